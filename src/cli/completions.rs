@@ -1,0 +1,21 @@
+//! `bonduc completions`
+
+use std::io::{self, Write};
+
+use clap::CommandFactory;
+
+/// Print a script that completes Bonduc's commands in a shell
+#[derive(clap::Args)]
+#[command(after_help = "Example: source <(bonduc completions bash)")]
+pub(super) struct Arguments {
+    /// The shell to write for
+    shell: clap_complete::Shell,
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    // Buffered, because the generator panics if a write fails.
+    let mut script = Vec::new();
+    let mut command = super::Arguments::command();
+    clap_complete::generate(arguments.shell, &mut command, "bonduc", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}

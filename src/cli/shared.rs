@@ -1,0 +1,31 @@
+//! Flags that several subcommands take.
+
+use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::game::Rules;
+
+#[derive(clap::Args)]
+pub(super) struct RulesFlag {
+    /// The rule set
+    #[arg(long, default_value_t, ignore_case = true, value_parser = rules_parser())]
+    pub rules: Rules,
+}
+
+fn rules_parser() -> impl TypedValueParser<Value = Rules> {
+    PossibleValuesParser::new(Rules::ALL.map(Rules::name)).try_map(|name| name.parse::<Rules>())
+}
+
+#[derive(clap::Args)]
+pub(super) struct ThreadsFlag {
+    /// Threads to work on [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ThreadsFlag {
+    pub fn pool(&self) -> anyhow::Result<rayon::ThreadPool> {
+        let builder = rayon::ThreadPoolBuilder::new();
+        builder.num_threads(self.threads.map_or(0, usize::from)).build().context("starting threads")
+    }
+}

@@ -1,0 +1,5 @@
+//! The `bonduc` program.
+
+fn main() -> std::process::ExitCode {
+    bonduc::cli::main()
+}

@@ -1,0 +1,37 @@
+//! Lines of moves as letters, joined (`FfBe`) or spaced (`F f B e`).
+
+use crate::game::{Game, IllegalMove, Move};
+
+/// A fault in a line of moves. Moves are numbered from 1, a ply each.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum LineError {
+    #[error("move {number} is {letter:?}, not a letter from A to F or a to f")]
+    NotAMove { number: usize, letter: char },
+    #[error("illegal move {chosen} (move {number}): {reason}")]
+    Illegal { number: usize, chosen: Move, reason: IllegalMove },
+}
+
+pub(crate) fn parse_moves(text: &str) -> Result<Vec<Move>, LineError> {
+    let letters = text.chars().filter(|letter| !letter.is_whitespace());
+    (1..)
+        .zip(letters)
+        .map(|(number, letter)| {
+            Move::from_letter(letter).ok_or(LineError::NotAMove { number, letter })
+        })
+        .collect()
+}
+
+/// Plays the moves for as long as the pits allow them, past the game's end too.
+pub(crate) fn play_line(game: &mut Game, moves: &[Move]) -> Result<(), LineError> {
+    (1..).zip(moves).try_for_each(|(number, &chosen)| {
+        game.play_on(chosen).map_err(|reason| LineError::Illegal { number, chosen, reason })
+    })
+}
+
+pub(crate) fn joined(moves: &[Move]) -> String {
+    moves.iter().map(|chosen| chosen.letter()).collect()
+}
+
+pub(crate) fn spaced(moves: &[Move]) -> String {
+    moves.iter().flat_map(|chosen| [' ', chosen.letter()]).skip(1).collect()
+}
