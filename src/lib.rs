@@ -1,19 +1,25 @@
 //! Bonduc is an Oware engine.
 //!
 //! A [`Position`] is a board with its stores, and a [`Game`] adds the history that the repetition
-//! rule needs.
+//! rule needs. An [`Engine`] searches a game within [`Limits`].
 
+mod engine;
+mod eval;
 mod game;
 mod notation;
+mod protocol;
+mod search;
 
 #[doc(hidden)]
 pub mod cli;
 
+pub use engine::{Analysis, Engine, Event, OptionError};
 pub use game::{
     Ending, Game, IllegalMove, Move, Outcome, Position, Rules, Side, Total, UnknownRules,
     WrongSeedCount,
 };
 pub use notation::PositionError;
+pub use search::{Clock, Control, Info, Limits};
 
 /// What the benchmarks need. It is no part of the stable interface.
 #[doc(hidden)]

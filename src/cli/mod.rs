@@ -1,7 +1,9 @@
 //! The command line: one file a subcommand, and the only place that touches stdin and stdout.
 
+mod bench;
 mod completions;
 mod perft;
+mod serve;
 mod shared;
 
 use std::{
@@ -11,17 +13,23 @@ use std::{
 
 use clap::{Parser, Subcommand};
 
-/// An Oware engine.
+/// An Oware engine
+///
+/// With no command, it speaks UCI (as the Aualé GUI does) or UGI on stdin and stdout. Type help
+/// there for the protocol's commands.
 #[derive(Parser)]
-#[command(name = "bonduc", version)]
+#[command(name = "bonduc", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    engine: serve::Arguments,
 }
 
 #[derive(Subcommand)]
 enum Command {
     Perft(perft::Arguments),
+    Bench(bench::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -39,7 +47,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<()> {
-    match arguments.command {
+    let Some(command) = arguments.command else { return serve::run(arguments.engine) };
+    match command {
+        Command::Bench(arguments) => bench::run(&arguments),
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
     }

@@ -74,15 +74,7 @@ impl Game {
     /// The result, if the game is over in its last position.
     pub fn outcome(&self) -> Option<Outcome> {
         let board = self.position().board();
-        let ending = if board.is_decided() {
-            Ending::Majority
-        } else if board.moves().is_empty() {
-            Ending::NoMove
-        } else if self.repeatable_boards().any(|earlier| earlier == board) {
-            Ending::Repetition
-        } else {
-            return None;
-        };
+        let ending = Ending::at(board, || self.repeatable_boards().any(|old| old == board))?;
         Some(Outcome::new(board, ending))
     }
 

@@ -16,6 +16,20 @@ pub enum Ending {
     Repetition,
 }
 
+impl Ending {
+    /// What ends the game on `board`, if anything. The history is looked at only if it matters.
+    #[inline]
+    pub(crate) fn at(board: Board, is_repeated: impl FnOnce() -> bool) -> Option<Self> {
+        if board.is_decided() {
+            Some(Self::Majority)
+        } else if board.moves().is_empty() {
+            Some(Self::NoMove)
+        } else {
+            is_repeated().then_some(Self::Repetition)
+        }
+    }
+}
+
 /// A player's final number of seeds. Under Awari it may end in a half.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Total {

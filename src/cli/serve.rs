@@ -1,0 +1,41 @@
+//! `bonduc` with no subcommand: the engine protocol on stdin and stdout.
+
+use std::io::{self, BufReader, IsTerminal, Write};
+
+use anyhow::Context;
+
+use super::shared::RulesFlag;
+use crate::{
+    engine::{Engine, Setting},
+    protocol::serve,
+};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Arguments {
+    /// Set an engine option, such as Threads=4 or Hash=256; may be repeated
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_setting)]
+    settings: Vec<Setting>,
+    #[command(flatten)]
+    rules: RulesFlag,
+}
+
+fn parse_setting(text: &str) -> anyhow::Result<Setting> {
+    let (name, value) = text.split_once('=').context("expected NAME=VALUE")?;
+    Ok(Setting::parse(name.trim(), value.trim())?)
+}
+
+pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let mut engine = Engine::new()?;
+    let mut rules = arguments.rules.rules;
+    for setting in arguments.settings {
+        if let Setting::Rules(chosen) = setting {
+            rules = chosen;
+        }
+        engine.apply(setting)?;
+    }
+    if io::stdin().is_terminal() {
+        writeln!(io::stderr(), "Bonduc {}. Type help for commands.", env!("CARGO_PKG_VERSION"))?;
+    }
+    Ok(serve(engine, rules, BufReader::new(io::stdin()), io::stdout())?)
+}

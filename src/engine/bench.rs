@@ -1,0 +1,40 @@
+//! Fixed searches, whose node count is a fingerprint of the search.
+
+use super::{Engine, Setting};
+use crate::{
+    OptionError,
+    game::{Game, Position},
+    search::{Control, Info, Limits},
+};
+
+pub(crate) const BENCH_DEPTH: u32 = 16;
+
+/// From the opening down to an endgame.
+const POSITIONS: [&str; 10] = [
+    "4-4-4-4-4-4-4-4-4-4-4-4-0-0-S",
+    "5-0-5-5-5-0-6-6-5-5-0-6-0-0-N",
+    "1-7-7-0-2-8-2-0-9-1-8-1-2-0-S",
+    "3-1-12-2-0-1-0-4-1-10-2-3-4-5-N",
+    "1-0-3-0-2-17-0-1-4-1-2-2-7-8-S",
+    "2-2-0-9-1-0-1-3-0-2-11-1-9-7-N",
+    "0-4-1-1-6-2-3-0-2-1-0-7-10-11-S",
+    "1-1-0-2-3-8-0-2-1-0-4-1-12-13-N",
+    "2-0-1-3-1-2-1-1-0-5-2-1-15-14-S",
+    "1-2-0-1-1-3-0-2-1-3-1-1-15-17-N",
+];
+
+/// Searches each position in turn with a new engine's options, and yields its best line.
+pub(crate) fn bench(
+    depth: u32,
+    threads: usize,
+) -> Result<impl Iterator<Item = (Position, Info)>, OptionError> {
+    let mut engine = Engine::new()?;
+    engine.apply(Setting::Threads(threads))?;
+    Ok(POSITIONS.into_iter().map(move |text| {
+        let position = text.parse().expect("the bench positions are valid");
+        engine.new_game();
+        let game = Game::new(position);
+        let mut analysis = engine.search(&game, &Limits::depth(depth), &Control::new(), |_| {});
+        (position, analysis.lines.remove(0))
+    }))
+}

@@ -1,0 +1,130 @@
+//! The options: their names, ranges and defaults in one table.
+
+use std::{fmt, time::Duration};
+
+use crate::{
+    game::Rules,
+    notation::quoted,
+    search::{OutOfMemory, Tuning},
+};
+
+pub(super) const DEFAULT_HASH: usize = 16;
+
+/// An option with a valid value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Hash(usize),
+    Threads(usize),
+    MultiPv(usize),
+    Ponder(bool),
+    MoveOverhead(Duration),
+    Rules(Rules),
+}
+
+pub(crate) struct OptionSpec {
+    name: &'static str,
+    kind: Kind,
+}
+
+enum Kind {
+    Spin { default: usize, min: usize, max: usize, setting: fn(usize) -> Setting },
+    Check { default: bool, setting: fn(bool) -> Setting },
+    Rules,
+}
+
+impl OptionSpec {
+    const fn spin(
+        name: &'static str,
+        default: usize,
+        [min, max]: [usize; 2],
+        setting: fn(usize) -> Setting,
+    ) -> Self {
+        Self { name, kind: Kind::Spin { default, min, max, setting } }
+    }
+
+    const fn check(name: &'static str, default: bool, setting: fn(bool) -> Setting) -> Self {
+        Self { name, kind: Kind::Check { default, setting } }
+    }
+}
+
+pub(crate) const OPTIONS: &[OptionSpec] = &[
+    OptionSpec::spin("Hash", DEFAULT_HASH, [1, 1 << 20], Setting::Hash),
+    OptionSpec::spin("Threads", Tuning::DEFAULT.threads, [1, 256], Setting::Threads),
+    OptionSpec::spin("MultiPV", Tuning::DEFAULT.lines, [1, 6], Setting::MultiPv),
+    OptionSpec::check("Ponder", Tuning::DEFAULT.ponder, Setting::Ponder),
+    OptionSpec::spin(
+        "MoveOverhead",
+        Tuning::DEFAULT.move_overhead.as_millis() as usize,
+        [0, 5000],
+        |milliseconds| Setting::MoveOverhead(Duration::from_millis(milliseconds as u64)),
+    ),
+    OptionSpec { name: "Rules", kind: Kind::Rules },
+];
+
+/// An option that could not be set.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct OptionError(Fault);
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error("unknown option {0}; the options are {names}", names = option_names())]
+    Unknown(String),
+    #[error("option {name} takes {expected}, not {value}")]
+    Value { name: &'static str, expected: String, value: String },
+    #[error("option Hash: {0}")]
+    Memory(OutOfMemory),
+}
+
+fn option_names() -> String {
+    OPTIONS.iter().map(|spec| spec.name).collect::<Vec<_>>().join(", ")
+}
+
+impl From<OutOfMemory> for OptionError {
+    fn from(error: OutOfMemory) -> Self {
+        Self(Fault::Memory(error))
+    }
+}
+
+impl Setting {
+    pub fn parse(name: &str, value: &str) -> Result<Self, OptionError> {
+        let spec = OPTIONS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name));
+        let spec = spec.ok_or_else(|| OptionError(Fault::Unknown(quoted(name))))?;
+        spec.kind.parse(value).map_err(|expected| {
+            OptionError(Fault::Value { name: spec.name, expected, value: quoted(value) })
+        })
+    }
+}
+
+impl Kind {
+    /// The error says what would have been accepted.
+    fn parse(&self, value: &str) -> Result<Setting, String> {
+        match *self {
+            Self::Spin { min, max, setting, .. } => {
+                let number = value.parse().ok().filter(|number| (min..=max).contains(number));
+                number.map(setting).ok_or_else(|| format!("a whole number from {min} to {max}"))
+            }
+            Self::Check { setting, .. } => {
+                value.to_ascii_lowercase().parse().map(setting).map_err(|_| "true or false".into())
+            }
+            Self::Rules => value.parse().map(Setting::Rules).map_err(|_| "abapa or awari".into()),
+        }
+    }
+}
+
+/// The declaration that follows `option` in a greeting.
+impl fmt::Display for OptionSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "name {} type ", self.name)?;
+        match self.kind {
+            Kind::Spin { default, min, max, .. } => {
+                write!(f, "spin default {default} min {min} max {max}")
+            }
+            Kind::Check { default, .. } => write!(f, "check default {default}"),
+            Kind::Rules => {
+                write!(f, "combo default {}", Rules::default())?;
+                Rules::ALL.iter().try_for_each(|rules| write!(f, " var {rules}"))
+            }
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! The serving loop. One thread reads commands and never waits for a search; it keeps the position,
+//! answers what it can, and queues the rest for the thread that owns the engine.
+
+use std::{
+    fmt::Display,
+    io::{self, BufRead, Write},
+    sync::Arc,
+    thread,
+};
+
+use super::{
+    Command, Dialect, Line, Query, Reply,
+    output::Output,
+    read_line,
+    searcher::{Go, Job, Queue, work},
+    split_word,
+};
+use crate::{
+    engine::{Engine, OPTIONS, Setting},
+    game::{Game, Move, Position, Rules, Side},
+    notation::{Diagram, play_line, quoted},
+    search::{Control, Limits},
+};
+
+const HELP: &str = include_str!("help.txt");
+const NO_POSITION: &str = "there is no valid position; send one with position";
+
+/// Serves one client until `quit`, the end of its input, or a failure to write.
+pub(crate) fn serve(
+    mut engine: Engine,
+    rules: Rules,
+    reader: impl BufRead + Send + 'static,
+    writer: impl Write + Send + 'static,
+) -> io::Result<()> {
+    let (queue, output) = (Arc::new(Queue::default()), Arc::new(Output::new(writer)));
+    let session = Session {
+        queue: Arc::clone(&queue),
+        output: Arc::clone(&output),
+        dialect: Dialect::default(),
+        rules,
+        game: Some(Game::new(Position::start(rules))),
+    };
+    // Never joined: when the output closes, it may be blocked on input for good.
+    thread::Builder::new().spawn(move || session.listen(reader))?;
+    work(&mut engine, &queue, &output)
+}
+
+struct Session {
+    queue: Arc<Queue>,
+    output: Arc<Output>,
+    dialect: Dialect,
+    rules: Rules,
+    /// `None` after a bad `position`: a move for the old one would be taken for an answer.
+    game: Option<Game>,
+}
+
+impl Session {
+    fn listen(mut self, mut reader: impl BufRead) {
+        loop {
+            match read_line(&mut reader) {
+                Ok(Some(line)) => {
+                    if self.handle(&line) == Some(Command::Quit) || self.output.status().is_err() {
+                        self.queue.each_go(|go| go.control.stop());
+                        break;
+                    }
+                }
+                Ok(None) => break,
+                Err(error) => {
+                    self.error(&format!("reading input: {error}"));
+                    break;
+                }
+            }
+        }
+        self.stop_unbounded_searches();
+        self.queue.close();
+    }
+
+    /// Returns the command, if the line was one.
+    fn handle(&mut self, line: &Line) -> Option<Command> {
+        if line.text.is_empty() && line.fault.is_none() {
+            return None;
+        }
+        let parsed = match line.fault {
+            Some(fault) => Err(format!("{fault}: {}", quoted(&line.text))),
+            None => Command::parse(&line.text).map_err(|error| error.to_string()),
+        };
+        match &parsed {
+            Ok(command) => self.obey(command),
+            Err(error) => self.reject(split_word(&line.text).0, error),
+        }
+        parsed.ok()
+    }
+
+    fn obey(&mut self, command: &Command) {
+        match command {
+            Command::Greet(dialect) => self.greet(*dialect),
+            Command::IsReady => self.send(&Reply::Ready),
+            Command::NewGame => self.queue.push(Job::NewGame),
+            Command::SetOption { name, value } => self.set_option(name, value),
+            Command::Position { start, moves } => self.set_position(*start, moves),
+            Command::Go(limits) => self.go(limits),
+            Command::Stop => self.queue.each_go(|go| go.control.stop()),
+            Command::PonderHit => self.queue.each_go(|go| go.control.ponder_hit()),
+            Command::Query(query) => self.query(*query),
+            Command::Draw => self.draw(),
+            Command::Help => self.print(HELP.trim_end()),
+            Command::Debug(_) | Command::Quit => {}
+        }
+    }
+
+    /// Reports a bad line, and keeps the promises that its first word made.
+    fn reject(&mut self, keyword: &str, error: &str) {
+        self.error(&error);
+        match keyword {
+            "position" => self.game = None,
+            "go" => self.queue_search(None, Limits::default()),
+            _ => {}
+        }
+    }
+
+    fn greet(&mut self, dialect: Dialect) {
+        self.dialect = dialect;
+        self.send(&Reply::Name(concat!("Bonduc ", env!("CARGO_PKG_VERSION")).into()));
+        self.send(&Reply::Author("the Bonduc developers".into()));
+        for option in OPTIONS {
+            self.send(&Reply::Option(option.to_string()));
+        }
+        self.send(&Reply::Greeted(dialect));
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        let setting = match Setting::parse(name, value) {
+            Ok(setting) => setting,
+            Err(error) => return self.error(&error),
+        };
+        if let Setting::Rules(rules) = setting {
+            self.rules = rules;
+            if let Some(game) = self.game.take() {
+                self.set_position(game.start(), game.moves());
+            }
+        }
+        self.queue.push(Job::Set(setting));
+    }
+
+    fn set_position(&mut self, start: Position, moves: &[Move]) {
+        let mut game = Game::new(start.with_rules(self.rules));
+        let played = play_line(&mut game, moves).inspect_err(|error| self.error(error));
+        self.game = played.is_ok().then_some(game);
+    }
+
+    fn go(&self, limits: &Limits) {
+        if let Some(game) = &self.game {
+            for &chosen in &limits.search_moves {
+                if let Err(reason) = game.position().play(chosen) {
+                    self.error(&format!("go searchmoves: illegal move {chosen}: {reason}"));
+                }
+            }
+        } else {
+            self.error(&NO_POSITION);
+        }
+        self.queue_search(self.game.clone(), limits.clone());
+    }
+
+    fn queue_search(&self, game: Option<Game>, limits: Limits) {
+        self.stop_unbounded_searches();
+        let go = Go { game, limits, dialect: self.dialect, control: Control::new() };
+        self.queue.push(Job::Go(Arc::new(go)));
+    }
+
+    /// Ends the searches that would otherwise keep what follows them waiting for ever.
+    fn stop_unbounded_searches(&self) {
+        self.queue.each_go(|go| {
+            if go.is_unbounded() {
+                go.control.stop();
+            }
+        });
+    }
+
+    /// Without a valid position the runner is still answered, as for a game with no result.
+    fn query(&self, query: Query) {
+        if self.game.is_none() {
+            self.error(&NO_POSITION);
+        }
+        let mover = self.game.as_ref().map(|game| game.position().mover());
+        let outcome = self.game.as_ref().and_then(Game::outcome);
+        let answer = match query {
+            Query::SouthToMove => (mover == Some(Side::South)).to_string(),
+            Query::GameOver => outcome.is_some().to_string(),
+            Query::Result => match outcome.map(|outcome| outcome.winner()) {
+                Some(Some(Side::South)) => "p1win".into(),
+                Some(Some(Side::North)) => "p2win".into(),
+                Some(None) => "draw".into(),
+                None => "none".into(),
+            },
+        };
+        self.send(&Reply::Response(answer));
+    }
+
+    fn draw(&self) {
+        let Some(game) = &self.game else { return self.error(&NO_POSITION) };
+        let position = game.position();
+        let status = match game.outcome() {
+            Some(outcome) => format!("Game over: {outcome}"),
+            None => game.legal_moves().fold("Moves:".into(), |text, m| format!("{text} {m}")),
+        };
+        let (diagram, rules) = (Diagram(position), position.rules());
+        self.print(&format!("{diagram}\nPosition: {position}\nRules: {rules}\n{status}"));
+    }
+
+    fn send(&self, reply: &Reply) {
+        self.print(&reply.format(self.dialect));
+    }
+
+    fn print(&self, lines: &str) {
+        self.queue.settle();
+        self.output.text(lines);
+    }
+
+    fn error(&self, error: &impl Display) {
+        self.queue.settle();
+        self.output.error(error);
+    }
+}

@@ -1,0 +1,165 @@
+//! Time management: how long a move may take.
+
+use std::time::{Duration, Instant};
+
+use super::{Clock, Control, Limits, Tuning};
+use crate::game::Board;
+
+/// A forced move is searched only for a score and a line to show.
+const FORCED_MOVE_TIME: Duration = Duration::from_millis(1);
+/// An iteration that is under way may run to this many times the move's share.
+const OVERRUN: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Budget {
+    /// No iteration starts after this.
+    soft: Duration,
+    /// The search ends at this.
+    hard: Duration,
+}
+
+impl Budget {
+    const UNLIMITED: Self = Self::exactly(Duration::MAX);
+
+    const fn exactly(time: Duration) -> Self {
+        Self { soft: time, hard: time }
+    }
+
+    fn new(limits: &Limits, board: Board, tuning: &Tuning) -> Self {
+        if limits.infinite {
+            return Self::UNLIMITED;
+        }
+        if limits.ponder && !limits.has_bound() {
+            // Nothing else would end the search after the ponder hit.
+            return Self::exactly(Duration::ZERO);
+        }
+        let on_clock = limits.clock(board.mover()).map_or(Self::UNLIMITED, |clock| {
+            Self::on_clock(clock, limits.moves_to_go, board, tuning)
+        });
+        let budget = on_clock.at_most(limits.move_time.unwrap_or(Duration::MAX));
+        let is_forced = board.moves().len() == 1 && limits.search_moves.is_empty();
+        if is_forced && budget != Self::UNLIMITED {
+            budget.at_most(FORCED_MOVE_TIME)
+        } else {
+            budget
+        }
+    }
+
+    fn on_clock(clock: Clock, moves_to_go: Option<u32>, board: Board, tuning: &Tuning) -> Self {
+        let usable = clock.time.saturating_sub(tuning.move_overhead);
+        let expected_moves = 12 + u32::from(board.seeds()) / 2;
+        let moves =
+            moves_to_go.filter(|&n| n > 0).map_or(expected_moves, |n| n.min(expected_moves));
+        let mut share = (usable / moves).saturating_add(clock.increment);
+        if tuning.ponder {
+            share = share.saturating_add(share / 4);
+        }
+        // The increment comes only after the move, so the cap is on what the clock shows now.
+        let cap = if moves == 1 { usable / 4 * 3 } else { usable / 2 };
+        Self { soft: share / 4 * 3, hard: share.saturating_mul(OVERRUN) }.at_most(cap)
+    }
+
+    fn at_most(self, cap: Duration) -> Self {
+        Self { soft: self.soft.min(cap), hard: self.hard.min(cap) }
+    }
+}
+
+/// Measures one search against its budget.
+pub(super) struct Timer<'a> {
+    started: Instant,
+    budget: Budget,
+    /// Set if the search began on the opponent's time.
+    pondering: Option<&'a Control>,
+}
+
+impl<'a> Timer<'a> {
+    pub fn start(limits: &Limits, board: Board, tuning: &Tuning, control: &'a Control) -> Self {
+        Self {
+            started: Instant::now(),
+            budget: Budget::new(limits, board, tuning),
+            pondering: limits.ponder.then_some(control),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// Whether the search will be over before anyone could read its progress.
+    pub fn is_brief(&self) -> bool {
+        self.pondering.is_none() && self.budget.hard < Duration::from_millis(20)
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.own_time_since().is_some_and(|since| since.elapsed() >= self.budget.hard)
+    }
+
+    /// Time spent pondering counts here: it has already bought the depth.
+    pub fn is_too_late_to_deepen(&self) -> bool {
+        self.own_time_since().is_some() && self.elapsed() >= self.budget.soft
+    }
+
+    /// When the mover's own time began to run, if it has.
+    fn own_time_since(&self) -> Option<Instant> {
+        match self.pondering {
+            Some(control) => control.ponder_hit_at().map(|hit| hit.max(self.started)),
+            None => Some(self.started),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Position, Rules};
+
+    const START: Board = Position::start(Rules::Abapa).board();
+
+    fn ms(milliseconds: u64) -> Duration {
+        Duration::from_millis(milliseconds)
+    }
+
+    fn on_clock(time: Duration, increment: Duration, moves_to_go: Option<u32>) -> Budget {
+        let south_clock = Some(Clock { time, increment });
+        let limits = Limits { south_clock, moves_to_go, ..Limits::default() };
+        Budget::new(&limits, START, &Tuning::DEFAULT)
+    }
+
+    #[test]
+    fn an_increment_is_not_spent_before_it_comes() {
+        assert!(on_clock(ms(100), ms(3000), None).hard <= ms(50));
+        assert!(on_clock(ms(100), Duration::MAX, Some(1)).hard <= ms(75));
+        assert_eq!(on_clock(ms(0), ms(3000), None).hard, ms(0));
+    }
+
+    #[test]
+    fn sudden_death_never_runs_out() {
+        let mut time = ms(1000);
+        for _ in 0..500 {
+            time -= on_clock(time, ms(0), None).hard;
+        }
+        assert!(time >= Tuning::DEFAULT.move_overhead);
+    }
+
+    #[test]
+    fn increments_and_a_near_refill_buy_time() {
+        let plain = on_clock(ms(60_000), ms(0), None).soft;
+        assert!(on_clock(ms(60_000), ms(1000), None).soft > plain);
+        assert!(on_clock(ms(60_000), ms(0), Some(5)).soft > plain * 4);
+    }
+
+    #[test]
+    fn a_lone_clock_binds_either_side() {
+        let north_clock = Some(Clock { time: ms(100), increment: ms(0) });
+        let limits = Limits { north_clock, ..Limits::default() };
+        assert!(Budget::new(&limits, START, &Tuning::DEFAULT).hard <= ms(50));
+    }
+
+    #[test]
+    fn move_time_is_used_in_full_unless_the_move_is_forced() {
+        let budget = |board| Budget::new(&Limits::move_time(ms(7)), board, &Tuning::DEFAULT);
+        assert_eq!(budget(START), Budget::exactly(ms(7)));
+        let forced: Position = "0-0-0-0-0-9-4-4-4-4-4-4-7-8-S".parse().unwrap();
+        assert_eq!(budget(forced.board()), Budget::exactly(FORCED_MOVE_TIME));
+    }
+}

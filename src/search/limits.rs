@@ -1,0 +1,71 @@
+//! When a search is to end.
+
+use std::time::Duration;
+
+use crate::game::{Move, Side};
+
+/// One player's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// Time left.
+    pub time: Duration,
+    /// Time added after each move.
+    pub increment: Duration,
+}
+
+/// Limits on a search, which ends at the first it reaches. The default has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Plies to search.
+    pub depth: Option<u32>,
+    /// Nodes to visit, on all threads together.
+    pub nodes: Option<u64>,
+    /// Time for this move.
+    pub move_time: Option<Duration>,
+    /// South's clock.
+    pub south_clock: Option<Clock>,
+    /// North's clock.
+    pub north_clock: Option<Clock>,
+    /// Moves until the clocks are refilled.
+    pub moves_to_go: Option<u32>,
+    /// Ignore time, and don't return before [`Control::stop`](crate::Control::stop).
+    pub infinite: bool,
+    /// Like `infinite`, until [`Control::ponder_hit`](crate::Control::ponder_hit) starts the clock.
+    pub ponder: bool,
+    /// Consider only these first moves; all of them if it is empty.
+    pub search_moves: Vec<Move>,
+}
+
+impl Limits {
+    /// A search of so many plies.
+    pub fn depth(plies: u32) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
+    }
+
+    /// A search of so many nodes.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// A search that takes so long.
+    pub fn move_time(time: Duration) -> Self {
+        Self { move_time: Some(time), ..Self::default() }
+    }
+
+    /// A lone clock is taken for the mover's, since ignoring it would mean never moving.
+    pub(crate) fn clock(&self, mover: Side) -> Option<Clock> {
+        match mover {
+            Side::South => self.south_clock.or(self.north_clock),
+            Side::North => self.north_clock.or(self.south_clock),
+        }
+    }
+
+    /// Whether there is a depth, node or time limit.
+    pub(crate) fn has_bound(&self) -> bool {
+        self.depth.is_some()
+            || self.nodes.is_some()
+            || self.move_time.is_some()
+            || self.clock(Side::South).is_some()
+    }
+}

@@ -1,0 +1,114 @@
+//! What a node is worth to its mover.
+
+use std::ops::{Add, Neg, Sub};
+
+use super::units::Ply;
+
+/// An estimate, or beyond the estimates a win or loss. Wins shrink with their distance from the
+/// root, so the search takes the shortest way and a won game can't be shuffled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Score(i32);
+
+impl Score {
+    pub const DRAW: Self = Self(0);
+    pub const INFINITE: Self = Self(32_001);
+    const WIN: i32 = 32_000;
+    const MAX_ESTIMATE: i32 = 10_000;
+
+    pub fn estimate(value: i32) -> Self {
+        Self(value.clamp(-Self::MAX_ESTIMATE, Self::MAX_ESTIMATE))
+    }
+
+    /// A game that ends at `ply` with the mover `lead` seeds ahead.
+    pub fn game_over(lead: i8, ply: Ply) -> Self {
+        Self(i32::from(lead.signum()) * (Self::WIN - ply.index() as i32))
+    }
+
+    pub const fn is_decisive(self) -> bool {
+        self.0.abs() > Self::MAX_ESTIMATE
+    }
+
+    /// Plies from the root to the end of the game, if this is a win or a loss.
+    pub fn distance(self) -> Option<i32> {
+        self.is_decisive().then(|| Self::WIN - self.0.abs())
+    }
+
+    /// The form for the transposition table, with distances counted from the node at `ply`.
+    pub fn stored(self, ply: Ply) -> i16 {
+        (self.0 + self.distance_shift(ply)) as i16
+    }
+
+    pub fn from_stored(stored: i16, ply: Ply) -> Self {
+        let score = Self(stored.into());
+        score - score.distance_shift(ply)
+    }
+
+    fn distance_shift(self, ply: Ply) -> i32 {
+        if self.is_decisive() { self.0.signum() * ply.index() as i32 } else { 0 }
+    }
+}
+
+impl Neg for Score {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Add<i32> for Score {
+    type Output = Self;
+
+    fn add(self, margin: i32) -> Self {
+        Self(self.0 + margin)
+    }
+}
+
+impl Sub<i32> for Score {
+    type Output = Self;
+
+    fn sub(self, margin: i32) -> Self {
+        Self(self.0 - margin)
+    }
+}
+
+/// The scores that matter at a node: those above `alpha` and below `beta`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub alpha: Score,
+    pub beta: Score,
+}
+
+impl Window {
+    pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
+
+    /// The window that only asks whether a score beats `alpha`.
+    pub fn null(self) -> Self {
+        Self { alpha: self.alpha, beta: self.alpha + 1 }
+    }
+}
+
+/// The same window from the opponent's side.
+impl Neg for Window {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stored_win_keeps_its_distance_from_the_node() {
+        let ply = |n| (0..n).fold(Ply::ROOT, |ply, _| ply.next());
+        for lead in [-4, 4] {
+            let stored = Score::game_over(lead, ply(9)).stored(ply(4));
+            assert_eq!(Score::from_stored(stored, ply(2)), Score::game_over(lead, ply(7)));
+        }
+        let estimate = Score::estimate(-123);
+        assert_eq!(Score::from_stored(estimate.stored(ply(4)), ply(2)), estimate);
+    }
+}

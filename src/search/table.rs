@@ -1,0 +1,198 @@
+//! The transposition table. An entry is one atomic word, so threads share it with no lock and
+//! can't read half of one.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use memmap2::MmapMut;
+
+use super::{
+    score::{Score, Window},
+    units::{Depth, Ply},
+};
+use crate::game::{Key, Pit};
+
+/// How a stored score relates to the true one. Zero marks an empty slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    Upper = 1,
+    Lower = 2,
+    Exact = 3,
+}
+
+impl Bound {
+    pub fn of(score: Score, window: Window) -> Self {
+        if score >= window.beta {
+            Self::Lower
+        } else if score > window.alpha {
+            Self::Exact
+        } else {
+            Self::Upper
+        }
+    }
+}
+
+/// What an earlier search of a node found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: Depth,
+    pub best: Option<Pit>,
+}
+
+impl Entry {
+    /// Whether this answers a search of `depth` in a null window.
+    pub fn settles(self, depth: Depth, window: Window) -> bool {
+        let needed = Bound::of(self.score, window);
+        self.depth >= depth && (self.bound == needed || self.bound == Bound::Exact)
+    }
+}
+
+/// From the low end: score (16 bits), depth (8), best pit (3), bound (2), age (5), key (30).
+#[derive(Clone, Copy)]
+struct Word(u64);
+
+impl Word {
+    const AGES: u8 = 32;
+    const KEY_SHIFT: u32 = 34;
+
+    fn new(key: Key, entry: Entry, ply: Ply, age: u8) -> Self {
+        Self(
+            u64::from(entry.score.stored(ply).cast_unsigned())
+                | (entry.depth.0.clamp(0, 255) as u64) << 16
+                | entry.best.map_or(7, |pit| pit.index() as u64) << 24
+                | (entry.bound as u64) << 27
+                | u64::from(age) << 29
+                | key.0 << Self::KEY_SHIFT,
+        )
+    }
+
+    fn entry(self, ply: Ply) -> Entry {
+        let bound = match self.0 >> 27 & 3 {
+            1 => Bound::Upper,
+            2 => Bound::Lower,
+            _ => Bound::Exact,
+        };
+        let score = Score::from_stored(self.0 as i16, ply);
+        Entry { score, bound, depth: self.depth(), best: self.best() }
+    }
+
+    fn depth(self) -> Depth {
+        Depth(i32::from((self.0 >> 16) as u8))
+    }
+
+    fn best(self) -> Option<Pit> {
+        Pit::new(self.0 as usize >> 24 & 7)
+    }
+
+    fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    fn is_for(self, key: Key) -> bool {
+        (self.0 ^ key.0 << Self::KEY_SHIFT) >> Self::KEY_SHIFT == 0 && !self.is_empty()
+    }
+
+    /// Searches since this was written.
+    fn staleness(self, age: u8) -> i32 {
+        i32::from(age.wrapping_sub((self.0 >> 29) as u8) % Self::AGES)
+    }
+
+    /// The least valuable word of a bucket is replaced: an empty one, else a shallow or old one.
+    fn value(self, age: u8) -> i32 {
+        if self.is_empty() { i32::MIN } else { self.depth().0 - 4 * self.staleness(age) }
+    }
+}
+
+type Bucket = [AtomicU64; 4];
+
+/// A table size that the machine can't give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the machine can't give {0} MB for the hash table")]
+pub(crate) struct OutOfMemory(pub usize);
+
+pub(crate) struct Table {
+    memory: MmapMut,
+    age: u8,
+    is_clear: bool,
+}
+
+impl Table {
+    /// Reserves the memory. It is not touched before [`clear`](Self::clear), so that the table it
+    /// replaces can be dropped first.
+    pub fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
+        let bytes = megabytes.max(1).checked_mul(1 << 20).ok_or(OutOfMemory(megabytes))?;
+        let memory = MmapMut::map_anon(bytes).map_err(|_| OutOfMemory(megabytes))?;
+        // Only a hint: the table works without huge pages, more slowly.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self { memory, age: 0, is_clear: false })
+    }
+
+    pub fn megabytes(&self) -> usize {
+        self.memory.len() >> 20
+    }
+
+    /// Also faults every page in, which a short search has no time for.
+    pub fn clear(&mut self) {
+        if !self.is_clear {
+            self.memory.fill(0);
+            (self.age, self.is_clear) = (0, true);
+        }
+    }
+
+    /// Ages the entries and lends the table to one search's threads.
+    #[expect(unsafe_code, reason = "no safe cast gives atomics")]
+    pub(super) fn share(&mut self) -> SharedTable<'_> {
+        (self.age, self.is_clear) = ((self.age + 1) % Word::AGES, false);
+        // SAFETY: any bytes are valid atomic words, and the exclusive borrow keeps out other access.
+        let (_, buckets, _) = unsafe { self.memory.align_to_mut::<Bucket>() };
+        SharedTable { buckets, age: self.age }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct SharedTable<'a> {
+    buckets: &'a [Bucket],
+    age: u8,
+}
+
+impl SharedTable<'_> {
+    /// The key's high bits pick the bucket, and its low bits are kept in the word.
+    fn bucket(&self, key: Key) -> &Bucket {
+        &self.buckets[((u128::from(key.0) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline]
+    pub fn probe(&self, key: Key, ply: Ply) -> Option<Entry> {
+        let mut words = self.bucket(key).iter().map(|slot| Word(slot.load(Relaxed)));
+        words.find(|word| word.is_for(key)).map(|word| word.entry(ply))
+    }
+
+    #[inline]
+    pub fn store(&self, key: Key, ply: Ply, mut entry: Entry) {
+        let bucket = self.bucket(key);
+        let (mut target, mut least) = (&bucket[0], i32::MAX);
+        for slot in bucket {
+            let word = Word(slot.load(Relaxed));
+            if word.is_for(key) {
+                entry.best = entry.best.or(word.best());
+                target = slot;
+                break;
+            }
+            if word.value(self.age) < least {
+                (target, least) = (slot, word.value(self.age));
+            }
+        }
+        target.store(Word::new(key, entry, ply, self.age).0, Relaxed);
+    }
+
+    /// Thousandths of the table that this search has written, from a sample.
+    pub fn fullness(&self) -> u32 {
+        let sample = self.buckets.iter().flatten().take(1000).map(|slot| Word(slot.load(Relaxed)));
+        sample.filter(|word| !word.is_empty() && word.staleness(self.age) == 0).count() as u32
+    }
+}
+
+#[cfg(test)]
+mod tests;

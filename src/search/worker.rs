@@ -1,0 +1,96 @@
+//! One thread's state, and what it shares with the others.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::{Control, clock::Timer, ordering::History, path::Path, table::SharedTable, units::Ply};
+use crate::game::{Game, Pit};
+
+/// Nodes between looks at the clock and the other threads: some tens of microseconds.
+const POLL_INTERVAL: u64 = 256;
+
+/// A limit was reached, so the scores being worked out mean nothing.
+pub(super) struct Aborted;
+
+/// What all threads of one search see.
+pub(super) struct Shared<'a> {
+    pub game: &'a Game,
+    pub table: SharedTable<'a>,
+    pub control: &'a Control,
+    pub timer: Timer<'a>,
+    pub node_limit: u64,
+    pub tally: Tally,
+}
+
+/// On a cache line of its own, so that writing it doesn't evict what the threads only read.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Tally {
+    pub nodes: AtomicU64,
+    pub is_finished: AtomicBool,
+}
+
+pub(super) struct Worker<'a> {
+    pub shared: &'a Shared<'a>,
+    pub path: Path,
+    pub history: History,
+    /// For each ply, the best line found from there.
+    pub lines: Vec<Vec<Pit>>,
+    pub deepest: Ply,
+    /// False until there is a move to answer with.
+    pub may_abort: bool,
+    unreported_nodes: u64,
+    next_poll: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: &'a Shared<'a>) -> Self {
+        Self {
+            shared,
+            path: Path::new(shared.game),
+            history: History::new(),
+            lines: vec![Vec::new(); Ply::MAX.index() + 1],
+            deepest: Ply::ROOT,
+            may_abort: false,
+            unreported_nodes: 0,
+            next_poll: 0,
+        }
+    }
+
+    #[inline]
+    pub fn count_node(&mut self, ply: Ply) -> Result<(), Aborted> {
+        if self.unreported_nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.unreported_nodes += 1;
+        self.deepest = self.deepest.max(ply);
+        Ok(())
+    }
+
+    #[cold]
+    pub fn poll(&mut self) -> Result<(), Aborted> {
+        let shared = self.shared;
+        let nodes_left = shared.node_limit.saturating_sub(self.report_nodes());
+        self.next_poll = nodes_left.min(POLL_INTERVAL);
+        let is_over = nodes_left == 0
+            || shared.control.is_stopped()
+            || shared.tally.is_finished.load(Relaxed)
+            || shared.timer.is_out_of_time();
+        if is_over && self.may_abort { Err(Aborted) } else { Ok(()) }
+    }
+
+    /// Adds this thread's nodes to the total, and returns that.
+    pub fn report_nodes(&mut self) -> u64 {
+        let nodes = std::mem::take(&mut self.unreported_nodes);
+        self.next_poll = self.next_poll.saturating_sub(nodes);
+        self.shared.tally.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    /// Makes `pit`, followed by the line found below it, the best line from `ply`.
+    pub fn extend_line(&mut self, ply: Ply, pit: Pit) {
+        if let [line, below, ..] = &mut self.lines[ply.index()..] {
+            line.clear();
+            line.push(pit);
+            line.extend_from_slice(below);
+        }
+    }
+}
