@@ -25,4 +25,5 @@ pub use search::{Clock, Control, Info, Limits};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::game::perft;
+    pub use crate::search::TableExercise;
 }

@@ -37,7 +37,11 @@ pub(super) fn parse(text: &str) -> Result<Limits, CommandError> {
                 }
             }
             _ => {
-                return Err(CommandError::expected("go", "a limit such as depth or movetime", word));
+                return Err(CommandError::expected(
+                    "go",
+                    "a limit such as depth or movetime",
+                    word,
+                ));
             }
         }
     }

@@ -18,5 +18,6 @@ mod worker;
 pub use control::Control;
 pub use info::Info;
 pub use limits::{Clock, Limits};
+pub use table::exercise::TableExercise;
 pub(crate) use table::{OutOfMemory, Table};
 pub(crate) use threads::{Search, Tuning};

@@ -1,6 +1,8 @@
 //! The transposition table. An entry is one atomic word, so threads share it with no lock and
 //! can't read half of one.
 
+pub mod exercise;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use memmap2::MmapMut;

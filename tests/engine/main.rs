@@ -1,0 +1,118 @@
+//! The search, through the library's interface.
+
+use bonduc::{Analysis, Control, Engine, Game, Limits, Move, Position, Rules, Side};
+use rand::{Rng, SeedableRng, seq::IteratorRandom};
+use rand_chacha::ChaCha8Rng;
+
+fn engine(options: &[(&str, &str)]) -> Engine {
+    let mut engine = Engine::new().unwrap();
+    for (name, value) in [("Hash", "2")].iter().chain(options) {
+        engine.set_option(name, value).unwrap();
+    }
+    engine
+}
+
+fn search(engine: &mut Engine, game: &Game, limits: &Limits) -> Analysis {
+    engine.search(game, limits, &Control::new(), |_| {})
+}
+
+fn after(game: &Game, chosen: Move) -> Game {
+    let mut next = game.clone();
+    next.play(chosen).unwrap();
+    next
+}
+
+/// A random game, stopped a few plies before its end.
+fn late_game(rules: Rules, random: &mut ChaCha8Rng) -> Game {
+    let mut game = Game::new(Position::start(rules));
+    while let Some(chosen) = game.legal_moves().choose(random) {
+        game.play(chosen).unwrap();
+    }
+    for _ in 0..random.random_range(1..10) {
+        game.undo();
+    }
+    game
+}
+
+/// Plain minimax: whether `side` can force a win within so many plies.
+fn wins_within(game: &mut Game, side: Side, plies: u32) -> bool {
+    if let Some(outcome) = game.outcome() {
+        return outcome.winner() == Some(side);
+    }
+    let (mut moves, is_own_turn) = (game.legal_moves(), game.position().mover() == side);
+    let wins = |chosen| {
+        game.play(chosen).unwrap();
+        let wins = wins_within(game, side, plies - 1);
+        game.undo();
+        wins
+    };
+    plies > 0 && if is_own_turn { moves.any(wins) } else { moves.all(wins) }
+}
+
+#[test]
+fn one_thread_is_deterministic_and_keeps_to_its_node_limit() {
+    let game = Game::new(Position::start(Rules::Abapa));
+    let mut engine = engine(&[]);
+    let mut run = |limits: Limits| {
+        engine.new_game();
+        let best = search(&mut engine, &game, &limits).lines.remove(0);
+        (best.nodes, best.depth, best.lead, best.line)
+    };
+    assert_eq!(run(Limits::depth(10)), run(Limits::depth(10)));
+    assert_eq!(run(Limits::nodes(12_345)), run(Limits::nodes(12_345)));
+    assert_eq!(run(Limits::nodes(12_345)).0, 12_345);
+}
+
+#[test]
+fn a_forced_win_is_converted_against_any_defence() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut converted = 0;
+    for (rules, threads) in [(Rules::Abapa, "1"), (Rules::Abapa, "3"), (Rules::Awari, "1")] {
+        let mut engine = engine(&[("Threads", threads)]);
+        for _ in 0..60 {
+            let mut game = late_game(rules, &mut random);
+            let winner = game.position().mover();
+            if !wins_within(&mut game, winner, 7) {
+                continue;
+            }
+            while let Some(best) = search(&mut engine, &game, &Limits::nodes(20_000)).best_move() {
+                game.play(best).unwrap();
+            }
+            assert_eq!(game.outcome().unwrap().winner(), Some(winner), "{game:?}");
+            converted += 1;
+        }
+    }
+    assert!(converted >= 30, "only {converted} games were tried");
+}
+
+#[test]
+fn every_move_gets_its_own_legal_line_best_first() {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    let mut engine = engine(&[("MultiPV", "6"), ("Threads", "2")]);
+    for _ in 0..100 {
+        let game = late_game(Rules::Abapa, &mut random);
+        let lines = search(&mut engine, &game, &Limits::nodes(3000)).lines;
+        let mut firsts: Vec<char> = lines.iter().map(|info| info.line[0].letter()).collect();
+        firsts.sort_unstable();
+        assert!(game.legal_moves().map(Move::letter).eq(firsts));
+        assert!(lines.is_sorted_by_key(|info| -info.lead));
+        for info in lines {
+            info.line.iter().fold(game.clone(), |game, &chosen| after(&game, chosen));
+        }
+    }
+}
+
+#[test]
+fn a_finished_game_has_no_move() {
+    let game = Game::new("4-4-4-0-0-0-4-4-3-0-0-0-25-0-N".parse().unwrap());
+    assert_eq!(search(&mut engine(&[]), &game, &Limits::depth(3)).best_move(), None);
+}
+
+#[test]
+fn a_stop_sent_before_the_search_still_yields_a_move() {
+    let control = Control::new();
+    control.stop();
+    let game = Game::new(Position::start(Rules::Abapa));
+    let analysis = engine(&[]).search(&game, &Limits::default(), &control, |_| {});
+    assert_eq!(analysis.best_move().map(Move::side), Some(Side::South));
+}
