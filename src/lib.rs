@@ -3,16 +3,19 @@
 //! A [`Position`] is a board with its stores, and a [`Game`] adds the history that the repetition
 //! rule needs. An [`Engine`] searches a game within [`Limits`].
 
+mod endgame;
 mod engine;
 mod eval;
 mod game;
 mod notation;
 mod protocol;
 mod search;
+mod storage;
 
 #[doc(hidden)]
 pub mod cli;
 
+pub use endgame::{TableError, Tables, default_directory};
 pub use engine::{Analysis, Engine, Event, OptionError};
 pub use game::{
     Ending, Game, IllegalMove, Move, Outcome, Position, Rules, Side, Total, UnknownRules,

@@ -3,8 +3,10 @@
 mod bench;
 mod completions;
 mod perft;
+mod progress;
 mod serve;
 mod shared;
+mod tb;
 
 use std::{
     io::{self, Write},
@@ -28,6 +30,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Tb(tb::Arguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
     Completions(completions::Arguments),
@@ -50,6 +53,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Some(command) = arguments.command else { return serve::run(arguments.engine) };
     match command {
         Command::Bench(arguments) => bench::run(&arguments),
+        Command::Tb(arguments) => tb::run(&arguments),
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
     }

@@ -1,0 +1,85 @@
+//! `bonduc tb build`
+
+use std::{
+    io::{self, Write},
+    path::Path,
+    time::Instant,
+};
+
+use anyhow::{Context, bail};
+use indicatif::{DecimalBytes, HumanCount};
+
+use super::{LayerProgress, TableFlags};
+use crate::{
+    cli::{progress::note, shared::ThreadsFlag},
+    endgame::{Base, Build, Needs, board_count},
+    game::ALL_SEEDS,
+    storage::{free_disk, free_memory},
+};
+
+/// Build the tables for up to N seeds, going on from those already there
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The most seeds left on the board
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(ALL_SEEDS)))]
+    seeds: u8,
+    /// Build the layers that are built into the program too, instead of using them
+    #[arg(long)]
+    no_built_in: bool,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    tables: TableFlags,
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let (directory, rules) = (arguments.tables.directory()?, arguments.tables.rules.rules);
+    let base = if arguments.no_built_in { Base::Nothing } else { Base::BuiltIn };
+    let pool = arguments.threads.pool()?;
+    let mut build = Build::begin(&directory, rules, base)?;
+    let layers =
+        build.lacking(arguments.seeds, |error| note(format_args!("{error}; building it again")))?;
+    if layers.is_empty() {
+        note("Nothing to build: every layer is built in or in the folder.");
+    } else {
+        check_room(&directory, build.needs(&layers))?;
+    }
+    let mut watcher = LayerProgress::new(layers.iter().copied());
+    for seeds in layers {
+        watcher.start(seeds);
+        let started = Instant::now();
+        let loop_boards = pool.install(|| build.add(seeds, &watcher)).with_context(|| {
+            format!("stopped at {seeds} seeds; the same command goes on from there")
+        })?;
+        watcher.progress.suspend(|| note(layer_report(seeds, loop_boards, started)));
+    }
+    let (seeds, directory) = (arguments.seeds, directory.display());
+    Ok(writeln!(io::stdout(), "The {rules} tables to {seeds} seeds are ready in {directory}")?)
+}
+
+fn check_room(directory: &Path, needs: Needs) -> anyhow::Result<()> {
+    let (disk, memory) = (DecimalBytes(needs.disk), DecimalBytes(needs.memory));
+    note(format_args!(
+        "This needs {disk} of disk in {} and {memory} of memory.",
+        directory.display()
+    ));
+    let resources =
+        [("disk", needs.disk, free_disk(directory)), ("memory", needs.memory, free_memory())];
+    for (resource, needed, free) in resources {
+        if let Some(free) = free.filter(|&free| free < needed) {
+            bail!("not enough {resource}: only {} is free; try fewer --seeds", DecimalBytes(free));
+        }
+    }
+    Ok(())
+}
+
+fn layer_report(seeds: u8, loop_boards: u64, started: Instant) -> String {
+    let (boards, seconds) = (board_count(seeds), started.elapsed().as_secs_f64());
+    format!(
+        "{seeds:>2} seeds: {} boards, {} in loops, {seconds:.1} s, {:.1} million a second",
+        HumanCount(boards),
+        HumanCount(loop_boards),
+        boards as f64 / seconds / 1e6,
+    )
+}

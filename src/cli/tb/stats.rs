@@ -1,0 +1,46 @@
+//! `bonduc tb stats`
+
+use std::io::{self, Write};
+
+use anyhow::ensure;
+
+use super::{LayerProgress, TableFlags};
+use crate::{
+    cli::shared::ThreadsFlag,
+    endgame::{Lead, histogram},
+};
+
+/// Count the boards with each value: the mover's seeds minus the opponent's, from the pits alone
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Separate the columns by commas instead of aligning them
+    #[arg(long)]
+    csv: bool,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    tables: TableFlags,
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let (tables, bad_files) = arguments.tables.open();
+    let pool = arguments.threads.pool()?;
+    let mut out = io::stdout().lock();
+    let mut row = |seeds: &str, value: &str, count: &str| match arguments.csv {
+        true => writeln!(out, "{seeds},{value},{count}"),
+        false => writeln!(out, "{seeds:>5} {value:>5} {count:>12}"),
+    };
+    row("seeds", "value", "count")?;
+    let mut watcher = LayerProgress::new(0..=tables.max_seeds());
+    for seeds in 0..=tables.max_seeds() {
+        watcher.start(seeds);
+        let counts = pool.install(|| histogram(&tables, seeds, &watcher))?;
+        watcher.progress.suspend(|| {
+            counts.into_iter().try_for_each(|(Lead(value), count)| {
+                row(&seeds.to_string(), &value.to_string(), &count.to_string())
+            })
+        })?;
+    }
+    ensure!(bad_files == 0, "the counts stop at {} seeds", tables.max_seeds());
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! The moves that stay in a layer, as runs of entries.
+
+use wide::u8x16;
+
+use super::tile::{Gathered, LANES, NONE, Reach, Tile};
+use crate::{endgame::index::rank, game::Rules};
+
+/// `OUTSIDE[first * LANES + last]` blanks the lanes that are not from `first` to `last`.
+static OUTSIDE: [[u8; LANES]; LANES * LANES] = {
+    let mut masks = [[NONE; LANES]; LANES * LANES];
+    let mut at = 0;
+    while at < masks.len() * LANES {
+        let (mask, lane) = (at / LANES, at % LANES);
+        if mask / LANES <= lane && lane <= mask % LANES {
+            masks[mask][lane] = 0;
+        }
+        at += 1;
+    }
+    masks
+};
+
+/// Where the moves of one reach take a tile's opponent's rows, when they capture nothing.
+#[derive(Default)]
+pub(super) struct Runs {
+    wholes: Vec<Whole>,
+    parts: Vec<Part>,
+}
+
+/// Whole vectors whose successors lie side by side, from the rank `source` on.
+struct Whole {
+    source: u32,
+    vector: u8,
+    vectors: u8,
+}
+
+/// The same for some lanes of one vector. `source` is where its first lane would be.
+struct Part {
+    source: u32,
+    vector: u8,
+    mask: u8,
+}
+
+impl Runs {
+    pub fn new(tile: &Tile, reach: Reach, rules: Rules) -> Self {
+        let successors = tile.others().map(|other| {
+            let after = reach.sow(other, rules);
+            (after.other().store() == 0 && !after.own().is_empty()).then(|| rank(after.own()))
+        });
+        let mut runs = Self::default();
+        for (vector, ranks) in (0..).zip(successors.collect::<Vec<_>>().chunks(LANES)) {
+            let mut first = 0;
+            for run in ranks.chunk_by(|a, b| a.map(|rank| rank + 1) == *b) {
+                // Sowing never lowers a rank, so the first lane's source is never negative.
+                if let Some(rank) = run[0] {
+                    runs.push((rank - first) as u32, vector, first, run.len());
+                }
+                first += run.len();
+            }
+        }
+        runs.wholes.shrink_to_fit();
+        runs.parts.shrink_to_fit();
+        runs
+    }
+
+    fn push(&mut self, source: u32, vector: u8, first: usize, lanes: usize) {
+        if lanes < LANES {
+            let mask = (first * LANES + first + lanes - 1) as u8;
+            self.parts.push(Part { source, vector, mask });
+        } else if let Some(last) = self.wholes.last_mut()
+            && last.vector + last.vectors == vector
+            && last.source + u32::from(last.vectors) * LANES as u32 == source
+        {
+            last.vectors += 1;
+        } else {
+            self.wholes.push(Whole { source, vector, vectors: 1 });
+        }
+    }
+
+    /// Lowers `least` to the successors' values in `line`, which must have a vector to spare.
+    #[inline]
+    pub fn gather(&self, line: &[u8], least: &mut Gathered) {
+        for whole in &self.wholes {
+            let least = &mut least[usize::from(whole.vector)..][..usize::from(whole.vectors)];
+            for (least, &values) in
+                least.iter_mut().zip(line[whole.source as usize..].as_chunks().0)
+            {
+                *least = least.min(u8x16::new(values));
+            }
+        }
+        for part in &self.parts {
+            let values = line[part.source as usize..][..LANES].as_chunks().0[0];
+            let least = &mut least[usize::from(part.vector)];
+            *least = least.min(u8x16::new(values) | u8x16::new(OUTSIDE[usize::from(part.mask)]));
+        }
+    }
+}

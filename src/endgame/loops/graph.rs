@@ -1,0 +1,278 @@
+//! The graph, and the wins that follow without a search.
+
+use std::{
+    iter,
+    ops::{Neg, Not},
+};
+
+use arrayvec::ArrayVec;
+
+use crate::game::ROW_PITS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Player {
+    /// Wins by reaching the target.
+    Taker,
+    Denier,
+}
+
+impl Player {
+    pub fn winner(target_is_reached: bool) -> Self {
+        if target_is_reached { Self::Taker } else { Self::Denier }
+    }
+
+    /// Turns a lead of this player's into the taker's, or back.
+    pub fn orient<T: Neg<Output = T>>(self, lead: T) -> T {
+        if self == Self::Taker { lead } else { -lead }
+    }
+}
+
+impl Not for Player {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self::winner(self == Self::Denier)
+    }
+}
+
+/// Nodes are numbered from 0 in the order they were added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Node(u32);
+
+impl Node {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A link in the list of edges into one node.
+#[derive(Clone, Copy)]
+struct Edge {
+    from: Node,
+    next: u32,
+}
+
+const NO_EDGE: u32 = u32::MAX;
+
+#[derive(Clone)]
+struct Links {
+    successors: ArrayVec<Node, ROW_PITS>,
+    first_edge_in: u32,
+}
+
+#[derive(Clone, Copy)]
+struct State {
+    mover: Player,
+    /// Wins if this node is the first to recur.
+    keeper: Player,
+    winner: Option<Player>,
+    is_expanded: bool,
+    /// Scratch space, false between calls.
+    is_marked: bool,
+    /// Plies that the winner needs.
+    distance: u16,
+}
+
+/// A node with a winner is won whichever open nodes were visited before it.
+#[derive(Default)]
+pub(crate) struct Graph {
+    states: Vec<State>,
+    links: Vec<Links>,
+    edges: Vec<Edge>,
+    /// The nodes with a winner, in the order they got it.
+    trail: Vec<Node>,
+}
+
+impl Graph {
+    pub fn add(&mut self, mover: Player, keeper: Player) -> Node {
+        let (is_expanded, is_marked) = (false, false);
+        self.states.push(State {
+            mover,
+            keeper,
+            winner: None,
+            is_expanded,
+            is_marked,
+            distance: 0,
+        });
+        self.links.push(Links { successors: ArrayVec::new(), first_edge_in: NO_EDGE });
+        Node(self.states.len() as u32 - 1)
+    }
+
+    /// Gives an open node its moves. Those known to lose may be left out.
+    pub fn expand(&mut self, node: Node, successors: ArrayVec<Node, ROW_PITS>) {
+        for successor in &successors {
+            let first = &mut self.links[successor.index()].first_edge_in;
+            self.edges.push(Edge { from: node, next: *first });
+            *first = self.edges.len() as u32 - 1;
+        }
+        self.links[node.index()].successors = successors;
+        self.states[node.index()].is_expanded = true;
+        let mark = self.mark();
+        self.decide_by_successors(node);
+        self.propagate(mark);
+    }
+
+    pub fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Node> + use<> {
+        (0..self.len() as u32).map(Node)
+    }
+
+    pub fn mover(&self, node: Node) -> Player {
+        self.states[node.index()].mover
+    }
+
+    pub fn keeper(&self, node: Node) -> Player {
+        self.states[node.index()].keeper
+    }
+
+    pub fn winner(&self, node: Node) -> Option<Player> {
+        self.states[node.index()].winner
+    }
+
+    pub fn distance(&self, node: Node) -> u16 {
+        self.states[node.index()].distance
+    }
+
+    pub fn is_open(&self, node: Node) -> bool {
+        self.winner(node).is_none()
+    }
+
+    pub fn is_expanded(&self, node: Node) -> bool {
+        self.states[node.index()].is_expanded
+    }
+
+    pub fn successors(&self, node: Node) -> &[Node] {
+        &self.links[node.index()].successors
+    }
+
+    pub fn predecessors(&self, node: Node) -> impl Iterator<Item = Node> {
+        let edge = |at: u32| self.edges.get(at as usize);
+        let first = edge(self.links[node.index()].first_edge_in);
+        iter::successors(first, move |last| edge(last.next)).map(|edge| edge.from)
+    }
+
+    /// Gives open nodes their winners, all at once, and then passes the wins back.
+    pub fn decide(&mut self, verdicts: impl IntoIterator<Item = (Node, Player)>) {
+        let mark = self.mark();
+        for (node, winner) in verdicts {
+            self.set_winner(node, winner, 0);
+        }
+        self.propagate(mark);
+    }
+
+    /// A point that [`undo`](Self::undo) can go back to, as long as no node is expanded meanwhile.
+    pub fn mark(&self) -> usize {
+        self.trail.len()
+    }
+
+    pub fn undo(&mut self, mark: usize) {
+        for node in self.trail.drain(mark..) {
+            self.states[node.index()].winner = None;
+        }
+    }
+
+    /// The open nodes that play can reach from `starts` through open nodes, nearest first.
+    pub fn open_region(&mut self, starts: &[Node]) -> Vec<Node> {
+        let mut region = Vec::with_capacity(256);
+        let mut visit = |region: &mut Vec<Node>, node: Node| {
+            let state = &mut self.states[node.index()];
+            if state.winner.is_none() && !state.is_marked {
+                state.is_marked = true;
+                region.push(node);
+            }
+        };
+        starts.iter().for_each(|&start| visit(&mut region, start));
+        let mut done = 0;
+        while let Some(node) = region.get(done) {
+            self.links[node.index()].successors.iter().for_each(|&next| visit(&mut region, next));
+            done += 1;
+        }
+        region.iter().for_each(|node| self.states[node.index()].is_marked = false);
+        region
+    }
+
+    /// Decides the nodes of `region` from which a player can confine play to nodes that it keeps,
+    /// and what follows from them, until there are no more.
+    pub fn settle(&mut self, region: &[Node]) {
+        loop {
+            let mark = self.mark();
+            self.mark_havens(region);
+            for &node in region {
+                if std::mem::take(&mut self.states[node.index()].is_marked) {
+                    self.set_winner(node, self.keeper(node), 0);
+                }
+            }
+            if self.mark() == mark {
+                return;
+            }
+            self.propagate(mark);
+        }
+    }
+
+    /// Marks every candidate, then strikes out those that play can be forced away from.
+    fn mark_havens(&mut self, region: &[Node]) {
+        for node in region {
+            let state = &mut self.states[node.index()];
+            state.is_marked = state.is_expanded && state.winner.is_none();
+        }
+        let mut doubted = Vec::new();
+        for &first in region.iter().rev() {
+            let mut next = Some(first);
+            while let Some(node) = next {
+                if self.states[node.index()].is_marked && !self.holds(node) {
+                    self.states[node.index()].is_marked = false;
+                    let is_marked = |node: &Node| self.states[node.index()].is_marked;
+                    doubted.extend(self.predecessors(node).filter(is_marked));
+                }
+                next = doubted.pop();
+            }
+        }
+    }
+
+    /// Whether the keeper of an open node can have the next node marked and its own too.
+    fn holds(&self, node: Node) -> bool {
+        let keeper = self.keeper(node);
+        let mut next = self.successors(node).iter().map(|next| self.states[next.index()]);
+        let is_haven = |state: State| state.is_marked && state.keeper == keeper;
+        if self.mover(node) == keeper {
+            next.any(is_haven)
+        } else {
+            next.all(|state| is_haven(state) || state.winner.is_some())
+        }
+    }
+
+    fn set_winner(&mut self, node: Node, winner: Player, distance: u16) {
+        let state = &mut self.states[node.index()];
+        debug_assert!(state.winner.is_none());
+        (state.winner, state.distance) = (Some(winner), distance);
+        self.trail.push(node);
+    }
+
+    fn propagate(&mut self, mut done: usize) {
+        while let Some(node) = self.trail.get(done) {
+            let mut at = self.links[node.index()].first_edge_in;
+            while let Some(&edge) = self.edges.get(at as usize) {
+                if self.is_open(edge.from) {
+                    self.decide_by_successors(edge.from);
+                }
+                at = edge.next;
+            }
+            done += 1;
+        }
+    }
+
+    fn decide_by_successors(&mut self, node: Node) {
+        let mover = self.mover(node);
+        let next = self.successors(node).iter().map(|next| self.states[next.index()]);
+        let wins = next.clone().filter(|state| state.winner == Some(mover));
+        if let Some(quickest) = wins.map(|state| state.distance).min() {
+            self.set_winner(node, mover, quickest.saturating_add(1));
+        } else if next.clone().all(|state| state.winner.is_some()) {
+            let slowest = next.map(|state| state.distance).max().unwrap_or(0);
+            self.set_winner(node, !mover, slowest.saturating_add(1));
+        }
+    }
+}
