@@ -2,6 +2,7 @@
 
 mod bench;
 mod completions;
+mod matches;
 mod perft;
 mod progress;
 mod serve;
@@ -31,6 +32,11 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Tb(tb::Arguments),
+    Match(Box<matches::Arguments>),
+    Tally(matches::TallyArguments),
+    #[cfg(target_os = "linux")]
+    #[command(name = crate::arena::keeper::SUBCOMMAND, hide = true)]
+    Keep(matches::keep::Arguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
     Completions(completions::Arguments),
@@ -54,6 +60,10 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     match command {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Tb(arguments) => tb::run(&arguments),
+        Command::Match(arguments) => matches::run(&arguments),
+        Command::Tally(arguments) => matches::tally(&arguments),
+        #[cfg(target_os = "linux")]
+        Command::Keep(arguments) => matches::keep::run(&arguments),
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
     }

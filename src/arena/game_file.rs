@@ -1,0 +1,90 @@
+//! A match's game as a record. Its tags carry the whole result, so that saving a game is one
+//! atomic write and a match resumes from its game files alone.
+
+use std::time::{Duration, SystemTime};
+
+use super::{
+    Cause, Fixture, GameResult, Thinking,
+    referee::Played,
+    result::{BySide, SIDES},
+};
+use crate::{
+    game::Game,
+    notation::{Record, Tags, joined},
+};
+
+const NO_WINNER: &str = "-";
+
+/// A tag that is missing or makes no sense.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("its {0} tag is missing or wrong")]
+pub(crate) struct BadTag(String);
+
+pub(super) fn describe(played: Played, fixture: Fixture, names: &[String]) -> (GameResult, Record) {
+    let Played { mut record, verdict, thinking, opening_plies } = played;
+    let (winner, cause, fingerprint) = (verdict.winner, verdict.cause, fingerprint(&record.game));
+    let name = |side| &names[fixture.engine(side).0];
+    let termination = match winner {
+        Some(winner) => format!("{} ({}) lost by {cause}", !winner, name(!winner)),
+        None => format!("Drawn by {cause}"),
+    };
+    let tags = &mut record.tags;
+    tags.set("Event", "Bonduc match");
+    tags.set("Date", today());
+    tags.set("Round", fixture.number.0);
+    for side in SIDES {
+        tags.set(&side.to_string(), name(side));
+    }
+    match verdict.detail {
+        Some(detail) => tags.set("Termination", format!("{termination}: {detail}")),
+        None => tags.set("Termination", termination),
+    }
+    tags.set("Opening", joined(&record.game.moves()[..opening_plies]));
+    tags.set("Winner", winner.map_or(NO_WINNER.to_owned(), |side| side.to_string()));
+    tags.set("Ending", cause);
+    for side in SIDES {
+        tags.set(&format!("{side}Thinking"), write_thinking(thinking[side]));
+    }
+    tags.set("Fingerprint", format!("{fingerprint:016x}"));
+    (GameResult { fixture, winner, cause, thinking, fingerprint }, record)
+}
+
+pub(super) fn read_result(tags: &Tags, fixture: Fixture) -> Result<GameResult, BadTag> {
+    read(tags, "Round", |text| (text.parse() == Ok(fixture.number.0)).then_some(()))?;
+    let winner = read(tags, "Winner", |text| match text {
+        NO_WINNER => Some(None),
+        _ => SIDES.into_iter().find(|side| side.to_string() == text).map(Some),
+    })?;
+    let cause = read(tags, "Ending", |text| Cause::ALL.into_iter().find(|c| c.name() == text))?;
+    let [south, north] = SIDES.map(|side| read(tags, &format!("{side}Thinking"), read_thinking));
+    let fingerprint = read(tags, "Fingerprint", |text| u64::from_str_radix(text, 16).ok())?;
+    Ok(GameResult { fixture, winner, cause, thinking: BySide([south?, north?]), fingerprint })
+}
+
+fn read<T>(tags: &Tags, name: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, BadTag> {
+    tags.get(name).and_then(parse).ok_or_else(|| BadTag(name.to_owned()))
+}
+
+fn write_thinking(Thinking { moves, total, longest }: Thinking) -> String {
+    format!("{moves} moves, {} us, longest {} us", total.as_micros(), longest.as_micros())
+}
+
+fn read_thinking(text: &str) -> Option<Thinking> {
+    let (moves, times) = text.strip_suffix(" us")?.split_once(" moves, ")?;
+    let (total, longest) = times.split_once(" us, longest ")?;
+    let time = |micros: &str| micros.parse().ok().map(Duration::from_micros);
+    Some(Thinking { moves: moves.parse().ok()?, total: time(total)?, longest: time(longest)? })
+}
+
+/// Two checksums, since one alone would make false twins among 100,000 games.
+fn fingerprint(game: &Game) -> u64 {
+    let checksum = |text: String| u64::from(crc32fast::hash(text.as_bytes()));
+    let line = format!("{} {}", game.start(), joined(game.moves()));
+    checksum(game.position().to_string()) << 32 | checksum(line)
+}
+
+/// The date in UTC, as `2026.12.25`.
+fn today() -> String {
+    let now = humantime::format_rfc3339(SystemTime::now()).to_string();
+    now[.."YYYY-MM-DD".len()].replace('-', ".")
+}

@@ -1,0 +1,226 @@
+//! The client's side of the protocol: greeting an engine, setting it up and asking it for moves.
+
+use std::{io, time::Duration};
+
+use super::{
+    Cause, EngineOption,
+    process::{Fault, Process},
+};
+use crate::{
+    game::{Game, Move},
+    notation::quoted,
+    protocol::{Command, Dialect, Reply},
+    search::{Info, Limits},
+};
+
+const GREETING_TIME: Duration = Duration::from_secs(10);
+/// The part of that after which an engine that has not answered `uci` is offered `ugi`.
+const UCI_HEAD_START: Duration = Duration::from_secs(2);
+const QUITTING_TIME: Duration = Duration::from_millis(500);
+
+/// Why an engine gave no usable answer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error(transparent)]
+    Spawn(#[from] io::Error),
+    #[error("{1}")]
+    Misconduct(Cause, String),
+    #[error("it refused an option: {0}")]
+    Refusal(String),
+    #[error("the match was stopped")]
+    Stopped,
+}
+
+/// What an engine says of itself.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Greeting {
+    pub dialect: Dialect,
+    pub name: Option<String>,
+    options: Vec<String>,
+}
+
+impl Greeting {
+    pub fn has_option(&self, name: &str) -> bool {
+        self.options.iter().any(|known| known.eq_ignore_ascii_case(name))
+    }
+}
+
+pub(super) struct Answer {
+    pub chosen: Move,
+    pub time: Duration,
+    /// The last report on the best line.
+    pub info: Option<Info>,
+}
+
+pub(super) struct Player {
+    process: Process,
+    pub greeting: Greeting,
+}
+
+impl Player {
+    /// Starts an engine and greets it. Without a dialect, it finds one that the engine speaks.
+    pub fn greet(
+        spawn: &impl Fn() -> io::Result<Process>,
+        dialect: Option<Dialect>,
+    ) -> Result<Self, Failure> {
+        let mut player = Self { process: spawn()?, greeting: Greeting::default() };
+        let heard = match dialect {
+            Some(dialect) => player.hear_greeting(dialect, GREETING_TIME),
+            None => match player.find_dialect() {
+                Ok(Some(dialect)) => {
+                    drop(player);
+                    return Self::greet(spawn, Some(dialect));
+                }
+                found => found.map(drop),
+            },
+        };
+        let awaited = dialect.map_or("uciok or ugiok".to_owned(), |d| format!("{}ok", d.name()));
+        heard.map_err(|fault| player.failure(fault, &awaited, GREETING_TIME))?;
+        Ok(player)
+    }
+
+    /// Gives the dialect to start afresh with, if the search has left this process unusable.
+    fn find_dialect(&mut self) -> Result<Option<Dialect>, Fault> {
+        match self.hear_greeting(Dialect::Uci, UCI_HEAD_START) {
+            Err(Fault::Closed) => Ok(Some(Dialect::Ugi)),
+            Err(Fault::Late) => {
+                self.hear_greeting(Dialect::Ugi, GREETING_TIME - UCI_HEAD_START)?;
+                // A slow starter that answers `uci` has `ugi` still to read.
+                Ok(Some(self.greeting.dialect).filter(|&dialect| dialect == Dialect::Uci))
+            }
+            heard => heard.map(|()| None),
+        }
+    }
+
+    fn hear_greeting(&mut self, dialect: Dialect, allowed: Duration) -> Result<(), Fault> {
+        self.ask(&[Command::Greet(dialect)], allowed)?;
+        loop {
+            match self.receive()? {
+                Reply::Name(name) => self.greeting.name = Some(name),
+                Reply::Option(declaration) => self.greeting.options.push(option_name(&declaration)),
+                Reply::Greeted(dialect) => {
+                    self.greeting.dialect = dialect;
+                    return Ok(());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn set_options(
+        &mut self,
+        options: &[EngineOption],
+        allowed: Duration,
+    ) -> Result<(), Failure> {
+        let set = |EngineOption { name, value }| Command::SetOption { name, value };
+        let commands: Vec<_> = options.iter().cloned().map(set).chain([Command::IsReady]).collect();
+        match self.synchronise(&commands, allowed)? {
+            Some(complaint) => Err(Failure::Refusal(complaint)),
+            None => Ok(()),
+        }
+    }
+
+    pub fn new_game(&mut self, allowed: Duration) -> Result<(), Failure> {
+        self.synchronise(&[Command::NewGame, Command::IsReady], allowed).map(drop)
+    }
+
+    /// Waits for `readyok`, and gives the first error that the engine reports on the way.
+    fn synchronise(
+        &mut self,
+        commands: &[Command],
+        allowed: Duration,
+    ) -> Result<Option<String>, Failure> {
+        let mut complaint = None;
+        let heard = self.ask(commands, allowed).and_then(|()| {
+            loop {
+                match self.receive()? {
+                    Reply::Ready => return Ok(()),
+                    Reply::Note(note) if complaint.is_none() => {
+                        complaint = note.strip_prefix("error: ").map(printable);
+                    }
+                    _ => {}
+                }
+            }
+        });
+        heard.map(|()| complaint).map_err(|fault| self.failure(fault, "readyok", allowed))
+    }
+
+    pub fn think(
+        &mut self,
+        game: &Game,
+        limits: Limits,
+        allowed: Duration,
+    ) -> Result<Answer, Failure> {
+        let position = Command::Position { start: game.start(), moves: game.moves().to_vec() };
+        let heard = self.ask(&[position, Command::Go(limits)], allowed);
+        let (best, info) = heard
+            .and_then(|()| self.hear_best_move())
+            .map_err(|fault| self.failure(fault, "bestmove", allowed))?;
+        let time = self.process.elapsed();
+        best.map(|chosen| Answer { chosen, time, info }).map_err(|text| {
+            Failure::Misconduct(Cause::IllegalMove, format!("{} is not a move", quoted(&text)))
+        })
+    }
+
+    fn hear_best_move(&mut self) -> Result<(Result<Move, String>, Option<Info>), Fault> {
+        let mut last = None;
+        loop {
+            match self.receive()? {
+                Reply::Info(info) if info.rank == 1 => last = Some(info),
+                Reply::BestMove { best, .. } => {
+                    return Ok((best.ok_or_else(|| "0000".into()), last));
+                }
+                Reply::BadMove(text) => return Ok((Err(text), last)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Asks the engine to exit. [`see_out`](Self::see_out) then gives it a moment to.
+    pub fn dismiss(&mut self) {
+        self.process.ignore_stop();
+        _ = self.ask(&[Command::Stop, Command::Quit], QUITTING_TIME);
+    }
+
+    pub fn see_out(mut self) {
+        while self.process.receive().is_ok() {}
+    }
+
+    /// Adds a remark to the log.
+    pub fn note(&self, text: impl std::fmt::Display) {
+        self.process.note(text);
+    }
+
+    fn ask(&mut self, commands: &[Command], allowed: Duration) -> Result<(), Fault> {
+        let format = |command: &Command| command.format(self.greeting.dialect);
+        self.process.ask(&commands.iter().map(format).collect::<Vec<_>>(), allowed)
+    }
+
+    fn receive(&mut self) -> Result<Reply, Fault> {
+        Ok(Reply::parse(&self.process.receive()?))
+    }
+
+    fn failure(&mut self, fault: Fault, awaited: &str, allowed: Duration) -> Failure {
+        match fault {
+            Fault::Stopped => Failure::Stopped,
+            Fault::Closed => {
+                Failure::Misconduct(Cause::Crash, format!("it {}", self.process.post_mortem()))
+            }
+            Fault::Late => {
+                let seconds = allowed.as_millis() as f64 / 1000.0;
+                Failure::Misconduct(Cause::Hang, format!("no {awaited} within {seconds} s"))
+            }
+            Fault::Flood => Failure::Misconduct(Cause::Flood, fault.to_string()),
+        }
+    }
+}
+
+fn option_name(declaration: &str) -> String {
+    let words = declaration.split_whitespace().skip(1).take_while(|&word| word != "type");
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// An engine's text, made safe for a terminal and cut short.
+pub(super) fn printable(text: &str) -> String {
+    text.chars().take(200).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}

@@ -1,0 +1,169 @@
+//! An engine's process, as lines that are sent and received within limits of time and size.
+
+#[cfg(target_os = "linux")]
+pub(crate) mod keeper;
+#[cfg(unix)]
+mod polled;
+mod stderr;
+#[cfg(any(test, not(unix)))]
+mod threaded;
+mod timer;
+mod tree;
+
+use std::{
+    io::{self, BufReader, ErrorKind, Read, Write},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+#[cfg(unix)]
+use polled::Pipes;
+use stderr::LastWords;
+#[cfg(not(unix))]
+use threaded::Pipes;
+use timer::Timer;
+use tree::Tree;
+
+use super::log::{Mark, Transcript};
+use crate::protocol::read_line;
+
+/// More than this before one answer is a flood.
+const MAX_LINES: u32 = 100_000;
+const MAX_BYTES: usize = 8 << 20;
+
+/// Why an exchange came to nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("the pipe is closed")]
+    Closed,
+    #[error("the time is up")]
+    Late,
+    #[error("more than {MAX_LINES} lines or {} MiB without an answer", MAX_BYTES >> 20)]
+    Flood,
+    #[error("the match was stopped")]
+    Stopped,
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or(Self::Closed)
+    }
+}
+
+/// Dropping it kills the engine.
+pub(super) struct Process {
+    // Declared, and so closed, before the tree is killed.
+    link: BufReader<Link>,
+    tree: Tree,
+    last_words: LastWords,
+    transcript: Transcript,
+    lines: u32,
+}
+
+impl Process {
+    pub fn spawn(
+        command: &[String],
+        transcript: Transcript,
+        stop: Arc<AtomicBool>,
+    ) -> io::Result<Self> {
+        transcript.write(Mark::Note, format_args!("starting {}", shell_words::join(command)));
+        let (tree, input, output, errors) = Tree::spawn(command)?;
+        let timer = Timer::start(Duration::ZERO);
+        let link =
+            BufReader::new(Link { pipes: Pipes::new(input, output)?, timer, bytes: 0, stop });
+        let last_words = LastWords::listen(errors, transcript.clone())?;
+        Ok(Self { link, tree, last_words, transcript, lines: 0 })
+    }
+
+    /// Sends the lines in one write. The answer is due within `allowed`.
+    pub fn ask(&mut self, lines: &[String], allowed: Duration) -> Result<(), Fault> {
+        let mut text = String::new();
+        for line in lines {
+            self.transcript.write(Mark::Sent, line);
+            text.extend([line, "\n"]);
+        }
+        let link = self.link.get_mut();
+        (link.timer, link.bytes, self.lines) = (Timer::start(allowed), 0, 0);
+        Ok(link.write_all(text.as_bytes())?)
+    }
+
+    pub fn receive(&mut self) -> Result<String, Fault> {
+        self.lines += 1;
+        if self.lines > MAX_LINES {
+            return Err(Fault::Flood);
+        }
+        let line = read_line(&mut self.link)?.ok_or(Fault::Closed)?.text;
+        self.transcript.write(Mark::Received, &line);
+        Ok(line)
+    }
+
+    /// The time since the last [`ask`](Self::ask).
+    pub fn elapsed(&mut self) -> Duration {
+        self.link.get_mut().timer.elapsed()
+    }
+
+    /// Lets the engine be heard out although the match has been stopped.
+    pub fn ignore_stop(&mut self) {
+        self.link.get_mut().stop = Arc::default();
+    }
+
+    /// What became of an engine whose pipe has closed.
+    pub fn post_mortem(&mut self) -> String {
+        let Some(ending) = self.tree.ending(Duration::from_secs(1)) else {
+            return "closed its pipe".to_owned();
+        };
+        match self.last_words.take() {
+            Some(words) => format!("{ending}: {words}"),
+            None => ending,
+        }
+    }
+
+    pub fn note(&self, text: impl std::fmt::Display) {
+        self.transcript.write(Mark::Note, text);
+    }
+}
+
+/// The pipes as a reader and a writer that fail with a [`Fault`].
+struct Link {
+    pipes: Pipes,
+    timer: Timer,
+    bytes: usize,
+    stop: Arc<AtomicBool>,
+}
+
+impl Link {
+    fn retry(
+        &mut self,
+        mut attempt: impl FnMut(&mut Pipes, Duration) -> io::Result<usize>,
+    ) -> io::Result<usize> {
+        while !self.stop.load(Ordering::Relaxed) {
+            let patience = self.timer.patience().ok_or_else(|| io::Error::other(Fault::Late))?;
+            match attempt(&mut self.pipes, patience) {
+                Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+                done => return done,
+            }
+        }
+        Err(io::Error::other(Fault::Stopped))
+    }
+}
+
+impl Read for Link {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.retry(|pipes, patience| pipes.read(buffer, patience))?;
+        self.bytes += length;
+        if self.bytes > MAX_BYTES { Err(io::Error::other(Fault::Flood)) } else { Ok(length) }
+    }
+}
+
+impl Write for Link {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.retry(|pipes, patience| pipes.write(bytes, patience))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,185 @@
+//! One game: the referee keeps the clocks, checks every move and says when it is over.
+
+use std::time::Duration;
+
+use super::{
+    Cause, Limit, Settings, Thinking,
+    player::{Answer, Failure, Player},
+    result::{BySide, SIDES},
+};
+use crate::{
+    game::{Ending, Game, Outcome, Side},
+    notation::Record,
+    search::{Clock, Limits},
+};
+
+/// Plies in a row, three of each engine's, that must agree before one resigns.
+const AGREEING_PLIES: u32 = 6;
+const CENTISEEDS: i64 = 100;
+
+pub(super) struct Verdict {
+    pub winner: Option<Side>,
+    pub cause: Cause,
+    pub detail: Option<String>,
+}
+
+impl From<Outcome> for Verdict {
+    fn from(outcome: Outcome) -> Self {
+        Self { winner: outcome.winner(), cause: outcome.ending().into(), detail: None }
+    }
+}
+
+pub(super) struct Played {
+    pub record: Record,
+    pub opening_plies: usize,
+    pub verdict: Verdict,
+    pub thinking: BySide<Thinking>,
+}
+
+pub(super) struct Referee<'a> {
+    settings: &'a Settings,
+    players: BySide<&'a mut Player>,
+    limits: BySide<Limit>,
+    clocks: BySide<Option<Clock>>,
+    record: Record,
+    thinking: BySide<Thinking>,
+    /// For how many plies the engines have seen a side far enough ahead.
+    plies_ahead: BySide<u32>,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(
+        settings: &'a Settings,
+        players: BySide<&'a mut Player>,
+        limits: BySide<Limit>,
+        opening: &Game,
+    ) -> Self {
+        let clocks = limits.0.map(|limit| {
+            limit.clock.map(|clock| Clock { time: clock.base(), increment: clock.increment() })
+        });
+        Self {
+            settings,
+            players,
+            limits,
+            clocks: BySide(clocks),
+            record: Record::new(opening.clone()),
+            thinking: BySide::default(),
+            plies_ahead: BySide::default(),
+        }
+    }
+
+    /// `None` if the match is stopped first.
+    pub fn play(mut self) -> Option<Played> {
+        let opening_plies = self.record.game.moves().len();
+        let verdict = match self.play_out() {
+            Ok(verdict) => verdict,
+            Err((loser, Failure::Misconduct(cause, detail))) => {
+                self.players[loser].note(format_args!("lost by {cause}: {detail}"));
+                Verdict { winner: Some(!loser), cause, detail: Some(detail) }
+            }
+            Err(_) => return None,
+        };
+        Some(Played { record: self.record, opening_plies, verdict, thinking: self.thinking })
+    }
+
+    fn play_out(&mut self) -> Result<Verdict, (Side, Failure)> {
+        for side in SIDES {
+            let ready = self.players[side].new_game(self.settings.ready_timeout());
+            ready.map_err(|failure| (side, failure))?;
+        }
+        loop {
+            if let Some(verdict) = self.verdict() {
+                return Ok(verdict);
+            }
+            let mover = self.record.game.position().mover();
+            self.play_move(mover).map_err(|failure| (mover, failure))?;
+        }
+    }
+
+    fn play_move(&mut self, mover: Side) -> Result<(), Failure> {
+        let answer = self.ask_for_move(mover)?;
+        let Answer { chosen, time, .. } = answer;
+        self.record.game.play(chosen).map_err(|reason| {
+            Failure::Misconduct(Cause::IllegalMove, format!("{chosen}, but {reason}"))
+        })?;
+        if let Some(clock) = &mut self.clocks[mover] {
+            clock.time = clock.time.saturating_sub(time) + clock.increment;
+        }
+        // Whole microseconds, as the game's file keeps them.
+        self.thinking[mover] += Thinking::of_move(Duration::from_micros(time.as_micros() as u64));
+        self.record.comments.insert(self.record.game.moves().len() - 1, comment(&answer));
+        self.note_lead(mover, answer.info.map(|info| info.lead.into()));
+        Ok(())
+    }
+
+    fn ask_for_move(&mut self, mover: Side) -> Result<Answer, Failure> {
+        let (limits, deadline) = (self.search_limits(mover), self.deadline(mover));
+        let allowed =
+            deadline.map_or(self.settings.search_timeout(), |(time, margin)| time + margin);
+        match (self.players[mover].think(&self.record.game, limits, allowed), deadline) {
+            (Err(Failure::Misconduct(Cause::Hang, _)), Some((time, margin))) => {
+                let [time, margin] = [time, margin].map(|time| time.as_millis());
+                let detail = format!("no move within its {time} ms and the margin of {margin} ms");
+                Err(Failure::Misconduct(Cause::Time, detail))
+            }
+            (answer, _) => answer,
+        }
+    }
+
+    /// The mover's time and the margin on it, if its limit is one of time.
+    fn deadline(&self, mover: Side) -> Option<(Duration, Duration)> {
+        let by_clock = self.clocks[mover].map(|clock| (clock.time, self.settings.clock_margin()));
+        let move_time = self.limits[mover].movetime_ms.map(Duration::from_millis);
+        by_clock.or(move_time.map(|time| (time, self.settings.move_time_margin())))
+    }
+
+    fn search_limits(&self, mover: Side) -> Limits {
+        let limit = self.limits[mover];
+        // An engine on a clock is told of two, since some need both.
+        let clock = |side| self.clocks[mover].map(|own| self.clocks[side].unwrap_or(own));
+        Limits {
+            depth: limit.depth.map(u32::from),
+            nodes: limit.nodes,
+            move_time: limit.movetime_ms.map(Duration::from_millis),
+            south_clock: clock(Side::South),
+            north_clock: clock(Side::North),
+            ..Limits::default()
+        }
+    }
+
+    fn note_lead(&mut self, mover: Side, lead: Option<i64>) {
+        let Some(seeds) = self.settings.adjudication.resign_seeds else { return };
+        for (side, sign) in [(mover, 1), (!mover, -1)] {
+            let is_ahead = lead.is_some_and(|lead| sign * lead >= i64::from(seeds) * CENTISEEDS);
+            self.plies_ahead[side] = if is_ahead { self.plies_ahead[side] + 1 } else { 0 };
+        }
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        let game = &self.record.game;
+        if let Some(outcome) = game.outcome() {
+            return Some(outcome.into());
+        }
+        if let Some(side) = SIDES.into_iter().find(|&s| self.plies_ahead[s] >= AGREEING_PLIES) {
+            return Some(Verdict { winner: Some(side), cause: Cause::Resignation, detail: None });
+        }
+        let max_plies = self.settings.adjudication.max_plies?;
+        (game.moves().len() >= max_plies as usize).then(|| {
+            let outcome = Outcome::new(game.position().board(), Ending::Repetition);
+            let detail = Some(format!("{outcome} with the board shared out"));
+            Verdict { winner: outcome.winner(), cause: Cause::MoveLimit, detail }
+        })
+    }
+}
+
+/// The mover's expected lead in seeds, its depth and its time: `+0.35/12 0.004s`.
+fn comment(Answer { time, info, .. }: &Answer) -> String {
+    let seconds = time.as_secs_f64();
+    match info {
+        Some(info) => {
+            let lead = f64::from(info.lead) / CENTISEEDS as f64;
+            format!("{lead:+.2}/{} {seconds:.3}s", info.depth)
+        }
+        None => format!("{seconds:.3}s"),
+    }
+}

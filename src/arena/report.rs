@@ -1,0 +1,107 @@
+//! The results of a match. As JSON, their fields are a promise to scripts.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use serde::Serialize;
+
+use super::{
+    Cause, EngineId, Format, Score, Tally,
+    stats::{Elo, SprtState},
+};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Report {
+    version: u32,
+    pub rules: &'static str,
+    pub format: &'static str,
+    pub best_of: Option<u16>,
+    pub seeds: Vec<u64>,
+    pub games: u64,
+    pub planned_games: u64,
+    pub complete: bool,
+    pub engines: Vec<EngineReport>,
+    pub endings: BTreeMap<Cause, u64>,
+    pub repeated_games: u64,
+    pub sprt: Option<SprtState>,
+    /// The name of a best-of match's winner.
+    pub winner: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct EngineReport {
+    pub name: String,
+    pub command: Vec<String>,
+    pub limit: String,
+    #[serde(flatten)]
+    pub overall: Standing,
+    /// A row of the cross table: against each engine in order, or `None` where they don't meet.
+    pub against: Vec<Option<Standing>>,
+    pub forfeits: BTreeMap<Cause, u64>,
+    pub moves: u64,
+    pub time_ms: f64,
+    pub longest_move_ms: f64,
+}
+
+/// A score and what follows from it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Standing {
+    pub games: u64,
+    pub points: f64,
+    #[serde(flatten)]
+    pub score: Score,
+    pub elo: Option<Elo>,
+}
+
+impl From<Score> for Standing {
+    fn from(score: Score) -> Self {
+        Self { games: score.games(), points: score.points(), score, elo: score.pentanomial.elo() }
+    }
+}
+
+impl Tally {
+    pub fn report(&self) -> Report {
+        let (format, best_of) = match self.settings.format {
+            Format::RoundRobin => ("round_robin", None),
+            Format::Gauntlet => ("gauntlet", None),
+            Format::BestOf(games) => ("best_of", Some(games)),
+        };
+        Report {
+            version: VERSION,
+            rules: self.settings.rules.name(),
+            format,
+            best_of,
+            seeds: self.seeds.clone(),
+            games: self.games(),
+            planned_games: self.planned_games,
+            complete: self.is_complete(),
+            engines: self.engines().map(|engine| self.engine_report(engine)).collect(),
+            endings: self.endings.clone(),
+            repeated_games: self.repeated_games(),
+            sprt: self.sprt(),
+            winner: self.winner().map(|engine| self.names[engine.0].clone()),
+        }
+    }
+
+    fn engines(&self) -> impl Iterator<Item = EngineId> {
+        (0..self.names.len()).map(EngineId)
+    }
+
+    fn engine_report(&self, engine: EngineId) -> EngineReport {
+        let (entrant, conduct) = (&self.settings.engines[engine.0], &self.conduct[engine.0]);
+        let scores: Vec<_> = self.engines().map(|other| self.score(engine, other)).collect();
+        let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
+        EngineReport {
+            name: self.names[engine.0].clone(),
+            command: entrant.command.clone(),
+            limit: entrant.limit.to_string(),
+            overall: scores.iter().flatten().copied().fold(Score::default(), Score::plus).into(),
+            against: scores.iter().map(|score| score.map(Standing::from)).collect(),
+            forfeits: conduct.forfeits.clone(),
+            moves: conduct.thinking.moves,
+            time_ms: milliseconds(conduct.thinking.total),
+            longest_move_ms: milliseconds(conduct.thinking.longest),
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! A match's directory: its settings in `match.json`, and a file for each finished game.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{
+    GameNumber, GameResult, Schedule, Settings, Tally,
+    game_file::{BadTag, read_result},
+};
+use crate::{
+    notation::{Ogn, Record, read_tags},
+    storage::{self, FileError, write_atomically},
+};
+
+const MANIFEST: &str = "match.json";
+const LOCK: &str = "match.lock";
+const VERSION: u64 = 1;
+const MAX_MANIFEST_BYTES: u64 = 1 << 20;
+/// Room for a game's tags. Its moves need not be read.
+const HEAD_BYTES: u64 = 1 << 16;
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("not the settings of a match: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error("not the settings of a match: they contradict each other")]
+    Inconsistent,
+    #[error("its format is version {0}, and this Bonduc reads version {VERSION}")]
+    Version(u64),
+    #[error("{0}; move the file away to have the game played again")]
+    Game(#[from] BadTag),
+    #[error("the match has no game of that number")]
+    StrayGame,
+    #[error("it holds games but no {MANIFEST}; choose another directory")]
+    Orphans,
+    #[error("it holds no match")]
+    NoMatch,
+    #[error("another match is running in it")]
+    Busy,
+    #[error("it holds a match with other settings ({0}); choose another directory")]
+    OtherSettings(String),
+    #[error("its settings differ from the first run's ({0})")]
+    OtherMatch(String),
+    #[error("an earlier run has seed {0} too, and so the same openings")]
+    SameSeed(u64),
+}
+
+impl From<Fault> for storage::Fault {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Io(error) => Self::Io(error),
+            fault => Self::Unsuitable(fault.to_string()),
+        }
+    }
+}
+
+fn at<T>(path: &Path, result: Result<T, impl Into<Fault>>) -> Result<T, FileError> {
+    result.map_err(|fault| FileError::new(path, fault.into()))
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    version: u64,
+    /// Fixed at the first start, so that all games agree.
+    names: Vec<String>,
+    settings: Settings,
+}
+
+/// A directory that this process alone is playing a match in.
+pub(super) struct Store<'a> {
+    directory: &'a Path,
+    settings: &'a Settings,
+    /// `None` until the match has begun.
+    names: Option<Vec<String>>,
+    _lock: File,
+}
+
+impl<'a> Store<'a> {
+    pub fn open(directory: &'a Path, settings: &'a Settings) -> Result<Self, FileError> {
+        let _lock = at(directory, lock(directory))?;
+        let manifest = read_manifest(directory)?;
+        let fault = match &manifest {
+            Some(saved) => difference(&saved.settings, settings).map(Fault::OtherSettings),
+            None => at(directory, game_numbers(directory))?.first().map(|_| Fault::Orphans),
+        };
+        at(directory, fault.map_or(Ok(()), Err))?;
+        Ok(Self { directory, settings, names: manifest.map(|saved| saved.names), _lock })
+    }
+
+    pub fn names(&self) -> Option<&[String]> {
+        self.names.as_deref()
+    }
+
+    pub fn results(&self) -> Result<Vec<GameResult>, FileError> {
+        read_results(self.directory, self.settings)
+    }
+
+    /// Claims the directory, and gives the names that hold in it. This waits until the engines
+    /// have started, so that a mistyped command can be corrected.
+    pub fn begin(&mut self, names: Vec<String>) -> Result<Vec<String>, FileError> {
+        if let Some(saved) = &self.names {
+            return Ok(saved.clone());
+        }
+        let manifest = Manifest { version: VERSION, names, settings: self.settings.clone() };
+        let path = self.directory.join(MANIFEST);
+        write(&path, &(at(&path, serde_json::to_string_pretty(&manifest))? + "\n"))?;
+        Ok(self.names.insert(manifest.names).clone())
+    }
+
+    pub fn save(&self, number: GameNumber, record: &Record) -> Result<(), FileError> {
+        write(&self.directory.join(game_name(number)), &Ogn(record).to_string())
+    }
+}
+
+/// Sums runs that differ only in their seeds and lengths. They may still be running.
+pub(crate) fn sum_runs(first: &Path, others: &[PathBuf]) -> Result<Tally, FileError> {
+    let read = |directory| at(directory, read_manifest(directory)?.ok_or(Fault::NoMatch));
+    let Manifest { names, settings, .. } = read(first)?;
+    let mut tally = Tally::new(&settings, &names, &read_results(first, &settings)?);
+    for directory in others {
+        let run = read(directory)?.settings;
+        let comparable = Settings { seed: settings.seed, games: settings.games, ..run.clone() };
+        let fault = difference(&comparable, &settings)
+            .map(Fault::OtherMatch)
+            .or_else(|| tally.seeds.contains(&run.seed).then_some(Fault::SameSeed(run.seed)));
+        at(directory, fault.map_or(Ok(()), Err))?;
+        tally.add_run(&run, &read_results(directory, &run)?);
+    }
+    Ok(tally)
+}
+
+fn lock(directory: &Path) -> Result<File, Fault> {
+    fs::create_dir_all(directory)?;
+    let file = File::options().create(true).append(true).open(directory.join(LOCK))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(Fault::Busy),
+        // Some clusters' file systems have no locks.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
+    }
+}
+
+fn write(path: &Path, text: &str) -> Result<(), FileError> {
+    write_atomically(path, |file| file.write_all(text.as_bytes()))
+}
+
+fn read_head(path: &Path, most: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn read_manifest(directory: &Path) -> Result<Option<Manifest>, FileError> {
+    let path = directory.join(MANIFEST);
+    match read_head(&path, MAX_MANIFEST_BYTES) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        text => at(&path, parse_manifest(&at(&path, text)?)).map(Some),
+    }
+}
+
+fn parse_manifest(text: &str) -> Result<Manifest, Fault> {
+    if let Some(version) = serde_json::from_str::<Value>(text)?["version"].as_u64()
+        && version != VERSION
+    {
+        return Err(Fault::Version(version));
+    }
+    let manifest: Manifest = serde_json::from_str(text)?;
+    let is_sound = manifest.settings.check().is_ok()
+        && manifest.names.len() == manifest.settings.engines.len();
+    if is_sound { Ok(manifest) } else { Err(Fault::Inconsistent) }
+}
+
+fn game_name(number: GameNumber) -> String {
+    format!("game-{:06}.ogn", number.0)
+}
+
+fn game_numbers(directory: &Path) -> io::Result<Vec<GameNumber>> {
+    let number_in = |name: &str| {
+        let number = name.strip_prefix("game-")?.strip_suffix(".ogn")?.parse().ok()?;
+        Some(GameNumber(number)).filter(|&number| game_name(number) == name)
+    };
+    let mut numbers = Vec::new();
+    for entry in fs::read_dir(directory)? {
+        numbers.extend(entry?.file_name().to_str().and_then(number_in));
+    }
+    numbers.sort_unstable();
+    Ok(numbers)
+}
+
+fn read_results(directory: &Path, settings: &Settings) -> Result<Vec<GameResult>, FileError> {
+    let schedule = Schedule::new(settings);
+    let read = |number| {
+        let path = directory.join(game_name(number));
+        let fixture = at(&path, schedule.fixture(number).ok_or(Fault::StrayGame))?;
+        let tags = read_tags(&at(&path, read_head(&path, HEAD_BYTES))?);
+        at(&path, read_result(&tags, fixture))
+    };
+    at(directory, game_numbers(directory))?.into_iter().map(read).collect()
+}
+
+/// The first setting that differs, as `seed is 1, not 2`.
+fn difference(found: &Settings, wanted: &Settings) -> Option<String> {
+    let [found, wanted] = [found, wanted].map(|settings| serde_json::json!(settings));
+    first_difference("", &found, &wanted)
+}
+
+fn first_difference(path: &str, found: &Value, wanted: &Value) -> Option<String> {
+    let inside = |key: &dyn std::fmt::Display, found, wanted| {
+        first_difference(format!("{path} {key}").trim_start(), found, wanted)
+    };
+    match (found, wanted) {
+        (Value::Object(found), Value::Object(wanted)) if found.keys().eq(wanted.keys()) => {
+            found.iter().find_map(|(key, value)| inside(key, value, &wanted[key]))
+        }
+        (Value::Array(found), Value::Array(wanted)) if found.len() == wanted.len() => {
+            (0..found.len()).find_map(|i| inside(&format!("#{}", i + 1), &found[i], &wanted[i]))
+        }
+        _ => (found != wanted).then(|| format!("{path} is {found}, not {wanted}")),
+    }
+}

@@ -1,0 +1,160 @@
+//! A match's report for people.
+
+use std::{collections::BTreeMap, fmt::Display};
+
+use crate::arena::{Elo, EngineReport, Hypothesis, Report, SprtState, Standing};
+
+pub(super) fn title(report: &Report) -> String {
+    match &report.engines[..] {
+        [first, second] => format!("{} v {}", first.name, second.name),
+        engines => format!("{} of {} engines", report.format.replace('_', " "), engines.len()),
+    }
+}
+
+/// The state of a running match in one line.
+pub(super) fn summary(report: &Report) -> String {
+    let mut parts = vec![format!("{} games", report.games)];
+    if let [first, _] = &report.engines[..] {
+        parts.push(record(&first.overall));
+        parts.extend(first.overall.elo.map(|elo| format!("Elo {}", interval(elo))));
+    } else if let Some((_, leader)) = ranking(report).first() {
+        parts.push(format!("{} leads with {}", leader.name, percentage(&leader.overall)));
+    }
+    parts.extend(report.sprt.map(|sprt| format!("LLR {:.2}", sprt.llr)));
+    parts.join(", ")
+}
+
+pub(super) fn report(report: &Report) -> String {
+    let mut lines = vec![heading(report)];
+    match &report.engines[..] {
+        [first, _] => lines.extend(duel(&first.overall)),
+        _ => lines.extend([String::new(), cross_table(report), String::new()]),
+    }
+    lines.extend(report.sprt.map(|sprt| labelled("SPRT", test(sprt))));
+    lines.extend(best_of(report).map(|verdict| labelled("Match", verdict)));
+    lines.push(labelled("Endings", counts(&report.endings)));
+    if report.repeated_games > 0 {
+        let count = report.repeated_games;
+        let remark = format!("{count} games copy another move for move, so the Elo is less sure");
+        lines.push(labelled("Repeats", remark));
+    }
+    lines.extend([String::new(), conduct(report)]);
+    lines.join("\n")
+}
+
+fn heading(report: &Report) -> String {
+    let runs = report.seeds.len();
+    let mut parts = vec![format!("{} games", report.games), report.rules.to_owned()];
+    parts.extend((runs > 1).then(|| format!("{runs} runs")));
+    parts.extend((!report.complete).then(|| "unfinished".to_owned()));
+    format!("{}: {}", title(report), parts.join(", "))
+}
+
+fn labelled(label: &str, text: String) -> String {
+    format!("{label:<9}{text}")
+}
+
+fn duel(first: &Standing) -> [String; 3] {
+    let [none, half, one, most, both] = first.score.pentanomial.0;
+    [
+        labelled("Score", format!("{} ({})", record(first), percentage(first))),
+        labelled(
+            "Elo",
+            first.elo.map_or("no pair of games yet".into(), |e| interval(e) + " at 95%"),
+        ),
+        labelled("Pairs", format!("{none}, {half}, {one}, {most}, {both} with 0 to 2 points")),
+    ]
+}
+
+fn record(Standing { score, .. }: &Standing) -> String {
+    format!("+{} ={} -{}", score.wins, score.draws, score.losses)
+}
+
+fn share(standing: &Standing) -> f64 {
+    standing.points / standing.games.max(1) as f64
+}
+
+fn percentage(standing: &Standing) -> String {
+    format!("{:.1}%", 100.0 * share(standing))
+}
+
+fn interval(Elo { estimate, low, high }: Elo) -> String {
+    format!("{estimate:+.1} [{low:+.1}, {high:+.1}]")
+}
+
+fn test(SprtState { test, llr, lower_bound, upper_bound, accepted }: SprtState) -> String {
+    let verdict = match accepted {
+        Some(Hypothesis::H0) => "H0 accepted",
+        Some(Hypothesis::H1) => "H1 accepted",
+        None => "undecided",
+    };
+    let (elo0, elo1) = (test.elo0, test.elo1);
+    format!("{verdict}: LLR {llr:.2} [{lower_bound:.2}, {upper_bound:.2}] for Elo {elo0} v {elo1}")
+}
+
+fn best_of(report: &Report) -> Option<String> {
+    let games = report.best_of.filter(|_| report.seeds.len() == 1)?;
+    Some(match &report.winner {
+        Some(winner) => format!("{winner} wins the best of {games}"),
+        None => format!("the best of {games} is undecided"),
+    })
+}
+
+fn counts(counts: &BTreeMap<impl Display, u64>) -> String {
+    let parts: Vec<_> = counts.iter().map(|(what, count)| format!("{what} {count}")).collect();
+    if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
+}
+
+/// The engines with their places on the command line, best first.
+fn ranking(report: &Report) -> Vec<(usize, &EngineReport)> {
+    let mut engines: Vec<_> = report.engines.iter().enumerate().collect();
+    engines.sort_by(|(_, a), (_, b)| share(&b.overall).total_cmp(&share(&a.overall)));
+    engines
+}
+
+fn cross_table(report: &Report) -> String {
+    let ranking = ranking(report);
+    let header = ["Engine", "Games", "Points", "Share", "Elo v opponents, 95%"].map(String::from);
+    let header = header.into_iter().chain((1..=ranking.len()).map(|rank| format!("v {rank}")));
+    let rows = (1..).zip(&ranking).map(|(rank, (_, engine))| {
+        let overall = &engine.overall;
+        let own = [
+            format!("{rank} {}", engine.name),
+            overall.games.to_string(),
+            format!("{:.1}", overall.points),
+            percentage(overall),
+            overall.elo.map_or("-".to_owned(), interval),
+        ];
+        let against = ranking.iter().map(|&(other, _)| engine.against[other].as_ref());
+        own.into_iter().chain(against.map(|met| met.map_or("-".to_owned(), record))).collect()
+    });
+    columns(header.collect(), rows)
+}
+
+fn conduct(report: &Report) -> String {
+    let header = ["Engine", "Limit", "Moves", "Time", "A move", "Longest", "Forfeits"];
+    let rows = report.engines.iter().map(|engine| {
+        vec![
+            engine.name.clone(),
+            engine.limit.clone(),
+            engine.moves.to_string(),
+            format!("{:.1} s", engine.time_ms / 1000.0),
+            format!("{:.2} ms", engine.time_ms / engine.moves.max(1) as f64),
+            format!("{:.1} ms", engine.longest_move_ms),
+            counts(&engine.forfeits),
+        ]
+    });
+    columns(header.map(String::from).into(), rows)
+}
+
+/// Aligns the first column to the left and the others to the right.
+fn columns(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {
+    let rows: Vec<_> = [header].into_iter().chain(rows).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: Vec<_> = (0..rows[0].len()).filter_map(width).collect();
+    let line = |row: &Vec<String>| {
+        let rest = row.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}"));
+        format!("{:<1$}", row[0], widths[0]) + &rest.collect::<String>()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
