@@ -5,12 +5,14 @@ mod index;
 mod layer;
 mod lead;
 mod loops;
+mod solver;
 mod stats;
 mod tables;
 
 pub(crate) use build::{Base, Build, BuildError, Needs, Watcher};
 pub(crate) use index::board_count;
 pub(crate) use lead::{Lead, Span};
+pub(crate) use solver::{Question, Root, Solution, SolvedMove, solve, solve_game};
 pub(crate) use stats::histogram;
 pub use tables::{Tables, default_directory};
 

@@ -43,7 +43,7 @@ fn search_from_each(
         copy.expand(copies[node], successors.copied().collect());
     }
     let mut search = PathSearch::new();
-    copy.nodes().map(|node| search.winner(&mut copy, node, &mut |_| should_stop())).collect()
+    copy.nodes().map(|node| search.winner(&mut copy, node, &mut |_, _| should_stop())).collect()
 }
 
 /// The strongly connected components of `group`, each before those that it leads to (Kosaraju).

@@ -194,6 +194,17 @@ impl Graph {
         region
     }
 
+    /// For each node, whether it is one of `ends` or has a path to one.
+    pub fn leading_to(&self, ends: &[Node]) -> Vec<bool> {
+        let (mut leads_there, mut pending) = (vec![false; self.len()], ends.to_vec());
+        while let Some(node) = pending.pop() {
+            if !std::mem::replace(&mut leads_there[node.index()], true) {
+                pending.extend(self.predecessors(node));
+            }
+        }
+        leads_there
+    }
+
     /// Decides the nodes of `region` from which a player can confine play to nodes that it keeps,
     /// and what follows from them, until there are no more.
     pub fn settle(&mut self, region: &[Node]) {

@@ -15,21 +15,22 @@ pub(crate) struct PathSearch {
     known: FxHashMap<u128, Player>,
     node_keys: Vec<u128>,
     random: ChaCha8Rng,
+    depth: usize,
 }
 
 impl PathSearch {
     pub fn new() -> Self {
         let random = ChaCha8Rng::seed_from_u64(0);
-        Self { known: FxHashMap::default(), node_keys: Vec::new(), random }
+        Self { known: FxHashMap::default(), node_keys: Vec::new(), random, depth: 0 }
     }
 
     /// The winner from `node`, or `None` once `give_up` says so. That is asked at each step, with
-    /// the nodes that the step will look at. All the open nodes in reach must be expanded.
+    /// the nodes that the step will look at and its depth. All the open nodes in reach must be expanded.
     pub fn winner(
         &mut self,
         graph: &mut Graph,
         node: Node,
-        give_up: &mut impl FnMut(usize) -> bool,
+        give_up: &mut impl FnMut(usize, usize) -> bool,
     ) -> Option<Player> {
         if let Some(winner) = graph.winner(node) {
             return Some(winner);
@@ -39,12 +40,14 @@ impl PathSearch {
         if let Some(&winner) = self.known.get(&key) {
             return Some(winner);
         }
-        if give_up(region.len()) {
+        if give_up(region.len(), self.depth) {
             return None;
         }
         let mark = graph.mark();
         graph.decide([(node, graph.keeper(node))]);
+        self.depth += 1;
         let winner = self.best_move(graph, node, &region, give_up);
+        self.depth -= 1;
         graph.undo(mark);
         self.known.insert(key, winner?);
         winner
@@ -55,7 +58,7 @@ impl PathSearch {
         graph: &mut Graph,
         node: Node,
         region: &[Node],
-        give_up: &mut impl FnMut(usize) -> bool,
+        give_up: &mut impl FnMut(usize, usize) -> bool,
     ) -> Option<Player> {
         let mover = graph.mover(node);
         let mut moves: ArrayVec<Node, ROW_PITS> = graph.successors(node).iter().copied().collect();

@@ -1,0 +1,111 @@
+//! Plays from the tables, with the game's history.
+//!
+//! An entry is a value with no history, and no strategy: a move that keeps it may circle into a
+//! repetition that loses it. So each move is proven, up to a capture or until the history can no
+//! longer matter. Following proofs is what makes progress.
+
+mod choice;
+mod meter;
+mod region;
+mod root;
+
+use choice::{Candidate, Chooser};
+use meter::Meter;
+pub(crate) use root::Root;
+
+use super::{Lead, Span, Tables};
+use crate::game::{Game, Move, PitSet};
+
+/// What to find out about a root.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Question {
+    /// The moves to choose from. Illegal ones are ignored.
+    pub moves: PitSet,
+    /// How many of the best moves to prove exact and give a line. The rest are only ranked.
+    pub lines: usize,
+}
+
+/// Leads are final ones for the root's mover: stores included, and playing on past a majority.
+#[derive(Clone, Debug)]
+pub(crate) struct Solution {
+    /// Best first.
+    pub moves: Vec<SolvedMove>,
+    pub nodes: u64,
+    pub probes: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SolvedMove {
+    /// Exact if `proven` is, and otherwise the best guess within it.
+    pub lead: Lead,
+    pub proven: Span,
+    /// The move, then best play as far as there was time. It does not stop at a majority.
+    pub line: Vec<Move>,
+}
+
+/// Solves a root, or gives `None` if it is beyond the tables.
+///
+/// `should_stop` gets the nodes so far. The choice of move is worked on first and the lines last,
+/// and the result is deterministic unless it stops. It ends by itself, if need be inexactly.
+pub(crate) fn solve(
+    tables: &Tables,
+    root: &Root,
+    question: Question,
+    mut should_stop: impl FnMut(u64) -> bool,
+) -> Option<Solution> {
+    let value = tables.probe(root.board)?;
+    let meter = &mut Meter::new(tables, &mut should_stop);
+    let pits = root.moves().filter(|&pit| question.moves.contains(pit));
+    let mut moves: Vec<_> = pits.map(|pit| Candidate::new(root, pit, meter)).collect();
+    if root.earlier.is_empty() {
+        moves.iter_mut().for_each(|candidate| candidate.cap(value));
+    }
+    let mut chooser = Chooser::new(root);
+    for place in 0..question.lines.clamp(1, moves.len().max(1)) {
+        chooser.choose(&mut moves[place..], meter);
+    }
+    drop(chooser);
+    moves.sort_by_key(Candidate::rank);
+    let stores = Lead::in_stores(root.board);
+    let solved = moves.iter().enumerate().map(|(place, candidate)| SolvedMove {
+        lead: candidate.likely + stores,
+        proven: candidate.proven + stores,
+        line: line(root, candidate, place < question.lines, meter),
+    });
+    Some(Solution { moves: solved.collect(), nodes: meter.nodes, probes: meter.probes })
+}
+
+/// [`solve`] for the last position of a game, with lines that end where the game would.
+pub(crate) fn solve_game(
+    tables: &Tables,
+    game: &Game,
+    question: Question,
+    should_stop: impl FnMut(u64) -> bool,
+) -> Option<Solution> {
+    let mut solution = solve(tables, &Root::of(game), question, should_stop)?;
+    for SolvedMove { line, .. } in &mut solution.moves {
+        let mut game = game.clone();
+        line.truncate(line.iter().take_while(|&&chosen| game.play(chosen).is_ok()).count());
+    }
+    solution.moves.retain(|solved| !solved.line.is_empty());
+    Some(solution)
+}
+
+/// Goes on from an exact move while each reply is proven to keep the lead.
+fn line(root: &Root, first: &Candidate, is_wanted: bool, meter: &mut Meter) -> Vec<Move> {
+    let (mut root, mut line) = (root.clone(), Vec::new());
+    let mut next = Some(*first);
+    while let Some(chosen) = next {
+        line.push(Move::new(root.board.mover(), chosen.pit));
+        if !is_wanted || !first.proven.is_exact() || meter.spend(1) {
+            break;
+        }
+        let before = root.board;
+        root.play(chosen.pit);
+        let lead = Lead::of(root.board.captured_since(before)) - chosen.likely;
+        let mut moves: Vec<_> = root.moves().map(|pit| Candidate::new(&root, pit, meter)).collect();
+        Chooser::new(&root).keep(lead, &mut moves, meter);
+        next = moves.into_iter().find(|candidate| candidate.proven.low == lead);
+    }
+    line
+}

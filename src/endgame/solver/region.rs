@@ -1,0 +1,272 @@
+//! The boards around a root on which its history can matter, for one target.
+//!
+//! The tables' strategy for a lead never leaves the boards that are worth that lead. So a board
+//! worth more than every board that the taker must not repeat is won, whatever the history, and
+//! likewise for the denier. That leaves a narrow band of values to explore: mostly the best moves.
+
+use std::collections::VecDeque;
+
+use arrayvec::ArrayVec;
+use rustc_hash::FxHashMap;
+
+use super::{Root, meter::Meter};
+use crate::{
+    endgame::{
+        Lead, Span, Tables,
+        loops::{Graph, Node, PathSearch, Player},
+    },
+    game::{Board, Pit, ROW_PITS},
+};
+
+/// The first step of work, in nodes. Each later one adds half of the work so far.
+const FIRST_STEP: u64 = 64;
+/// About 100 MB.
+const MAX_BOARDS: usize = 1 << 20;
+/// Enough for the largest loop.
+const MAX_WORK: u64 = 1 << 26;
+/// Keeps a path search within a small thread's stack.
+const MAX_DEPTH: usize = 2000;
+/// A path search passes over this many nodes in the time that expanding one takes.
+const VISITS_A_NODE: usize = 8;
+
+/// Whether a move reaches the target.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Verdict {
+    /// With the plies until the tables alone suffice.
+    Proven { winner: Player, distance: u16 },
+    /// As far as the region is explored, taking the tables' word at its edge.
+    Likely(Player),
+}
+
+pub(super) struct Region<'a> {
+    root: &'a Root,
+    /// For the root's mover, who is the taker, from the pits.
+    target: Lead,
+    /// Boards with a value outside it are decided by that value. It may be empty.
+    band: Span,
+    graph: Graph,
+    /// By node: the board and its value to the taker.
+    boards: Vec<(Board, Lead)>,
+    nodes: FxHashMap<Board, Node>,
+    /// Stand for every board that is won by the taker, and by the denier.
+    sinks: [Node; 2],
+    history: Vec<Node>,
+    search: PathSearch,
+    /// Winners that hold only for a first move, unlike the graph's.
+    searched: FxHashMap<Node, Player>,
+    work: u64,
+}
+
+impl<'a> Region<'a> {
+    pub fn new(root: &'a Root, target: Lead, meter: &mut Meter) -> Self {
+        let empty = Span { low: target, high: target - Lead::step(root.board.rules()) };
+        Self::with_band(root, target, empty, meter)
+    }
+
+    fn with_band(root: &'a Root, target: Lead, band: Span, meter: &mut Meter) -> Self {
+        let mut graph = Graph::default();
+        let sinks = [Player::Taker, Player::Denier].map(|player| graph.add(player, player));
+        graph.decide(sinks.into_iter().zip([Player::Taker, Player::Denier]));
+        let mut region = Self {
+            root,
+            target,
+            band,
+            graph,
+            boards: vec![(root.board, target); sinks.len()],
+            nodes: FxHashMap::default(),
+            sinks,
+            history: Vec::new(),
+            search: PathSearch::new(),
+            searched: FxHashMap::default(),
+            work: 0,
+        };
+        for &board in root.earlier.iter().chain([&root.board]) {
+            let value = region.mover(board).orient(meter.probe(board));
+            let node = region.add(board, value);
+            region.graph.decide([(node, region.graph.keeper(node))]);
+            region.history.push(node);
+            region.band = region.band_with(node, meter.tables);
+        }
+        region
+    }
+
+    /// Whether more work is refused.
+    pub fn is_spent(&self) -> bool {
+        self.graph.len() > MAX_BOARDS || self.work > MAX_WORK
+    }
+
+    /// Takes a step towards proving that one of `moves` reaches the target, or that none does.
+    /// Gives a verdict on each, unless stopped without a proof.
+    pub fn advance(&mut self, moves: &[Pit], meter: &mut Meter) -> Vec<(Pit, Verdict)> {
+        let (began, step) = (meter.nodes, FIRST_STEP.max(self.work / 2));
+        let starts = loop {
+            let starts: Vec<_> =
+                moves.iter().map(|&pit| self.node_after(self.root.board, pit, meter)).collect();
+            match self.work_on(&starts, step, meter) {
+                Ok(()) => break starts,
+                Err(wider) => *self = Self::with_band(self.root, self.target, wider, meter),
+            }
+        };
+        meter.spend(1);
+        self.work += meter.nodes - began;
+        let mut verdicts: Vec<_> = starts.iter().map(|&start| self.proof(start)).collect();
+        if !self.is_answered(&starts) && !meter.is_stopped() {
+            for (verdict, guess) in verdicts.iter_mut().zip(self.guess(&starts)) {
+                verdict.get_or_insert(Verdict::Likely(guess));
+            }
+        }
+        moves.iter().zip(verdicts).filter_map(|(&pit, verdict)| Some((pit, verdict?))).collect()
+    }
+
+    /// Fails with a wider band if a tangled board shows that this one was too narrow.
+    fn work_on(&mut self, starts: &[Node], step: u64, meter: &mut Meter) -> Result<(), Span> {
+        let until = meter.nodes + step;
+        let open = self.graph.open_region(starts);
+        let mut edge: VecDeque<_> =
+            open.into_iter().filter(|&node| !self.graph.is_expanded(node)).collect();
+        while let Some(node) = edge.pop_front() {
+            if self.is_answered(starts) || meter.nodes >= until || meter.is_stopped() {
+                break;
+            }
+            if starts.contains(&node)
+                || self.graph.predecessors(node).any(|node| self.graph.is_open(node))
+            {
+                edge.extend(self.expand(node, meter)?);
+                meter.spend(1);
+            }
+        }
+        if self.is_answered(starts) || meter.is_stopped() {
+            return Ok(());
+        }
+        self.settle(starts);
+        let open = self.graph.open_region(starts);
+        if !self.is_answered(starts) && open.iter().all(|&node| self.graph.is_expanded(node)) {
+            self.trust_tables_beyond_history(starts);
+            self.search_loops(starts, step, meter);
+        }
+        Ok(())
+    }
+
+    fn is_answered(&self, starts: &[Node]) -> bool {
+        let mut winners = starts.iter().map(|&start| self.winner(start));
+        winners.clone().any(|winner| winner == Some(Player::Taker))
+            || winners.all(|winner| winner.is_some())
+    }
+
+    fn winner(&self, start: Node) -> Option<Player> {
+        self.graph.winner(start).or_else(|| self.searched.get(&start).copied())
+    }
+
+    fn proof(&self, node: Node) -> Option<Verdict> {
+        let distance = self.graph.distance(node);
+        self.winner(node).map(|winner| Verdict::Proven { winner, distance })
+    }
+
+    fn settle(&mut self, starts: &[Node]) {
+        let open = self.graph.open_region(starts);
+        self.graph.settle(&open);
+    }
+
+    /// Returns the nodes that it adds.
+    fn expand(&mut self, node: Node, meter: &mut Meter) -> Result<ArrayVec<Node, ROW_PITS>, Span> {
+        let band = self.band_with(node, meter.tables);
+        if band != self.band {
+            return Err(band);
+        }
+        let (board, known) = (self.boards[node.index()].0, self.graph.len());
+        let mut successors = ArrayVec::new();
+        for pit in board.moves() {
+            let next = self.node_after(board, pit, meter);
+            successors.push(next);
+            if self.graph.winner(next) == Some(self.graph.mover(node)) {
+                break;
+            }
+        }
+        let added = successors.iter().copied().filter(|next| next.index() >= known).collect();
+        self.graph.expand(node, successors);
+        Ok(added)
+    }
+
+    fn node_after(&mut self, board: Board, pit: Pit, meter: &mut Meter) -> Node {
+        let next = board.play(pit);
+        let captured = next.captured_since(board);
+        if captured == 0
+            && let Some(&node) = self.nodes.get(&next)
+        {
+            return node;
+        }
+        let value = self.mover(board).orient(Lead::of(captured) - meter.probe(next));
+        let is_in_band = (self.band.low..=self.band.high).contains(&value);
+        if is_in_band && captured == 0 && !next.moves().is_empty() {
+            self.add(next, value)
+        } else {
+            self.sinks[usize::from(value < self.target)]
+        }
+    }
+
+    fn add(&mut self, board: Board, value: Lead) -> Node {
+        let mover = self.mover(board);
+        let keeper = Player::winner(mover.orient(Lead::on_repetition(board)) >= self.target);
+        let node = self.graph.add(mover, keeper);
+        self.boards.push((board, value));
+        self.nodes.insert(board, node);
+        node
+    }
+
+    fn mover(&self, board: Board) -> Player {
+        if board.mover() == self.root.board.mover() { Player::Taker } else { Player::Denier }
+    }
+
+    /// The band that allows for this node having been visited. The strategy for any lead within
+    /// a tangled board's span may pass through it.
+    fn band_with(&self, node: Node, tables: &Tables) -> Span {
+        let (board, value) = self.boards[node.index()];
+        let tangle = tables.tangle(board).map(|span| self.graph.mover(node).orient(span));
+        let span = tangle.into_iter().fold(Span::exactly(value), Span::join);
+        match self.graph.keeper(node) {
+            Player::Taker => Span { low: span.low.min(self.band.low), ..self.band },
+            Player::Denier => Span { high: span.high.max(self.band.high), ..self.band },
+        }
+    }
+
+    fn by_tables(&self, node: Node) -> (Node, Player) {
+        (node, Player::winner(self.boards[node.index()].1 >= self.target))
+    }
+
+    /// Once nothing is left to explore, a node that can't lead back to the history is entered
+    /// with a fresh one, so its entry is exact. That spares searching the loops downstream.
+    fn trust_tables_beyond_history(&mut self, starts: &[Node]) {
+        let leads_back = self.graph.leading_to(&self.history);
+        let open = self.graph.open_region(starts).into_iter();
+        let beyond = open.filter(|node| !leads_back[node.index()]);
+        self.graph.decide(beyond.map(|node| self.by_tables(node)).collect::<Vec<_>>());
+        self.settle(starts);
+    }
+
+    fn search_loops(&mut self, starts: &[Node], step: u64, meter: &mut Meter) {
+        for &start in starts {
+            let until = meter.nodes + step;
+            let mut give_up = |nodes: usize, depth| {
+                let cost = nodes.div_ceil(VISITS_A_NODE) as u64;
+                meter.spend(cost) || meter.nodes >= until || depth > MAX_DEPTH
+            };
+            if let Some(winner) = self.search.winner(&mut self.graph, start, &mut give_up) {
+                self.searched.insert(start, winner);
+            }
+            if self.is_answered(starts) {
+                break;
+            }
+        }
+    }
+
+    fn guess(&mut self, starts: &[Node]) -> Vec<Player> {
+        let (mark, open) = (self.graph.mark(), self.graph.open_region(starts));
+        let edge = open.iter().filter(|&&node| !self.graph.is_expanded(node));
+        self.graph.decide(edge.map(|&node| self.by_tables(node)).collect::<Vec<_>>());
+        self.settle(starts);
+        let winner = |&start: &Node| self.graph.winner(start).unwrap_or(self.by_tables(start).1);
+        let winners = starts.iter().map(winner).collect();
+        self.graph.undo(mark);
+        winners
+    }
+}

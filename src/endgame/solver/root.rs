@@ -1,0 +1,48 @@
+//! A board with its history.
+
+use crate::{
+    endgame::Lead,
+    game::{Board, Game, Pit, PitSet},
+};
+
+/// Where solving starts. Unlike a [`Game`], it plays on past a majority, and its stores may be empty.
+#[derive(Clone, Debug)]
+pub(crate) struct Root {
+    pub board: Board,
+    /// The boards before it since the last capture.
+    pub earlier: Vec<Board>,
+}
+
+impl Root {
+    pub fn new(board: Board) -> Self {
+        Self { board, earlier: Vec::new() }
+    }
+
+    pub fn of(game: &Game) -> Self {
+        Self { board: game.position().board(), earlier: game.repeatable_boards().collect() }
+    }
+
+    pub fn play(&mut self, pit: Pit) {
+        let next = self.board.play(pit);
+        if next.captured_since(self.board) == 0 {
+            self.earlier.push(self.board);
+        } else {
+            self.earlier.clear();
+        }
+        self.board = next;
+    }
+
+    /// The mover's lead from the pits, if play has ended.
+    pub fn ending(&self) -> Option<Lead> {
+        if self.board.moves().is_empty() {
+            Some(Lead::in_rows(self.board))
+        } else {
+            self.earlier.contains(&self.board).then(|| Lead::on_repetition(self.board))
+        }
+    }
+
+    /// The legal moves: none if play has ended.
+    pub fn moves(&self) -> PitSet {
+        if self.ending().is_some() { PitSet::EMPTY } else { self.board.moves() }
+    }
+}
