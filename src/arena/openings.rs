@@ -11,17 +11,18 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{
     game::{Game, Position, Rules},
-    notation::{LineError, PositionError, joined, parse_moves, play_line},
+    notation::{LineError, PositionError, joined, parse_moves},
 };
 
 const BUILT_IN: &str = include_str!("../../books/openings.txt");
 const MAX_FILE_MIB: u64 = 16;
+const MAX_OPENINGS: usize = 1_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum OpeningsError {
     #[error(transparent)]
     Read(#[from] io::Error),
-    #[error("the file is larger than {MAX_FILE_MIB} MiB")]
+    #[error("a suite holds at most {MAX_OPENINGS} openings in {MAX_FILE_MIB} MiB")]
     TooLarge,
     #[error("there is no opening in it")]
     Empty,
@@ -59,6 +60,9 @@ impl Openings {
     }
 
     fn parse(text: &str, rules: Rules) -> Result<Self, OpeningsError> {
+        if lines(text).count() > MAX_OPENINGS {
+            return Err(OpeningsError::TooLarge);
+        }
         let parse = |(number, line)| {
             parse_opening(line, rules).map_err(|fault| OpeningsError::Line(number, fault))
         };
@@ -111,11 +115,10 @@ fn parse_opening(line: &str, rules: Rules) -> Result<Game, BadOpening> {
     };
     words.next_if_eq(&"moves");
     let mut game = Game::new(start);
-    // Move by move, since play can go on past a repetition as if there had been none.
-    let moves = parse_moves(&words.collect::<String>())?;
-    play_line(&mut game.clone(), &moves)?;
-    let is_running = moves.into_iter().all(|chosen| game.play(chosen).is_ok());
-    if is_running && game.outcome().is_none() { Ok(game) } else { Err(BadOpening::Over) }
+    for (number, chosen) in (1..).zip(parse_moves(&words.collect::<String>())?) {
+        game.play(chosen).map_err(|reason| LineError::Illegal { number, chosen, reason })?;
+    }
+    if game.outcome().is_none() { Ok(game) } else { Err(BadOpening::Over) }
 }
 
 #[cfg(test)]
@@ -151,11 +154,12 @@ mod tests {
 
     #[test]
     fn a_fault_is_named_with_its_line() {
-        let error = |text| Openings::parse(text, Rules::Abapa).unwrap_err().to_string();
+        let error = |text: &str| Openings::parse(text, Rules::Abapa).unwrap_err().to_string();
         assert_eq!(error("Ff\n\nFF"), "line 3: illegal move F (move 2): it is North's turn");
         assert_eq!(error("0-0-0-0-0-1-1-0-0-0-0-1-23-22-S F"), "line 1: the game is already over");
         assert!(error("4-4-S").starts_with("line 1: bad position"));
         assert_eq!(error("# nothing"), "there is no opening in it");
+        assert!(error(&"A\n".repeat(MAX_OPENINGS + 1)).starts_with("a suite holds at most"));
     }
 
     #[test]

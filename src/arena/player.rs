@@ -203,9 +203,10 @@ impl Player {
     fn failure(&mut self, fault: Fault, awaited: &str, allowed: Duration) -> Failure {
         match fault {
             Fault::Stopped => Failure::Stopped,
-            Fault::Closed => {
-                Failure::Misconduct(Cause::Crash, format!("it {}", self.process.post_mortem()))
-            }
+            Fault::Closed => Failure::Misconduct(
+                Cause::Crash,
+                printable(&format!("it {}", self.process.post_mortem())),
+            ),
             Fault::Late => {
                 let seconds = allowed.as_millis() as f64 / 1000.0;
                 Failure::Misconduct(Cause::Hang, format!("no {awaited} within {seconds} s"))
@@ -222,5 +223,5 @@ fn option_name(declaration: &str) -> String {
 
 /// An engine's text, made safe for a terminal and cut short.
 pub(super) fn printable(text: &str) -> String {
-    text.chars().take(200).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+    text.chars().take(300).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
 }

@@ -172,14 +172,14 @@ impl<'a> Referee<'a> {
     }
 }
 
-/// The mover's expected lead in seeds, its depth and its time: `+0.35/12 0.004s`.
+/// The mover's expected lead in seeds, its depth and its time: `+0.35/12 4.1ms`.
 fn comment(Answer { time, info, .. }: &Answer) -> String {
-    let seconds = time.as_secs_f64();
+    let milliseconds = time.as_secs_f64() * 1000.0;
     match info {
         Some(info) => {
             let lead = f64::from(info.lead) / CENTISEEDS as f64;
-            format!("{lead:+.2}/{} {seconds:.3}s", info.depth)
+            format!("{lead:+.2}/{} {milliseconds:.1}ms", info.depth)
         }
-        None => format!("{seconds:.3}s"),
+        None => format!("{milliseconds:.1}ms"),
     }
 }

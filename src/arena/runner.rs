@@ -8,13 +8,17 @@ use std::{
 };
 
 use super::{
-    Format, Log, Openings, Schedule, Settings, Tally, game_file,
+    Format, GameResult, Log, Openings, Schedule, Settings, Tally, game_file,
     player::{Failure, Greeting, printable},
     store::Store,
     table::{RULES_OPTION, StartError},
     venue::Venue,
 };
-use crate::{game::Rules, notation::quoted, storage::FileError};
+use crate::{
+    game::Rules,
+    notation::{Record, quoted},
+    storage::FileError,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MatchError {
@@ -79,7 +83,7 @@ impl Match<'_> {
         let greetings = tables[0].greetings();
         let names = store.begin(names(settings, &greetings))?;
         let tally = tally.get_or_insert_with(|| Tally::new(settings, &names, &[]));
-        for warning in self.warnings(&schedule, &greetings, &names) {
+        for warning in option_warnings(settings, &greetings, &names) {
             on_event(Event::Warning(warning));
         }
         let done: HashSet<_> = results.iter().map(|result| result.fixture.number).collect();
@@ -90,10 +94,9 @@ impl Match<'_> {
                 let (result, record) = game_file::describe(played, fixture, &names);
                 store.save(fixture.number, &record)?;
                 tally.add(&result);
-                if result.cause.is_forfeit() {
-                    let why = record.tags.get("Termination").unwrap_or_default();
-                    on_event(Event::Warning(format!("game {}: {why}", fixture.number.0)));
-                }
+                self.game_warnings(&schedule, &result, &record)
+                    .map(Event::Warning)
+                    .for_each(&mut *on_event);
             }
             on_event(Event::Progress(tally));
             Ok(tally.is_complete())
@@ -108,30 +111,33 @@ impl Match<'_> {
         }
     }
 
-    fn warnings(
+    fn game_warnings(
         &self,
         schedule: &Schedule,
-        greetings: &[Greeting],
-        names: &[String],
-    ) -> Vec<String> {
-        let (settings, mut warnings) = (self.settings, Vec::new());
-        for ((entrant, greeting), name) in settings.engines.iter().zip(greetings).zip(names) {
-            for option in entrant.options.iter().filter(|o| !greeting.has_option(&o.name)) {
-                warnings.push(format!("{name} lists no option {}", quoted(&option.name)));
-            }
-            if settings.rules != Rules::default() && !greeting.has_option(RULES_OPTION) {
-                let rules = settings.rules;
-                warnings.push(format!("{name} lists no option Rules, so can't be told of {rules}"));
-            }
-        }
-        let runs_to_the_end =
-            settings.sprt.is_none() && !matches!(settings.format, Format::BestOf(_));
-        if runs_to_the_end && schedule.rounds() > self.openings.count() {
-            let games = 2 * self.openings.count();
-            warnings.push(format!("the openings start over after {games} games of a pairing"));
-        }
-        warnings
+        result: &GameResult,
+        record: &Record,
+    ) -> impl Iterator<Item = String> {
+        let number = result.fixture.number.0;
+        let why = record.tags.get("Termination").filter(|_| result.cause.is_forfeit());
+        let starts_over = number == self.openings.count() * schedule.games_a_round() + 1;
+        let reuse = starts_over.then_some("the openings start over, so games may repeat");
+        reuse.into_iter().chain(why).map(move |text| format!("game {number}: {text}"))
     }
+}
+
+/// Options that an engine may ignore without a word.
+fn option_warnings(settings: &Settings, greetings: &[Greeting], names: &[String]) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for ((entrant, greeting), name) in settings.engines.iter().zip(greetings).zip(names) {
+        for option in entrant.options.iter().filter(|option| !greeting.has_option(&option.name)) {
+            warnings.push(format!("{name} lists no option {}", quoted(&option.name)));
+        }
+        let rules = settings.rules;
+        if rules != Rules::default() && !greeting.has_option(RULES_OPTION) {
+            warnings.push(format!("{name} lists no option Rules, so it can't be told of {rules}"));
+        }
+    }
+    warnings
 }
 
 /// Each engine's name: the user's, its own or its program's, and its number if another has it too.

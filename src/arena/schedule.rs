@@ -66,15 +66,13 @@ impl Schedule {
         self.games_a_pairing * self.pairings.len() as u64
     }
 
-    /// The number of openings that the whole schedule uses.
-    pub const fn rounds(&self) -> u64 {
-        self.games_a_pairing.div_ceil(2)
+    pub fn games_a_round(&self) -> u64 {
+        2 * self.pairings.len() as u64
     }
 
     pub fn fixture(&self, number: GameNumber) -> Option<Fixture> {
         let index = number.0.checked_sub(1).filter(|&index| index < self.games())?;
-        let games_a_round = 2 * self.pairings.len() as u64;
-        let (round, place) = (index / games_a_round, index % games_a_round);
+        let (round, place) = (index / self.games_a_round(), index % self.games_a_round());
         // An odd number of games leaves the last round without its return games.
         let is_half_round = round == self.games_a_pairing / 2;
         let (pairing, is_return) =

@@ -58,8 +58,7 @@ impl Ogn<'_> {
                 seeds => format!("{chosen}+{seeds}"),
             })?;
             if let Some(comment) = self.0.comments.get(&ply) {
-                let comment = format!("{{ {} }}", comment.replace('}', ")"));
-                comment.split_whitespace().try_for_each(|word| text.word(word))?;
+                text.phrase(&format!("{{ {} }}", comment.replace('}', ")")))?;
             }
             before = after;
         }
@@ -99,6 +98,14 @@ struct Wrapped<'a, 'b> {
 }
 
 impl Wrapped<'_, '_> {
+    /// Keeps a short phrase on one line.
+    fn phrase(&mut self, phrase: &str) -> fmt::Result {
+        if phrase.len() <= LINE_WIDTH / 2 && !phrase.contains(char::is_control) {
+            return self.word(phrase);
+        }
+        phrase.split_whitespace().try_for_each(|word| self.word(word))
+    }
+
     fn word(&mut self, word: &str) -> fmt::Result {
         if self.column > 0 {
             let fits = self.column + 1 + word.len() <= LINE_WIDTH;

@@ -80,6 +80,18 @@ fn a_restarted_engine_gets_its_options_and_plays_on() {
 }
 
 #[test]
+fn the_user_is_warned_of_what_may_spoil_the_result() {
+    let arena = Arena::new();
+    arena.write("suite", "Ff");
+    let flags = "--option Hush=1 --rules awari --openings suite --depth 1 --games 3";
+    let (_, warnings) = arena.run(&format!("match @bonduc @no-move {flags} --out out"));
+    assert_has(&warnings, "warning: Mock lists no option \"Hush\"");
+    assert_has(&warnings, "warning: Mock lists no option Rules");
+    assert_has(&warnings, "warning: game 2: South (Mock) lost by illegal move");
+    assert_has(&warnings, "warning: game 3: the openings start over");
+}
+
+#[test]
 fn chatter_is_harmless() {
     let report = Arena::new().play("@bonduc @noisy --depth 1 --games 2");
     assert_eq!(report["engines"][1]["forfeits"], json!({}));

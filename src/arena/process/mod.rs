@@ -140,8 +140,12 @@ impl Link {
         mut attempt: impl FnMut(&mut Pipes, Duration) -> io::Result<usize>,
     ) -> io::Result<usize> {
         while !self.stop.load(Ordering::Relaxed) {
-            let patience = self.timer.patience().ok_or_else(|| io::Error::other(Fault::Late))?;
+            // One more look when the time is up: the delay may have been the runner's own.
+            let patience = self.timer.patience();
             match attempt(&mut self.pipes, patience) {
+                Err(e) if e.kind() == ErrorKind::WouldBlock && patience.is_zero() => {
+                    return Err(io::Error::other(Fault::Late));
+                }
                 Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
                 done => return done,
             }

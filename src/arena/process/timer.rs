@@ -26,8 +26,8 @@ impl Timer {
         self.elapsed
     }
 
-    /// How long to wait before asking again, or `None` when the time is up.
-    pub fn patience(&mut self) -> Option<Duration> {
-        Some(self.allowed.checked_sub(self.elapsed())?.min(SLICE))
+    /// How long to wait before asking again: zero when the time is up.
+    pub fn patience(&mut self) -> Duration {
+        self.allowed.saturating_sub(self.elapsed()).min(SLICE)
     }
 }

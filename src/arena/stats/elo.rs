@@ -4,7 +4,8 @@ use std::{array, ops::Add};
 
 use serde::Serialize;
 
-/// The normal quantile that leaves 2.5% in each tail.
+/// What a 95% interval leaves out on each side, and the normal quantile that does so.
+const TAIL: f64 = 0.025;
 const Z_95: f64 = 1.959_963_984_540_054;
 
 /// How many pairs of games gave a player 0, ½, 1, 1½ and 2 points.
@@ -41,9 +42,16 @@ impl Pentanomial {
         let pairs = Some(self.pairs()).filter(|&pairs| pairs > 0)? as f64;
         let mean = self.sum(|score| score) / pairs;
         let variance = self.sum(|score| (score - mean).powi(2)) / pairs;
-        // Pairs that all ended alike say nothing of the spread, which is not to say it is zero.
-        let reach = if variance > 0.0 { Z_95 * (variance / pairs).sqrt() } else { f64::INFINITY };
-        Some(Elo { estimate: elo_of(mean), low: elo_of(mean - reach), high: elo_of(mean + reach) })
+        let [low, high] = if variance > 0.0 {
+            let reach = Z_95 * (variance / pairs).sqrt();
+            [mean - reach, mean + reach]
+        } else {
+            // Pairs that all ended alike show no spread. Allow for as many unseen sweeps, either
+            // way, as so many pairs could have missed.
+            let unseen = 1.0 - TAIL.powf(1.0 / pairs);
+            [mean - unseen * mean, mean + unseen * (1.0 - mean)]
+        };
+        Some(Elo { estimate: elo_of(mean), low: elo_of(low), high: elo_of(high) })
     }
 }
 
@@ -85,12 +93,19 @@ mod tests {
         }
     }
 
+    /// The Clopper-Pearson bound on 100 successes in 100 trials is 0.963783, or 570.03 Elo.
+    #[test]
+    fn pairs_that_all_end_alike_still_get_an_interval() {
+        let swept = Pentanomial([0, 0, 0, 0, 100]).elo().unwrap();
+        assert!((swept.low - 570.03).abs() < 0.01, "{swept:?}");
+        assert_eq!([swept.estimate, swept.high], [f64::INFINITY; 2]);
+        let even = Pentanomial([0, 0, 100, 0, 0]).elo().unwrap();
+        assert!((even.high - 12.59).abs() < 0.01 && (even.low + 12.59).abs() < 0.01, "{even:?}");
+    }
+
     #[test]
     fn what_the_games_do_not_bound_is_infinite() {
-        let open = |estimate| Some(Elo { estimate, low: -f64::INFINITY, high: f64::INFINITY });
         assert_eq!(Pentanomial::default().elo(), None);
-        assert_eq!(Pentanomial([0, 0, 9, 0, 0]).elo(), open(0.0));
-        assert_eq!(Pentanomial([0, 0, 0, 0, 9]).elo(), open(f64::INFINITY));
         let lopsided = Pentanomial([0, 0, 0, 1, 9]).elo().unwrap();
         assert!(lopsided.low > 400.0 && lopsided.high == f64::INFINITY, "{lopsided:?}");
     }

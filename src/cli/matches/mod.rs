@@ -10,14 +10,12 @@ mod text;
 use std::{
     io::{self, Write},
     path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, atomic::AtomicBool},
 };
 
 use anyhow::{Context, bail};
 pub(super) use flags::Arguments;
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::progress::note;
 use crate::arena::{Log, Match, Openings, Report, Run, Tally, sum_runs};
@@ -60,9 +58,14 @@ fn openings(arguments: &Arguments) -> anyhow::Result<Openings> {
 
 /// Unlike other long work, a match doesn't exit at a second signal: it has engines to kill first.
 fn stop_on_signal() -> anyhow::Result<Arc<AtomicBool>> {
-    let stop = Arc::new(AtomicBool::new(false));
-    let flag = stop.clone();
-    ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed)).context("catching Ctrl-C")?;
+    let stop = Arc::default();
+    let catch = |signal| signal_hook::flag::register(signal, Arc::clone(&stop));
+    catch(SIGINT).and_then(|_| catch(SIGTERM)).context("catching Ctrl-C")?;
+    // Catching it away from a terminal would undo `nohup`.
+    #[cfg(unix)]
+    if io::IsTerminal::is_terminal(&io::stderr()) {
+        catch(signal_hook::consts::SIGHUP).context("catching a hang-up")?;
+    }
     Ok(stop)
 }
 
