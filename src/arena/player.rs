@@ -7,7 +7,7 @@ use super::{
     process::{Fault, Process},
 };
 use crate::{
-    game::{Game, Move},
+    game::{Game, Move, Side},
     notation::quoted,
     protocol::{Command, Dialect, Reply},
     search::{Info, Limits},
@@ -17,6 +17,8 @@ const GREETING_TIME: Duration = Duration::from_secs(10);
 /// The part of that after which an engine that has not answered `uci` is offered `ugi`.
 const UCI_HEAD_START: Duration = Duration::from_secs(2);
 const QUITTING_TIME: Duration = Duration::from_millis(500);
+/// Aalina's option for the side that it plays, which decides who it thinks a draw is bad for.
+const SIDE_OPTION: &str = "EngineTurn";
 
 /// Why an engine gave no usable answer.
 #[derive(Debug, thiserror::Error)]
@@ -120,8 +122,14 @@ impl Player {
         }
     }
 
-    pub fn new_game(&mut self, allowed: Duration) -> Result<(), Failure> {
-        self.synchronise(&[Command::NewGame, Command::IsReady], allowed).map(drop)
+    pub fn new_game(&mut self, side: Side, allowed: Duration) -> Result<(), Failure> {
+        let turn = self.greeting.has_option(SIDE_OPTION).then(|| Command::SetOption {
+            name: SIDE_OPTION.to_owned(),
+            value: side.to_string().to_lowercase(),
+        });
+        let commands: Vec<_> =
+            turn.into_iter().chain([Command::NewGame, Command::IsReady]).collect();
+        self.synchronise(&commands, allowed).map(drop)
     }
 
     /// Waits for `readyok`, and gives the first error that the engine reports on the way.

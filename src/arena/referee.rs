@@ -84,7 +84,7 @@ impl<'a> Referee<'a> {
 
     fn play_out(&mut self) -> Result<Verdict, (Side, Failure)> {
         for side in SIDES {
-            let ready = self.players[side].new_game(self.settings.ready_timeout());
+            let ready = self.players[side].new_game(side, self.settings.ready_timeout());
             ready.map_err(|failure| (side, failure))?;
         }
         loop {

@@ -92,6 +92,15 @@ fn the_user_is_warned_of_what_may_spoil_the_result() {
 }
 
 #[test]
+fn an_engine_that_asks_is_told_its_side() {
+    let arena = Arena::new();
+    arena.play("@bonduc @no-move --depth 1 --games 2 --log log");
+    let log = arena.read("log");
+    let told = log.lines().filter_map(|line| line.split_once("> setoption name EngineTurn value "));
+    assert_eq!(told.map(|(_, side)| side).collect::<Vec<_>>(), ["north", "south"]);
+}
+
+#[test]
 fn chatter_is_harmless() {
     let report = Arena::new().play("@bonduc @noisy --depth 1 --games 2");
     assert_eq!(report["engines"][1]["forfeits"], json!({}));

@@ -48,7 +48,7 @@ think() {
 
 while read -r command rest; do
     case $command in
-    uci) printf 'id name Mock\nuciok\n' ;;
+    uci) printf 'id name Mock\noption name EngineTurn type string\nuciok\n' ;;
     ucinewgame) [ "$manner" = never-ready ] && sleep 600 ;;
     isready) echo readyok ;;
     position) case $rest in *[A-F]) side=North ;; *) side=South ;; esac ;;

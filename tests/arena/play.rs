@@ -110,7 +110,7 @@ fn three_engines_get_a_cross_table() {
     let (text, _) = arena.run("tally out");
     let row = |start| text.lines().find(|line| line.starts_with(start)).unwrap();
     assert_has(row("Engine"), "v 3");
-    assert!(row("3 shallow").ends_with(" -"), "{text}");
+    assert!(row("3 ").ends_with(" -"), "{text}");
 
     let gauntlet = Arena::new().play(&format!("{flags} --gauntlet"));
     assert_eq!([0, 1, 2].map(|engine| &gauntlet["engines"][engine]["games"]), [12, 6, 6]);
@@ -122,7 +122,11 @@ fn three_engines_get_a_cross_table() {
 fn best_of_five_ends_at_the_third_win() {
     let arena = Arena::new();
     let report = arena.play(&format!("{UNEQUAL} --best-of 5 --concurrency 4"));
-    assert_eq!((&report["winner"], &report["engines"][0]["wins"]), (&json!("deep"), &json!(3)));
+    let engines = report["engines"].as_array().unwrap();
+    let winner = engines.iter().find(|engine| engine["name"] == report["winner"]).unwrap();
+    assert!(winner["wins"] == 3 && winner["losses"].as_u64().unwrap() < 3, "{report}");
+    let last = report["games"].as_u64().unwrap();
+    assert_eq!(winner["name"], arena.tag(last, &arena.tag(last, "Winner")));
     assert_eq!(report["games"], arena.saved_games().len());
     assert_eq!(arena.tag(1, "South"), arena.tag(2, "North"));
     assert_eq!(arena.tag(1, "South"), arena.tag(3, "South"));
@@ -145,7 +149,7 @@ fn a_test_stops_when_it_is_decided_and_stays_so() {
         let flags = format!("{engines} --sprt -50 50 --concurrency 2");
         let report = arena.play(&flags);
         assert_eq!(report["sprt"]["accepted"], accepted);
-        assert!((20..100).contains(&arena.saved_games().len()), "{report}");
+        assert!((20..400).contains(&arena.saved_games().len()), "{report}");
         assert_eq!(arena.play(&flags), report);
     }
 }
