@@ -2,68 +2,27 @@
 
 use std::{io, iter};
 
-use memmap2::MmapMut;
 use rayon::prelude::*;
 
 use super::{
     captures::exit_gatherer,
-    runs::Runs,
-    tile::{Gathered, LANES, Reach, Tile, row_moves},
+    plane::{CACHE_LINE, Plane, prefetch},
+    runs::TileRuns,
+    stragglers::{Directory, Stragglers},
+    tile::Tile,
 };
 use crate::{
     endgame::{Lead, Span, Tables, index::Layout},
-    game::{Board, Row},
+    game::Board,
 };
 
-/// A byte for each entry of a layer.
-pub(crate) struct Plane(MmapMut);
+/// A board on its own costs about as much as this many in vectors.
+const STRAGGLER_COST: usize = 32;
 
-impl Plane {
-    /// Zeros, with a spare vector at the end for reads that overshoot.
-    fn new(entries: u64) -> io::Result<Self> {
-        let bytes = usize::try_from(entries + LANES as u64).map_err(io::Error::other)?;
-        let memory = MmapMut::map_anon(bytes)?;
-        // Only a hint: a sweep touches a thousand pages at a time.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self(memory))
-    }
-
-    fn split<'a>(&'a mut self, work: &[Work]) -> Vec<&'a mut [u8]> {
-        let mut rest = &mut self.0[..];
-        work.iter().filter_map(|work| rest.split_off_mut(..work.tile.entries.len())).collect()
-    }
-}
-
-impl AsRef<[u8]> for Plane {
-    fn as_ref(&self) -> &[u8] {
-        &self.0[..self.0.len() - LANES]
-    }
-}
-
-impl AsMut<[u8]> for Plane {
-    fn as_mut(&mut self) -> &mut [u8] {
-        let entries = self.0.len() - LANES;
-        &mut self.0[..entries]
-    }
-}
-
-struct Work {
-    tile: Tile,
-    /// By reach.
-    runs: Vec<Runs>,
-}
-
-impl Work {
-    /// Gathers the least value in `plane` among the successors in the layer.
-    fn gatherer(&self, layout: &Layout, plane: &Plane) -> impl Fn(Row, &mut Gathered) {
-        move |own, least| {
-            for (reach, own_after) in row_moves(own) {
-                let line = &plane.0[layout.line_start(own_after) as usize..];
-                self.runs[reach.index()].gather(line, least);
-            }
-        }
-    }
+/// How a tile is swept.
+enum Method {
+    Vectors(TileRuns),
+    OneByOne(Stragglers),
 }
 
 /// The levels that the mover is sure to reach, and sure not to pass.
@@ -73,76 +32,113 @@ pub(super) struct Bounds {
     pub layout: Layout,
     pub low: Plane,
     pub high: Plane,
-    work: Vec<Work>,
+    tiles: Vec<Tile>,
+    methods: Vec<Method>,
+    directory: Directory,
 }
 
 impl Bounds {
     /// Starts the low bounds at the best move out of the layer. The high ones are not yet set.
     pub fn from_exits(lower: &Tables, seeds: u8) -> io::Result<Self> {
-        let layout = Layout::new(seeds);
-        let (mut low, high) = (Plane::new(layout.entries())?, Plane::new(layout.entries())?);
-        let prepare = |tile: Tile| {
-            let runs = Reach::up_to(tile.own_seeds).map(|reach| {
-                let is_used = reach == reach.shortest_alike();
-                if is_used { Runs::new(&tile, reach, lower.rules()) } else { Runs::default() }
-            });
-            Work { runs: runs.collect(), tile }
-        };
-        let work: Vec<_> = Tile::all(&layout).into_par_iter().map(prepare).collect();
-        work.par_iter().zip(low.split(&work)).with_max_len(1).for_each(|(work, low)| {
-            work.tile.transpose(exit_gatherer(&work.tile, seeds, lower), |at, least| {
+        let (layout, rules) = (Layout::new(seeds), lower.rules());
+        let (mut low, high) = (Plane::zeros(layout.entries())?, Plane::zeros(layout.entries())?);
+        let tiles = Tile::all(&layout);
+        let lows = low.split(tiles.iter().map(Tile::entries));
+        let methods = tiles.par_iter().zip(lows).with_max_len(1).map(|(tile, low)| {
+            tile.transpose(exit_gatherer(tile, seeds, lower), |at, least| {
                 raise(&mut low[at..][..least.len()], least, 2 * seeds);
             });
+            Method::Vectors(TileRuns::new(tile, rules))
         });
-        Ok(Self { layout, low, high, work })
+        let (methods, directory) = (methods.collect(), Directory::new(&layout, rules));
+        Ok(Self { layout, low, high, tiles, methods, directory })
     }
 
     /// Sets each high bound from the successors' low ones.
     pub fn lower_highs(&mut self) {
-        let Self { layout, low, high, work } = self;
+        let Self { layout, low: lows, high, tiles, methods, directory } = self;
         let top = 2 * layout.seeds();
-        work.par_iter().zip(high.split(work)).with_max_len(1).for_each(|(work, high)| {
-            let own_low = &low.0[work.tile.entries.clone()];
-            work.tile.transpose(
-                work.gatherer(layout, low),
-                #[inline(always)]
-                |at, least| {
-                    let (high, low) =
-                        (&mut high[at..][..least.len()], &own_low[at..][..least.len()]);
-                    for (high, (&low, &least)) in iter::zip(high, iter::zip(low, least)) {
-                        *high = low.max(top.saturating_sub(least));
+        let highs = high.split(tiles.iter().map(Tile::entries));
+        (&*tiles, methods, highs).into_par_iter().with_max_len(1).for_each(
+            |(tile, method, high)| {
+                let low = &lows.as_ref()[tile.entries()];
+                match method {
+                    Method::Vectors(runs) => {
+                        let mut open = 0;
+                        tile.transpose(
+                            runs.gatherer(layout, lows),
+                            #[inline(always)]
+                            |at, least| {
+                                prefetch(low, at + 2 * CACHE_LINE - 1);
+                                prefetch(high, at + 2 * CACHE_LINE - 1);
+                                open +=
+                                    lower(&mut high[at..][..least.len()], &low[at..], least, top);
+                            },
+                        );
+                        if open * STRAGGLER_COST <= low.len() {
+                            *method = Method::OneByOne(Stragglers::new(tile));
+                        }
                     }
-                },
-            );
-        });
+                    Method::OneByOne(stragglers) => {
+                        stragglers.sweep(directory, tile, high, lows, |high, low, least| {
+                            *high = top.saturating_sub(least).max(low);
+                        });
+                    }
+                }
+            },
+        );
     }
 
     /// Raises each low bound to what the successors' high ones allow, and says if any rose.
     pub fn raise_lows(&mut self) -> bool {
-        let Self { layout, low, high, work } = self;
+        let Self { layout, low, high: highs, tiles, methods, directory } = self;
         let top = 2 * layout.seeds();
-        let tiles = work.par_iter().zip(low.split(work)).with_max_len(1).map(|(work, low)| {
-            let mut rose = false;
-            work.tile.transpose(
-                work.gatherer(layout, high),
-                #[inline(always)]
-                |at, least| {
-                    rose |= raise(&mut low[at..][..least.len()], least, top);
-                },
-            );
-            rose
-        });
-        tiles.reduce(|| false, |a, b| a || b)
+        let lows = low.split(tiles.iter().map(Tile::entries));
+        let rises =
+            (&*tiles, methods, lows).into_par_iter().with_max_len(1).map(|(tile, method, low)| {
+                let mut rose = false;
+                match method {
+                    Method::Vectors(runs) => {
+                        tile.transpose(
+                            runs.gatherer(layout, highs),
+                            #[inline(always)]
+                            |at, least| {
+                                prefetch(low, at + 2 * CACHE_LINE - 1);
+                                rose |= raise(&mut low[at..][..least.len()], least, top);
+                            },
+                        );
+                    }
+                    Method::OneByOne(stragglers) => {
+                        stragglers.sweep(directory, tile, low, highs, |low, _, least| {
+                            rose |= raise(std::slice::from_mut(low), &[least], top);
+                        });
+                    }
+                }
+                rose
+            });
+        rises.reduce(|| false, |a, b| a || b)
     }
 
     /// The bounds of a board of the layer, whose opponent's row must have a line.
     pub fn span(&self, board: Board) -> Span {
         let entry = self.layout.entry(board) as usize;
-        let lead = |plane: &Plane| Lead::from_level(plane.0[entry], self.layout.seeds());
+        let lead = |plane: &Plane| Lead::from_level(plane.as_ref()[entry], self.layout.seeds());
         Span { low: lead(&self.low), high: lead(&self.high) }
     }
 }
 
+/// Sets a run of high bounds, and counts those that are still above their low ones.
+#[inline(always)]
+fn lower(highs: &mut [u8], lows: &[u8], least: &[u8], top: u8) -> usize {
+    let mut open = 0_u8;
+    for (high, (&low, &least)) in iter::zip(highs, iter::zip(&lows[..least.len()], least)) {
+        *high = top.saturating_sub(least).max(low);
+        open += u8::from(*high != low);
+    }
+    open.into()
+}
+
+/// Raises a run of low bounds, and says if any rose.
 #[inline(always)]
 fn raise(lows: &mut [u8], least: &[u8], top: u8) -> bool {
     let mut changes = 0;

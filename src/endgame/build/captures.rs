@@ -45,10 +45,14 @@ impl Exits {
 
 /// Makes the function that gathers, for a mover's row, the least level that an exit leaves to the
 /// opponent. A level counts from taking nothing, so it means the same in every layer.
-pub(super) fn exit_gatherer(tile: &Tile, seeds: u8, lower: &Tables) -> impl Fn(Row, &mut Gathered) {
+pub(super) fn exit_gatherer(
+    tile: &Tile,
+    seeds: u8,
+    lower: &Tables,
+) -> impl Fn(&[Row], &mut [Gathered]) {
     let exits: Vec<_> =
         Reach::up_to(tile.own_seeds).map(|reach| Exits::new(tile, reach, lower)).collect();
-    move |own, gathered| {
+    let gather = move |(&own, gathered): (&Row, &mut Gathered)| {
         let least: &mut [u8] = bytemuck::cast_slice_mut(gathered);
         for (reach, own_after) in row_moves(own) {
             let exits = &exits[reach.index()];
@@ -66,7 +70,8 @@ pub(super) fn exit_gatherer(tile: &Tile, seeds: u8, lower: &Tables) -> impl Fn(R
                 }
             }
         }
-    }
+    };
+    move |owns, strip| owns.iter().zip(strip).for_each(&gather)
 }
 
 /// Under both rule sets, a player who can't leave the opponent a seed takes them all.

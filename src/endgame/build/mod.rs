@@ -3,14 +3,17 @@
 mod bounds;
 mod captures;
 mod folder;
+mod plane;
 mod repetition;
 mod runs;
+mod stragglers;
 mod tile;
 
 use std::{io, path::PathBuf};
 
-use bounds::{Bounds, Plane};
+use bounds::Bounds;
 pub(crate) use folder::{Base, Build, Needs};
+use plane::Plane;
 
 use super::{TableError, Tables, layer::Contents};
 

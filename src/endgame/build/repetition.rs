@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::bounds::{Bounds, Plane};
+use super::{bounds::Bounds, plane::Plane};
 use crate::{
     endgame::{
         Lead, Span,

@@ -1,9 +1,18 @@
 //! The moves that stay in a layer, as runs of entries.
 
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
 use wide::u8x16;
 
-use super::tile::{Gathered, LANES, NONE, Reach, Tile};
-use crate::{endgame::index::rank, game::Rules};
+use super::{
+    plane::{CACHE_LINE, Plane, prefetch},
+    tile::{Gathered, LANES, NONE, Reach, STRIP_ROWS, Tile, row_moves, stays_in_layer},
+};
+use crate::{
+    endgame::index::{Layout, rank},
+    game::{ROW_PITS, Row, Rules},
+};
 
 /// `OUTSIDE[first * LANES + last]` blanks the lanes that are not from `first` to `last`.
 static OUTSIDE: [[u8; LANES]; LANES * LANES] = {
@@ -19,9 +28,46 @@ static OUTSIDE: [[u8; LANES]; LANES * LANES] = {
     masks
 };
 
+/// How many moves ahead the successors are asked for.
+const PREFETCH_MOVES: usize = 3;
+
+/// A tile's runs, by reach.
+pub(super) struct TileRuns(Vec<Runs>);
+
+impl TileRuns {
+    pub fn new(tile: &Tile, rules: Rules) -> Self {
+        let runs = Reach::up_to(tile.own_seeds).map(|reach| {
+            let is_used = reach == reach.shortest_alike();
+            if is_used { Runs::new(tile, reach, rules) } else { Runs::default() }
+        });
+        Self(runs.collect())
+    }
+
+    /// Makes the function that gathers the least value in `plane` among the successors.
+    pub fn gatherer(&self, layout: &Layout, plane: &Plane) -> impl Fn(&[Row], &mut [Gathered]) {
+        move |owns, strip| {
+            let mut moves = ArrayVec::<_, { STRIP_ROWS * ROW_PITS }>::new();
+            for (column, &own) in owns.iter().enumerate() {
+                for (reach, own_after) in row_moves(own) {
+                    let line = &plane.padded()[layout.line_start(own_after) as usize..];
+                    moves.push((column, &self.0[reach.index()], line));
+                }
+            }
+            for (done, &(column, runs, line)) in moves.iter().enumerate() {
+                if let Some(&(_, runs, line)) = moves.get(done + PREFETCH_MOVES) {
+                    runs.sources.clone().step_by(CACHE_LINE).for_each(|at| prefetch(line, at));
+                }
+                runs.gather(line, &mut strip[column]);
+            }
+        }
+    }
+}
+
 /// Where the moves of one reach take a tile's opponent's rows, when they capture nothing.
 #[derive(Default)]
-pub(super) struct Runs {
+struct Runs {
+    /// Covers every rank that is read.
+    sources: Range<usize>,
     wholes: Vec<Whole>,
     parts: Vec<Part>,
 }
@@ -41,10 +87,10 @@ struct Part {
 }
 
 impl Runs {
-    pub fn new(tile: &Tile, reach: Reach, rules: Rules) -> Self {
+    fn new(tile: &Tile, reach: Reach, rules: Rules) -> Self {
         let successors = tile.others().map(|other| {
             let after = reach.sow(other, rules);
-            (after.other().store() == 0 && !after.own().is_empty()).then(|| rank(after.own()))
+            stays_in_layer(after).then(|| rank(after.own()))
         });
         let mut runs = Self::default();
         for (vector, ranks) in (0..).zip(successors.collect::<Vec<_>>().chunks(LANES)) {
@@ -63,6 +109,8 @@ impl Runs {
     }
 
     fn push(&mut self, source: u32, vector: u8, first: usize, lanes: usize) {
+        let start = if self.sources.is_empty() { source as usize } else { self.sources.start };
+        self.sources = start..source as usize + CACHE_LINE;
         if lanes < LANES {
             let mask = (first * LANES + first + lanes - 1) as u8;
             self.parts.push(Part { source, vector, mask });
@@ -78,7 +126,7 @@ impl Runs {
 
     /// Lowers `least` to the successors' values in `line`, which must have a vector to spare.
     #[inline]
-    pub fn gather(&self, line: &[u8], least: &mut Gathered) {
+    fn gather(&self, line: &[u8], least: &mut Gathered) {
         for whole in &self.wholes {
             let least = &mut least[usize::from(whole.vector)..][..usize::from(whole.vectors)];
             for (least, &values) in

@@ -6,6 +6,7 @@
 
 use std::{array, ops::Range};
 
+use arrayvec::ArrayVec;
 use wide::u8x16;
 
 use crate::{
@@ -60,6 +61,13 @@ impl Reach {
     }
 }
 
+/// Whether the move that led here from a board without stores goes on in the same layer. One that
+/// leaves the next mover no seeds is illegal or ends the game.
+#[inline]
+pub(super) fn stays_in_layer(after: Board) -> bool {
+    after.other().store() == 0 && !after.own().is_empty()
+}
+
 /// The moves of a row, each with the row that it leaves.
 pub(super) fn row_moves(own: Row) -> impl Iterator<Item = (Reach, Row)> {
     let board = index::bare_board(own, Row::new([0; ROW_PITS], 0), Rules::Abapa);
@@ -71,7 +79,7 @@ pub(super) struct Tile {
     first: Row,
     /// For each opponent's row, whether it has a line.
     has_lines: Vec<bool>,
-    pub entries: Range<usize>,
+    entries: Range<usize>,
 }
 
 impl Tile {
@@ -91,17 +99,21 @@ impl Tile {
         tiles
     }
 
+    pub fn entries(&self) -> Range<usize> {
+        self.entries.clone()
+    }
+
     /// The opponent's rows.
     pub fn others(&self) -> impl Iterator<Item = Row> + use<> {
         rows_from(self.first).take(TILE_ROWS)
     }
 
-    /// Has `gather` fill in each mover's row, and hands `store` the results in runs, each with its
+    /// Has `gather` fill in each strip of mover's rows, and hands `store` the results in runs, each with its
     /// place among the tile's entries.
     #[inline]
     pub fn transpose(
         &self,
-        mut gather: impl FnMut(Row, &mut Gathered),
+        mut gather: impl FnMut(&[Row], &mut [Gathered]),
         mut store: impl FnMut(usize, &[u8]),
     ) {
         let (width, vectors) = (row_count(self.own_seeds), self.has_lines.len().div_ceil(LANES));
@@ -109,10 +121,8 @@ impl Tile {
         let mut owns = rows(self.own_seeds);
         for column in (0..width).step_by(STRIP_ROWS) {
             let columns = STRIP_ROWS.min(width - column);
-            for (gathered, own) in strip.iter_mut().zip(&mut owns) {
-                gathered[..vectors].fill(u8x16::splat(NONE));
-                gather(own, gathered);
-            }
+            strip.iter_mut().for_each(|gathered| gathered[..vectors].fill(u8x16::splat(NONE)));
+            gather(&owns.by_ref().take(columns).collect::<ArrayVec<_, STRIP_ROWS>>(), &mut strip);
             let mut at = column;
             let mut runs = [[u8x16::splat(NONE); STRIP_ROWS / LANES]; LANES];
             for (vector, has_lines) in self.has_lines.chunks(LANES).enumerate() {

@@ -109,3 +109,6 @@ fn line(root: &Root, first: &Candidate, is_wanted: bool, meter: &mut Meter) -> V
     }
     line
 }
+
+#[cfg(test)]
+mod tests;
