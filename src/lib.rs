@@ -3,6 +3,7 @@
 //! A [`Position`] is a board with its stores, and a [`Game`] adds the history that the repetition
 //! rule needs. An [`Engine`] searches a game within [`Limits`].
 
+mod analysis;
 mod arena;
 mod endgame;
 mod engine;

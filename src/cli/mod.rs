@@ -7,6 +7,7 @@ mod perft;
 mod progress;
 mod serve;
 mod shared;
+mod solve;
 mod tb;
 
 use std::{
@@ -31,6 +32,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Solve(solve::Arguments),
     Tb(tb::Arguments),
     Match(Box<matches::Arguments>),
     Tally(matches::TallyArguments),
@@ -59,6 +61,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Some(command) = arguments.command else { return serve::run(arguments.engine) };
     match command {
         Command::Bench(arguments) => bench::run(&arguments),
+        Command::Solve(arguments) => solve::run(&arguments),
         Command::Tb(arguments) => tb::run(&arguments),
         Command::Match(arguments) => matches::run(&arguments),
         Command::Tally(arguments) => matches::tally(&arguments),

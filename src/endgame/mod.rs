@@ -8,6 +8,7 @@ mod loops;
 mod solver;
 mod stats;
 mod tables;
+mod verify;
 
 pub(crate) use build::{Base, Build, BuildError, Needs, Watcher};
 pub(crate) use index::board_count;
@@ -15,6 +16,7 @@ pub(crate) use lead::{Lead, Span};
 pub(crate) use solver::{Question, Root, Solution, SolvedMove, solve, solve_game};
 pub(crate) use stats::histogram;
 pub use tables::{Tables, default_directory};
+pub(crate) use verify::verify;
 
 /// A table file that can't be used. It displays as the path and what is wrong.
 pub type TableError = crate::storage::FileError;

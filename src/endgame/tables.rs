@@ -115,6 +115,11 @@ impl Tables {
         Some(if has_line(board.other()) { layer.lead(board) } else { self.look_ahead(board) })
     }
 
+    /// Reads every file through, and names those that fail their checksum.
+    pub(crate) fn damaged_files(&self) -> Vec<TableError> {
+        self.layers.iter().filter_map(|layer| layer.file().check().err()).collect()
+    }
+
     /// The best of a board's moves by the tables, which must hold the board's layer.
     #[inline(never)]
     pub(super) fn look_ahead(&self, board: Board) -> Lead {

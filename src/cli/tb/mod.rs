@@ -2,6 +2,7 @@
 
 mod build;
 mod stats;
+mod verify;
 
 use std::{path::PathBuf, sync::atomic::Ordering};
 
@@ -11,7 +12,10 @@ use super::{
     progress::{Progress, interruption, note},
     shared::RulesFlag,
 };
-use crate::endgame::{Tables, Watcher, board_count, default_directory};
+use crate::{
+    endgame::{Tables, Watcher, board_count, default_directory},
+    game::Rules,
+};
 
 /// Build, check and count endgame tables
 #[derive(clap::Args)]
@@ -23,12 +27,14 @@ pub(super) struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     Build(build::Arguments),
+    Verify(verify::Arguments),
     Stats(stats::Arguments),
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     match &arguments.command {
         Command::Build(arguments) => build::run(arguments),
+        Command::Verify(arguments) => verify::run(arguments),
         Command::Stats(arguments) => stats::run(arguments),
     }
 }
@@ -47,6 +53,18 @@ impl TableFlags {
     fn directory(&self) -> anyhow::Result<PathBuf> {
         let directory = self.dir.clone().or_else(default_directory);
         directory.context("there is no home directory to keep tables in: name a folder with --dir")
+    }
+
+    /// The command that builds these tables to `seeds`, quoted for a shell.
+    pub fn build_command(&self, seeds: u8) -> String {
+        let mut command = format!("bonduc tb build --seeds {seeds}");
+        if self.rules.rules != Rules::default() {
+            command += &format!(" --rules {}", self.rules.rules);
+        }
+        if let Some(directory) = &self.dir {
+            command += &format!(" --dir={}", shell_words::quote(&directory.to_string_lossy()));
+        }
+        command
     }
 
     /// Opens the tables, names each bad file on stderr, and counts those.

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// A board on its own costs about as much as this many in vectors.
-const STRAGGLER_COST: usize = 32;
+const STRAGGLER_COST: usize = 16;
 
 /// How a tile is swept.
 enum Method {

@@ -17,7 +17,7 @@ use crate::{
 /// Entries in a vector.
 pub(super) const LANES: usize = 16;
 /// Opponent's rows in a tile.
-pub(super) const TILE_ROWS: usize = 1024;
+pub(super) const TILE_ROWS: usize = 2048;
 /// Mover's rows in a strip: a cache line of the result.
 pub(super) const STRIP_ROWS: usize = 64;
 /// Stands for no successor, since successors are compared for their least value.

@@ -13,6 +13,8 @@ pub(crate) struct PathSearch {
     /// A decided successor of an open node is a losing move, so a node and the open nodes that it
     /// reaches make up the whole game from there. They are hashed to 128 bits.
     known: FxHashMap<u128, Player>,
+    /// The move that last won from each node.
+    killers: FxHashMap<Node, Node>,
     node_keys: Vec<u128>,
     random: ChaCha8Rng,
     depth: usize,
@@ -21,7 +23,13 @@ pub(crate) struct PathSearch {
 impl PathSearch {
     pub fn new() -> Self {
         let random = ChaCha8Rng::seed_from_u64(0);
-        Self { known: FxHashMap::default(), node_keys: Vec::new(), random, depth: 0 }
+        Self {
+            known: FxHashMap::default(),
+            killers: FxHashMap::default(),
+            node_keys: Vec::new(),
+            random,
+            depth: 0,
+        }
     }
 
     /// The winner from `node`, or `None` once `give_up` says so. That is asked at each step, with
@@ -35,6 +43,9 @@ impl PathSearch {
         if let Some(winner) = graph.winner(node) {
             return Some(winner);
         }
+        if let Some(next) = only_move(graph, node) {
+            return self.visit(graph, node, |search, graph| search.winner(graph, next, give_up));
+        }
         let region = graph.open_region(&[node]);
         let key = self.key(graph, &region);
         if let Some(&winner) = self.known.get(&key) {
@@ -43,14 +54,26 @@ impl PathSearch {
         if give_up(region.len(), self.depth) {
             return None;
         }
+        let winner = self
+            .visit(graph, node, |search, graph| search.best_move(graph, node, &region, give_up))?;
+        self.known.insert(key, winner);
+        Some(winner)
+    }
+
+    /// Runs `search` with `node` in the history, where a return to it ends the game.
+    fn visit<T>(
+        &mut self,
+        graph: &mut Graph,
+        node: Node,
+        search: impl FnOnce(&mut Self, &mut Graph) -> T,
+    ) -> T {
         let mark = graph.mark();
         graph.decide([(node, graph.keeper(node))]);
         self.depth += 1;
-        let winner = self.best_move(graph, node, &region, give_up);
+        let found = search(self, graph);
         self.depth -= 1;
         graph.undo(mark);
-        self.known.insert(key, winner?);
-        winner
+        found
     }
 
     fn best_move(
@@ -65,9 +88,13 @@ impl PathSearch {
         if moves.iter().all(|&next| graph.winner(next) != Some(mover)) {
             graph.settle(region);
         }
-        moves.sort_by_key(|&next| (graph.is_open(next), graph.keeper(next) != mover));
+        let killer = self.killers.get(&node).copied();
+        moves.sort_by_key(|&next| {
+            (graph.is_open(next), Some(next) != killer, graph.keeper(next) != mover)
+        });
         for next in moves {
             if self.winner(graph, next, give_up)? == mover {
+                self.killers.insert(node, next);
                 return Some(mover);
             }
         }
@@ -79,4 +106,10 @@ impl PathSearch {
         let start = self.node_keys[region[0].index()].rotate_left(1);
         region.iter().fold(start, |key, node| key ^ self.node_keys[node.index()])
     }
+}
+
+/// The successor of an open node, if all its other moves lose. Those need no bookkeeping.
+fn only_move(graph: &Graph, node: Node) -> Option<Node> {
+    let mut open = graph.successors(node).iter().filter(|&&next| graph.is_open(next));
+    open.next().copied().filter(|_| open.next().is_none())
 }

@@ -14,7 +14,7 @@ use meter::Meter;
 pub(crate) use root::Root;
 
 use super::{Lead, Span, Tables};
-use crate::game::{Game, Move, PitSet};
+use crate::game::{Game, Move, PitSet, ROW_PITS};
 
 /// What to find out about a root.
 #[derive(Clone, Copy, Debug)]
@@ -45,8 +45,8 @@ pub(crate) struct SolvedMove {
 
 /// Solves a root, or gives `None` if it is beyond the tables.
 ///
-/// `should_stop` gets the nodes so far. The choice of move is worked on first and the lines last,
-/// and the result is deterministic unless it stops. It ends by itself, if need be inexactly.
+/// `should_stop` gets the nodes so far. The best move is worked on first, then its line, then the
+/// next. The result is deterministic unless it stops. It ends by itself, if need be inexactly.
 pub(crate) fn solve(
     tables: &Tables,
     root: &Root,
@@ -61,16 +61,21 @@ pub(crate) fn solve(
         moves.iter_mut().for_each(|candidate| candidate.cap(value));
     }
     let mut chooser = Chooser::new(root);
-    for place in 0..question.lines.clamp(1, moves.len().max(1)) {
+    let mut lines: [Option<Vec<Move>>; ROW_PITS] = Default::default();
+    for place in 0..question.lines.max(1).min(moves.len()) {
         chooser.choose(&mut moves[place..], meter);
+        if place < question.lines && moves[place].proven.is_exact() {
+            lines[moves[place].pit.index()] = Some(line(root, moves[place], meter));
+        }
     }
-    drop(chooser);
     moves.sort_by_key(Candidate::rank);
     let stores = Lead::in_stores(root.board);
-    let solved = moves.iter().enumerate().map(|(place, candidate)| SolvedMove {
+    let solved = moves.iter().map(|candidate| SolvedMove {
         lead: candidate.likely + stores,
         proven: candidate.proven + stores,
-        line: line(root, candidate, place < question.lines, meter),
+        line: lines[candidate.pit.index()]
+            .take()
+            .unwrap_or_else(|| vec![Move::new(root.board.mover(), candidate.pit)]),
     });
     Some(Solution { moves: solved.collect(), nodes: meter.nodes, probes: meter.probes })
 }
@@ -92,12 +97,12 @@ pub(crate) fn solve_game(
 }
 
 /// Goes on from an exact move while each reply is proven to keep the lead.
-fn line(root: &Root, first: &Candidate, is_wanted: bool, meter: &mut Meter) -> Vec<Move> {
+fn line(root: &Root, first: Candidate, meter: &mut Meter) -> Vec<Move> {
     let (mut root, mut line) = (root.clone(), Vec::new());
-    let mut next = Some(*first);
+    let mut next = Some(first);
     while let Some(chosen) = next {
         line.push(Move::new(root.board.mover(), chosen.pit));
-        if !is_wanted || !first.proven.is_exact() || meter.spend(1) {
+        if meter.spend(1) {
             break;
         }
         let before = root.board;

@@ -1,0 +1,5 @@
+//! Answers about positions and games, for people.
+
+mod solve;
+
+pub(crate) use solve::{Answer, Appraisal, Problem, Solver};

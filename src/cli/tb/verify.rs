@@ -1,0 +1,46 @@
+//! `bonduc tb verify`
+
+use std::io::{self, Write};
+
+use anyhow::ensure;
+use indicatif::HumanCount;
+
+use super::{LayerProgress, TableFlags};
+use crate::{
+    cli::{progress::note, shared::ThreadsFlag},
+    endgame::{board_count, verify},
+};
+
+/// Check each table's checksums, and each value against its successors; solve loops again
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Take the layers with fewer seeds on trust
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    from: u8,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+    #[command(flatten)]
+    tables: TableFlags,
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let (tables, mut bad_files) = arguments.tables.open();
+    let pool = arguments.threads.pool()?;
+    // Checksums first: they take a moment, and one damaged layer makes those above look wrong.
+    let damaged = tables.damaged_files();
+    damaged.iter().for_each(|error| note(format_args!("error: {error}")));
+    bad_files += damaged.len();
+    ensure!(bad_files == 0, "some tables can't be used; `bonduc tb build` replaces damaged ones");
+    let layers = arguments.from..=tables.max_seeds();
+    ensure!(!layers.is_empty(), "the tables end at {} seeds", tables.max_seeds());
+    let mut out = io::stdout().lock();
+    let mut watcher = LayerProgress::new(layers.clone());
+    for seeds in layers {
+        watcher.start(seeds);
+        let in_loops = HumanCount(pool.install(|| verify(&tables, seeds, &watcher))?);
+        let boards = HumanCount(board_count(seeds));
+        let report = || writeln!(out, "{seeds:>2} seeds: ok, {boards} boards, {in_loops} in loops");
+        watcher.progress.suspend(report)?;
+    }
+    Ok(())
+}
