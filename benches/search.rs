@@ -11,6 +11,7 @@ fn main() {
     let game = Game::new(Position::start(Rules::Abapa));
     for threads in ["1", "2"] {
         let mut engine = Engine::new().unwrap();
+        engine.set_option("TablePath", "none").unwrap();
         engine.set_option("Threads", threads).unwrap();
         group.bench_function(format!("Threads={threads}"), |b| {
             b.iter(|| {

@@ -13,12 +13,14 @@ mod notation;
 mod protocol;
 mod search;
 mod storage;
+mod training;
 
 #[doc(hidden)]
 pub mod cli;
 
 pub use endgame::{TableError, Tables, default_directory};
 pub use engine::{Analysis, Engine, Event, OptionError};
+pub use eval::Wdl;
 pub use game::{
     Ending, Game, IllegalMove, Move, Outcome, Position, Rules, Side, Total, UnknownRules,
     WrongSeedCount,
@@ -29,6 +31,7 @@ pub use search::{Clock, Control, Info, Limits};
 /// What the benchmarks need. It is no part of the stable interface.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::eval::NetworkExercise;
     pub use crate::game::perft;
     pub use crate::search::TableExercise;
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod completions;
+mod interruption;
 mod matches;
 mod perft;
 mod progress;
@@ -9,6 +10,7 @@ mod serve;
 mod shared;
 mod solve;
 mod tb;
+mod train;
 
 use std::{
     io::{self, Write},
@@ -39,6 +41,7 @@ enum Command {
     #[cfg(target_os = "linux")]
     #[command(name = crate::arena::keeper::SUBCOMMAND, hide = true)]
     Keep(matches::keep::Arguments),
+    Train(train::Arguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
     Completions(completions::Arguments),
@@ -67,6 +70,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Tally(arguments) => matches::tally(&arguments),
         #[cfg(target_os = "linux")]
         Command::Keep(arguments) => matches::keep::run(&arguments),
+        Command::Train(arguments) => train::run(&arguments),
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments),
     }

@@ -1,12 +1,9 @@
-//! Shows long work on stderr, and lets Ctrl-C end it in good order.
+//! Shows long work on stderr.
 
 use std::{
     fmt::Display,
     io::{self, IsTerminal, Write},
-    sync::{
-        Mutex, Once, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
@@ -77,19 +74,4 @@ fn status(done: u64, total: Option<u64>, elapsed: Duration) -> String {
 /// Writes a line on stderr. Work goes on if nobody is reading.
 pub(super) fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
-}
-
-/// A flag that Ctrl-C, or a request to terminate, sets from now on. A second one exits at once.
-pub(super) fn interruption() -> &'static AtomicBool {
-    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
-        // Without a handler Ctrl-C still ends the program, only less politely.
-        let _ = ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        });
-    });
-    &INTERRUPTED
 }

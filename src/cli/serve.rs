@@ -27,15 +27,11 @@ fn parse_setting(text: &str) -> anyhow::Result<Setting> {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut engine = Engine::new()?;
-    let mut rules = arguments.rules.rules;
-    for setting in arguments.settings {
-        if let Setting::Rules(chosen) = setting {
-            rules = chosen;
-        }
-        engine.apply(setting)?;
-    }
+    let mut settings = arguments.settings;
+    settings.insert(0, Setting::Rules(arguments.rules.rules));
+    settings.iter().try_for_each(|setting| engine.apply(setting.clone()))?;
     if io::stdin().is_terminal() {
         writeln!(io::stderr(), "Bonduc {}. Type help for commands.", env!("CARGO_PKG_VERSION"))?;
     }
-    Ok(serve(engine, rules, BufReader::new(io::stdin()), io::stdout())?)
+    Ok(serve(engine, &settings, BufReader::new(io::stdin()), io::stdout())?)
 }

@@ -13,7 +13,7 @@ mod verify;
 pub(crate) use build::{Base, Build, BuildError, Needs, Watcher};
 pub(crate) use index::board_count;
 pub(crate) use lead::{Lead, Span};
-pub(crate) use solver::{Question, Root, Solution, SolvedMove, solve, solve_game};
+pub(crate) use solver::{Question, Root, SolvedMove, solve, solve_game};
 pub(crate) use stats::histogram;
 pub use tables::{Tables, default_directory};
 pub(crate) use verify::verify;

@@ -14,7 +14,7 @@ use super::{
     layer::{FORMAT, Layer, file_name},
 };
 use crate::{
-    game::{ALL_SEEDS, Board, Rules},
+    game::{ALL_SEEDS, Board, Position, Rules},
     storage::{Fault, Stored},
 };
 
@@ -41,7 +41,10 @@ pub fn default_directory() -> Option<PathBuf> {
 /// ```
 /// use bonduc::{Rules, Tables};
 ///
-/// assert_eq!(Tables::built_in(Rules::Abapa).max_seeds(), 13);
+/// let tables = Tables::built_in(Rules::Abapa);
+/// assert_eq!(tables.max_seeds(), 13);
+/// assert_eq!(tables.final_lead("1-0-0-0-0-1-0-0-0-0-0-0-23-23-S".parse()?), Some(2));
+/// # Ok::<(), bonduc::PositionError>(())
 /// ```
 #[derive(Clone)]
 pub struct Tables {
@@ -104,6 +107,13 @@ impl Tables {
     /// The most seeds that may be left in the pits for a board to be in the tables.
     pub fn max_seeds(&self) -> u8 {
         self.layers.len().saturating_sub(1) as u8
+    }
+
+    /// The mover's final lead in seeds with best play, stores included and playing on past 25, if
+    /// the tables hold the position and follow its rules. It takes no earlier board into account.
+    pub fn final_lead(&self, position: Position) -> Option<i32> {
+        let board = Some(position.board()).filter(|board| board.rules() == self.rules)?;
+        Some((self.probe(board)? + Lead::in_stores(board)).0.into())
     }
 
     /// The mover's lead from the pits alone with best play, for a board with no history: exact

@@ -1,6 +1,6 @@
 //! Fixed searches, whose node count is a fingerprint of the search.
 
-use super::{Engine, Setting};
+use super::{Engine, Setting, TablePath};
 use crate::{
     OptionError,
     game::{Game, Position},
@@ -30,6 +30,7 @@ pub(crate) fn bench(
 ) -> Result<impl Iterator<Item = (Position, Info)>, OptionError> {
     let mut engine = Engine::new()?;
     engine.apply(Setting::Threads(threads))?;
+    engine.apply(Setting::TablePath(TablePath::Nowhere))?;
     Ok(POSITIONS.into_iter().map(move |text| {
         let position = text.parse().expect("the bench positions are valid");
         engine.new_game();

@@ -2,13 +2,21 @@
 
 mod bench;
 mod options;
+mod skill;
+
+use std::{path::Path, sync::Arc};
 
 pub(crate) use bench::{BENCH_DEPTH, bench};
 pub use options::OptionError;
-pub(crate) use options::{OPTIONS, Setting};
+pub(crate) use options::{OPTIONS, Setting, TablePath};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+pub(crate) use skill::SkillLevel;
 
 use crate::{
-    game::{Game, Move},
+    endgame::{TableError, Tables, default_directory},
+    eval::{Network, Parameters},
+    game::{Game, Move, ROW_PITS, Rules},
     search::{Control, Info, Limits, OutOfMemory, Search, Table, Tuning},
 };
 
@@ -28,6 +36,12 @@ use crate::{
 pub struct Engine {
     tuning: Tuning,
     table: Table,
+    network: Arc<Network>,
+    table_path: TablePath,
+    /// Opened when first needed, by when the path and the rules are known.
+    endgames: Option<Tables>,
+    skill: SkillLevel,
+    random: ChaCha8Rng,
 }
 
 /// Something that happens during a search.
@@ -36,6 +50,8 @@ pub struct Engine {
 pub enum Event<'a> {
     /// A line has been searched more deeply. The last ones are also the search's result.
     Line(&'a Info),
+    /// A table file can't be used, and the search goes on without it. Each is reported once.
+    BadTable(&'a TableError),
 }
 
 /// The result of a search.
@@ -63,12 +79,20 @@ impl Engine {
     pub fn new() -> Result<Self, OptionError> {
         let mut table = Table::new(options::DEFAULT_HASH)?;
         table.clear();
-        Ok(Self { tuning: Tuning::DEFAULT, table })
+        Ok(Self {
+            tuning: Tuning::DEFAULT,
+            table,
+            network: Network::built_in(),
+            table_path: TablePath::DataDirectory,
+            endgames: None,
+            skill: SkillLevel::FULL,
+            random: generator(0),
+        })
     }
 
     /// Sets one of the protocol's options. After an error, the option is as it was.
     ///
-    /// `Rules` has no bearing on a search, which follows the rules of its game.
+    /// `Rules` and `UCI_ShowWDL` bear only on the protocol: a search follows the rules of its game.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         self.apply(Setting::parse(name, value)?)
     }
@@ -80,7 +104,11 @@ impl Engine {
             Setting::MultiPv(lines) => self.tuning.lines = lines,
             Setting::Ponder(ponder) => self.tuning.ponder = ponder,
             Setting::MoveOverhead(overhead) => self.tuning.move_overhead = overhead,
-            Setting::Rules(_) => {}
+            Setting::TablePath(path) => (self.table_path, self.endgames) = (path, None),
+            Setting::EvalFile(path) => self.load_network(path.as_deref())?,
+            Setting::SkillLevel(level) => self.skill = level,
+            Setting::Seed(seed) => self.random = generator(seed),
+            Setting::Rules(_) | Setting::ShowWdl(_) => {}
         }
         Ok(())
     }
@@ -93,13 +121,46 @@ impl Engine {
         Ok(())
     }
 
+    fn load_network(&mut self, path: Option<&Path>) -> Result<(), OptionError> {
+        self.network = match path {
+            Some(path) => {
+                Arc::new(Network::new(&Parameters::read(path).map_err(OptionError::network)?))
+            }
+            None => Network::built_in(),
+        };
+        // It holds the old network's scores.
+        self.table.clear();
+        Ok(())
+    }
+
+    /// The tables for `rules`, opened now if they aren't yet.
+    pub(crate) fn open_tables(
+        &mut self,
+        rules: Rules,
+        on_error: impl FnMut(&TableError),
+    ) -> Tables {
+        if let Some(tables) = self.endgames.as_ref().filter(|tables| tables.rules() == rules) {
+            return tables.clone();
+        }
+        let folder = match &self.table_path {
+            TablePath::DataDirectory => default_directory(),
+            TablePath::Nowhere => None,
+            TablePath::Folder(folder) => Some(folder.clone()),
+        };
+        let built_in = || (Tables::built_in(rules), Vec::new());
+        let (tables, errors) = folder.map_or_else(built_in, |folder| Tables::open(&folder, rules));
+        errors.iter().for_each(on_error);
+        self.endgames.insert(tables).clone()
+    }
+
     /// Forgets earlier searches, so that the next gives what a new engine would.
     pub fn new_game(&mut self) {
         self.table.clear();
     }
 
     /// Searches the game's last position on this thread and `Threads - 1` more, until a limit is
-    /// reached or `control` is stopped. With one thread and no time limit it is deterministic.
+    /// reached or `control` is stopped. With one thread, no time limit and no random
+    /// choice (see the `Seed` option), it is deterministic.
     pub fn search(
         &mut self,
         game: &Game,
@@ -107,10 +168,28 @@ impl Engine {
         control: &Control,
         mut on_event: impl FnMut(Event<'_>),
     ) -> Analysis {
-        let search = Search { game, limits, tuning: &self.tuning, control };
-        let lines = search.run(&mut self.table, |info| on_event(Event::Line(info)));
+        let endgames =
+            &self.open_tables(game.position().rules(), |error| on_event(Event::BadTable(error)));
+        let (tuning, network) = (&self.tuning, &*self.network);
+        let search = Search { game, limits, tuning, control, network, endgames };
+        let lines = match self.skill.handicap() {
+            None => search.run(&mut self.table, Some(&mut |info| on_event(Event::Line(info)))),
+            Some(handicap) => {
+                let (limits, all) =
+                    (&handicap.limit(limits), Tuning { lines: ROW_PITS, ..*tuning });
+                let mut lines =
+                    Search { limits, tuning: &all, ..search }.run(&mut self.table, None);
+                handicap.choose(&mut lines, &mut self.random);
+                lines.truncate(tuning.lines);
+                lines
+            }
+        };
         lines.iter().for_each(|info| on_event(Event::Line(info)));
         control.wait_for_release(limits);
         Analysis { lines }
     }
+}
+
+fn generator(seed: u64) -> ChaCha8Rng {
+    if seed == 0 { ChaCha8Rng::from_os_rng() } else { ChaCha8Rng::seed_from_u64(seed) }
 }

@@ -1,14 +1,19 @@
 //! The options: their names, ranges and defaults in one table.
 
-use std::{fmt, time::Duration};
+use std::{fmt, path::PathBuf, time::Duration};
 
+use super::SkillLevel;
 use crate::{
     game::Rules,
     notation::quoted,
     search::{OutOfMemory, Tuning},
+    storage::FileError,
 };
 
 pub(super) const DEFAULT_HASH: usize = 16;
+const FULL_SKILL: usize = SkillLevel::FULL.0 as usize;
+/// How UCI writes an empty string.
+const EMPTY: &str = "<empty>";
 
 /// An option with a valid value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +24,31 @@ pub(crate) enum Setting {
     Ponder(bool),
     MoveOverhead(Duration),
     Rules(Rules),
+    TablePath(TablePath),
+    /// `None` for the built-in network.
+    EvalFile(Option<PathBuf>),
+    ShowWdl(bool),
+    SkillLevel(SkillLevel),
+    /// 0 for a different one on each run.
+    Seed(u64),
+}
+
+/// Where to look for tables larger than the built-in ones.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum TablePath {
+    DataDirectory,
+    Nowhere,
+    Folder(PathBuf),
+}
+
+impl TablePath {
+    fn new(path: Option<PathBuf>) -> Self {
+        match path {
+            None => Self::DataDirectory,
+            Some(path) if path.as_os_str() == "none" => Self::Nowhere,
+            Some(path) => Self::Folder(path),
+        }
+    }
 }
 
 pub(crate) struct OptionSpec {
@@ -27,8 +57,20 @@ pub(crate) struct OptionSpec {
 }
 
 enum Kind {
-    Spin { default: usize, min: usize, max: usize, setting: fn(usize) -> Setting },
-    Check { default: bool, setting: fn(bool) -> Setting },
+    Spin {
+        default: usize,
+        min: usize,
+        max: usize,
+        setting: fn(usize) -> Setting,
+    },
+    Check {
+        default: bool,
+        setting: fn(bool) -> Setting,
+    },
+    /// Empty by default.
+    Path {
+        setting: fn(Option<PathBuf>) -> Setting,
+    },
     Rules,
 }
 
@@ -40,6 +82,10 @@ impl OptionSpec {
         setting: fn(usize) -> Setting,
     ) -> Self {
         Self { name, kind: Kind::Spin { default, min, max, setting } }
+    }
+
+    const fn path(name: &'static str, setting: fn(Option<PathBuf>) -> Setting) -> Self {
+        Self { name, kind: Kind::Path { setting } }
     }
 
     const fn check(name: &'static str, default: bool, setting: fn(bool) -> Setting) -> Self {
@@ -59,6 +105,13 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
         |milliseconds| Setting::MoveOverhead(Duration::from_millis(milliseconds as u64)),
     ),
     OptionSpec { name: "Rules", kind: Kind::Rules },
+    OptionSpec::path("TablePath", |path| Setting::TablePath(TablePath::new(path))),
+    OptionSpec::path("EvalFile", Setting::EvalFile),
+    OptionSpec::check("UCI_ShowWDL", false, Setting::ShowWdl),
+    OptionSpec::spin("SkillLevel", FULL_SKILL, [0, FULL_SKILL], |level| {
+        Setting::SkillLevel(SkillLevel(level as u8))
+    }),
+    OptionSpec::spin("Seed", 0, [0, i32::MAX as usize], |seed| Setting::Seed(seed as u64)),
 ];
 
 /// An option that could not be set.
@@ -74,6 +127,8 @@ enum Fault {
     Value { name: &'static str, expected: String, value: String },
     #[error("option Hash: {0}")]
     Memory(OutOfMemory),
+    #[error("option EvalFile: {0}")]
+    Network(FileError),
 }
 
 fn option_names() -> String {
@@ -83,6 +138,12 @@ fn option_names() -> String {
 impl From<OutOfMemory> for OptionError {
     fn from(error: OutOfMemory) -> Self {
         Self(Fault::Memory(error))
+    }
+}
+
+impl OptionError {
+    pub(super) fn network(error: FileError) -> Self {
+        Self(Fault::Network(error))
     }
 }
 
@@ -107,6 +168,9 @@ impl Kind {
             Self::Check { setting, .. } => {
                 value.to_ascii_lowercase().parse().map(setting).map_err(|_| "true or false".into())
             }
+            Self::Path { setting } => {
+                Ok(setting((!matches!(value, "" | EMPTY)).then(|| value.into())))
+            }
             Self::Rules => value.parse().map(Setting::Rules).map_err(|_| "abapa or awari".into()),
         }
     }
@@ -121,6 +185,7 @@ impl fmt::Display for OptionSpec {
                 write!(f, "spin default {default} min {min} max {max}")
             }
             Kind::Check { default, .. } => write!(f, "check default {default}"),
+            Kind::Path { .. } => write!(f, "string default {EMPTY}"),
             Kind::Rules => {
                 write!(f, "combo default {}", Rules::default())?;
                 Rules::ALL.iter().try_for_each(|rules| write!(f, " var {rules}"))

@@ -1,13 +1,18 @@
-//! Judges a board without searching.
+//! The network that judges a board without searching. docs/network.md describes it.
 
-use crate::game::{Board, Row};
+mod chance;
+mod exercise;
+mod features;
+mod forecast;
+mod format;
+mod kernel;
+mod network;
+mod shape;
 
-/// The mover's expected final lead, in hundredths of a seed.
-pub(crate) fn evaluate(board: Board) -> i32 {
-    worth(board.own()) - worth(board.other())
-}
-
-/// Captured seeds count most; seeds at home and a choice of moves tend to win more.
-fn worth(row: Row) -> i32 {
-    100 * i32::from(row.store()) + 15 * i32::from(row.seeds()) + 25 * row.occupied().len() as i32
-}
+pub use exercise::NetworkExercise;
+pub(crate) use features::{Features, stage_of};
+pub(crate) use forecast::Forecast;
+pub use forecast::Wdl;
+pub(crate) use format::Parameters;
+pub(crate) use network::Network;
+pub(crate) use shape::{BLOCK, HIDDEN, MAX_ACTIVATION, Part, Shape, output_row};

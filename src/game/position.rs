@@ -99,6 +99,12 @@ impl Position {
         }
     }
 
+    /// The board must hold all 48 seeds.
+    pub(crate) const fn from_board(board: Board) -> Self {
+        debug_assert!(board.seeds() + board.own().store() + board.other().store() == ALL_SEEDS);
+        Self(board)
+    }
+
     pub(crate) const fn board(self) -> Board {
         self.0
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Dialect, split_word};
-use crate::{game::Move, notation::parse_moves, search::Info};
+use crate::{eval::Wdl, game::Move, notation::parse_moves, search::Info};
 
 const NO_MOVE: &str = "0000";
 
@@ -98,6 +98,11 @@ fn parse_info(text: &str) -> Option<Info> {
             "multipv" => info.rank = words.next()?.parse().ok()?,
             "cp" => lead = words.next()?.parse().ok(),
             "nodes" => info.nodes = words.next()?.parse().ok()?,
+            "wdl" => {
+                let [win, draw, loss] = [(); 3].map(|()| words.next()?.parse().ok());
+                info.wdl = Some(Wdl { win: win?, draw: draw?, loss: loss? });
+            }
+            "tbhits" => info.table_hits = words.next()?.parse().ok()?,
             "hashfull" => info.hash_full = words.next()?.parse().ok()?,
             "time" => info.time = Duration::from_millis(words.next()?.parse().ok()?),
             "pv" => {
@@ -111,10 +116,13 @@ fn parse_info(text: &str) -> Option<Info> {
 }
 
 fn format_info(info: &Info, dialect: Dialect) -> String {
-    let Info { depth, selective_depth, rank, lead, nodes, time, hash_full, line } = info;
+    let Info { depth, selective_depth, rank, lead, wdl, nodes, table_hits, time, hash_full, line } =
+        info;
+    let wdl =
+        wdl.map_or_else(String::new, |Wdl { win, draw, loss }| format!(" wdl {win} {draw} {loss}"));
     let mut text = format!(
-        "info depth {depth} seldepth {selective_depth} multipv {rank} score cp {lead} \
-         nodes {nodes} nps {} hashfull {hash_full} time {}",
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score cp {lead}{wdl} \
+         nodes {nodes} nps {} hashfull {hash_full} tbhits {table_hits} time {}",
         info.nodes_per_second(),
         time.as_millis(),
     );
@@ -135,7 +143,7 @@ mod tests {
             "id name Some Engine 2",
             "option name Hash type spin default 16 min 1 max 9",
             "uciok",
-            "info depth 3 seldepth 4 multipv 2 score cp -50 nodes 20 nps 40 hashfull 1 time 500 pv FfB",
+            "info depth 3 seldepth 4 multipv 2 score cp -50 wdl 1 9 990 nodes 20 nps 40 hashfull 1 tbhits 7 time 500 pv FfB",
             "info string depth 3",
             "bestmove F ponder f",
             "bestmove 0000",

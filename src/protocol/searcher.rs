@@ -9,13 +9,15 @@ use std::{
 use super::{Dialect, Reply, output::Output};
 use crate::{
     engine::{Analysis, Engine, Event, Setting},
-    game::Game,
+    game::{Game, Rules},
     search::{Control, Info, Limits},
 };
 
 #[derive(Clone)]
 pub(super) enum Job {
     Set(Setting),
+    /// Opens the tables ahead of a search, so that it needn't, and names the bad ones.
+    OpenTables(Rules),
     NewGame,
     Go(Arc<Go>),
 }
@@ -25,6 +27,7 @@ pub(super) struct Go {
     pub game: Option<Game>,
     pub limits: Limits,
     pub dialect: Dialect,
+    pub shows_wdl: bool,
     pub control: Control,
 }
 
@@ -99,6 +102,7 @@ pub(super) fn work(engine: &mut Engine, queue: &Queue, output: &Output) -> io::R
     while let Some(job) = queue.current() {
         match job {
             Job::Set(setting) => engine.apply(setting).unwrap_or_else(|error| output.error(&error)),
+            Job::OpenTables(rules) => drop(engine.open_tables(rules, |error| output.error(error))),
             Job::NewGame => engine.new_game(),
             Job::Go(go) => answer(engine, &go, output),
         }
@@ -121,7 +125,10 @@ fn answer(engine: &mut Engine, go: &Go, output: &Output) {
             send(Reply::Info(Info { rank: 1, lead, ..Info::default() }));
         }
         engine.search(game, &go.limits, &go.control, |event| match event {
-            Event::Line(info) => send(Reply::Info(info.clone())),
+            Event::Line(info) => {
+                send(Reply::Info(Info { wdl: info.wdl.filter(|_| go.shows_wdl), ..info.clone() }))
+            }
+            Event::BadTable(error) => output.error(error),
         })
     } else {
         go.control.wait_for_release(&go.limits);

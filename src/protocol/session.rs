@@ -26,20 +26,23 @@ const HELP: &str = include_str!("help.txt");
 const NO_POSITION: &str = "there is no valid position; send one with position";
 
 /// Serves one client until `quit`, the end of its input, or a failure to write.
+/// `settings` are those that the engine has been given already.
 pub(crate) fn serve(
     mut engine: Engine,
-    rules: Rules,
+    settings: &[Setting],
     reader: impl BufRead + Send + 'static,
     writer: impl Write + Send + 'static,
 ) -> io::Result<()> {
     let (queue, output) = (Arc::new(Queue::default()), Arc::new(Output::new(writer)));
-    let session = Session {
+    let mut session = Session {
         queue: Arc::clone(&queue),
         output: Arc::clone(&output),
         dialect: Dialect::default(),
-        rules,
-        game: Some(Game::new(Position::start(rules))),
+        rules: Rules::default(),
+        shows_wdl: false,
+        game: Some(Game::new(Position::start(Rules::default()))),
     };
+    settings.iter().for_each(|setting| session.adopt(setting));
     // Never joined: when the output closes, it may be blocked on input for good.
     thread::Builder::new().spawn(move || session.listen(reader))?;
     work(&mut engine, &queue, &output)
@@ -50,6 +53,7 @@ struct Session {
     output: Arc<Output>,
     dialect: Dialect,
     rules: Rules,
+    shows_wdl: bool,
     /// `None` after a bad `position`: a move for the old one would be taken for an answer.
     game: Option<Game>,
 }
@@ -94,7 +98,10 @@ impl Session {
     fn obey(&mut self, command: &Command) {
         match command {
             Command::Greet(dialect) => self.greet(*dialect),
-            Command::IsReady => self.send(&Reply::Ready),
+            Command::IsReady => {
+                self.queue.push(Job::OpenTables(self.rules));
+                self.send(&Reply::Ready);
+            }
             Command::NewGame => self.queue.push(Job::NewGame),
             Command::SetOption { name, value } => self.set_option(name, value),
             Command::Position { start, moves } => self.set_position(*start, moves),
@@ -133,13 +140,26 @@ impl Session {
             Ok(setting) => setting,
             Err(error) => return self.error(&error),
         };
-        if let Setting::Rules(rules) = setting {
-            self.rules = rules;
-            if let Some(game) = self.game.take() {
-                self.set_position(game.start(), game.moves());
-            }
-        }
+        self.adopt(&setting);
+        let names_tables = matches!(setting, Setting::TablePath(_));
         self.queue.push(Job::Set(setting));
+        if names_tables {
+            self.queue.push(Job::OpenTables(self.rules));
+        }
+    }
+
+    /// Takes up the settings that bear on the protocol instead of the engine.
+    fn adopt(&mut self, setting: &Setting) {
+        match *setting {
+            Setting::ShowWdl(shows_wdl) => self.shows_wdl = shows_wdl,
+            Setting::Rules(rules) => {
+                self.rules = rules;
+                if let Some(game) = self.game.take() {
+                    self.set_position(game.start(), game.moves());
+                }
+            }
+            _ => {}
+        }
     }
 
     fn set_position(&mut self, start: Position, moves: &[Move]) {
@@ -163,7 +183,13 @@ impl Session {
 
     fn queue_search(&self, game: Option<Game>, limits: Limits) {
         self.stop_unbounded_searches();
-        let go = Go { game, limits, dialect: self.dialect, control: Control::new() };
+        let go = Go {
+            game,
+            limits,
+            dialect: self.dialect,
+            shows_wdl: self.shows_wdl,
+            control: Control::new(),
+        };
         self.queue.push(Job::Go(Arc::new(go)));
     }
 

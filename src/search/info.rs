@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::Move;
+use crate::{eval::Wdl, game::Move};
 
 /// One line of play that a search has found, with the work done so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,8 +16,12 @@ pub struct Info {
     pub rank: u32,
     /// The mover's expected final lead, in hundredths of a seed.
     pub lead: i32,
+    /// The mover's chances. One of 1000 is a proven result.
+    pub wdl: Option<Wdl>,
     /// Nodes visited by all threads.
     pub nodes: u64,
+    /// Boards looked up in the endgame tables.
+    pub table_hits: u64,
     /// Time since the search began.
     pub time: Duration,
     /// Thousandths of the transposition table that this search has written.

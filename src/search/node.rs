@@ -1,95 +1,114 @@
 //! Principal variation search below the root.
 //!
-//! `PV` marks the nodes searched with an open window, whose best line is kept.
+//! `PV` marks the nodes searched with an open window, whose best line is kept. No move is ever
+//! skipped, only searched less deeply, so a win or a loss is never the result of a guess.
 
 use super::{
-    ordering::Candidates,
+    ordering::Picker,
+    params,
     score::{Score, Window},
     table::{Bound, Entry},
     units::{Depth, Ply},
+    visit::Node,
     worker::{Aborted, Worker},
 };
-use crate::{
-    eval::evaluate,
-    game::{Board, Ending, Outcome},
-};
+use crate::game::Board;
 
 impl Worker<'_> {
-    /// The score of `board` for its mover. Outside `window` it is only a bound.
+    /// The score of `node` for its mover. Outside `window` it is only a bound.
+    #[inline(always)]
     fn search<const PV: bool>(
         &mut self,
-        board: Board,
+        node: &Node,
         window: Window,
         depth: Depth,
         ply: Ply,
     ) -> Result<Score, Aborted> {
-        self.count_node(ply)?;
         if PV {
             self.lines[ply.index()].clear();
         }
-        if let Some(score) = self.final_score(board, ply) {
-            return Ok(score);
+        if node.is_final || depth <= Depth::ZERO || ply == Ply::MAX {
+            return Ok(node.guess);
         }
-        if depth <= Depth::ZERO || ply == Ply::MAX {
-            return Ok(Score::estimate(evaluate(board)));
-        }
+        self.expand::<PV>(node, window, depth, ply)
+    }
 
+    fn expand<const PV: bool>(
+        &mut self,
+        node: &Node,
+        window: Window,
+        depth: Depth,
+        ply: Ply,
+    ) -> Result<Score, Aborted> {
         // A cutoff on the principal variation would cut the line short, and could hide a repetition.
-        let key = board.key();
-        let known = self.shared.table.probe(key, ply);
+        let known = self.shared.table.probe(node.key, ply);
         if let Some(entry) = known.filter(|entry| !PV && entry.settles(depth, window)) {
             return Ok(entry.score);
         }
 
-        let candidates = Candidates::new(board, known.and_then(|e| e.best), &mut self.history);
-        let candidates = candidates.as_slice();
-        let (mut score, mut best, mut open) = (-Score::INFINITE, None, window);
-        self.path.push(board);
-        for (index, candidate) in candidates.iter().enumerate() {
-            let found = self.search_child::<PV>(candidate.child, open, depth, ply, index == 0)?;
-            score = score.max(found);
+        let below = depth - move_cost(node.board);
+        let enough = window.beta + if below > Depth::ZERO { params::EAGER_MARGIN } else { 0 };
+        let mut picker = Picker::new(node, known.and_then(|entry| entry.best), &self.shared.table);
+        let (mut score, mut best, mut open, mut tried) = (-Score::INFINITE, None, window, 0);
+        self.path.push(node.board);
+        while let Some((pit, child)) = picker.next(self, enough, ply.next())? {
+            let found = self.search_move::<PV>(&child, open, below, ply, tried)?;
+            (score, tried) = (score.max(found), tried + 1);
             if found > open.alpha {
-                (best, open.alpha) = (Some(candidate.pit), found);
+                (best, open.alpha) = (Some(pit), found);
                 if PV {
-                    self.extend_line(ply, candidate.pit);
+                    self.extend_line(ply, pit);
                 }
             }
             if found >= open.beta {
-                self.history.learn(board, &candidates[..=index], depth);
                 break;
             }
         }
         self.path.pop();
 
         let bound = Bound::of(score, window);
-        self.shared.table.store(key, ply, Entry { score, bound, depth, best });
+        self.shared.table.store(
+            node.key,
+            ply,
+            Entry { score, eval: node.eval, bound, depth, best },
+        );
         Ok(score)
     }
 
-    /// A move's score for the side that plays it. After the first move, a null window checks that
-    /// the others are no better, which is cheaper than finding out what they are worth.
-    #[inline]
-    pub fn search_child<const PV: bool>(
+    /// The score of the move to `child`, for the side that plays it at `ply` after trying `tried`
+    /// others. A move must pass each cheap test to earn a dearer one.
+    #[inline(always)]
+    pub fn search_move<const PV: bool>(
         &mut self,
-        child: Board,
+        child: &Node,
         window: Window,
         depth: Depth,
         ply: Ply,
-        is_first: bool,
+        tried: usize,
     ) -> Result<Score, Aborted> {
-        if !(PV && is_first) {
-            let score = -self.search::<false>(child, -window.null(), depth - 1, ply.next())?;
+        if !PV || tried > 0 {
+            let reduced = depth - reduction(window.alpha, -child.guess, depth, tried);
+            let mut score = -self.search::<false>(child, -window.null(), reduced, ply.next())?;
+            if score > window.alpha && reduced < depth {
+                score = -self.search::<false>(child, -window.null(), depth, ply.next())?;
+            }
             if !PV || score <= window.alpha {
                 return Ok(score);
             }
         }
-        Ok(-self.search::<true>(child, -window, depth - 1, ply.next())?)
+        Ok(-self.search::<true>(child, -window, depth, ply.next())?)
     }
+}
 
-    /// The result, if the game ends at this node.
-    #[inline]
-    fn final_score(&self, board: Board, ply: Ply) -> Option<Score> {
-        let ending = Ending::at(board, || self.path.repeats(board))?;
-        Some(Score::game_over(Outcome::new(board, ending).lead(board.mover()), ply))
-    }
+/// The depth that a move from `board` uses up.
+fn move_cost(board: Board) -> Depth {
+    if board.moves().len() == 1 { Depth(params::FORCED_MOVE_COST) } else { Depth::PLY }
+}
+
+/// How much less deeply to search a move that looks to be worth `guess`.
+fn reduction(alpha: Score, guess: Score, depth: Depth, tried: usize) -> Depth {
+    let shortfall = alpha.margin_over(guess).clamp(0, params::MAX_SHORTFALL);
+    let late = if tried > 0 { params::LATE_REDUCTION } else { 0 };
+    let rate = 64 * params::SHORTFALL_REDUCTION + params::SHORTFALL_SHARE * depth.0.max(0);
+    Depth(late + shortfall * rate / 16384)
 }

@@ -1,75 +1,84 @@
-//! The order in which a node's moves are tried.
+//! The order in which a node's moves are tried: the table's move, then by the look of each child.
 
-use super::units::Depth;
-use crate::game::{Board, Pit, ROW_PITS};
+use super::{
+    score::Score,
+    table::SharedTable,
+    units::Ply,
+    visit::Node,
+    worker::{Aborted, Worker},
+};
+use crate::game::{Board, Key, Pit, ROW_PITS};
 
-/// How often sowing so many seeds from a pit has caused a cutoff, for each side.
-pub(super) struct History([[[i32; 16]; ROW_PITS]; 2]);
-
-impl History {
-    const LIMIT: i32 = 8192;
-
-    pub const fn new() -> Self {
-        Self([[[0; 16]; ROW_PITS]; 2])
-    }
-
-    fn slot(&mut self, board: Board, pit: Pit) -> &mut i32 {
-        let seeds = usize::from(board.own().seeds_in(pit).min(15));
-        &mut self.0[board.mover() as usize][pit.index()][seeds]
-    }
-
-    /// Rewards the move that caused a cutoff, and marks down those tried before it.
-    pub fn learn(&mut self, board: Board, tried: &[Candidate], depth: Depth) {
-        let bonus = (depth.0 * depth.0).min(Self::LIMIT / 8);
-        for (index, candidate) in tried.iter().enumerate() {
-            let change = if index + 1 == tried.len() { bonus } else { -bonus };
-            let slot = self.slot(board, candidate.pit);
-            *slot += change - *slot * bonus / Self::LIMIT;
-        }
-    }
+/// Hands out a node's children, visiting as few as it can, since a visit may run the network.
+pub(super) struct Picker {
+    /// Taken from the end.
+    unvisited: [(Pit, Board, Key); ROW_PITS],
+    unvisited_len: usize,
+    /// Whether the last of `unvisited` is the table's move.
+    has_favourite: bool,
+    /// Sorted with the best last.
+    waiting: [(Pit, Node); ROW_PITS],
+    waiting_len: usize,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Candidate {
-    pub pit: Pit,
-    pub child: Board,
-    priority: i32,
-}
-
-/// A node's moves, most promising first: the table's move, captures by size, then by history.
-pub(super) struct Candidates {
-    sorted: [Candidate; ROW_PITS],
-    len: usize,
-}
-
-impl Candidates {
+impl Picker {
     #[inline]
-    pub fn new(board: Board, table_move: Option<Pit>, history: &mut History) -> Self {
-        let filler = Candidate { pit: Pit::ALL[0], child: board, priority: 0 };
-        let mut candidates = Self { sorted: [filler; ROW_PITS], len: 0 };
-        for pit in board.moves() {
-            let child = board.play(pit);
-            let priority = if table_move == Some(pit) {
-                i32::MAX
-            } else {
-                i32::from(child.captured_since(board)) * History::LIMIT + *history.slot(board, pit)
-            };
-            candidates.insert(Candidate { pit, child, priority });
+    pub fn new(node: &Node, favourite: Option<Pit>, table: &SharedTable<'_>) -> Self {
+        let mut picker = Self {
+            unvisited: [(Pit::ALL[0], node.board, node.key); ROW_PITS],
+            unvisited_len: 0,
+            has_favourite: false,
+            waiting: [(Pit::ALL[0], *node); ROW_PITS],
+            waiting_len: 0,
+        };
+        let mut favourite_at = None;
+        for pit in node.board.moves() {
+            let child = node.board.play(pit);
+            let key = child.key();
+            table.prefetch(key);
+            if favourite == Some(pit) {
+                favourite_at = Some(picker.unvisited_len);
+            }
+            picker.unvisited[picker.unvisited_len] = (pit, child, key);
+            picker.unvisited_len += 1;
         }
-        candidates
+        if let Some(place) = favourite_at {
+            picker.unvisited.swap(place, picker.unvisited_len - 1);
+            picker.has_favourite = true;
+        }
+        picker
     }
 
-    fn insert(&mut self, candidate: Candidate) {
-        let mut place = self.len;
-        while place > 0 && self.sorted[place - 1].priority < candidate.priority {
-            self.sorted[place] = self.sorted[place - 1];
+    /// The next child, which is at `ply`. One that promises `enough` is handed out at once.
+    #[inline]
+    pub fn next(
+        &mut self,
+        worker: &mut Worker<'_>,
+        enough: Score,
+        ply: Ply,
+    ) -> Result<Option<(Pit, Node)>, Aborted> {
+        while self.unvisited_len > 0 {
+            self.unvisited_len -= 1;
+            let (pit, board, key) = self.unvisited[self.unvisited_len];
+            let child = worker.visit(board, key, ply)?;
+            if std::mem::take(&mut self.has_favourite) || -child.guess >= enough {
+                return Ok(Some((pit, child)));
+            }
+            self.keep_waiting(pit, child);
+        }
+        Ok(self.waiting_len.checked_sub(1).map(|last| {
+            self.waiting_len = last;
+            self.waiting[last]
+        }))
+    }
+
+    fn keep_waiting(&mut self, pit: Pit, child: Node) {
+        let mut place = self.waiting_len;
+        while place > 0 && self.waiting[place - 1].1.guess < child.guess {
+            self.waiting[place] = self.waiting[place - 1];
             place -= 1;
         }
-        self.sorted[place] = candidate;
-        self.len += 1;
-    }
-
-    pub fn as_slice(&self) -> &[Candidate] {
-        &self.sorted[..self.len]
+        self.waiting[place] = (pit, child);
+        self.waiting_len += 1;
     }
 }

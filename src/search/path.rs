@@ -22,6 +22,12 @@ impl Path {
         self.0.pop();
     }
 
+    /// Whether a capture led from the last board to its child `board`.
+    #[inline]
+    pub fn is_capture(&self, board: Board) -> bool {
+        self.0.last().is_some_and(|&parent| board.captured_since(parent) > 0)
+    }
+
     /// Whether `board`, a child of the last one, has occurred. Only every other board has its mover,
     /// and none from before a capture has its stores.
     #[inline]

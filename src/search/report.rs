@@ -1,16 +1,24 @@
 //! Turns the root's best moves into what users are shown.
 
-use super::{Info, root::Root, worker::Worker};
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{
+    Info,
+    root::{Root, RootMove},
+    worker::{Shared, Worker},
+};
 use crate::{
-    eval::evaluate,
-    game::{Game, Move, Pit},
+    endgame::{Lead, Tables},
+    eval::{Forecast, Network, Wdl},
+    game::{Board, Game, Move},
 };
 
 pub(super) fn describe(worker: &mut Worker<'_>, root: &Root) -> Vec<Info> {
     let shared = worker.shared;
     let work = Info {
         selective_depth: worker.deepest.index() as u32,
-        nodes: worker.report_nodes(),
+        nodes: worker.report_counts(),
+        table_hits: shared.tally.table_hits.load(Relaxed),
         time: shared.timer.elapsed(),
         hash_full: shared.table.fullness(),
         ..Info::default()
@@ -19,29 +27,55 @@ pub(super) fn describe(worker: &mut Worker<'_>, root: &Root) -> Vec<Info> {
     (1..)
         .zip(root.best_moves())
         .map(|(rank, best)| {
-            let (line, lead) = follow(shared.game, &best.line);
+            let info = describe_move(shared, best, &work);
             // Lines are ranked by result, not by margin; a worse one is never shown as further ahead.
-            ceiling = ceiling.min(lead);
-            Info { depth: best.depth.0 as u32, rank, lead: ceiling, line, ..work.clone() }
+            ceiling = ceiling.min(info.lead);
+            Info { rank, lead: ceiling, ..info }
         })
         .collect()
 }
 
-/// A line as moves, and the lead that its first mover can expect where it ends.
-fn follow(game: &Game, pits: &[Pit]) -> (Vec<Move>, i32) {
-    let mut end = game.clone();
-    let line = pits
-        .iter()
-        .map_while(|&pit| {
-            let next = Move::new(end.position().mover(), pit);
-            end.play(next).ok().map(|()| next)
-        })
-        .collect();
-    let (mover, board) = (game.position().mover(), end.position().board());
-    let lead = match end.outcome() {
-        Some(outcome) => 100 * i32::from(outcome.lead(mover)),
-        None if board.mover() == mover => evaluate(board),
-        None => -evaluate(board),
+fn describe_move(shared: &Shared<'_>, best: &RootMove, work: &Info) -> Info {
+    let (game, root) = (shared.game, shared.game.position());
+    let sides = [root.mover(), !root.mover()].into_iter().cycle();
+    let line: Vec<Move> = sides.zip(&best.line).map(|(side, &pit)| Move::new(side, pit)).collect();
+    let forecast = forecast_along(game, &line, shared.network, shared.endgames);
+    let wdl = match best.score.proven_sign() {
+        Some(sign) => Wdl::certain(sign),
+        None => forecast.wdl(root.board()).short_of_certain(),
     };
-    (line, lead)
+    let lead = (100.0 * forecast.expected_lead(root.board())).round() as i32;
+    Info { depth: best.plies, lead, wdl: Some(wdl), line, ..work.clone() }
+}
+
+/// What the game's mover can expect of the seeds on the board if both sides follow `line`.
+pub(crate) fn forecast_along(
+    game: &Game,
+    line: &[Move],
+    network: &Network,
+    endgames: &Tables,
+) -> Forecast {
+    let mut end = game.clone();
+    let mut seeds_before = Vec::with_capacity(line.len());
+    for &next in line {
+        let seeds = end.position().board().seeds();
+        if end.play(next).is_err() {
+            break;
+        }
+        seeds_before.push(seeds);
+    }
+    let last = end.position().board();
+    let forecast = match known_lead(&end, last, endgames) {
+        Some(lead) => Forecast::certain(last.seeds(), lead),
+        None => network.forecast(last),
+    };
+    seeds_before.iter().rfold(forecast, |later, &seeds| later.before(seeds))
+}
+
+/// The lead from the pits alone. Once a store has passed 24, they are counted as if play went on.
+fn known_lead(game: &Game, last: Board, endgames: &Tables) -> Option<Lead> {
+    match game.outcome().filter(|_| !last.is_decided()) {
+        Some(outcome) => Some(Lead(outcome.lead(last.mover())) - Lead::in_stores(last)),
+        None => endgames.probe(last),
+    }
 }

@@ -15,7 +15,8 @@ pub(super) struct RootMove {
     /// Starts with the move itself.
     pub line: Vec<Pit>,
     pub score: Score,
-    pub depth: Depth,
+    /// The depth of that search.
+    pub plies: u32,
 }
 
 /// The root's moves, best first.
@@ -28,7 +29,7 @@ pub(super) struct Root {
 
 impl Root {
     pub fn new(pits: impl Iterator<Item = Pit>, wanted: usize) -> Self {
-        let unsearched = |pit| RootMove { line: vec![pit], score: Score::DRAW, depth: Depth::ZERO };
+        let unsearched = |pit| RootMove { line: vec![pit], score: Score::DRAW, plies: 0 };
         let moves: Vec<RootMove> = pits.map(unsearched).collect();
         Self { wanted: wanted.min(moves.len()), moves }
     }
@@ -38,8 +39,8 @@ impl Root {
     }
 
     /// Whether every wanted line ends the game within the horizon, so that depth can add nothing.
-    fn is_solved(&self, depth: Depth) -> bool {
-        self.best_moves().iter().all(|best| best.score.distance().is_some_and(|d| d <= depth.0))
+    fn is_solved(&self, plies: u32) -> bool {
+        self.best_moves().iter().all(|best| best.score.distance().is_some_and(|d| d <= plies))
     }
 }
 
@@ -48,14 +49,14 @@ impl Worker<'_> {
     pub fn deepen(
         &mut self,
         root: &mut Root,
-        depth_limit: Depth,
+        max_plies: u32,
         mut carry_on: impl FnMut(&mut Self, &Root) -> bool,
     ) {
-        for depth in (1..=depth_limit.0).map(Depth) {
-            let iteration = (0..root.wanted).try_for_each(|rank| self.pick(root, rank, depth));
-            root.moves[..root.wanted].sort_by_key(|best| Reverse((best.depth, best.score)));
+        for plies in 1..=max_plies {
+            let iteration = (0..root.wanted).try_for_each(|rank| self.pick(root, rank, plies));
+            root.moves[..root.wanted].sort_by_key(|best| Reverse((best.plies, best.score)));
             self.may_abort = true;
-            let is_last = iteration.is_err() || depth == depth_limit || root.is_solved(depth);
+            let is_last = iteration.is_err() || plies == max_plies || root.is_solved(plies);
             if is_last || self.poll().is_err() || !carry_on(self, root) {
                 break;
             }
@@ -64,18 +65,20 @@ impl Worker<'_> {
 
     /// Brings the best of the moves from `rank` on to `rank`. A move is promoted as soon as it
     /// proves better, so an aborted iteration still counts.
-    fn pick(&mut self, root: &mut Root, rank: usize, depth: Depth) -> Result<(), Aborted> {
+    fn pick(&mut self, root: &mut Root, rank: usize, plies: u32) -> Result<(), Aborted> {
         let board = self.shared.game.position().board();
         let moves = &mut root.moves[rank..];
+        let below = Depth::from_plies(plies - 1);
         let mut window = Window::FULL;
         for index in 0..moves.len() {
             let pit = moves[index].line[0];
             let child = board.play(pit);
-            let score = self.search_child::<true>(child, window, depth, Ply::ROOT, index == 0)?;
+            let child = self.visit(child, child.key(), Ply::ROOT.next())?;
+            let score = self.search_move::<true>(&child, window, below, Ply::ROOT, index)?;
             if score > window.alpha {
                 window.alpha = score;
                 self.extend_line(Ply::ROOT, pit);
-                moves[index] = RootMove { line: self.lines[0].clone(), score, depth };
+                moves[index] = RootMove { line: self.lines[0].clone(), score, plies };
                 moves[..=index].rotate_right(1);
             }
         }

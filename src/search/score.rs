@@ -3,9 +3,11 @@
 use std::ops::{Add, Neg, Sub};
 
 use super::units::Ply;
+use crate::endgame::Lead;
 
-/// An estimate, or beyond the estimates a win or loss. Wins shrink with their distance from the
-/// root, so the search takes the shortest way and a won game can't be shuffled.
+/// In rising order of size: the network's estimates, wins that the tables promise, and wins played
+/// out to the end. Wins shrink with their distance from the root, so the search takes the shortest
+/// way and a won game can't be shuffled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Score(i32);
 
@@ -13,7 +15,10 @@ impl Score {
     pub const DRAW: Self = Self(0);
     pub const INFINITE: Self = Self(32_001);
     const WIN: i32 = 32_000;
-    const MAX_ESTIMATE: i32 = 10_000;
+    const MAX_ESTIMATE: i32 = 2047;
+    const TABLE_WIN: i32 = 4096;
+    /// More than any distance, so that a larger lead always comes first.
+    const TABLE_SEED: i32 = 512;
 
     pub fn estimate(value: i32) -> Self {
         Self(value.clamp(-Self::MAX_ESTIMATE, Self::MAX_ESTIMATE))
@@ -24,13 +29,28 @@ impl Score {
         Self(i32::from(lead.signum()) * (Self::WIN - ply.index() as i32))
     }
 
-    pub const fn is_decisive(self) -> bool {
+    /// A game that enters the tables at `ply`, and that the mover will end `lead` seeds ahead.
+    pub fn from_tables(lead: Lead, ply: Ply) -> Self {
+        let lead = i32::from(lead.0);
+        Self(lead * Self::TABLE_SEED + lead.signum() * (Self::TABLE_WIN - ply.index() as i32))
+    }
+
+    const fn is_decisive(self) -> bool {
         self.0.abs() > Self::MAX_ESTIMATE
     }
 
-    /// Plies from the root to the end of the game, if this is a win or a loss.
-    pub fn distance(self) -> Option<i32> {
-        self.is_decisive().then(|| Self::WIN - self.0.abs())
+    /// 1 for a win and -1 for a loss. A draw can't be told from a level estimate.
+    pub fn proven_sign(self) -> Option<i32> {
+        self.is_decisive().then(|| self.0.signum())
+    }
+
+    /// Plies from the root to the end of the game, if this is a win or a loss played out.
+    pub fn distance(self) -> Option<u32> {
+        Some((Self::WIN - self.0.abs()) as u32).filter(|&plies| plies <= Ply::MAX.index() as u32)
+    }
+
+    pub const fn margin_over(self, other: Self) -> i32 {
+        self.0 - other.0
     }
 
     /// The form for the transposition table, with distances counted from the node at `ply`.

@@ -11,7 +11,10 @@ use super::{
     score::{Score, Window},
     units::{Depth, Ply},
 };
-use crate::game::{Key, Pit};
+use crate::{
+    game::{Key, Pit},
+    storage::{free_memory, prefetch},
+};
 
 /// How a stored score relates to the true one. Zero marks an empty slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,12 +40,23 @@ impl Bound {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
     pub score: Score,
+    /// The network's score, kept so that it is worked out only once.
+    pub eval: Score,
     pub bound: Bound,
     pub depth: Depth,
     pub best: Option<Pit>,
 }
 
 impl Entry {
+    /// The network's score, moved to within the bound.
+    pub fn guess(self) -> Score {
+        match self.bound {
+            Bound::Upper => self.eval.min(self.score),
+            Bound::Lower => self.eval.max(self.score),
+            Bound::Exact => self.score,
+        }
+    }
+
     /// Whether this answers a search of `depth` in a null window.
     pub fn settles(self, depth: Depth, window: Window) -> bool {
         let needed = Bound::of(self.score, window);
@@ -50,41 +64,50 @@ impl Entry {
     }
 }
 
-/// From the low end: score (16 bits), depth (8), best pit (3), bound (2), age (5), key (30).
+/// From the low end: score (16 bits), eval (12), depth (10), best pit (3), bound (2), age (3) and
+/// key (18).
 #[derive(Clone, Copy)]
 struct Word(u64);
 
 impl Word {
-    const AGES: u8 = 32;
-    const KEY_SHIFT: u32 = 34;
+    const AGES: u8 = 8;
+    const EVAL_SHIFT: u32 = 16;
+    const DEPTH_SHIFT: u32 = 28;
+    const BEST_SHIFT: u32 = 38;
+    const BOUND_SHIFT: u32 = 41;
+    const AGE_SHIFT: u32 = 43;
+    const KEY_SHIFT: u32 = 46;
 
     fn new(key: Key, entry: Entry, ply: Ply, age: u8) -> Self {
+        let bits = |score: Score| u64::from(score.stored(ply).cast_unsigned());
         Self(
-            u64::from(entry.score.stored(ply).cast_unsigned())
-                | (entry.depth.0.clamp(0, 255) as u64) << 16
-                | entry.best.map_or(7, |pit| pit.index() as u64) << 24
-                | (entry.bound as u64) << 27
-                | u64::from(age) << 29
+            bits(entry.score)
+                | (bits(entry.eval) & 0xFFF) << Self::EVAL_SHIFT
+                | (entry.depth.0.clamp(0, 0x3FF) as u64) << Self::DEPTH_SHIFT
+                | entry.best.map_or(7, |pit| pit.index() as u64) << Self::BEST_SHIFT
+                | (entry.bound as u64) << Self::BOUND_SHIFT
+                | u64::from(age) << Self::AGE_SHIFT
                 | key.0 << Self::KEY_SHIFT,
         )
     }
 
     fn entry(self, ply: Ply) -> Entry {
-        let bound = match self.0 >> 27 & 3 {
+        let bound = match self.0 >> Self::BOUND_SHIFT & 3 {
             1 => Bound::Upper,
             2 => Bound::Lower,
             _ => Bound::Exact,
         };
         let score = Score::from_stored(self.0 as i16, ply);
-        Entry { score, bound, depth: self.depth(), best: self.best() }
+        let eval = Score::estimate((self.0 as i32) << 4 >> (4 + Self::EVAL_SHIFT));
+        Entry { score, eval, bound, depth: self.depth(), best: self.best() }
     }
 
     fn depth(self) -> Depth {
-        Depth(i32::from((self.0 >> 16) as u8))
+        Depth((self.0 >> Self::DEPTH_SHIFT & 0x3FF) as i32)
     }
 
     fn best(self) -> Option<Pit> {
-        Pit::new(self.0 as usize >> 24 & 7)
+        Pit::new((self.0 >> Self::BEST_SHIFT & 7) as usize)
     }
 
     fn is_empty(self) -> bool {
@@ -97,12 +120,16 @@ impl Word {
 
     /// Searches since this was written.
     fn staleness(self, age: u8) -> i32 {
-        i32::from(age.wrapping_sub((self.0 >> 29) as u8) % Self::AGES)
+        i32::from(age.wrapping_sub((self.0 >> Self::AGE_SHIFT) as u8) % Self::AGES)
     }
 
     /// The least valuable word of a bucket is replaced: an empty one, else a shallow or old one.
     fn value(self, age: u8) -> i32 {
-        if self.is_empty() { i32::MIN } else { self.depth().0 - 4 * self.staleness(age) }
+        if self.is_empty() {
+            i32::MIN
+        } else {
+            self.depth().0 - 4 * Depth::PLY.0 * self.staleness(age)
+        }
     }
 }
 
@@ -124,6 +151,10 @@ impl Table {
     /// replaces can be dropped first.
     pub fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
         let bytes = megabytes.max(1).checked_mul(1 << 20).ok_or(OutOfMemory(megabytes))?;
+        // The system may promise memory that it lacks, and kill the engine when that is touched.
+        if free_memory().is_some_and(|free| free < bytes as u64) {
+            return Err(OutOfMemory(megabytes));
+        }
         let memory = MmapMut::map_anon(bytes).map_err(|_| OutOfMemory(megabytes))?;
         // Only a hint: the table works without huge pages, more slowly.
         #[cfg(target_os = "linux")]
@@ -163,6 +194,12 @@ impl SharedTable<'_> {
     /// The key's high bits pick the bucket, and its low bits are kept in the word.
     fn bucket(&self, key: Key) -> &Bucket {
         &self.buckets[((u128::from(key.0) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    /// Starts to fetch a bucket, so that a probe soon after need not wait for memory.
+    #[inline]
+    pub fn prefetch(&self, key: Key) {
+        prefetch(self.bucket(key));
     }
 
     #[inline]

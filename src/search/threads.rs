@@ -11,7 +11,11 @@ use super::{
     units::Depth,
     worker::{Shared, Tally, Worker},
 };
-use crate::game::{Game, Move};
+use crate::{
+    endgame::Tables,
+    eval::Network,
+    game::{Game, Move, PitSet},
+};
 
 /// The settings that shape a search.
 #[derive(Clone, Copy, Debug)]
@@ -36,28 +40,43 @@ pub(crate) struct Search<'a> {
     pub limits: &'a Limits,
     pub tuning: &'a Tuning,
     pub control: &'a Control,
+    pub network: &'a Network,
+    /// For the game's rules.
+    pub endgames: &'a Tables,
 }
 
 impl Search<'_> {
     /// Returns the best lines, best first: none if there is no move to search.
     /// `on_progress` hears of the lines of each earlier iteration.
-    pub fn run(&self, table: &mut Table, mut on_progress: impl FnMut(&Info)) -> Vec<Info> {
-        let Self { game, limits, tuning, control } = *self;
+    pub fn run(
+        &self,
+        table: &mut Table,
+        mut on_progress: Option<&mut dyn FnMut(&Info)>,
+    ) -> Vec<Info> {
+        let Self { game, limits, tuning, control, network, endgames } = *self;
         let is_wanted =
             |m: &Move| limits.search_moves.is_empty() || limits.search_moves.contains(m);
-        let mut root = Root::new(game.legal_moves().filter(is_wanted).map(Move::pit), tuning.lines);
-        if root.best_moves().is_empty() {
+        let moves: PitSet = game.legal_moves().filter(is_wanted).map(Move::pit).collect();
+        if moves.is_empty() {
             return Vec::new();
         }
+        let timer = Timer::start(limits, game.position().board(), tuning, control);
+        if let Some(lines) = self.solve(moves, &timer) {
+            return lines;
+        }
+
+        let mut root = Root::new(moves, tuning.lines);
         let shared = Shared {
             game,
             control,
+            network,
+            endgames,
             table: table.share(),
-            timer: Timer::start(limits, game.position().board(), tuning, control),
+            timer,
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             tally: Tally::default(),
         };
-        let depth_limit = limits.depth.map_or(Depth::MAX, Depth::clamped);
+        let max_plies = limits.depth.unwrap_or(u32::MAX).clamp(1, Depth::MAX_PLIES);
 
         let mut main = Worker::new(&shared);
         thread::scope(|scope| {
@@ -69,10 +88,13 @@ impl Search<'_> {
                     break;
                 }
             }
-            main.deepen(&mut root, depth_limit, |main, root| {
+            main.deepen(&mut root, max_plies, |main, root| {
                 let carry_on = !shared.timer.is_too_late_to_deepen();
-                if carry_on && !shared.timer.is_brief() {
-                    describe(main, root).iter().for_each(&mut on_progress);
+                if let Some(report) = &mut on_progress
+                    && carry_on
+                    && !shared.timer.is_brief()
+                {
+                    describe(main, root).iter().for_each(report);
                 }
                 carry_on
             });
@@ -85,6 +107,6 @@ impl Search<'_> {
 fn help(shared: &Shared<'_>, mut root: Root) {
     let mut worker = Worker::new(shared);
     worker.may_abort = true;
-    worker.deepen(&mut root, Depth::MAX, |_, _| true);
-    worker.report_nodes();
+    worker.deepen(&mut root, Depth::MAX_PLIES, |_, _| true);
+    worker.report_counts();
 }

@@ -2,25 +2,25 @@
 
 use std::ops::Sub;
 
-/// Plies left to search. At zero or less the node is a leaf.
+/// Quarters of a ply left to search. At zero or less the node is a leaf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Depth(pub i32);
 
 impl Depth {
     pub const ZERO: Self = Self(0);
-    pub const MAX: Self = Self(200);
+    pub const PLY: Self = Self(4);
+    pub const MAX_PLIES: u32 = 200;
 
-    /// The nearest depth that the root can be searched to.
-    pub fn clamped(plies: u32) -> Self {
-        Self(plies.clamp(1, Self::MAX.0 as u32) as i32)
+    pub const fn from_plies(plies: u32) -> Self {
+        Self(plies as i32 * Self::PLY.0)
     }
 }
 
-impl Sub<i32> for Depth {
+impl Sub for Depth {
     type Output = Self;
 
-    fn sub(self, plies: i32) -> Self {
-        Self(self.0 - plies)
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
     }
 }
 

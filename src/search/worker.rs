@@ -2,11 +2,15 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::{Control, clock::Timer, ordering::History, path::Path, table::SharedTable, units::Ply};
-use crate::game::{Game, Pit};
+use super::{Control, clock::Timer, path::Path, table::SharedTable, units::Ply};
+use crate::{
+    endgame::Tables,
+    eval::Network,
+    game::{Game, Pit},
+};
 
 /// Nodes between looks at the clock and the other threads: some tens of microseconds.
-const POLL_INTERVAL: u64 = 256;
+const POLL_INTERVAL: u64 = 128;
 
 /// A limit was reached, so the scores being worked out mean nothing.
 pub(super) struct Aborted;
@@ -14,6 +18,8 @@ pub(super) struct Aborted;
 /// What all threads of one search see.
 pub(super) struct Shared<'a> {
     pub game: &'a Game,
+    pub network: &'a Network,
+    pub endgames: &'a Tables,
     pub table: SharedTable<'a>,
     pub control: &'a Control,
     pub timer: Timer<'a>,
@@ -26,19 +32,20 @@ pub(super) struct Shared<'a> {
 #[repr(align(128))]
 pub(super) struct Tally {
     pub nodes: AtomicU64,
+    pub table_hits: AtomicU64,
     pub is_finished: AtomicBool,
 }
 
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub path: Path,
-    pub history: History,
     /// For each ply, the best line found from there.
     pub lines: Vec<Vec<Pit>>,
     pub deepest: Ply,
     /// False until there is a move to answer with.
     pub may_abort: bool,
     unreported_nodes: u64,
+    unreported_table_hits: u64,
     next_poll: u64,
 }
 
@@ -47,11 +54,11 @@ impl<'a> Worker<'a> {
         Self {
             shared,
             path: Path::new(shared.game),
-            history: History::new(),
             lines: vec![Vec::new(); Ply::MAX.index() + 1],
             deepest: Ply::ROOT,
             may_abort: false,
             unreported_nodes: 0,
+            unreported_table_hits: 0,
             next_poll: 0,
         }
     }
@@ -66,10 +73,16 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
+    /// A probe may have waited for the disk, so it brings the next look at the clock nearer.
+    pub fn count_table_hit(&mut self) {
+        self.unreported_table_hits += 1;
+        self.next_poll = self.next_poll.saturating_sub(POLL_INTERVAL / 16);
+    }
+
     #[cold]
     pub fn poll(&mut self) -> Result<(), Aborted> {
         let shared = self.shared;
-        let nodes_left = shared.node_limit.saturating_sub(self.report_nodes());
+        let nodes_left = shared.node_limit.saturating_sub(self.report_counts());
         self.next_poll = nodes_left.min(POLL_INTERVAL);
         let is_over = nodes_left == 0
             || shared.control.is_stopped()
@@ -78,8 +91,10 @@ impl<'a> Worker<'a> {
         if is_over && self.may_abort { Err(Aborted) } else { Ok(()) }
     }
 
-    /// Adds this thread's nodes to the total, and returns that.
-    pub fn report_nodes(&mut self) -> u64 {
+    /// Adds this thread's counts to the totals, and returns that of the nodes.
+    pub fn report_counts(&mut self) -> u64 {
+        let table_hits = std::mem::take(&mut self.unreported_table_hits);
+        self.shared.tally.table_hits.fetch_add(table_hits, Relaxed);
         let nodes = std::mem::take(&mut self.unreported_nodes);
         self.next_poll = self.next_poll.saturating_sub(nodes);
         self.shared.tally.nodes.fetch_add(nodes, Relaxed) + nodes

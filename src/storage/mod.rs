@@ -2,6 +2,7 @@
 
 mod header;
 mod machine;
+mod prefetch;
 mod read;
 mod write;
 
@@ -12,6 +13,7 @@ use std::{
 
 pub(crate) use header::{Format, HEADER_BYTES};
 pub(crate) use machine::{free_disk, free_memory};
+pub(crate) use prefetch::prefetch;
 pub(crate) use read::Stored;
 pub(crate) use write::{remove_unfinished, write_atomically, write_stored};
 

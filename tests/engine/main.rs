@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 fn engine(options: &[(&str, &str)]) -> Engine {
     let mut engine = Engine::new().unwrap();
-    for (name, value) in [("Hash", "2")].iter().chain(options) {
+    for (name, value) in [("Hash", "2"), ("TablePath", "none")].iter().chain(options) {
         engine.set_option(name, value).unwrap();
     }
     engine

@@ -19,6 +19,10 @@ use rustix::{
     io::Errno,
     process::{Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, wait},
 };
+use signal_hook::{
+    consts::{SIGHUP, SIGINT, SIGTERM},
+    iterator::Signals,
+};
 
 /// The hidden subcommand that calls [`keep`].
 pub(crate) const SUBCOMMAND: &str = "keep-engine";
@@ -36,7 +40,8 @@ pub(crate) fn keep(
     set_child_subreaper(Some(getpid()))?;
     let (on_exit, first_end) = mpsc::channel();
     let (on_signal, on_hang_up) = (on_exit.clone(), on_exit.clone());
-    ctrlc::set_handler(move || _ = on_signal.send(None)).map_err(io::Error::other)?;
+    let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+    thread::Builder::new().spawn(move || signals.forever().next().map(|_| on_signal.send(None)))?;
     thread::Builder::new().spawn(move || {
         while poll(&mut [PollFd::new(&input, PollFlags::empty())], None) == Err(Errno::INTR) {}
         on_hang_up.send(None)

@@ -10,14 +10,12 @@ mod text;
 use std::{
     io::{self, Write},
     path::PathBuf,
-    sync::{Arc, atomic::AtomicBool},
 };
 
 use anyhow::{Context, bail};
 pub(super) use flags::Arguments;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::progress::note;
+use super::{interruption::Interruption, progress::note};
 use crate::arena::{Log, Match, Openings, Report, Run, Tally, sum_runs};
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
@@ -32,7 +30,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         directory: &arguments.out,
         concurrency: arguments.concurrency,
         log: log.transpose()?,
-        stop: stop_on_signal()?,
+        // A second signal must not end the runner, which has engines to kill first.
+        stop: Interruption::catch_patiently()?.flag(),
     };
     let Run { tally, error } = {
         let mut live = live::Live::default();
@@ -54,19 +53,6 @@ fn openings(arguments: &Arguments) -> anyhow::Result<Openings> {
     let rules = arguments.rules.rules;
     let Some(path) = &arguments.openings else { return Ok(Openings::built_in(rules)) };
     Openings::read(path, rules).with_context(|| format!("openings {}", path.display()))
-}
-
-/// Unlike other long work, a match doesn't exit at a second signal: it has engines to kill first.
-fn stop_on_signal() -> anyhow::Result<Arc<AtomicBool>> {
-    let stop = Arc::default();
-    let catch = |signal| signal_hook::flag::register(signal, Arc::clone(&stop));
-    catch(SIGINT).and_then(|_| catch(SIGTERM)).context("catching Ctrl-C")?;
-    // Catching it away from a terminal would undo `nohup`.
-    #[cfg(unix)]
-    if io::IsTerminal::is_terminal(&io::stderr()) {
-        catch(signal_hook::consts::SIGHUP).context("catching a hang-up")?;
-    }
-    Ok(stop)
 }
 
 /// Report on a saved match, or sum its runs with different seeds

@@ -54,6 +54,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 fn solver(arguments: &Arguments) -> anyhow::Result<Solver> {
     let mut engine = Engine::new()?;
     engine.apply(Setting::MultiPv(ROW_PITS))?;
+    engine.apply(Setting::TablePath(arguments.tables.path()))?;
     Ok(Solver { tables: arguments.tables.open().0, engine })
 }
 

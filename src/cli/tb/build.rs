@@ -45,7 +45,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     } else {
         check_room(&directory, build.needs(&layers))?;
     }
-    let mut watcher = LayerProgress::new(layers.iter().copied());
+    let mut watcher = LayerProgress::new(layers.iter().copied())?;
     for seeds in layers {
         watcher.start(seeds);
         let started = Instant::now();

@@ -4,16 +4,18 @@ mod build;
 mod stats;
 mod verify;
 
-use std::{path::PathBuf, sync::atomic::Ordering};
+use std::path::PathBuf;
 
 use anyhow::Context;
 
 use super::{
-    progress::{Progress, interruption, note},
+    interruption::Interruption,
+    progress::{Progress, note},
     shared::RulesFlag,
 };
 use crate::{
     endgame::{Tables, Watcher, board_count, default_directory},
+    engine::TablePath,
     game::Rules,
 };
 
@@ -55,6 +57,11 @@ impl TableFlags {
         directory.context("there is no home directory to keep tables in: name a folder with --dir")
     }
 
+    /// The same folder, for an engine.
+    pub fn path(&self) -> TablePath {
+        self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folder)
+    }
+
     /// The command that builds these tables to `seeds`, quoted for a shell.
     pub fn build_command(&self, seeds: u8) -> String {
         let mut command = format!("bonduc tb build --seeds {seeds}");
@@ -81,15 +88,15 @@ impl TableFlags {
 /// Progress through layers, each weighed by its boards.
 struct LayerProgress {
     progress: Progress,
+    interruption: Interruption,
     boards_before: u64,
     boards: u64,
 }
 
 impl LayerProgress {
-    fn new(layers: impl IntoIterator<Item = u8>) -> Self {
-        interruption();
+    fn new(layers: impl IntoIterator<Item = u8>) -> anyhow::Result<Self> {
         let progress = Progress::new(layers.into_iter().map(board_count).sum());
-        Self { progress, boards_before: 0, boards: 0 }
+        Ok(Self { progress, interruption: Interruption::catch()?, boards_before: 0, boards: 0 })
     }
 
     fn start(&mut self, seeds: u8) {
@@ -106,6 +113,6 @@ impl Watcher for LayerProgress {
     }
 
     fn should_stop(&self) -> bool {
-        interruption().load(Ordering::Relaxed)
+        self.interruption.has_come()
     }
 }

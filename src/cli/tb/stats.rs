@@ -31,7 +31,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         false => writeln!(out, "{seeds:>5} {value:>5} {count:>12}"),
     };
     row("seeds", "value", "count")?;
-    let mut watcher = LayerProgress::new(0..=tables.max_seeds());
+    let mut watcher = LayerProgress::new(0..=tables.max_seeds())?;
     for seeds in 0..=tables.max_seeds() {
         watcher.start(seeds);
         let counts = pool.install(|| histogram(&tables, seeds, &watcher))?;

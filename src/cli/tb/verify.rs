@@ -34,7 +34,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let layers = arguments.from..=tables.max_seeds();
     ensure!(!layers.is_empty(), "the tables end at {} seeds", tables.max_seeds());
     let mut out = io::stdout().lock();
-    let mut watcher = LayerProgress::new(layers.clone());
+    let mut watcher = LayerProgress::new(layers.clone())?;
     for seeds in layers {
         watcher.start(seeds);
         let in_loops = HumanCount(pool.install(|| verify(&tables, seeds, &watcher))?);

@@ -48,12 +48,6 @@ impl AsMut<[u8]> for Plane {
 
 /// Asks for a byte that will soon be read. `at` may be out of range.
 #[inline(always)]
-#[allow(unsafe_code, unused_variables)]
 pub(super) fn prefetch(bytes: &[u8], at: usize) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of x86-64, and a prefetch of any address is harmless.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(bytes.as_ptr().wrapping_add(at).cast());
-    }
+    crate::storage::prefetch(bytes.as_ptr().wrapping_add(at));
 }

@@ -114,6 +114,3 @@ fn line(root: &Root, first: Candidate, meter: &mut Meter) -> Vec<Move> {
     }
     line
 }
-
-#[cfg(test)]
-mod tests;

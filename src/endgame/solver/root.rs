@@ -14,10 +14,6 @@ pub(crate) struct Root {
 }
 
 impl Root {
-    pub fn new(board: Board) -> Self {
-        Self { board, earlier: Vec::new() }
-    }
-
     pub fn of(game: &Game) -> Self {
         Self { board: game.position().board(), earlier: game.repeatable_boards().collect() }
     }

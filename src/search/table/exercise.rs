@@ -19,7 +19,8 @@ impl TableExercise {
     /// Probes and then stores so many new keys, and returns the number of hits.
     pub fn run(&mut self, keys: u64) -> u64 {
         let shared = self.table.share();
-        let entry = Entry { score: Score::DRAW, bound: Bound::Exact, depth: Depth(3), best: None };
+        let (score, eval) = (Score::DRAW, Score::DRAW);
+        let entry = Entry { score, eval, bound: Bound::Exact, depth: Depth(3), best: None };
         let mut hits = 0;
         for _ in 0..keys {
             self.key = self.key.wrapping_add(0x9E37_79B9_7F4A_7C15);

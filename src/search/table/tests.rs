@@ -2,7 +2,8 @@ use super::*;
 
 fn entry(depth: i32) -> Entry {
     let best = Pit::new(depth as usize % 7);
-    Entry { score: Score::estimate(-7 * depth), bound: Bound::Lower, depth: Depth(depth), best }
+    let (score, eval) = (Score::estimate(-7 * depth), Score::estimate(100 - 10 * depth));
+    Entry { score, eval, bound: Bound::Lower, depth: Depth(depth), best }
 }
 
 #[test]

@@ -1,0 +1,56 @@
+//! Weaker play for people: a short search, and a choice that favours good moves without insisting
+//! on the best. The mistakes are plausible, since a move's chance falls with what it costs.
+
+use rand::{Rng, seq::IndexedRandom};
+
+use crate::search::{Info, Limits};
+
+/// From 0, little better than random, to 10, full strength.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SkillLevel(pub u8);
+
+impl SkillLevel {
+    pub const FULL: Self = Self(HANDICAPS.len() as u8);
+
+    pub(super) fn handicap(self) -> Option<Handicap> {
+        HANDICAPS.get(usize::from(self.0)).copied()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Handicap {
+    nodes: u64,
+    /// A move that is worse by so many seeds is e times less likely.
+    tolerance: f64,
+}
+
+const HANDICAPS: [Handicap; 10] = [
+    Handicap { nodes: 1, tolerance: 20.0 },
+    Handicap { nodes: 1, tolerance: 7.0 },
+    Handicap { nodes: 1, tolerance: 3.8 },
+    Handicap { nodes: 1, tolerance: 2.3 },
+    Handicap { nodes: 1, tolerance: 1.5 },
+    Handicap { nodes: 1, tolerance: 1.0 },
+    Handicap { nodes: 1, tolerance: 0.6 },
+    Handicap { nodes: 50, tolerance: 0.35 },
+    Handicap { nodes: 300, tolerance: 0.18 },
+    Handicap { nodes: 2000, tolerance: 0.08 },
+];
+
+impl Handicap {
+    pub fn limit(self, limits: &Limits) -> Limits {
+        let nodes = Some(limits.nodes.map_or(self.nodes, |nodes| nodes.min(self.nodes)));
+        Limits { nodes, ..limits.clone() }
+    }
+
+    /// Brings the line to play to the front of `lines`, which are best first.
+    pub fn choose(self, lines: &mut [Info], random: &mut impl Rng) {
+        let Some(best) = lines.first().map(|info| info.lead) else { return };
+        let weight =
+            |&place: &usize| (f64::from(lines[place].lead - best) / (100.0 * self.tolerance)).exp();
+        let places: Vec<usize> = (0..lines.len()).collect();
+        let chosen = places.choose_weighted(random, weight).map_or(0, |&place| place);
+        lines[..=chosen].rotate_right(1);
+        (1..).zip(lines).for_each(|(rank, info)| info.rank = rank);
+    }
+}

@@ -1,0 +1,71 @@
+//! Chances and odds, worked out in a way that gives the same bits on every machine.
+
+/// The network's outputs count log-odds in 64ths.
+const STEPS_PER_UNIT: f64 = 64.0;
+/// Odds beyond some 60,000 to 1 are not told apart.
+const MAX_STEPS: i32 = 11 * 64;
+
+/// The logistic function. A library's `exp` may differ between systems, so this has its own.
+static LOGISTIC: [f32; 2 * MAX_STEPS as usize + 1] = {
+    let x = 1.0 / STEPS_PER_UNIT;
+    let growth = 1.0 + x * (1.0 + x / 2.0 * (1.0 + x / 3.0 * (1.0 + x / 4.0)));
+    let mut table = [0.0; 2 * MAX_STEPS as usize + 1];
+    let (mut steps, mut odds) = (0, 1.0);
+    while steps <= MAX_STEPS {
+        table[(MAX_STEPS + steps) as usize] = (odds / (1.0 + odds)) as f32;
+        table[(MAX_STEPS - steps) as usize] = (1.0 / (1.0 + odds)) as f32;
+        odds *= growth;
+        steps += 1;
+    }
+    table
+};
+
+/// One of the network's outputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct LogOdds(pub i32);
+
+impl LogOdds {
+    pub const SURE: Self = Self(MAX_STEPS);
+    pub const HOPELESS: Self = Self(-MAX_STEPS);
+
+    #[inline]
+    pub fn chance(self) -> f32 {
+        LOGISTIC[(self.0.clamp(-MAX_STEPS, MAX_STEPS) + MAX_STEPS) as usize]
+    }
+
+    #[inline]
+    fn chance_against(self) -> f32 {
+        Self(-self.0).chance()
+    }
+}
+
+/// The odds of the points that the mover expects to those that it expects to drop, at 128 for each
+/// doubling. A float's bits are a close and increasing likeness of its logarithm.
+#[inline]
+pub(super) fn advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
+    let log = |points: f32| points.to_bits().cast_signed();
+    let gained = win.chance() + at_least_draw.chance();
+    let dropped = win.chance_against() + at_least_draw.chance_against();
+    (log(gained) - log(dropped)) / (1 << 16)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_is_the_logistic_function() {
+        for steps in -MAX_STEPS..=MAX_STEPS {
+            let expected = 1.0 / (1.0 + (-f64::from(steps) / STEPS_PER_UNIT).exp());
+            assert!((f64::from(LogOdds(steps).chance()) / expected - 1.0).abs() < 1e-6);
+        }
+    }
+
+    #[test]
+    fn an_advantage_follows_the_expected_points() {
+        assert_eq!(advantage(LogOdds::HOPELESS, LogOdds::SURE), 0);
+        // Even chances of a win and a draw: three points gained for each dropped.
+        assert!((advantage(LogOdds(0), LogOdds::SURE) - 203).abs() < 16);
+        assert_eq!(advantage(LogOdds(-9), LogOdds(70)), -advantage(LogOdds(-70), LogOdds(9)));
+    }
+}

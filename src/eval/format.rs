@@ -1,0 +1,70 @@
+//! Network files: the first layer's width, then each part's integers, all little-endian.
+
+use std::path::Path;
+
+use super::{Part, Shape};
+use crate::storage::{Fault, FileError, Format, Stored, write_stored};
+
+const FORMAT: Format = Format { kind: *b"NETW", version: 1, name: "network" };
+static BUILT_IN: &[u8] = include_bytes!("../../assets/bonduc.net");
+
+/// A network's integers in the order of [`Part::ALL`], each within its part's limit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Parameters {
+    pub shape: Shape,
+    pub values: Vec<i32>,
+}
+
+impl Parameters {
+    pub fn built_in() -> Self {
+        let file = Stored::built_in("built-in network", BUILT_IN, FORMAT);
+        file.and_then(|file| Self::decode(&file)).expect("the tests load the built-in network")
+    }
+
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Self::decode(&Stored::open(path, FORMAT)?)
+    }
+
+    pub fn part(&self, part: Part) -> &[i32] {
+        &self.values[self.shape.range(part)]
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), FileError> {
+        let mut body = (self.shape.width() as u32).to_le_bytes().to_vec();
+        for part in Part::ALL {
+            body.extend(
+                self.part(part).iter().flat_map(|v| v.to_le_bytes().into_iter().take(part.bytes())),
+            );
+        }
+        write_stored(path, FORMAT, |file| file.write_all(&body))
+    }
+
+    fn decode(file: &Stored) -> Result<Self, FileError> {
+        let damaged = |what| file.error(Fault::Damaged(what));
+        let (width, mut rest) = file.body().split_first_chunk().unwrap_or((&[0; 4], &[]));
+        let shape = Shape::new(u32::from_le_bytes(*width) as usize);
+        let shape = shape.ok_or_else(|| damaged("no network has its width"))?;
+        let bytes_of = |part: Part| shape.range(part).len() * part.bytes();
+        if rest.len() != Part::ALL.map(bytes_of).iter().sum::<usize>() {
+            return Err(damaged("its length doesn't fit its width"));
+        }
+        file.check()?;
+
+        let mut values = Vec::with_capacity(shape.parameters());
+        for part in Part::ALL {
+            let bytes;
+            (bytes, rest) = rest.split_at(bytes_of(part));
+            match part.bytes() {
+                1 => values.extend(bytes.iter().map(|&b| i32::from(b.cast_signed()))),
+                2 => values
+                    .extend(bytes.as_chunks().0.iter().map(|&b| i32::from(i16::from_le_bytes(b)))),
+                _ => values.extend(bytes.as_chunks().0.iter().map(|&b| i32::from_le_bytes(b))),
+            }
+            let allowed = -part.limit()..=part.limit();
+            if !values[shape.range(part)].iter().all(|value| allowed.contains(value)) {
+                return Err(damaged("a weight is out of range"));
+            }
+        }
+        Ok(Self { shape, values })
+    }
+}

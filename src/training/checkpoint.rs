@@ -1,0 +1,37 @@
+//! A fit saved part way: the fingerprint of its settings, its steps, then its floats.
+
+use std::path::Path;
+
+use super::adam::Adam;
+use crate::storage::{Fault, FileError, Format, Stored, write_stored};
+
+const FORMAT: Format = Format { kind: *b"FITS", version: 1, name: "training checkpoint" };
+
+pub(super) fn save(
+    path: &Path,
+    fingerprint: u32,
+    steps: u32,
+    adam: &Adam,
+) -> Result<(), FileError> {
+    let floats = [&adam.model, &adam.means, &adam.variances].into_iter().flat_map(|m| &m.values);
+    let words = [fingerprint, steps].into_iter().chain(floats.map(|value| value.to_bits()));
+    let body: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
+    write_stored(path, FORMAT, |file| file.write_all(&body))
+}
+
+/// Restores `adam`, and returns the steps that were done.
+pub(super) fn load(path: &Path, fingerprint: u32, adam: &mut Adam) -> Result<u32, FileError> {
+    let file = Stored::open(path, FORMAT)?;
+    file.check()?;
+    let mut words = file.body().as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
+    let (stored, steps) = (words.next(), words.next().unwrap_or(0));
+    if stored != Some(fingerprint) || words.len() != 3 * adam.model.values.len() {
+        let complaint = "is from a fit with other settings or data: repeat those, or delete it";
+        return Err(file.error(Fault::Unsuitable(complaint.into())));
+    }
+    let floats = [&mut adam.model, &mut adam.means, &mut adam.variances];
+    for (value, word) in floats.into_iter().flat_map(|model| &mut model.values).zip(words) {
+        *value = f32::from_bits(word);
+    }
+    Ok(steps)
+}

@@ -1,0 +1,139 @@
+//! Games of the engine against itself, which label every board that they pass.
+
+use std::ops::Range;
+
+use rand::{Rng, seq::IteratorRandom};
+use rayon::prelude::*;
+
+use super::{data::Sample, random_for};
+use crate::{
+    endgame::{Lead, Tables},
+    eval::{Forecast, Network},
+    game::{ALL_SEEDS, Board, Game, HALF_SEEDS, Pit, Position, Row},
+    search::{Control, Limits, OutOfMemory, Search, Table, Tuning, forecast_along},
+};
+
+/// Games open with up to so many random plies, and later moves are random at this rate.
+const RANDOM_OPENING: Range<usize> = 2..12;
+const RANDOM_MOVE_RATE: f64 = 0.06;
+/// A label's weight on the next board's label, beside that on its own search.
+const HINDSIGHT: f32 = 0.75;
+/// Ends a game that goes round in circles, for which these games keep no history.
+const MAX_PLIES: usize = 300;
+/// Every rule set's built-in tables answer for boards with this few seeds.
+const SOLVED_SEEDS: u8 = 8;
+/// The built-in Abapa tables answer for these, so they need few samples.
+const MINOR_SEEDS: u8 = 13;
+const MINOR_SAMPLE_RATE: f64 = 0.1;
+
+pub(crate) struct SelfPlay<'a> {
+    pub network: &'a Network,
+    pub endgames: &'a Tables,
+    /// For each move.
+    pub nodes: u64,
+    pub seed: u64,
+}
+
+/// A board above the tables, and what its search foresaw.
+struct Step {
+    board: Board,
+    foreseen: Forecast,
+    /// Whether the game went on as the search advised, and so says something about the board.
+    was_followed: bool,
+}
+
+impl SelfPlay<'_> {
+    /// Plays the games with these numbers on rayon's current pool.
+    pub fn play(&self, games: Range<u64>) -> Result<Vec<Sample>, OutOfMemory> {
+        let megabytes = (self.nodes / 4096).clamp(1, 64) as usize;
+        let games = games.into_par_iter().map_init(
+            || Table::new(megabytes),
+            |table, number| {
+                let table = table.as_mut().map_err(|error| *error)?;
+                table.clear();
+                Ok(self.game(table, &mut random_for(self.seed, number)))
+            },
+        );
+        Ok(games.collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    fn game(&self, table: &mut Table, random: &mut impl Rng) -> Vec<Sample> {
+        let mut board = Position::start(self.endgames.rules()).board();
+        for _ in 0..random.random_range(RANDOM_OPENING) {
+            board = board.moves().choose(random).map_or(board, |pit| board.play(pit));
+        }
+        let mut steps = Vec::new();
+        while board.seeds() > self.endgames.max_seeds() && steps.len() < MAX_PLIES {
+            let Some((best, foreseen)) = self.search(board, table) else { break };
+            let pit = explore(board, random).unwrap_or(best);
+            steps.push(Step { board, foreseen, was_followed: pit == best });
+            board = board.play(pit);
+        }
+
+        let mut later = self.known(board).unwrap_or_else(|| self.network.forecast(board));
+        let mut samples = Vec::new();
+        for Step { board, foreseen, was_followed } in steps.into_iter().rev() {
+            let hindsight = if was_followed { HINDSIGHT } else { 0.0 };
+            later = foreseen.blend(&later.before(board.seeds()), hindsight);
+            samples.push(Sample::new(board, &later));
+        }
+        self.play_out(board, random, &mut samples);
+        samples
+    }
+
+    /// The best move and where it leads, or `None` if there is no move.
+    fn search(&self, board: Board, table: &mut Table) -> Option<(Pit, Forecast)> {
+        let game = Game::new(in_the_balance(board, &self.network.forecast(board)));
+        let search = Search {
+            game: &game,
+            limits: &Limits::nodes(self.nodes),
+            tuning: &Tuning::DEFAULT,
+            control: &Control::new(),
+            network: self.network,
+            endgames: self.endgames,
+        };
+        let best = search.run(table, None).into_iter().next()?;
+        Some((best.line[0].pit(), forecast_along(&game, &best.line, self.network, self.endgames)))
+    }
+
+    /// Goes on inside the tables, where both moves and labels come for free.
+    fn play_out(&self, mut board: Board, random: &mut impl Rng, samples: &mut Vec<Sample>) {
+        for _ in 0..MAX_PLIES {
+            let Some(label) = self.known(board).filter(|_| board.seeds() > SOLVED_SEEDS) else {
+                break;
+            };
+            if board.seeds() > MINOR_SEEDS || random.random_bool(MINOR_SAMPLE_RATE) {
+                samples.push(Sample::new(board, &label));
+            }
+            let value = |pit: Pit| {
+                let next = board.play(pit);
+                self.endgames.probe(next).map(|lead| Lead::of(next.captured_since(board)) - lead)
+            };
+            let chosen = explore(board, random)
+                .or_else(|| board.moves().max_by_key(|&pit| (value(pit), random.random::<u16>())));
+            let Some(pit) = chosen else { break };
+            board = board.play(pit);
+        }
+    }
+
+    fn known(&self, board: Board) -> Option<Forecast> {
+        let at_the_end = board.moves().is_empty().then(|| Lead::in_rows(board));
+        Some(Forecast::certain(board.seeds(), at_the_end.or_else(|| self.endgames.probe(board))?))
+    }
+}
+
+/// Now and then, a random move.
+fn explore(board: Board, random: &mut impl Rng) -> Option<Pit> {
+    random.random_bool(RANDOM_MOVE_RATE).then(|| board.moves().choose(random))?
+}
+
+/// Deals the captured seeds anew, so that the game looks as level as it can. The search then
+/// fights for every seed, and a board is labelled as well in a rout as in a close game.
+fn in_the_balance(board: Board, forecast: &Forecast) -> Position {
+    let captured = ALL_SEEDS - board.seeds();
+    let level = HALF_SEEDS.saturating_sub(forecast.expected_share().round() as u8);
+    let own = level.clamp(captured.saturating_sub(HALF_SEEDS), captured.min(HALF_SEEDS));
+    let [own, other] = [(board.own(), own), (board.other(), captured - own)]
+        .map(|(row, store)| Row::new(row.pits(), store));
+    Position::from_board(Board::new(own, other, board.mover(), board.rules()))
+}
