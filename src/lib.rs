@@ -5,6 +5,7 @@
 
 mod analysis;
 mod arena;
+mod book;
 mod endgame;
 mod engine;
 mod eval;
@@ -18,6 +19,7 @@ mod training;
 #[doc(hidden)]
 pub mod cli;
 
+pub use book::BookError;
 pub use endgame::{TableError, Tables, default_directory};
 pub use engine::{Analysis, Engine, Event, OptionError};
 pub use eval::Wdl;
@@ -28,10 +30,11 @@ pub use game::{
 pub use notation::PositionError;
 pub use search::{Clock, Control, Info, Limits};
 
-/// What the benchmarks need. It is no part of the stable interface.
+/// What the benchmarks and the fuzzer need. It is no part of the stable interface.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::eval::NetworkExercise;
     pub use crate::game::perft;
+    pub use crate::notation::exercise_reader;
     pub use crate::search::TableExercise;
 }

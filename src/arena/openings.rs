@@ -1,28 +1,23 @@
 //! The suite of openings that games start from.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
+use std::{fs::File, io, path::Path};
 
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    game::{Game, Position, Rules},
-    notation::{LineError, PositionError, joined, parse_moves},
+    game::{Game, Rules},
+    notation::{ReadError, joined, read_position, read_text},
 };
 
 const BUILT_IN: &str = include_str!("../../books/openings.txt");
-const MAX_FILE_MIB: u64 = 16;
 const MAX_OPENINGS: usize = 1_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum OpeningsError {
     #[error(transparent)]
     Read(#[from] io::Error),
-    #[error("a suite holds at most {MAX_OPENINGS} openings in {MAX_FILE_MIB} MiB")]
+    #[error("a suite holds at most {MAX_OPENINGS} openings")]
     TooLarge,
     #[error("there is no opening in it")]
     Empty,
@@ -33,9 +28,7 @@ pub(crate) enum OpeningsError {
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BadOpening {
     #[error(transparent)]
-    Position(#[from] PositionError),
-    #[error(transparent)]
-    Moves(#[from] LineError),
+    Unreadable(#[from] ReadError),
     #[error("the game is already over")]
     Over,
 }
@@ -51,12 +44,7 @@ impl Openings {
     }
 
     pub fn read(path: &Path, rules: Rules) -> Result<Self, OpeningsError> {
-        let mut bytes = Vec::new();
-        let most = MAX_FILE_MIB << 20;
-        if File::open(path)?.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
-            return Err(OpeningsError::TooLarge);
-        }
-        Self::parse(&String::from_utf8_lossy(&bytes), rules)
+        Self::parse(&read_text(File::open(path)?)?, rules)
     }
 
     fn parse(text: &str, rules: Rules) -> Result<Self, OpeningsError> {
@@ -105,20 +93,9 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(bare).filter(|(_, line)| !line.is_empty())
 }
 
-/// Reads `[startpos | [fen] POSITION] [moves] [MOVES]`.
 fn parse_opening(line: &str, rules: Rules) -> Result<Game, BadOpening> {
-    let mut words = line.split_whitespace().peekable();
-    words.next_if(|&word| word == "startpos" || word == "fen");
-    let start = match words.next_if(|word| word.contains('-')) {
-        Some(position) => position.parse::<Position>()?.with_rules(rules),
-        None => Position::start(rules),
-    };
-    words.next_if_eq(&"moves");
-    let mut game = Game::new(start);
-    for (number, chosen) in (1..).zip(parse_moves(&words.collect::<String>())?) {
-        game.play(chosen).map_err(|reason| LineError::Illegal { number, chosen, reason })?;
-    }
-    if game.outcome().is_none() { Ok(game) } else { Err(BadOpening::Over) }
+    let game = read_position(line, rules)?.1;
+    if game.first_end().is_none() { Ok(game) } else { Err(BadOpening::Over) }
 }
 
 #[cfg(test)]
@@ -155,7 +132,7 @@ mod tests {
     #[test]
     fn a_fault_is_named_with_its_line() {
         let error = |text: &str| Openings::parse(text, Rules::Abapa).unwrap_err().to_string();
-        assert_eq!(error("Ff\n\nFF"), "line 3: illegal move F (move 2): it is North's turn");
+        assert_eq!(error("Ff\n\nFAa"), "line 3: illegal move A (move 2): it is North's turn");
         assert_eq!(error("0-0-0-0-0-1-1-0-0-0-0-1-23-22-S F"), "line 1: the game is already over");
         assert!(error("4-4-S").starts_with("line 1: bad position"));
         assert_eq!(error("# nothing"), "there is no opening in it");

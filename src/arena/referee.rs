@@ -107,7 +107,7 @@ impl<'a> Referee<'a> {
         }
         // Whole microseconds, as the game's file keeps them.
         self.thinking[mover] += Thinking::of_move(Duration::from_micros(time.as_micros() as u64));
-        self.record.comments.insert(self.record.game.moves().len() - 1, comment(&answer));
+        self.record.annotate(self.record.game.moves().len() - 1).comment = comment(&answer);
         self.note_lead(mover, answer.info.map(|info| info.lead.into()));
         Ok(())
     }

@@ -1,8 +1,13 @@
 //! Lets Ctrl-C, or a request to terminate, end long work in good order.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering::Relaxed},
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread,
+    time::Duration,
 };
 
 use anyhow::{Context, ensure};
@@ -10,6 +15,11 @@ use signal_hook::{
     consts::{SIGINT, SIGTERM},
     flag,
 };
+
+use crate::search::Control;
+
+/// How often a thread that waits looks whether a signal has come.
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub(super) struct Interruption(Arc<AtomicBool>);
 
@@ -45,6 +55,21 @@ impl Interruption {
     pub fn check(&self) -> anyhow::Result<()> {
         ensure!(!self.has_come(), "interrupted: the same command goes on from here");
         Ok(())
+    }
+
+    /// Runs `work`, and stops `control` if a signal comes meanwhile.
+    pub fn stopping<T>(&self, control: &Control, work: impl FnOnce() -> T) -> T {
+        thread::scope(|scope| {
+            let (_at_work, done) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                while done.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                    if self.has_come() {
+                        return control.stop();
+                    }
+                }
+            });
+            work()
+        })
     }
 
     pub fn flag(&self) -> Arc<AtomicBool> {

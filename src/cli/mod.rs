@@ -1,11 +1,19 @@
 //! The command line: one file a subcommand, and the only place that touches stdin and stdout.
 
+mod analyse;
+mod batch;
 mod bench;
+mod book;
 mod completions;
+mod convert;
+mod effort;
+mod games;
 mod interruption;
 mod matches;
 mod perft;
+mod play;
 mod progress;
+mod review;
 mod serve;
 mod shared;
 mod solve;
@@ -34,6 +42,11 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Arguments),
+    #[command(alias = "analyze")]
+    Analyse(analyse::Arguments),
+    Review(review::Arguments),
+    Convert(convert::Arguments),
     Solve(solve::Arguments),
     Tb(tb::Arguments),
     Match(Box<matches::Arguments>),
@@ -41,6 +54,7 @@ enum Command {
     #[cfg(target_os = "linux")]
     #[command(name = crate::arena::keeper::SUBCOMMAND, hide = true)]
     Keep(matches::keep::Arguments),
+    Book(book::Arguments),
     Train(train::Arguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
@@ -63,6 +77,11 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Some(command) = arguments.command else { return serve::run(arguments.engine) };
     match command {
+        Command::Play(arguments) => play::run(&arguments),
+        Command::Analyse(arguments) => analyse::run(&arguments),
+        Command::Review(arguments) => review::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
+        Command::Book(arguments) => book::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Tb(arguments) => tb::run(&arguments),

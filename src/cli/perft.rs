@@ -6,7 +6,10 @@ use std::{
 };
 
 use super::shared::{RulesFlag, ThreadsFlag};
-use crate::game::{Position, Rules, divide, perft};
+use crate::{
+    game::{divide, perft},
+    notation::read_position,
+};
 
 /// Count the ways to play DEPTH plies, ignoring repetition
 #[derive(clap::Args)]
@@ -15,8 +18,8 @@ pub(super) struct Arguments {
     #[arg(value_parser = clap::value_parser!(u8).range(..=64))]
     depth: u8,
     /// Where to start: pits A to f, South's store, North's store, and S or N
-    #[arg(long, value_name = "P", default_value_t = Position::start(Rules::Abapa))]
-    position: Position,
+    #[arg(long, value_name = "P", default_value = "startpos")]
+    position: String,
     /// Give the count after each first move, before the total
     #[arg(long)]
     divide: bool,
@@ -27,7 +30,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let (position, depth) = (arguments.position.with_rules(arguments.rules.rules), arguments.depth);
+    let game = read_position(&arguments.position, arguments.rules.rules)?.1;
+    let (position, depth) = (game.position(), arguments.depth);
     let pool = arguments.threads.pool()?;
     let mut out = io::stdout().lock();
     let started = Instant::now();

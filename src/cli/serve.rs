@@ -7,7 +7,7 @@ use anyhow::Context;
 use super::shared::RulesFlag;
 use crate::{
     engine::{Engine, Setting},
-    protocol::serve,
+    protocol::{Dialect, Reply, serve},
 };
 
 #[derive(clap::Args)]
@@ -27,9 +27,20 @@ fn parse_setting(text: &str) -> anyhow::Result<Setting> {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut engine = Engine::new()?;
-    let mut settings = arguments.settings;
+    let (mut settings, mut complaints) = (arguments.settings, Vec::new());
     settings.insert(0, Setting::Rules(arguments.rules.rules));
-    settings.iter().try_for_each(|setting| engine.apply(setting.clone()))?;
+    for setting in &settings {
+        match engine.apply(setting.clone()) {
+            // A GUI hides a failure to start, and the engine can do without these files.
+            Err(error) if matches!(setting, Setting::BookFile(_) | Setting::EvalFile(_)) => {
+                complaints.push(error);
+            }
+            applied => applied?,
+        }
+    }
+    for complaint in complaints {
+        writeln!(io::stdout(), "{}", Reply::error(&complaint).format(Dialect::default()))?;
+    }
     if io::stdin().is_terminal() {
         writeln!(io::stderr(), "Bonduc {}. Type help for commands.", env!("CARGO_PKG_VERSION"))?;
     }

@@ -24,6 +24,12 @@ pub(super) struct ThreadsFlag {
 }
 
 impl ThreadsFlag {
+    /// The threads asked for, else `default`, else one a core.
+    pub fn count_or(&self, default: Option<usize>) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map(usize::from).or(default).unwrap_or_else(cores)
+    }
+
     pub fn pool(&self) -> anyhow::Result<rayon::ThreadPool> {
         let builder = rayon::ThreadPoolBuilder::new();
         builder.num_threads(self.threads.map_or(0, usize::from)).build().context("starting threads")

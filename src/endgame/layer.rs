@@ -108,11 +108,7 @@ impl<L: AsRef<[u8]>> Contents<L> {
 }
 
 fn identity(rules: Rules, seeds: u8) -> [u8; 8] {
-    let rules_code = match rules {
-        Rules::Abapa => 0,
-        Rules::Awari => 1,
-    };
-    [rules_code, seeds, Packing::new(rules, seeds).bits, 0, 0, 0, 0, 0]
+    [rules.code(), seeds, Packing::new(rules, seeds).bits, 0, 0, 0, 0, 0]
 }
 
 #[derive(Debug)]

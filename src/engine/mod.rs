@@ -1,19 +1,22 @@
 //! The facade that the protocol, the commands and library users all drive.
 
 mod bench;
+mod opening;
 mod options;
 mod skill;
 
 use std::{path::Path, sync::Arc};
 
 pub(crate) use bench::{BENCH_DEPTH, bench};
+use opening::OwnBook;
 pub use options::OptionError;
-pub(crate) use options::{OPTIONS, Setting, TablePath};
+pub(crate) use options::{Setting, TablePath, options};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 pub(crate) use skill::SkillLevel;
 
 use crate::{
+    book::BookError,
     endgame::{TableError, Tables, default_directory},
     eval::{Network, Parameters},
     game::{Game, Move, ROW_PITS, Rules},
@@ -40,6 +43,7 @@ pub struct Engine {
     table_path: TablePath,
     /// Opened when first needed, by when the path and the rules are known.
     endgames: Option<Tables>,
+    book: OwnBook,
     skill: SkillLevel,
     random: ChaCha8Rng,
 }
@@ -52,6 +56,8 @@ pub enum Event<'a> {
     Line(&'a Info),
     /// A table file can't be used, and the search goes on without it. Each is reported once.
     BadTable(&'a TableError),
+    /// The `BookFile` is for other rules, and the search goes on without it. It is reported once.
+    BadBook(&'a BookError),
 }
 
 /// The result of a search.
@@ -85,12 +91,14 @@ impl Engine {
             network: Network::built_in(),
             table_path: TablePath::DataDirectory,
             endgames: None,
+            book: OwnBook::new(),
             skill: SkillLevel::FULL,
             random: generator(0),
         })
     }
 
-    /// Sets one of the protocol's options. After an error, the option is as it was.
+    /// Sets one of the protocol's options. After an error the option is as it was, except that a
+    /// bad `BookFile` leaves no book. `OwnBook` is off until it is set.
     ///
     /// `Rules` and `UCI_ShowWDL` bear only on the protocol: a search follows the rules of its game.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
@@ -106,6 +114,11 @@ impl Engine {
             Setting::MoveOverhead(overhead) => self.tuning.move_overhead = overhead,
             Setting::TablePath(path) => (self.table_path, self.endgames) = (path, None),
             Setting::EvalFile(path) => self.load_network(path.as_deref())?,
+            Setting::OwnBook(is_on) => self.book.is_on = is_on,
+            Setting::BookFile(path) => {
+                self.book.open(path.as_deref()).map_err(OptionError::in_file("BookFile"))?;
+            }
+            Setting::BookVariety(points) => self.book.variety = points,
             Setting::SkillLevel(level) => self.skill = level,
             Setting::Seed(seed) => self.random = generator(seed),
             Setting::Rules(_) | Setting::ShowWdl(_) => {}
@@ -123,9 +136,9 @@ impl Engine {
 
     fn load_network(&mut self, path: Option<&Path>) -> Result<(), OptionError> {
         self.network = match path {
-            Some(path) => {
-                Arc::new(Network::new(&Parameters::read(path).map_err(OptionError::network)?))
-            }
+            Some(path) => Arc::new(Network::new(
+                &Parameters::read(path).map_err(OptionError::in_file("EvalFile"))?,
+            )),
             None => Network::built_in(),
         };
         // It holds the old network's scores.
@@ -168,25 +181,49 @@ impl Engine {
         control: &Control,
         mut on_event: impl FnMut(Event<'_>),
     ) -> Analysis {
-        let endgames =
-            &self.open_tables(game.position().rules(), |error| on_event(Event::BadTable(error)));
-        let (tuning, network) = (&self.tuning, &*self.network);
-        let search = Search { game, limits, tuning, control, network, endgames };
-        let lines = match self.skill.handicap() {
-            None => search.run(&mut self.table, Some(&mut |info| on_event(Event::Line(info)))),
-            Some(handicap) => {
-                let (limits, all) =
-                    (&handicap.limit(limits), Tuning { lines: ROW_PITS, ..*tuning });
-                let mut lines =
-                    Search { limits, tuning: &all, ..search }.run(&mut self.table, None);
-                handicap.choose(&mut lines, &mut self.random);
-                lines.truncate(tuning.lines);
-                lines
-            }
+        let lines = match self.book_move(game, limits, &mut on_event) {
+            Some(info) => vec![info],
+            None => self.think(game, limits, control, &mut on_event),
         };
         lines.iter().for_each(|info| on_event(Event::Line(info)));
         control.wait_for_release(limits);
         Analysis { lines }
+    }
+
+    fn book_move(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        on_event: &mut dyn FnMut(Event<'_>),
+    ) -> Option<Info> {
+        if let Some(error) = self.book.complaint(game.position().rules()) {
+            on_event(Event::BadBook(&error));
+        }
+        let is_analysis =
+            limits.infinite || !limits.search_moves.is_empty() || self.tuning.lines > 1;
+        let is_wanted = !is_analysis && self.skill == SkillLevel::FULL;
+        is_wanted.then(|| self.book.choose(game, &mut self.random))?
+    }
+
+    fn think(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        on_event: &mut dyn FnMut(Event<'_>),
+    ) -> Vec<Info> {
+        let endgames =
+            &self.open_tables(game.position().rules(), |error| on_event(Event::BadTable(error)));
+        let (tuning, network) = (&self.tuning, &*self.network);
+        let search = Search { game, limits, tuning, control, network, endgames };
+        let Some(handicap) = self.skill.handicap() else {
+            return search.run(&mut self.table, Some(&mut |info| on_event(Event::Line(info))));
+        };
+        let (limits, all) = (&handicap.limit(limits), Tuning { lines: ROW_PITS, ..*tuning });
+        let mut lines = Search { limits, tuning: &all, ..search }.run(&mut self.table, None);
+        handicap.choose(&mut lines, &mut self.random);
+        lines.truncate(tuning.lines);
+        lines
     }
 }
 

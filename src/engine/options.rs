@@ -28,6 +28,11 @@ pub(crate) enum Setting {
     /// `None` for the built-in network.
     EvalFile(Option<PathBuf>),
     ShowWdl(bool),
+    OwnBook(bool),
+    /// `None` for the built-in book.
+    BookFile(Option<PathBuf>),
+    /// In thousandths of a point.
+    BookVariety(u16),
     SkillLevel(SkillLevel),
     /// 0 for a different one on each run.
     Seed(u64),
@@ -51,11 +56,13 @@ impl TablePath {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct OptionSpec {
     name: &'static str,
     kind: Kind,
 }
 
+#[derive(Clone, Copy)]
 enum Kind {
     Spin {
         default: usize,
@@ -93,7 +100,13 @@ impl OptionSpec {
     }
 }
 
-pub(crate) const OPTIONS: &[OptionSpec] = &[
+/// The options, for a client that gets the book by default or doesn't.
+pub(crate) fn options(own_book: bool) -> impl Iterator<Item = OptionSpec> {
+    let own_book = OptionSpec::check("OwnBook", own_book, Setting::OwnBook);
+    OPTIONS.iter().map(move |&spec| if spec.name == own_book.name { own_book } else { spec })
+}
+
+const OPTIONS: &[OptionSpec] = &[
     OptionSpec::spin("Hash", DEFAULT_HASH, [1, 1 << 20], Setting::Hash),
     OptionSpec::spin("Threads", Tuning::DEFAULT.threads, [1, 256], Setting::Threads),
     OptionSpec::spin("MultiPV", Tuning::DEFAULT.lines, [1, 6], Setting::MultiPv),
@@ -107,6 +120,9 @@ pub(crate) const OPTIONS: &[OptionSpec] = &[
     OptionSpec { name: "Rules", kind: Kind::Rules },
     OptionSpec::path("TablePath", |path| Setting::TablePath(TablePath::new(path))),
     OptionSpec::path("EvalFile", Setting::EvalFile),
+    OptionSpec::check("OwnBook", false, Setting::OwnBook),
+    OptionSpec::path("BookFile", Setting::BookFile),
+    OptionSpec::spin("BookVariety", 0, [0, 100], |points| Setting::BookVariety(points as u16)),
     OptionSpec::check("UCI_ShowWDL", false, Setting::ShowWdl),
     OptionSpec::spin("SkillLevel", FULL_SKILL, [0, FULL_SKILL], |level| {
         Setting::SkillLevel(SkillLevel(level as u8))
@@ -127,8 +143,8 @@ enum Fault {
     Value { name: &'static str, expected: String, value: String },
     #[error("option Hash: {0}")]
     Memory(OutOfMemory),
-    #[error("option EvalFile: {0}")]
-    Network(FileError),
+    #[error("option {0}: {1}")]
+    File(&'static str, FileError),
 }
 
 fn option_names() -> String {
@@ -142,8 +158,8 @@ impl From<OutOfMemory> for OptionError {
 }
 
 impl OptionError {
-    pub(super) fn network(error: FileError) -> Self {
-        Self(Fault::Network(error))
+    pub(super) fn in_file(option: &'static str) -> impl Fn(FileError) -> Self {
+        move |error| Self(Fault::File(option, error))
     }
 }
 

@@ -27,6 +27,15 @@ impl Wdl {
         Self { win, draw, loss }
     }
 
+    pub(crate) const fn is_certain(self) -> bool {
+        self.win == 1000 || self.draw == 1000 || self.loss == 1000
+    }
+
+    /// The expected score in thousandths, a draw counting half.
+    pub(crate) const fn points(self) -> u32 {
+        self.win + self.draw / 2
+    }
+
     /// Takes a thousandth off a certainty, which is kept for proven results.
     pub(crate) const fn short_of_certain(self) -> Self {
         match self {

@@ -1,5 +1,7 @@
 //! A game: a position with the history that the repetition rule needs.
 
+use rustc_hash::FxHashSet;
+
 use super::{Board, Ending, IllegalMove, Move, Outcome, Position};
 
 /// A start position and the moves played from it.
@@ -76,6 +78,30 @@ impl Game {
         let board = self.position().board();
         let ending = Ending::at(board, || self.repeatable_boards().any(|old| old == board))?;
         Some(Outcome::new(board, ending))
+    }
+
+    /// The start, and the position after each move.
+    pub(crate) fn positions(&self) -> &[Position] {
+        &self.positions
+    }
+
+    /// The seeds that the move with this index captured.
+    pub(crate) fn captured_at(&self, ply: usize) -> u8 {
+        self.positions[ply + 1].board().captured_since(self.positions[ply].board())
+    }
+
+    /// The game as it stood after so many plies.
+    pub(crate) fn after(&self, plies: usize) -> Self {
+        Self { positions: self.positions[..=plies].to_vec(), moves: self.moves[..plies].to_vec() }
+    }
+
+    /// The plies after which the game was first over, and how it ended then.
+    pub(crate) fn first_end(&self) -> Option<(usize, Outcome)> {
+        let mut seen = FxHashSet::default();
+        self.positions.iter().enumerate().find_map(|(plies, position)| {
+            let ending = Ending::at(position.board(), || !seen.insert(position))?;
+            Some((plies, Outcome::new(position.board(), ending)))
+        })
     }
 
     /// The earlier boards that could still recur, latest first: those since the last capture.

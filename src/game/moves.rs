@@ -13,6 +13,15 @@ pub enum Side {
     North,
 }
 
+impl Side {
+    pub(crate) const fn initial(self) -> char {
+        match self {
+            Self::South => 'S',
+            Self::North => 'N',
+        }
+    }
+}
+
 impl Not for Side {
     type Output = Self;
 
@@ -128,6 +137,17 @@ impl Move {
     /// The owner of the pit.
     pub const fn side(self) -> Side {
         self.side
+    }
+
+    /// The move from the pit at a [`place`](Self::place).
+    pub(crate) fn from_place(place: usize) -> Option<Self> {
+        let side = *[Side::South, Side::North].get(place / ROW_PITS)?;
+        Some(Self { side, pit: Pit::ALL[place % ROW_PITS] })
+    }
+
+    /// The pit's number among A to f, from 0.
+    pub(crate) const fn place(self) -> usize {
+        self.side as usize * ROW_PITS + self.pit.index()
     }
 
     pub(crate) const fn pit(self) -> Pit {

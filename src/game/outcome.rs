@@ -17,6 +17,14 @@ pub enum Ending {
 }
 
 impl Ending {
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Majority => "majority",
+            Self::NoMove => "no move",
+            Self::Repetition => "repetition",
+        }
+    }
+
     /// What ends the game on `board`, if anything. The history is looked at only if it matters.
     #[inline]
     pub(crate) fn at(board: Board, is_repeated: impl FnOnce() -> bool) -> Option<Self> {

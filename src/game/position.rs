@@ -99,6 +99,21 @@ impl Position {
         }
     }
 
+    /// The seeds that a legal move captures from each of the pits A to f.
+    pub(crate) fn captures(self, chosen: Move) -> [u8; 12] {
+        let (mut sown, from) = (self.pits(), chosen.place());
+        let heap = std::mem::take(&mut sown[from]);
+        let pits = (0..sown.len()).cycle().skip(from).filter(|&pit| pit != from);
+        pits.take(heap.into()).for_each(|pit| sown[pit] += 1);
+        let left = Self(self.0.play(chosen.pit())).pits();
+        array::from_fn(|pit| sown[pit] - left[pit])
+    }
+
+    /// Each legal move, with the position after it.
+    pub(crate) fn successors(self) -> impl Iterator<Item = (Move, Self)> {
+        self.legal_moves().map(move |chosen| (chosen, Self(self.0.play(chosen.pit()))))
+    }
+
     /// The board must hold all 48 seeds.
     pub(crate) const fn from_board(board: Board) -> Self {
         debug_assert!(board.seeds() + board.own().store() + board.other().store() == ALL_SEEDS);

@@ -17,6 +17,14 @@ pub enum Rules {
 impl Rules {
     pub(crate) const ALL: [Self; 2] = [Self::Abapa, Self::Awari];
 
+    /// What stands for the rules in files.
+    pub(crate) const fn code(self) -> u8 {
+        match self {
+            Self::Abapa => 0,
+            Self::Awari => 1,
+        }
+    }
+
     pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Abapa => "abapa",

@@ -1,6 +1,6 @@
 //! Lines of moves as letters, joined (`FfBe`) or spaced (`F f B e`).
 
-use crate::game::{Game, IllegalMove, Move};
+use crate::game::{Game, IllegalMove, Move, Position};
 
 /// A fault in a line of moves. Moves are numbered from 1, a ply each.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,4 +34,11 @@ pub(crate) fn joined(moves: &[Move]) -> String {
 
 pub(crate) fn spaced(moves: &[Move]) -> String {
     moves.iter().flat_map(|chosen| [' ', chosen.letter()]).skip(1).collect()
+}
+
+/// A game on one line: its moves, after its start unless that goes without saying.
+pub(crate) fn bare(game: &Game) -> String {
+    let (start, moves) = (game.start(), joined(game.moves()));
+    let is_usual = start == Position::start(start.rules()) && !moves.is_empty();
+    if is_usual { moves } else { format!("{start} {moves}").trim_end().to_owned() }
 }

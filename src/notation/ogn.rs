@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use super::{Record, Tags};
-use crate::game::{Position, Rules, Side};
+use super::{
+    Record, Tags,
+    movetext::{write_moves, write_tags},
+};
+use crate::game::{Move, Position, Rules};
 
-const LINE_WIDTH: usize = 79;
 /// The tags that every file has after `Variant`, before `Result`.
 const ROSTER: [&str; 6] = ["Event", "Site", "Date", "Round", "South", "North"];
 
@@ -15,16 +17,10 @@ pub(crate) struct Ogn<'a>(pub &'a Record);
 impl fmt::Display for Ogn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tags = self.complete_tags();
-        for (name, value) in tags.iter() {
-            writeln!(f, "[{name} \"{}\"]", escape(value))?;
-        }
-        writeln!(f)?;
-        let mut text = Wrapped { out: f, column: 0 };
-        self.write_moves(&mut text)?;
+        write_tags(f, &tags)?;
         // A letter here would be read as a move.
         let is_score = |result: &&str| result.chars().all(|c| "0123456789.-".contains(c));
-        text.word(tags.get("Result").filter(is_score).unwrap_or("*"))?;
-        writeln!(f)
+        write_moves(f, self.0, spell, tags.get("Result").filter(is_score).unwrap_or("*"))
     }
 }
 
@@ -45,25 +41,6 @@ impl Ogn<'_> {
         }
         tags
     }
-
-    fn write_moves(&self, text: &mut Wrapped) -> fmt::Result {
-        let mut before = self.0.game.start();
-        for (ply, &chosen) in self.0.game.moves().iter().enumerate() {
-            if ply % 2 == 0 {
-                text.word(&format!("{}.", ply / 2 + 1))?;
-            }
-            let after = before.play(chosen).expect("a game holds only legal moves");
-            text.word(&match captured(before, after, chosen.side()) {
-                0 => chosen.to_string(),
-                seeds => format!("{chosen}+{seeds}"),
-            })?;
-            if let Some(comment) = self.0.comments.get(&ply) {
-                text.phrase(&format!("{{ {} }}", comment.replace('}', ")")))?;
-            }
-            before = after;
-        }
-        Ok(())
-    }
 }
 
 const fn variant(rules: Rules) -> &'static str {
@@ -73,66 +50,12 @@ const fn variant(rules: Rules) -> &'static str {
     }
 }
 
-fn captured(before: Position, after: Position, mover: Side) -> u8 {
-    after.store(mover) - before.store(mover)
-}
-
-fn escape(value: &str) -> String {
-    let value = value.replace(char::is_control, " ");
-    let mut escaped = String::with_capacity(value.len());
-    for (index, letter) in value.char_indices() {
-        match letter {
-            // Aualé ends the tag here, escaped or not, and reads the rest as moves.
-            '"' if value[index + 1..].trim_start().starts_with(']') => escaped.push('\''),
-            '"' | '\\' => escaped.extend(['\\', letter]),
-            _ => escaped.push(letter),
-        }
+fn spell(before: Position, chosen: Move) -> String {
+    let board = before.board();
+    match board.play(chosen.pit()).captured_since(board) {
+        0 => chosen.to_string(),
+        seeds => format!("{chosen}+{seeds}"),
     }
-    escaped
-}
-
-/// Words that fill lines.
-struct Wrapped<'a, 'b> {
-    out: &'a mut fmt::Formatter<'b>,
-    column: usize,
-}
-
-impl Wrapped<'_, '_> {
-    /// Keeps a short phrase on one line.
-    fn phrase(&mut self, phrase: &str) -> fmt::Result {
-        if phrase.len() <= LINE_WIDTH / 2 && !phrase.contains(char::is_control) {
-            return self.word(phrase);
-        }
-        phrase.split_whitespace().try_for_each(|word| self.word(word))
-    }
-
-    fn word(&mut self, word: &str) -> fmt::Result {
-        if self.column > 0 {
-            let fits = self.column + 1 + word.len() <= LINE_WIDTH;
-            self.out.write_str(if fits { " " } else { "\n" })?;
-            self.column = if fits { self.column + 1 } else { 0 };
-        }
-        self.column += word.len();
-        self.out.write_str(word)
-    }
-}
-
-/// The tags at the head of a file, one a line.
-pub(crate) fn read_tags(text: &str) -> Tags {
-    let mut tags = Tags::default();
-    for (name, value) in text.lines().map_while(read_tag) {
-        tags.set(name, value);
-    }
-    tags
-}
-
-fn read_tag(line: &str) -> Option<(&str, String)> {
-    let (name, quoted) = line.trim().strip_prefix('[')?.strip_suffix("\"]")?.split_once(" \"")?;
-    let (mut letters, mut value) = (quoted.chars(), String::new());
-    while let Some(letter) = letters.next() {
-        value.push(if letter == '\\' { letters.next()? } else { letter });
-    }
-    Some((name, value))
 }
 
 #[cfg(test)]
@@ -140,7 +63,7 @@ mod tests {
     use super::*;
     use crate::{
         game::Game,
-        notation::{parse_moves, play_line},
+        notation::{parse_moves, play_line, read_tags},
     };
 
     fn record(start: Position, moves: &str) -> Record {
@@ -154,7 +77,7 @@ mod tests {
         let mut record = record(Position::start(Rules::Abapa), "DdFbEeBcC");
         record.tags.set("Annotator", "Bonduc");
         record.tags.set("South", "Aualé");
-        record.comments.insert(5, "a {brace}\nand enough words to pass the line's end".to_owned());
+        record.annotate(5).add_comment("a {brace}\nand enough words to pass the line's end");
         let expected = r#"[Variant "Oware Abapa"]
 [Event "?"]
 [Site "?"]

@@ -61,10 +61,7 @@ impl fmt::Display for Position {
         for seeds in self.pits().into_iter().chain(stores) {
             write!(f, "{seeds}-")?;
         }
-        f.write_str(match self.mover() {
-            Side::South => "S",
-            Side::North => "N",
-        })
+        self.mover().initial().fmt(f)
     }
 }
 

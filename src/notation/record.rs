@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::game::Game;
+use crate::game::{Game, Move};
 
 /// Names with values, in the order of writing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,8 +21,37 @@ impl Tags {
         }
     }
 
+    pub fn take(&mut self, name: &str) -> Option<String> {
+        Some(self.0.remove(self.0.iter().position(|(known, _)| known == name)?).1)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+}
+
+/// What is said of one move.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Annotation {
+    /// Such as `?!`.
+    pub mark: String,
+    pub comment: String,
+    /// A line that could have been played instead.
+    pub alternative: Vec<Move>,
+}
+
+impl Annotation {
+    /// Line breaks only wrap the text, so they are not kept.
+    pub fn add_comment(&mut self, comment: &str) {
+        for word in comment.split_whitespace() {
+            self.comment.extend((!self.comment.is_empty()).then_some(' '));
+            self.comment.extend(word.chars().filter(|letter| !letter.is_control()));
+        }
+    }
+
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.add_comment(&other.comment);
+        self.mark = other.mark.max(std::mem::take(&mut self.mark));
     }
 }
 
@@ -31,12 +60,16 @@ impl Tags {
 pub(crate) struct Record {
     pub tags: Tags,
     pub game: Game,
-    /// Each comment, by the index of the move that it follows.
-    pub comments: BTreeMap<usize, String>,
+    /// By the index of the move.
+    pub annotations: BTreeMap<usize, Annotation>,
 }
 
 impl Record {
     pub fn new(game: Game) -> Self {
-        Self { tags: Tags::default(), game, comments: BTreeMap::new() }
+        Self { tags: Tags::default(), game, annotations: BTreeMap::new() }
+    }
+
+    pub fn annotate(&mut self, ply: usize) -> &mut Annotation {
+        self.annotations.entry(ply).or_default()
     }
 }

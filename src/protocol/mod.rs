@@ -34,6 +34,11 @@ impl Dialect {
         }
     }
 
+    /// UGI is for match runners, which bring their own openings.
+    fn expects_book(self) -> bool {
+        self == Self::Uci
+    }
+
     /// Aualé reads only joined letters, and UGI runners only spaced ones.
     fn format_moves(self, moves: &[Move]) -> String {
         match self {

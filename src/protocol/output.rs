@@ -23,10 +23,8 @@ impl Output {
         self.text(&reply.format(dialect));
     }
 
-    /// Reports an error on one line, whatever its message holds.
     pub fn error(&self, error: &impl Display) {
-        let note = format!("error: {error}").replace(char::is_control, " ");
-        self.send(&Reply::Note(note), Dialect::default());
+        self.send(&Reply::error(error), Dialect::default());
     }
 
     /// Writes whole lines at once, so that those of two threads never mix.

@@ -1,6 +1,6 @@
 //! What an engine says to a client.
 
-use std::time::Duration;
+use std::{fmt::Display, time::Duration};
 
 use super::{Dialect, split_word};
 use crate::{eval::Wdl, game::Move, notation::parse_moves, search::Info};
@@ -30,6 +30,11 @@ pub(crate) enum Reply {
 }
 
 impl Reply {
+    /// An error on one line, whatever its message holds.
+    pub fn error(error: &impl Display) -> Self {
+        Self::Note(format!("error: {error}").replace(char::is_control, " "))
+    }
+
     /// Reads either dialect. Engines say all sorts of things, so no line is an error.
     pub fn parse(line: &str) -> Self {
         let other = || Self::Other(line.to_owned());

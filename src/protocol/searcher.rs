@@ -128,7 +128,7 @@ fn answer(engine: &mut Engine, go: &Go, output: &Output) {
             Event::Line(info) => {
                 send(Reply::Info(Info { wdl: info.wdl.filter(|_| go.shows_wdl), ..info.clone() }))
             }
-            Event::BadTable(error) => output.error(error),
+            Event::BadTable(error) | Event::BadBook(error) => output.error(error),
         })
     } else {
         go.control.wait_for_release(&go.limits);

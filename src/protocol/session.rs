@@ -16,7 +16,7 @@ use super::{
     split_word,
 };
 use crate::{
-    engine::{Engine, OPTIONS, Setting},
+    engine::{Engine, Setting, options},
     game::{Game, Move, Position, Rules, Side},
     notation::{Diagram, play_line, quoted},
     search::{Control, Limits},
@@ -40,9 +40,11 @@ pub(crate) fn serve(
         dialect: Dialect::default(),
         rules: Rules::default(),
         shows_wdl: false,
+        is_book_chosen: false,
         game: Some(Game::new(Position::start(Rules::default()))),
     };
     settings.iter().for_each(|setting| session.adopt(setting));
+    session.speak(Dialect::default());
     // Never joined: when the output closes, it may be blocked on input for good.
     thread::Builder::new().spawn(move || session.listen(reader))?;
     work(&mut engine, &queue, &output)
@@ -54,6 +56,8 @@ struct Session {
     dialect: Dialect,
     rules: Rules,
     shows_wdl: bool,
+    /// Until the user sets `OwnBook`, it follows the dialect.
+    is_book_chosen: bool,
     /// `None` after a bad `position`: a move for the old one would be taken for an answer.
     game: Option<Game>,
 }
@@ -125,11 +129,18 @@ impl Session {
         }
     }
 
-    fn greet(&mut self, dialect: Dialect) {
+    fn speak(&mut self, dialect: Dialect) {
         self.dialect = dialect;
+        if !self.is_book_chosen {
+            self.queue.push(Job::Set(Setting::OwnBook(dialect.expects_book())));
+        }
+    }
+
+    fn greet(&mut self, dialect: Dialect) {
+        self.speak(dialect);
         self.send(&Reply::Name(concat!("Bonduc ", env!("CARGO_PKG_VERSION")).into()));
         self.send(&Reply::Author("the Bonduc developers".into()));
-        for option in OPTIONS {
+        for option in options(dialect.expects_book()) {
             self.send(&Reply::Option(option.to_string()));
         }
         self.send(&Reply::Greeted(dialect));
@@ -152,6 +163,7 @@ impl Session {
     fn adopt(&mut self, setting: &Setting) {
         match *setting {
             Setting::ShowWdl(shows_wdl) => self.shows_wdl = shows_wdl,
+            Setting::OwnBook(_) => self.is_book_chosen = true,
             Setting::Rules(rules) => {
                 self.rules = rules;
                 if let Some(game) = self.game.take() {

@@ -31,6 +31,11 @@ pub struct Info {
 }
 
 impl Info {
+    /// The chances, which Bonduc's own searches always give.
+    pub(crate) fn chances(&self) -> Wdl {
+        self.wdl.unwrap_or_default()
+    }
+
     /// The speed of the search.
     pub fn nodes_per_second(&self) -> u64 {
         (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64

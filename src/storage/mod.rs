@@ -1,5 +1,6 @@
 //! Bonduc's binary files: one header for every kind, checksums, atomic writes and memory maps.
 
+mod claim;
 mod header;
 mod machine;
 mod prefetch;
@@ -11,6 +12,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub(crate) use claim::Claim;
 pub(crate) use header::{Format, HEADER_BYTES};
 pub(crate) use machine::{free_disk, free_memory};
 pub(crate) use prefetch::prefetch;

@@ -5,7 +5,7 @@ use crate::harness::Arena;
 #[test]
 fn a_bad_command_line_is_refused_before_anything_is_written() {
     let arena = Arena::new();
-    arena.write("suite", "Ff\nFF\n");
+    arena.write("suite", "Ff\nFFa\n");
     for (flags, reason) in [
         ("@bonduc --depth 1 --games 2", "2 to 100 engines"),
         ("@bonduc --limit depth=1 @bonduc --games 2", "engine 2 has no limit"),

@@ -4,25 +4,11 @@ use std::fmt;
 
 use crate::{
     endgame::{Lead, Root, Span},
-    game::{ALL_SEEDS, Game, Position, ROW_PITS, Rules, Side, Total},
-    notation::{LineError, PositionError, parse_moves, play_line, quoted},
+    game::{Game, Position, Rules, Side, Total},
+    notation::{ReadError, Setup, play_line, played_on, read_moves, read_position},
 };
 
-const PITS: usize = 2 * ROW_PITS;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum ProblemError {
-    #[error(transparent)]
-    Position(#[from] PositionError),
-    #[error("bad position {0}: pit {1} is {2}, not a number of seeds")]
-    Pit(String, usize, String),
-    #[error("bad position {0}: the pits hold {1} seeds, more than 48")]
-    TooManySeeds(String, u32),
-    #[error(transparent)]
-    Moves(#[from] LineError),
-}
-
-/// Twelve pits alone stand for South to move, and only their seeds are counted.
+/// Where pits are given without stores, only their seeds are counted.
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
     game: Game,
@@ -31,14 +17,21 @@ pub(crate) struct Problem {
 }
 
 impl Problem {
-    pub fn parse(position: &str, moves: &str, rules: Rules) -> Result<Self, ProblemError> {
-        let (start, made_up) = match position.split('-').count() {
-            PITS => with_level_stores(parse_pits(position)?, Side::South, rules),
-            _ => (position.parse::<Position>()?.with_rules(rules), [0; 2]),
-        };
-        let mut game = Game::new(start);
-        play_line(&mut game, &parse_moves(moves)?)?;
+    /// `text` is a position, moves or both, and `more_moves` follow.
+    pub fn read(text: &str, more_moves: &str, rules: Rules) -> Result<Self, ReadError> {
+        let (Setup { made_up, .. }, mut game) = read_position(text, rules)?;
+        let more = read_moves(game.position(), more_moves)?;
+        play_line(&mut game, more.moves()).expect("they have been played from there");
         Ok(Self { game, made_up })
+    }
+
+    pub const fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// What to tell the user if the moves go on past the game's end.
+    pub fn remark(&self) -> Option<String> {
+        Some(format!("note: {}", played_on(&self.game)?.1))
     }
 
     pub fn position(&self) -> Position {
@@ -92,30 +85,9 @@ impl Problem {
         let mut moves: Vec<_> = self.root().earlier.iter().filter_map(|_| before.undo()).collect();
         moves.reverse();
         let start = before.position();
-        let mut game = Game::new(with_level_stores(start.pits(), start.mover(), start.rules()).0);
+        let mut game = Game::new(Setup::level(start.pits(), start.mover(), start.rules()).position);
         play_line(&mut game, &moves).expect("the stores have no say in which moves are legal");
         game
-    }
-}
-
-/// The pits must hold at most 48 seeds.
-fn with_level_stores(pits: [u8; PITS], mover: Side, rules: Rules) -> (Position, [u8; 2]) {
-    let rest = ALL_SEEDS - pits.iter().sum::<u8>();
-    let stores = [rest / 2, rest.div_ceil(2)];
-    (Position::new(pits, stores, mover, rules).expect("the stores make up 48"), stores)
-}
-
-fn parse_pits(text: &str) -> Result<[u8; PITS], ProblemError> {
-    let mut pits = [0; PITS];
-    for (number, (pit, field)) in (1..).zip(pits.iter_mut().zip(text.split('-'))) {
-        let seeds = field.parse().ok().filter(|_| !field.starts_with('+'));
-        *pit = seeds.ok_or_else(|| ProblemError::Pit(quoted(text), number, quoted(field)))?;
-    }
-    match pits.into_iter().map(u32::from).sum() {
-        seeds if seeds > u32::from(ALL_SEEDS) => {
-            Err(ProblemError::TooManySeeds(quoted(text), seeds))
-        }
-        _ => Ok(pits),
     }
 }
 
@@ -126,11 +98,10 @@ impl fmt::Display for Problem {
             return self.position().fmt(f);
         }
         f.write_str(&self.position().pits().map(|seeds| seeds.to_string()).join("-"))?;
-        if self.game.moves().is_empty() {
+        if self.game.moves().is_empty() && self.position().mover() == Side::South {
             return Ok(());
         }
         let [south, north] = self.stores();
-        let mover = if self.position().mover() == Side::South { 'S' } else { 'N' };
-        write!(f, "-{south}-{north}-{mover}")
+        write!(f, "-{south}-{north}-{}", self.position().mover().initial())
     }
 }

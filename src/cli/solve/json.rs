@@ -89,8 +89,3 @@ pub(super) fn write(
     let report = Report { position: problem.to_string(), value, moves: moves.collect(), build };
     writeln!(out, "{}", serde_json::to_string(&report)?)
 }
-
-/// Stands in for the answer to a bad line, so that output and input keep in step.
-pub(super) fn write_error(out: &mut impl Write, line: usize, error: &str) -> io::Result<()> {
-    writeln!(out, "{}", serde_json::json!({ "input_line": line, "error": error }))
-}

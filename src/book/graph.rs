@@ -1,0 +1,87 @@
+//! A book in memory, which many threads may add to at once.
+
+use std::path::Path;
+
+use dashmap::DashMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::{Book, BookError, Entry, Value};
+use crate::game::{Position, Rules};
+
+/// Values settle in two or three passes, unless they go round a cycle.
+const MAX_PASSES: usize = 32;
+
+pub(crate) struct Graph {
+    pub(super) rules: Rules,
+    /// The fewest nodes that any leaf was given.
+    pub(super) leaf_nodes: u64,
+    pub(super) entries: DashMap<Position, Entry, FxBuildHasher>,
+}
+
+impl Graph {
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, leaf_nodes: u64::MAX, entries: DashMap::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(super) fn entry(&self, position: Position) -> Option<Entry> {
+        self.entries.get(&position).map(|entry| *entry)
+    }
+
+    /// Adds a book. Where both value a move, a proof is kept, or else the longer search.
+    pub fn absorb(&mut self, book: &Book) -> Result<(), BookError> {
+        book.check_rules(self.rules)?;
+        let is_deeper = book.leaf_nodes() > self.leaf_nodes;
+        for theirs in book.entries() {
+            let ours = self.entry(theirs.position).unwrap_or(theirs);
+            let merged = Entry::new(ours.position, |chosen, _| {
+                let [ours, theirs] = [ours, theirs].map(|entry| entry.value_of(chosen));
+                if (theirs.is_proven, is_deeper) > (ours.is_proven, false) { theirs } else { ours }
+            });
+            self.entries.insert(merged.position, merged);
+        }
+        self.leaf_nodes = self.leaf_nodes.min(book.leaf_nodes());
+        self.back_up();
+        Ok(())
+    }
+
+    /// Gives each move that stays in the book the value of the position that it leads to.
+    pub(super) fn back_up(&self) {
+        let order = self.nearest_first();
+        for _ in 0..MAX_PASSES {
+            let changed = order.iter().rev().filter(|&&position| self.refresh(position));
+            if changed.count() == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Returns whether a value changed. A proof is never given up for an estimate.
+    fn refresh(&self, position: Position) -> bool {
+        let Some(old) = self.entry(position) else { return false };
+        let new = Entry::new(position, |chosen, next| {
+            let (known, below) = (old.value_of(chosen), self.entry(next).map(|next| -next.value()));
+            below.filter(|below: &Value| below.is_proven || !known.is_proven).unwrap_or(known)
+        });
+        self.entries.insert(position, new) != Some(new)
+    }
+
+    fn nearest_first(&self) -> Vec<Position> {
+        let mut order = vec![Position::start(self.rules)];
+        let mut seen: FxHashSet<Position> = order.iter().copied().collect();
+        let mut done = 0;
+        while let Some(&position) = order.get(done) {
+            let successors = position.successors().map(|(_, next)| next);
+            order.extend(successors.filter(|at| self.entries.contains_key(at) && seen.insert(*at)));
+            done += 1;
+        }
+        order
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), BookError> {
+        Book::write(path, self.rules, self.leaf_nodes, self.entries.iter().map(|entry| *entry))
+    }
+}

@@ -1,0 +1,79 @@
+//! The flags that set up an engine for analysis, and say how long it thinks.
+
+use std::time::Duration;
+
+use super::{progress::note, tb::TableFlags};
+use crate::{
+    engine::{Engine, Event, OptionError, Setting},
+    game::{Game, ROW_PITS},
+    search::{Control, Info, Limits},
+};
+
+#[derive(clap::Args)]
+pub(super) struct EffortFlags {
+    /// Plies to search
+    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(1..=200))]
+    depth: Option<u32>,
+    /// Nodes to search
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Milliseconds to search
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
+    movetime: Option<u32>,
+    /// Megabytes for each search's transposition table
+    #[arg(long, value_name = "MB", default_value_t = 16)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
+    hash: u32,
+    #[command(flatten)]
+    pub tables: TableFlags,
+}
+
+impl EffortFlags {
+    pub fn limits(&self, default_milliseconds: u32) -> Limits {
+        let default = (!self.is_counted()).then_some(default_milliseconds);
+        let move_time = self.movetime.or(default).map(|ms| Duration::from_millis(ms.into()));
+        Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() }
+    }
+
+    /// Whether the limit is one under which a search on one thread always gives the same.
+    pub const fn is_counted(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some()
+    }
+
+    /// Names any bad table. The analysts are silent about those, since there may be many of them.
+    pub fn check_tables(&self) {
+        if self.tables.open().1 > 0 {
+            note("going on without those tables");
+        }
+    }
+
+    pub fn analyst(&self, threads: usize) -> Result<Analyst, OptionError> {
+        let mut engine = Engine::new()?;
+        engine.apply(Setting::Hash(self.hash as usize))?;
+        engine.apply(Setting::Threads(threads))?;
+        engine.apply(Setting::MultiPv(ROW_PITS))?;
+        engine.apply(Setting::TablePath(self.tables.path()))?;
+        Ok(Analyst(engine))
+    }
+}
+
+/// An engine that values every move, and begins each search afresh.
+pub(super) struct Analyst(Engine);
+
+impl Analyst {
+    pub fn lines(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut on_line: impl FnMut(&Info),
+    ) -> Vec<Info> {
+        self.0.new_game();
+        let on_event = |event: Event<'_>| {
+            if let Event::Line(info) = event {
+                on_line(info);
+            }
+        };
+        self.0.search(game, limits, control, on_event).lines
+    }
+}

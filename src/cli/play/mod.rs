@@ -1,0 +1,104 @@
+//! `bonduc play`
+
+mod console;
+mod opponent;
+mod request;
+mod sitting;
+
+use std::{path::PathBuf, time::Duration};
+
+use console::Console;
+use opponent::Opponent;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use sitting::{End, Sitting};
+
+use super::tb::TableFlags;
+use crate::{
+    engine::SkillLevel,
+    game::{Game, Position, Side},
+    notation::Record,
+};
+
+/// Play a game, or a match, against the engine in the terminal
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Your side; South starts [default: south, or by lot in a match]
+    #[arg(long, ignore_case = true)]
+    side: Option<Seat>,
+    /// From 0, little better than random, to 10, full strength
+    #[arg(long, value_name = "N", default_value_t = 4)]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(SkillLevel::FULL.0)))]
+    level: u8,
+    /// The most that the engine thinks, in milliseconds
+    #[arg(long, value_name = "MS", default_value_t = 500)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    movetime: u32,
+    /// Play a match: with 5, the first to three wins. Draws don't count, and the start alternates
+    #[arg(long, value_name = "N", value_parser = parse_best_of)]
+    best_of: Option<u32>,
+    /// Go on with a saved game
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Fixes the lots and the engine's choices [default: different each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    tables: TableFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Seat {
+    #[value(alias = "s")]
+    South,
+    #[value(alias = "n")]
+    North,
+    Random,
+}
+
+fn parse_best_of(text: &str) -> Result<u32, &'static str> {
+    text.parse().ok().filter(|games| games % 2 == 1).ok_or("expected an odd number, such as 5")
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let mut random = arguments.seed.map_or_else(ChaCha8Rng::from_os_rng, ChaCha8Rng::seed_from_u64);
+    let by_lot = if random.random() { Side::South } else { Side::North };
+    let mut side = match (arguments.side, arguments.best_of) {
+        (Some(Seat::South), _) | (None, None) => Side::South,
+        (Some(Seat::North), _) => Side::North,
+        (Some(Seat::Random), _) | (None, Some(_)) => by_lot,
+    };
+    let rules = arguments.tables.rules.rules;
+    let mut loaded =
+        arguments.load.as_deref().map(|path| sitting::load(path, rules)).transpose()?;
+    let time = Duration::from_millis(arguments.movetime.into());
+    let seed = random.random_range(1..=u64::MAX);
+    let opponent = &mut Opponent::new(SkillLevel(arguments.level), time, &arguments.tables, seed)?;
+    let console = &mut Console::new()?;
+
+    let (mut won, mut lost) = (0, 0);
+    for number in 1.. {
+        if arguments.best_of.is_some() {
+            console.say(format_args!("\nGame {number}"))?;
+        }
+        let record =
+            loaded.take().unwrap_or_else(|| Record::new(Game::new(Position::start(rules))));
+        let End::Finished(winner) = Sitting::new(record, side, opponent, console).play()? else {
+            break;
+        };
+        let Some(best_of) = arguments.best_of else { break };
+        won += u32::from(winner == Some(side));
+        lost += u32::from(winner == Some(!side));
+        console.say(format_args!("Match: you {won}, Bonduc {lost}."))?;
+        if won.max(lost) > best_of / 2 {
+            console.say(if won > lost {
+                "You win the match."
+            } else {
+                "Bonduc wins the match."
+            })?;
+            break;
+        }
+        side = !side;
+    }
+    Ok(())
+}

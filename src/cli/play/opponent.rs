@@ -1,0 +1,83 @@
+//! The engine as an opponent and an adviser.
+
+use std::time::Duration;
+
+use crate::{
+    analysis::Worth,
+    cli::{interruption::Interruption, tb::TableFlags},
+    engine::{Engine, OptionError, Setting, SkillLevel},
+    game::{Game, Move, Outcome},
+    search::{Control, Info, Limits},
+};
+
+/// In thousandths of a point: the book's choice is about as good as its best move.
+const BOOK_VARIETY: u16 = 15;
+/// What an estimate must promise beyond a stop to be worth playing on for.
+const SCORE_MARGIN: f64 = 0.02;
+const SEED_MARGIN: f64 = 0.5;
+
+pub(super) struct Opponent {
+    engine: Engine,
+    pub level: SkillLevel,
+    limits: Limits,
+}
+
+impl Opponent {
+    pub fn new(
+        level: SkillLevel,
+        time: Duration,
+        tables: &TableFlags,
+        seed: u64,
+    ) -> Result<Self, OptionError> {
+        // Only to name any bad file.
+        tables.open();
+        let mut engine = Engine::new()?;
+        engine.apply(Setting::TablePath(tables.path()))?;
+        engine.apply(Setting::Seed(seed))?;
+        engine.apply(Setting::OwnBook(true))?;
+        Ok(Self { engine, level, limits: Limits::move_time(time) })
+    }
+
+    /// `None` if the game is over.
+    pub fn choose(&mut self, game: &Game, interruption: &Interruption) -> Option<Move> {
+        Some(self.search(game, self.level, BOOK_VARIETY, interruption)?.line[0])
+    }
+
+    /// The best line, whatever the level.
+    pub fn advise(&mut self, game: &Game, interruption: &Interruption) -> Option<Info> {
+        self.search(game, SkillLevel::FULL, 0, interruption)
+    }
+
+    /// Whether stopping with `outcome` costs the side that is not to move nothing.
+    pub fn agrees_to(
+        &mut self,
+        outcome: Outcome,
+        game: &Game,
+        interruption: &Interruption,
+    ) -> bool {
+        let stopped = Worth::of_outcome(outcome, !game.position().mover());
+        self.advise(game, interruption).map(|best| -Worth::of(&best)).is_none_or(|played_on| {
+            played_on.score() <= stopped.score() + SCORE_MARGIN
+                && played_on.seeds() <= stopped.seeds() + SEED_MARGIN
+        })
+    }
+
+    fn search(
+        &mut self,
+        game: &Game,
+        level: SkillLevel,
+        variety: u16,
+        interruption: &Interruption,
+    ) -> Option<Info> {
+        for setting in [Setting::SkillLevel(level), Setting::BookVariety(variety)] {
+            self.engine.apply(setting).ok()?;
+        }
+        // What a hint found must not make a weak level stronger.
+        if level != SkillLevel::FULL {
+            self.engine.new_game();
+        }
+        let control = Control::new();
+        let search = || self.engine.search(game, &self.limits, &control, |_| {});
+        interruption.stopping(&control, search).lines.into_iter().next()
+    }
+}

@@ -1,0 +1,119 @@
+//! `bonduc review`
+
+mod json;
+mod text;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use anyhow::{Context, ensure};
+use rayon::prelude::*;
+
+use super::{
+    effort::EffortFlags, games, interruption::Interruption, progress::Progress, shared::ThreadsFlag,
+};
+use crate::{
+    analysis::Review,
+    game::Game,
+    notation::{Ogn, Record},
+    search::{Control, Info},
+};
+
+const DEFAULT_MILLISECONDS: u32 = 200;
+
+/// Go through a game: each move's value, the better move, and where the game turned
+///
+/// It searches each position for 200 ms unless told otherwise. Ctrl-C ends it with what is done.
+#[derive(clap::Args)]
+#[command(after_help = "Example: bonduc review game.ogn --html game.html")]
+pub(super) struct Arguments {
+    /// A file of games in any notation, - for stdin, or the moves themselves
+    game: PathBuf,
+    /// Review only this game of the file, counted from 1 [default: all]
+    #[arg(long, value_name = "N")]
+    number: Option<usize>,
+    /// Write one JSON object for each game
+    #[arg(long)]
+    json: bool,
+    /// Write a page to play through. Several games get a numbered file each
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the annotated game for Aualé, likewise
+    #[arg(long, value_name = "FILE")]
+    ogn: Option<PathBuf>,
+    #[command(flatten)]
+    effort: EffortFlags,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let records = chosen_games(arguments)?;
+    for path in [&arguments.html, &arguments.ogn].into_iter().flatten() {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let is_fit = folder.is_none_or(|folder| folder.is_dir()) && !path.is_dir();
+        ensure!(is_fit, "{}: it is a folder, or its own folder is missing", path.display());
+    }
+    arguments.effort.check_tables();
+    let (pool, interruption) = (arguments.threads.pool()?, Interruption::catch()?);
+    let progress = Progress::new(records.iter().map(|r| r.game.moves().len() as u64).sum());
+    progress.set_label("reviewing");
+    let (count, done, control) = (records.len(), AtomicU64::new(0), Control::new());
+    let on_move = || progress.set_done(done.fetch_add(1, Relaxed) + 1);
+
+    for (number, record) in (1..).zip(records) {
+        let search =
+            || pool.install(|| search_all(&record.game, &arguments.effort, &control, on_move));
+        let searches = interruption.stopping(&control, search)?;
+        let review = Review::new(record, &searches);
+        // Files first: a reader of stdout may hang up.
+        if let Some(path) = &arguments.html {
+            games::save(&games::numbered(path, number, count), &review.page())?;
+        }
+        if let Some(path) = &arguments.ogn {
+            games::save(
+                &games::numbered(path, number, count),
+                &Ogn(&review.annotated()).to_string(),
+            )?;
+        }
+        let gap = if number < count && !arguments.json { "\n" } else { "" };
+        let text = if arguments.json { json::of(&review) } else { text::Text(&review).to_string() };
+        progress.suspend(|| writeln!(io::stdout(), "{text}{gap}"))?;
+        ensure!(!control.is_stopped(), "interrupted: some moves are not reviewed");
+    }
+    Ok(())
+}
+
+fn chosen_games(arguments: &Arguments) -> anyhow::Result<Vec<Record>> {
+    let records = games::load(&arguments.game, arguments.effort.tables.rules.rules)?;
+    let Some(number) = arguments.number else { return Ok(records) };
+    let chosen = number.checked_sub(1).and_then(|index| records.get(index));
+    let chosen =
+        chosen.with_context(|| format!("--number: the games are 1 to {}", records.len()))?;
+    Ok(vec![chosen.clone()])
+}
+
+/// The lines of the position before each move. A search that was cut short gives none.
+fn search_all(
+    game: &Game,
+    effort: &EffortFlags,
+    control: &Control,
+    on_move: impl Fn() + Sync,
+) -> anyhow::Result<Vec<Vec<Info>>> {
+    let limits = effort.limits(DEFAULT_MILLISECONDS);
+    let plies = (0..game.moves().len()).into_par_iter();
+    let searches = plies.map_init(
+        || effort.analyst(1),
+        |analyst, ply| {
+            let analyst = analyst.as_mut().map_err(|error| anyhow::anyhow!("{error}"))?;
+            let search = || analyst.lines(&game.after(ply), &limits, control, |_| {});
+            let lines = (!control.is_stopped()).then(search).filter(|_| !control.is_stopped());
+            on_move();
+            Ok(lines.unwrap_or_default())
+        },
+    );
+    searches.collect()
+}

@@ -1,0 +1,98 @@
+//! The words of a game's text. One word may hold several things: `12.E+3!?` or `FfBe`.
+
+use crate::{
+    game::Move,
+    notation::playstrategy::{Square, read_square},
+};
+
+/// A move as it was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Spelling {
+    Letter(Move),
+    /// PlayStrategy's first and last pit.
+    Squares(Square, Square),
+    /// A number without a dot: a pit from 0 to 11 in a list of such, and otherwise a move number.
+    Number(u16),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Word<'a> {
+    MoveNumber(u16),
+    Move(Spelling),
+    /// The seeds that the last move is said to capture.
+    Captured(u16),
+    /// Such as `?!`.
+    Mark(&'a str),
+    Result(&'a str),
+    /// Something that says nothing here, such as the dots before North's move.
+    Filler,
+}
+
+/// Takes the first part off `text`, which is not empty, or gives `None` if it makes no sense.
+pub(super) fn take_word<'a>(text: &mut &'a str) -> Option<Word<'a>> {
+    let first = text.chars().next()?;
+    if matches!(first, '0'..='9' | '*' | '½') && is_result(text) {
+        return Some(Word::Result(std::mem::take(text)));
+    }
+    if let Some(number) = take_number(text) {
+        let has_dots = !take_while(text, |c| matches!(c, '.' | '…' | ':')).is_empty();
+        return Some(if has_dots {
+            Word::MoveNumber(number)
+        } else {
+            Word::Move(Spelling::Number(number))
+        });
+    }
+    if let Some((from, to)) = read_square(text).zip(text.get(2..).and_then(read_square)) {
+        *text = &text[4..];
+        return Some(Word::Move(Spelling::Squares(from, to)));
+    }
+    if matches!(first, '?' | '!') {
+        return Some(Word::Mark(take_while(text, |c| matches!(c, '?' | '!'))));
+    }
+    *text = &text[first.len_utf8()..];
+    match first {
+        '+' => Some(take_number(text).map_or(Word::Filler, Word::Captured)),
+        'x' | '×' => take_number(text).map(Word::Captured),
+        '$' => take_number(text).map(|glyph| glyph_mark(glyph).map_or(Word::Filler, Word::Mark)),
+        '.' | '…' | '-' | '#' => Some(Word::Filler),
+        // A digit straight after a letter is a broken square, unless it begins a move number.
+        _ => {
+            let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
+            let is_sound = after_digits.len() == text.len() || after_digits.starts_with('.');
+            Move::from_letter(first).filter(|_| is_sound).map(Spelling::Letter).map(Word::Move)
+        }
+    }
+}
+
+pub(super) fn makes_sense(mut text: &str) -> bool {
+    std::iter::from_fn(|| (!text.is_empty()).then(|| take_word(&mut text))).all(|w| w.is_some())
+}
+
+/// `*`, or two scores: `25-23`, `24.5-23.5`, `1-0`, `1/2-1/2`.
+fn is_result(text: &str) -> bool {
+    const LONGEST: usize = "24.5–23.5".len();
+    let is_score = |score: &str| {
+        let whole = score.strip_suffix(".5").unwrap_or(score);
+        matches!(score, "1/2" | "½") || whole.parse::<u8>().is_ok()
+    };
+    let scores = (text.len() <= LONGEST).then(|| text.split_once(['-', '–'])).flatten();
+    text == "*" || scores.is_some_and(|(south, north)| is_score(south) && is_score(north))
+}
+
+/// PGN's numbered marks.
+fn glyph_mark(glyph: u16) -> Option<&'static str> {
+    ["!", "?", "!!", "??", "!?", "?!"].get(usize::from(glyph).checked_sub(1)?).copied()
+}
+
+fn take_number(text: &mut &str) -> Option<u16> {
+    let mut rest = *text;
+    let number = take_while(&mut rest, |c| c.is_ascii_digit()).parse().ok()?;
+    *text = rest;
+    Some(number)
+}
+
+pub(super) fn take_while<'a>(text: &mut &'a str, keep: impl Fn(char) -> bool) -> &'a str {
+    let taken;
+    (taken, *text) = text.split_at(text.find(|c| !keep(c)).unwrap_or(text.len()));
+    taken
+}

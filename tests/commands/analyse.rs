@@ -1,0 +1,63 @@
+//! `bonduc analyse`
+
+use serde_json::Value;
+
+use crate::{
+    ENDGAME,
+    home::{Home, assert_has},
+};
+
+#[test]
+fn every_legal_move_is_valued_best_first() {
+    let report = Home::new().json("analyse --moves FfB --depth 6");
+    let moves = report["moves"].as_array().unwrap();
+    let mut letters: Vec<_> = moves.iter().map(|row| row["move"].as_str().unwrap()).collect();
+    assert_eq!(report["best"], letters[0]);
+    letters.sort_unstable();
+    assert_eq!(letters.concat(), "abcde");
+    assert!(moves.iter().map(|row| -row["lead"].as_f64().unwrap()).is_sorted());
+    for row in moves {
+        let chances = ["win", "draw", "loss"].map(|result| row[result].as_f64().unwrap());
+        assert!(
+            (chances.iter().sum::<f64>() - 1.0).abs() < 1e-9 && row["proven"] == false,
+            "{row}"
+        );
+    }
+}
+
+#[test]
+fn the_table_shows_the_board_and_what_is_proven() {
+    let table = Home::new().run(&format!("analyse {ENDGAME}"));
+    assert_has(&table, "South: 23, to move");
+    assert_has(&table, "F   +2.00  100.0%    0.0%    0.0%  win");
+}
+
+#[test]
+fn stdin_is_answered_in_order_and_a_bad_line_gets_its_error() {
+    let slow = "4-4-4-4-4-4-4-4-4-4-4-4-0-0-S";
+    let input = format!("{slow}\n{ENDGAME}\nnonsense\n\n{ENDGAME}\n").repeat(3);
+    let ran = Home::new().feed("analyse --json --nodes 20000 --threads 3", input);
+    ran.refusal("3 of 15 lines");
+    let answers = ran.json_lines();
+    let name = |answer: &Value| answer["position"].as_str().unwrap_or("error").to_owned();
+    assert!(answers.iter().map(name).eq([slow, ENDGAME, "error", ENDGAME].repeat(3)));
+    assert_eq!((&answers[0], &answers[6]["input_line"]), (&answers[4], &8.into()));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_it_with_the_result_so_far() {
+    use std::{process::Stdio, thread, time::Duration};
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let home = Home::new();
+    // A signal that comes before the program is ready for it kills it, so wait longer each time.
+    let finished = (0..6).find_map(|attempt| {
+        let child = home.command("analyse --infinite").stdout(Stdio::piped()).spawn().unwrap();
+        thread::sleep(Duration::from_millis(200 << attempt));
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        Some(child.wait_with_output().unwrap()).filter(|output| output.status.success())
+    });
+    assert_has(&String::from_utf8(finished.unwrap().stdout).unwrap(), "Values are South's");
+}

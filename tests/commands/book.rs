@@ -1,0 +1,131 @@
+//! Growing books, browsing them, and playing from them.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::home::{Home, assert_has};
+
+const GROW: &str = "book grow --nodes 300";
+
+fn score(row: &Value) -> f64 {
+    row["win"].as_f64().unwrap() + row["draw"].as_f64().unwrap() / 2.0
+}
+
+#[test]
+fn growth_goes_on_and_does_not_depend_on_the_threads() {
+    let home = Home::new();
+    home.run(&format!("{GROW} --book one --positions 60 --threads 1"));
+    home.run(&format!("{GROW} --book two --positions 60 --threads 3"));
+    assert_eq!(home.bytes("one"), home.bytes("two"));
+    let more = home.feed(&format!("{GROW} --book two --positions 90"), "");
+    assert_has(&more.err, "60 positions so far");
+    assert_has(&more.success(), "two has 90 positions");
+}
+
+#[test]
+fn values_back_up_along_the_main_line() {
+    let home = Home::new();
+    home.run(&format!("{GROW} --book book --positions 150"));
+    let best =
+        |moves: &str| home.json(&format!("book show --book book {moves}"))["moves"][0].clone();
+    let root = best("");
+    let line = root["line"].as_str().unwrap();
+    assert!(line.len() > 3 && root["positions"].as_u64() > Some(10), "{root}");
+    let last = best(&line[..line.len() - 1]);
+    let for_south = if line.len() % 2 == 1 { score(&last) } else { 1.0 - score(&last) };
+    assert!((score(&root) - for_south).abs() < 1e-9, "{root} {last}");
+    assert_eq!(last["positions"], 0);
+}
+
+#[test]
+fn books_grown_apart_are_joined() {
+    let home = Home::new();
+    home.run(&format!("{GROW} --book a --positions 20 --from A"));
+    home.run(&format!("{GROW} --book f --positions 30 --from F"));
+    assert_has(&home.run("book merge a f --out both"), "49 positions");
+    let show = |book: &str, moves: &str| home.json(&format!("book show --book {book} {moves}"));
+    assert_eq!(show("both", "A")["moves"], show("a", "A")["moves"]);
+    assert_eq!(show("both", "F")["moves"], show("f", "F")["moves"]);
+    home.run(&format!("{GROW} --book awari --positions 2 --rules awari"));
+    home.refuses("book merge a awari --out mixed", "awari: a book for awari, not abapa");
+}
+
+#[test]
+fn the_built_in_book_answers_every_first_move() {
+    let home = Home::new();
+    home.write("copy", include_bytes!("../../books/bonduc.book"));
+    assert_eq!(home.json("book show --book copy"), home.json("book show"));
+    for first in ["", "A", "B", "C", "D", "E", "F", "Aa", "Cf"] {
+        let script = format!("position startpos moves {first}\ngo depth 9");
+        assert_has(&home.feed("", script).success(), " nodes 0 ");
+    }
+}
+
+#[test]
+fn the_book_is_for_play_in_uci_and_not_for_analysis() {
+    let is_from_book =
+        |flags: &str, script: &str| Home::new().feed(flags, script).success().contains(" nodes 0 ");
+    assert!(is_from_book("", "uci\ngo depth 3"));
+    assert!(is_from_book("--option OwnBook=true", "ugi\ngo depth 3"));
+    for (flags, script) in [
+        ("", "ugi\ngo depth 3"),
+        ("--option OwnBook=false", "uci\ngo depth 3"),
+        ("--option MultiPV=2", "go depth 3"),
+        ("--rules awari", "go depth 3"),
+        ("", "go infinite"),
+        ("", "go depth 3 searchmoves AF"),
+    ] {
+        assert!(!is_from_book(flags, script), "{flags} {script}");
+    }
+    assert_has(&Home::new().feed("", "ugi").success(), "OwnBook type check default false");
+}
+
+#[test]
+fn variety_makes_games_differ_and_a_seed_repeats_them() {
+    let script: String = "ABCDEF"
+        .chars()
+        .map(|first| format!("position startpos moves {first}\ngo depth 1\n"))
+        .collect();
+    let replies = |variety: u32, seed: u32| {
+        let flags = format!("--option BookVariety={variety} --option Seed={seed}");
+        Home::new().feed(&flags, &script).success()
+    };
+    assert_eq!(replies(0, 1), replies(0, 2));
+    assert_eq!(replies(100, 1), replies(100, 1));
+    assert!((1..6).map(|seed| replies(100, seed)).collect::<BTreeSet<_>>().len() > 1);
+}
+
+#[test]
+fn a_bad_book_is_named_and_play_goes_on_without_it() {
+    let home = Home::new();
+    home.run(&format!("{GROW} --book awari --positions 2 --rules awari"));
+    let mut damaged = home.bytes("awari");
+    damaged[90] ^= 1;
+    home.write("damaged", &damaged);
+    for (name, reason) in
+        [("awari", "a book for awari"), ("damaged", "damaged"), ("gone", "No such")]
+    {
+        let script = format!("setoption name BookFile value {name}\ngo depth 2");
+        let answer = home.feed("", script).success();
+        assert_has(&answer, &format!("{name}: {reason}"));
+        assert!(answer.contains("bestmove") && !answer.contains(" nodes 0 "), "{answer}");
+    }
+    home.refuses(&format!("{GROW} --book damaged --positions 9"), "damaged");
+    assert_eq!(home.bytes("damaged"), damaged);
+}
+
+#[test]
+fn openings_are_distinct_and_level() {
+    let home = Home::new();
+    let suite = home.run("book openings --count 12 --margin 20");
+    let position = |line| home.json(&format!("book show {line}"))["position"].to_string();
+    assert_eq!(suite.lines().skip(1).map(position).collect::<BTreeSet<_>>().len(), 12);
+    for line in suite.lines().skip(1) {
+        let (before, last) = line.split_at(line.len() - 1);
+        let page = home.json(&format!("book show {before}"));
+        let row = page["moves"].as_array().unwrap().iter().find(|row| row["move"] == last);
+        assert!((score(row.unwrap()) - 0.5).abs() < 0.201, "{line}");
+    }
+    home.refuses("book openings --count 9000000", "level positions");
+}

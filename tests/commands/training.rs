@@ -1,0 +1,44 @@
+//! `bonduc train`, and the options that change how the engine judges and chooses.
+
+use crate::home::{Home, PROGRAM, assert_has};
+
+fn first_loss(report: &str) -> f64 {
+    report.split("tables, ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_network_is_trained_from_nothing_on_pooled_data_and_plays() {
+    let home = Home::new();
+    home.run("train new --out blank --width 128");
+    let play = "train play --network blank --games 100 --nodes 20";
+    home.run(&format!("{play} --out a --seed 1 --threads 1"));
+    home.run(&format!("{play} --out b --seed 1 --threads 2"));
+    assert_eq!(home.bytes("a/seed-1-000000.data"), home.bytes("b/seed-1-000000.data"));
+    assert_has(&home.run(&format!("{play} --out a --seed 1")), "0 games played");
+    home.run(&format!("{play} --out c --seed 2"));
+
+    let fit = |flags: &str| home.run(&format!("train fit a c --network blank --threads 2 {flags}"));
+    let before = fit("--out idle --samples 1 --rate 0");
+    let after = fit("--out trained --samples 160000 --rate 0.02");
+    assert!(first_loss(&after) < 0.9 * first_loss(&before), "{before}{after}");
+    fit("--out again --samples 160000 --rate 0.02");
+    assert_eq!(home.bytes("trained"), home.bytes("again"));
+
+    let line = |flags: &str| {
+        let answer = home.feed(flags, "ugi\ngo depth 3").success();
+        answer.rsplit(" score ").next().unwrap().split(" nps").next().unwrap().to_owned()
+    };
+    assert_ne!(line("--option EvalFile=trained"), line(""));
+    home.write("cut", &home.bytes("trained")[..999]);
+    assert_has(&home.feed("--option EvalFile=cut", "").success(), "cut: truncated");
+    assert_eq!(line("--option EvalFile=cut"), line(""));
+}
+
+#[test]
+fn a_higher_skill_level_beats_a_lower_one() {
+    let engine = |level: u8| format!("--engine '{PROGRAM}' --option SkillLevel={level}");
+    let (high, low) = (engine(6), engine(1));
+    let flags = "--option Seed=1 --option Hash=1 --nodes 100 --games 20 --out games";
+    let report = Home::new().json(&format!("match {flags} {high} {low}"));
+    assert!(report["engines"][0]["wins"].as_u64() >= Some(18), "{report}");
+}

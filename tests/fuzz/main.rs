@@ -1,0 +1,103 @@
+//! Seeded mutation fuzzing of every parser. Nothing may panic or hang, and some mutants must pass.
+//! For a long run: `FUZZ_EFFORT=1000 FUZZ_SEED=2 cargo test --test fuzz`.
+
+#[path = "../support/home.rs"]
+mod home;
+mod mutation;
+
+use std::panic::catch_unwind;
+
+use bonduc::{Control, Engine, Game, Limits, Position, Rules, internals::exercise_reader};
+use home::{Home, reseal};
+use mutation::mutants;
+
+#[test]
+fn positions_and_games() {
+    let samples = [
+        "[Variant \"Oware Abapa\"]\n[South \"A \\\"b\\\"\"]\n\n1. D d {c} 2. F?! (2. A (x)) b 3. E+3 25-23\n",
+        "[P1 \"x\"]\n[FEN \"5,1S/1S,4,1S 22 23 S 50\"]\n[Variant \"Awari\"]\n1. a1b1 f2e2 1/2-1/2",
+        "A title\nddfbee\n\nDdFbEeBcCbAaFaAe\nFfBeAaCcDd ; end",
+        "3 9 5 7 4 10",
+        "1 D d 2 F b $4",
+        "1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 22, 23, s moves Aa",
+        "1-0-0-0-0-1-0-0-0-0-0-0 F",
+        "4S,4S,4S,4S,4S,4S/4S,4S,4S,4S,4S,4S 0 0 S 1",
+    ];
+    let is_read = |bytes: &Vec<u8>| {
+        let read = catch_unwind(|| exercise_reader(bytes));
+        read.unwrap_or_else(|_| panic!("on {:?}", String::from_utf8_lossy(bytes)))
+    };
+    assert!(mutants(&samples.map(str::as_bytes), 20_000).filter(is_read).count() > 1000);
+}
+
+#[test]
+fn the_protocol() {
+    let samples = [
+        "uci",
+        "ugi",
+        "position startpos moves FfB",
+        "position fen 1-0-0-0-0-1-1-0-0-0-0-0-22-23-S moves A a",
+        "go depth 2 nodes 50 movetime 1 searchmoves AF",
+        "go ponder wtime 10 btime 10 winc 1 binc 1 movestogo 3",
+        "setoption name MultiPV value 3",
+        "setoption name Rules value awari",
+        "query result",
+        "ponderhit",
+    ];
+    let mut script = Vec::new();
+    for line in mutants(&samples.map(str::as_bytes), 3000) {
+        script.extend([&line[..], b"\nstop\n"].concat());
+    }
+    script.extend(b"position startpos moves F\nd\n");
+    let answer = Home::new().feed("--option Hash=1", script).success();
+    assert!(answer.ends_with("Moves: a b c d e f\n") && !answer.contains("\n\n"));
+    assert!(answer.matches("bestmove").count() > 100);
+}
+
+/// Mutants get right checksums, since otherwise none would reach the code that reads them.
+fn fuzz_file(home: &Home, name: &str, option: [&str; 2], start: Position, count: u64) {
+    let (sample, mut engine) = (home.bytes(name), Engine::new().unwrap());
+    engine.set_option("Hash", "1").unwrap();
+    engine.set_option("OwnBook", "true").unwrap();
+    let mut accepted = 0;
+    for mut bytes in mutants(&[&sample], count) {
+        if let Some(body) = bytes.len().checked_sub(64) {
+            bytes[16..24].copy_from_slice(&(body as u64).to_le_bytes());
+            reseal(&mut bytes);
+        }
+        // The old file may still be mapped, so it is replaced instead of changed.
+        std::fs::remove_file(home.path(name)).unwrap();
+        home.write(name, bytes);
+        let mut is_good =
+            engine.set_option(option[0], home.path(option[1]).to_str().unwrap()).is_ok();
+        let on_event = |event: bonduc::Event| is_good &= matches!(event, bonduc::Event::Line(_));
+        let analysis =
+            engine.search(&Game::new(start), &Limits::nodes(300), &Control::new(), on_event);
+        assert!(start.play(analysis.best_move().unwrap()).is_ok());
+        accepted += u64::from(is_good);
+    }
+    assert!(accepted > 0);
+}
+
+#[test]
+fn book_files() {
+    let home = Home::new();
+    home.run("book grow --book book --positions 3 --nodes 10");
+    fuzz_file(&home, "book", ["BookFile", "book"], Position::start(Rules::Abapa), 1000);
+}
+
+#[test]
+fn network_files() {
+    let home = Home::new();
+    home.run("train new --out net --width 128");
+    fuzz_file(&home, "net", ["EvalFile", "net"], Position::start(Rules::Awari), 100);
+}
+
+#[test]
+fn table_files() {
+    let home = Home::new();
+    home.run("tb build --rules awari --seeds 9 --dir tables");
+    let start: Position = "5-0-0-0-0-2-0-0-0-0-0-2-20-19-S".parse().unwrap();
+    let option = ["TablePath", "tables"];
+    fuzz_file(&home, "tables/awari-09.tb", option, start.with_rules(Rules::Awari), 200);
+}
