@@ -2,6 +2,7 @@
 
 mod clock;
 mod control;
+mod history;
 mod info;
 mod limits;
 mod node;
@@ -11,6 +12,7 @@ mod path;
 mod report;
 mod root;
 mod score;
+mod selectivity;
 mod table;
 mod tabled;
 mod threads;

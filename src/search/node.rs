@@ -7,12 +7,12 @@ use super::{
     ordering::Picker,
     params,
     score::{Score, Window},
+    selectivity::{move_cost, needs_confirming, reduction, smooth},
     table::{Bound, Entry},
     units::{Depth, Ply},
     visit::Node,
     worker::{Aborted, Worker},
 };
-use crate::game::Board;
 
 impl Worker<'_> {
     /// The score of `node` for its mover. Outside `window` it is only a bound.
@@ -46,12 +46,15 @@ impl Worker<'_> {
             return Ok(entry.score);
         }
 
-        let below = depth - move_cost(node.board);
-        let enough = window.beta + if below > Depth::ZERO { params::EAGER_MARGIN } else { 0 };
-        let mut picker = Picker::new(node, known.and_then(|entry| entry.best), &self.shared.table);
+        let enough = window.beta + if depth > Depth::PLY { params::EAGER_MARGIN } else { 0 };
+        let mut picker = Picker::new(node.board, known.and_then(|entry| entry.best), self);
         let (mut score, mut best, mut open, mut tried) = (-Score::INFINITE, None, window, 0);
         self.path.push(node.board);
-        while let Some((pit, child)) = picker.next(self, enough, ply.next())? {
+        while let Some((pit, mut child)) = picker.next(self, enough, ply.next())? {
+            if tried == 0 {
+                smooth(&mut child, node);
+            }
+            let below = depth - move_cost(node, &child, tried);
             let found = self.search_move::<PV>(&child, open, below, ply, tried)?;
             (score, tried) = (score.max(found), tried + 1);
             if found > open.alpha {
@@ -66,6 +69,9 @@ impl Worker<'_> {
         }
         self.path.pop();
 
+        if let Some(best) = best {
+            self.history.reward(node.board, best);
+        }
         let bound = Bound::of(score, window);
         self.shared.table.store(
             node.key,
@@ -89,7 +95,7 @@ impl Worker<'_> {
         if !PV || tried > 0 {
             let reduced = depth - reduction(window.alpha, -child.guess, depth, tried);
             let mut score = -self.search::<false>(child, -window.null(), reduced, ply.next())?;
-            if score > window.alpha && reduced < depth {
+            if score > window.alpha && needs_confirming(reduced, depth) {
                 score = -self.search::<false>(child, -window.null(), depth, ply.next())?;
             }
             if !PV || score <= window.alpha {
@@ -98,17 +104,4 @@ impl Worker<'_> {
         }
         Ok(-self.search::<true>(child, -window, depth, ply.next())?)
     }
-}
-
-/// The depth that a move from `board` uses up.
-fn move_cost(board: Board) -> Depth {
-    if board.moves().len() == 1 { Depth(params::FORCED_MOVE_COST) } else { Depth::PLY }
-}
-
-/// How much less deeply to search a move that looks to be worth `guess`.
-fn reduction(alpha: Score, guess: Score, depth: Depth, tried: usize) -> Depth {
-    let shortfall = alpha.margin_over(guess).clamp(0, params::MAX_SHORTFALL);
-    let late = if tried > 0 { params::LATE_REDUCTION } else { 0 };
-    let rate = 64 * params::SHORTFALL_REDUCTION + params::SHORTFALL_SHARE * depth.0.max(0);
-    Depth(late + shortfall * rate / 16384)
 }

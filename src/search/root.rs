@@ -3,11 +3,16 @@
 use std::cmp::Reverse;
 
 use super::{
+    params,
     score::{Score, Window},
+    table::Bound,
     units::{Depth, Ply},
     worker::{Aborted, Worker},
 };
 use crate::game::Pit;
+
+/// Shallower scores swing too much for a narrow window.
+const FIRST_ASPIRING_DEPTH: u32 = 4;
 
 /// A first move, and what the deepest search of it found.
 #[derive(Clone)]
@@ -53,7 +58,7 @@ impl Worker<'_> {
         mut carry_on: impl FnMut(&mut Self, &Root) -> bool,
     ) {
         for plies in 1..=max_plies {
-            let iteration = (0..root.wanted).try_for_each(|rank| self.pick(root, rank, plies));
+            let iteration = (0..root.wanted).try_for_each(|rank| self.aspire(root, rank, plies));
             root.moves[..root.wanted].sort_by_key(|best| Reverse((best.plies, best.score)));
             self.may_abort = true;
             let is_last = iteration.is_err() || plies == max_plies || root.is_solved(plies);
@@ -63,25 +68,48 @@ impl Worker<'_> {
         }
     }
 
-    /// Brings the best of the moves from `rank` on to `rank`. A move is promoted as soon as it
-    /// proves better, so an aborted iteration still counts.
-    fn pick(&mut self, root: &mut Root, rank: usize, plies: u32) -> Result<(), Aborted> {
-        let board = self.shared.game.position().board();
+    /// Brings the best of the moves from `rank` on to `rank`, in a window that widens as needed.
+    fn aspire(&mut self, root: &mut Root, rank: usize, plies: u32) -> Result<(), Aborted> {
         let moves = &mut root.moves[rank..];
-        let below = Depth::from_plies(plies - 1);
-        let mut window = Window::FULL;
+        let mut margin = params::ASPIRATION;
+        let is_settled = plies >= FIRST_ASPIRING_DEPTH;
+        let mut window =
+            if is_settled { Window::around(moves[0].score, margin) } else { Window::FULL };
+        loop {
+            let score = self.pick(moves, window, plies)?;
+            margin *= 2;
+            match Bound::of(score, window) {
+                Bound::Upper => window.alpha = Window::around(score, margin).alpha,
+                Bound::Lower => window.beta = Window::around(score, margin).beta,
+                Bound::Exact => return Ok(()),
+            }
+        }
+    }
+
+    /// A move goes to the front as soon as it proves better, so an aborted iteration still counts.
+    fn pick(
+        &mut self,
+        moves: &mut [RootMove],
+        mut window: Window,
+        plies: u32,
+    ) -> Result<Score, Aborted> {
+        let board = self.shared.game.position().board();
+        let (below, mut best) = (Depth::from_plies(plies - 1), -Score::INFINITE);
         for index in 0..moves.len() {
             let pit = moves[index].line[0];
-            let child = board.play(pit);
-            let child = self.visit(child, child.key(), Ply::ROOT.next())?;
+            let child = self.visit(board.play(pit), Ply::ROOT.next())?;
             let score = self.search_move::<true>(&child, window, below, Ply::ROOT, index)?;
+            best = best.max(score);
             if score > window.alpha {
                 window.alpha = score;
                 self.extend_line(Ply::ROOT, pit);
                 moves[index] = RootMove { line: self.lines[0].clone(), score, plies };
                 moves[..=index].rotate_right(1);
             }
+            if score >= window.beta {
+                break;
+            }
         }
-        Ok(())
+        Ok(best)
     }
 }

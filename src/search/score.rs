@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Neg, Sub};
 
-use super::units::Ply;
+use super::{params, units::Ply};
 use crate::endgame::Lead;
 
 /// In rising order of size: the network's estimates, wins that the tables promise, and wins played
@@ -101,6 +101,14 @@ pub(super) struct Window {
 
 impl Window {
     pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
+
+    /// Around an estimate. A proven score may be followed by any other.
+    pub fn around(score: Score, margin: i32) -> Self {
+        if score.is_decisive() || margin > params::MAX_ASPIRATION {
+            return Self::FULL;
+        }
+        Self { alpha: score - margin, beta: score + margin }
+    }
 
     /// The window that only asks whether a score beats `alpha`.
     pub fn null(self) -> Self {

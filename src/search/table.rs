@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use memmap2::MmapMut;
 
 use super::{
+    params,
     score::{Score, Window},
     units::{Depth, Ply},
 };
@@ -60,7 +61,8 @@ impl Entry {
     /// Whether this answers a search of `depth` in a null window.
     pub fn settles(self, depth: Depth, window: Window) -> bool {
         let needed = Bound::of(self.score, window);
-        self.depth >= depth && (self.bound == needed || self.bound == Bound::Exact)
+        let is_deep_enough = self.depth > Depth::ZERO && self.depth >= depth - params::TABLE_SLACK;
+        is_deep_enough && (self.bound == needed || self.bound == Bound::Exact)
     }
 }
 

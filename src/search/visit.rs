@@ -26,7 +26,8 @@ pub(super) struct Node {
 impl Worker<'_> {
     /// Looks at `board`, which is at `ply`, a move on from the end of the path.
     #[inline]
-    pub fn visit(&mut self, board: Board, key: Key, ply: Ply) -> Result<Node, Aborted> {
+    pub fn visit(&mut self, board: Board, ply: Ply) -> Result<Node, Aborted> {
+        let key = board.key();
         self.count_node(ply)?;
         if let Some(score) = self.game_result(board, ply).or_else(|| self.table_result(board, ply))
         {
