@@ -25,6 +25,13 @@ impl Worth {
         Self { lead: info.lead, wdl: info.chances() }
     }
 
+    /// The first line's worth. Short of a win, it is proven only if no other could be better.
+    pub fn of_position(lines: &[Info]) -> Option<Self> {
+        let best = Self::of(lines.first()?);
+        let is_sure = best.wdl.win == 1000 || lines.iter().all(|info| info.chances().is_certain());
+        Some(if is_sure { best } else { Self { wdl: best.wdl.short_of_certain(), ..best } })
+    }
+
     pub fn of_outcome(outcome: Outcome, side: Side) -> Self {
         let lead = i32::from(outcome.lead(side));
         Self { lead: 100 * lead, wdl: Wdl::certain(lead.signum()) }

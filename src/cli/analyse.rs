@@ -121,7 +121,7 @@ impl Report {
             position: position.to_string(),
             result: outcome.map(|outcome| outcome.to_string()),
             best: best.map(|best| best.line[0].letter()),
-            worth: best.map(Worth::of).or(at_the_end),
+            worth: Worth::of_position(lines).or(at_the_end),
             depth: best.map_or(0, |best| best.depth),
             nodes: best.map_or(0, |best| best.nodes),
             moves: lines.iter().map(row).collect(),

@@ -48,7 +48,7 @@ impl Notation {
             Self::Moves => bare(game) + if is_alone { "\n" } else { " *\n" },
             Self::Position => format!("{}\n", game.position()),
             Self::PsPosition => {
-                format!("{}\n", SiteFen(game.position(), game.moves().len() / 2 + 1))
+                format!("{}\n", SiteFen(game.position(), game.move_number(game.moves().len())))
             }
         }
     }

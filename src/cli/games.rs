@@ -1,7 +1,7 @@
 //! Games from a file, from stdin or from the command line, and files for them.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -26,6 +26,9 @@ pub(super) fn load(source: &Path, rules: Rules) -> anyhow::Result<Vec<Record>> {
         let text = File::open(source).and_then(read_text).context(name.to_string())?;
         read_games(&text, rules).context(name.to_string())?
     } else {
+        if name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '.') {
+            note(format_args!("note: there is no file {}, so it is read as moves", quoted(&name)));
+        }
         read_games(&name, rules)
             .with_context(|| format!("{} is no file, and no game", quoted(&name)))?
     };
@@ -37,6 +40,10 @@ pub(super) fn load(source: &Path, rules: Rules) -> anyhow::Result<Vec<Record>> {
 }
 
 pub(super) fn save(path: &Path, text: &str) -> Result<(), FileError> {
+    let is_stream = fs::metadata(path).is_ok_and(|found| !found.is_file());
+    if is_stream {
+        return fs::write(path, text).map_err(|error| FileError::new(path, error));
+    }
     write_atomically(path, |file| file.write_all(text.as_bytes()))
 }
 

@@ -46,8 +46,9 @@ impl Handicap {
     /// Brings the line to play to the front of `lines`, which are best first.
     pub fn choose(self, lines: &mut [Info], random: &mut impl Rng) {
         let Some(best) = lines.first().map(|info| info.lead) else { return };
-        let weight =
-            |&place: &usize| (f64::from(lines[place].lead - best) / (100.0 * self.tolerance)).exp();
+        let weight = |&place: &usize| {
+            (f64::from((lines[place].lead - best).min(0)) / (100.0 * self.tolerance)).exp()
+        };
         let places: Vec<usize> = (0..lines.len()).collect();
         let chosen = places.choose_weighted(random, weight).map_or(0, |&place| place);
         lines[..=chosen].rotate_right(1);

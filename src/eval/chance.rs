@@ -49,6 +49,21 @@ pub(super) fn advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
     (log(gained) - log(dropped)) / (1 << 16)
 }
 
+/// Very long odds are poorly known and don't tell a rout from a safe win, so from some 100 to 1
+/// on, the mover's expected `lead` in seeds takes over from them.
+#[inline]
+pub(super) fn with_margin(advantage: i32, lead: impl FnOnce() -> f32) -> i32 {
+    const SETTLED: i32 = 850;
+    const HAND_OVER: i32 = 256;
+    const SEED: f32 = 20.0;
+    let (sign, excess) = (advantage.signum(), advantage.abs() - SETTLED);
+    if excess <= 0 {
+        return advantage;
+    }
+    let margin = ((SEED * lead()) as i32 * sign).max(0) * excess.min(HAND_OVER) / HAND_OVER;
+    sign * (SETTLED + excess / 6 + margin)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -59,6 +74,13 @@ mod tests {
             let expected = 1.0 / (1.0 + (-f64::from(steps) / STEPS_PER_UNIT).exp());
             assert!((f64::from(LogOdds(steps).chance()) / expected - 1.0).abs() < 1e-6);
         }
+    }
+
+    #[test]
+    fn seeds_count_only_once_the_result_is_settled() {
+        assert_eq!(with_margin(500, || 9.0), 500);
+        assert!(with_margin(-1500, || -12.0) < with_margin(-1700, || -6.0));
+        assert!(with_margin(advantage(LogOdds::SURE, LogOdds::SURE), || 48.0) <= 2047);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use std::{
 
 use super::{
     BLOCK, Features, Forecast, HIDDEN, Parameters, Part,
-    chance::{LogOdds, advantage},
+    chance::{LogOdds, advantage, with_margin},
     features::STAGES,
     kernel::Kernel,
     output_row,
@@ -68,19 +68,24 @@ impl Network {
         }
     }
 
-    /// What the search plays for: see [`advantage`]. It is within 2047 of zero.
+    /// What the search plays for: the [`advantage`], and once that is overwhelming, seeds too.
+    /// It is within 2047 of zero.
     #[inline]
     pub fn evaluate(&self, board: Board) -> i32 {
         let hidden = self.hidden(board);
         let reaching = |total: u8| {
             self.output(&hidden, board.seeds(), total.saturating_sub(board.own().store()))
         };
-        advantage(reaching(HALF_SEEDS + 1), reaching(HALF_SEEDS))
+        let odds = advantage(reaching(HALF_SEEDS + 1), reaching(HALF_SEEDS));
+        with_margin(odds, || self.forecast_from(&hidden, board.seeds()).expected_lead(board))
     }
 
     pub fn forecast(&self, board: Board) -> Forecast {
-        let (hidden, seeds) = (self.hidden(board), board.seeds());
-        Forecast::new(seeds, |target| self.output(&hidden, seeds, target).chance())
+        self.forecast_from(&self.hidden(board), board.seeds())
+    }
+
+    fn forecast_from(&self, hidden: &Hidden, seeds: u8) -> Forecast {
+        Forecast::new(seeds, |target| self.output(hidden, seeds, target).chance())
     }
 
     #[inline]

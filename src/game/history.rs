@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Board, Ending, IllegalMove, Move, Outcome, Position};
+use super::{Board, Ending, IllegalMove, Move, Outcome, Position, Side};
 
 /// A start position and the moves played from it.
 ///
@@ -88,6 +88,11 @@ impl Game {
     /// The seeds that the move with this index captured.
     pub(crate) fn captured_at(&self, ply: usize) -> u8 {
         self.positions[ply + 1].board().captured_since(self.positions[ply].board())
+    }
+
+    /// The number that players give the move with this index: South's and North's share one.
+    pub(crate) fn move_number(&self, ply: usize) -> usize {
+        (ply + usize::from(self.start().mover() == Side::North)) / 2 + 1
     }
 
     /// The game as it stood after so many plies.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Record, Tags};
-use crate::game::{Move, Position};
+use crate::game::{Move, Position, Side};
 
 const LINE_WIDTH: usize = 79;
 
@@ -21,8 +21,10 @@ pub(super) fn write_moves(
 ) -> fmt::Result {
     let mut text = Wrapped { out: f, column: 0 };
     for (ply, (&before, &chosen)) in game.positions().iter().zip(game.moves()).enumerate() {
-        if ply % 2 == 0 {
-            text.word(&format!("{}.", ply / 2 + 1))?;
+        match chosen.side() {
+            Side::South => text.word(&format!("{}.", game.move_number(ply)))?,
+            Side::North if ply == 0 => text.word("1...")?,
+            Side::North => {}
         }
         let Some(annotation) = annotations.get(&ply) else {
             text.word(&spell(before, chosen))?;

@@ -74,6 +74,9 @@ impl fmt::Display for Pgn<'_> {
         }
         let result = self.result();
         tags.set("Result", result);
+        if let Some(score) = record.tags.get("Result").filter(|_| result != "*") {
+            tags.set("Score", score);
+        }
         tags.set("Variant", if start.rules() == Rules::Abapa { "Oware" } else { "Awari" });
         if start != Position::start(start.rules()) {
             tags.set("FEN", SiteFen(start, 1));

@@ -6,6 +6,8 @@ use super::{Dialect, split_word};
 use crate::{eval::Wdl, game::Move, notation::parse_moves, search::Info};
 
 const NO_MOVE: &str = "0000";
+/// Aualé shows the score after the line, and a longer line pushes it out of the window.
+const MAX_UCI_PLIES: usize = 24;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Reply {
@@ -133,7 +135,8 @@ fn format_info(info: &Info, dialect: Dialect) -> String {
     );
     if !line.is_empty() {
         text += " pv ";
-        text += &dialect.format_moves(line);
+        let most = if dialect == Dialect::Uci { MAX_UCI_PLIES } else { line.len() };
+        text += &dialect.format_moves(&line[..most.min(line.len())]);
     }
     text
 }
@@ -158,6 +161,13 @@ mod tests {
             assert!(!matches!(reply, Reply::Other(_) | Reply::BadMove(_)), "{line}");
             assert_eq!(reply.format(Dialect::Uci), line);
         }
+    }
+
+    #[test]
+    fn a_long_line_is_cut_for_uci_alone() {
+        let reply = Reply::parse(&format!("info score cp 0 pv {}", "Aa".repeat(20)));
+        assert!(reply.format(Dialect::Uci).ends_with(&format!(" pv {}", "Aa".repeat(12))));
+        assert!(reply.format(Dialect::Ugi).ends_with(&format!(" pv{}", " A a".repeat(20))));
     }
 
     #[test]

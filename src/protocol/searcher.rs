@@ -124,9 +124,13 @@ fn answer(engine: &mut Engine, go: &Go, output: &Output) {
             let lead = 100 * i32::from(outcome.lead(game.position().mover()));
             send(Reply::Info(Info { rank: 1, lead, ..Info::default() }));
         }
+        let mut lead = 0;
         engine.search(game, &go.limits, &go.control, |event| match event {
             Event::Line(info) => {
-                send(Reply::Info(Info { wdl: info.wdl.filter(|_| go.shows_wdl), ..info.clone() }))
+                // Lines are ranked by their chances, but clients expect falling scores.
+                lead = if info.rank == 1 { info.lead } else { info.lead.min(lead) };
+                let wdl = info.wdl.filter(|_| go.shows_wdl);
+                send(Reply::Info(Info { lead, wdl, ..info.clone() }));
             }
             Event::BadTable(error) | Event::BadBook(error) => output.error(error),
         })

@@ -23,16 +23,8 @@ pub(super) fn describe(worker: &mut Worker<'_>, root: &Root) -> Vec<Info> {
         hash_full: shared.table.fullness(),
         ..Info::default()
     };
-    let mut ceiling = i32::MAX;
-    (1..)
-        .zip(root.best_moves())
-        .map(|(rank, best)| {
-            let info = describe_move(shared, best, &work);
-            // Lines are ranked by result, not by margin; a worse one is never shown as further ahead.
-            ceiling = ceiling.min(info.lead);
-            Info { rank, lead: ceiling, ..info }
-        })
-        .collect()
+    let ranked = (1..).zip(root.best_moves());
+    ranked.map(|(rank, best)| Info { rank, ..describe_move(shared, best, &work) }).collect()
 }
 
 fn describe_move(shared: &Shared<'_>, best: &RootMove, work: &Info) -> Info {

@@ -34,13 +34,20 @@ pub(super) struct Root {
 
 impl Root {
     pub fn new(pits: impl Iterator<Item = Pit>, wanted: usize) -> Self {
-        let unsearched = |pit| RootMove { line: vec![pit], score: Score::DRAW, plies: 0 };
+        let unsearched = |pit| RootMove { line: vec![pit], score: Score::DRAW, plies: 1 };
         let moves: Vec<RootMove> = pits.map(unsearched).collect();
         Self { wanted: wanted.min(moves.len()), moves }
     }
 
     pub fn best_moves(&self) -> &[RootMove] {
         &self.moves[..self.wanted]
+    }
+
+    /// An aborted iteration may have refuted its first moves, and not yet tried the others.
+    fn rank(&mut self) {
+        self.moves.sort_by_key(|known| known.score.is_loss());
+        let order = |best: &RootMove| Reverse((!best.score.is_loss(), best.plies, best.score));
+        self.moves[..self.wanted].sort_by_key(order);
     }
 
     /// Whether every wanted line ends the game within the horizon, so that depth can add nothing.
@@ -59,7 +66,7 @@ impl Worker<'_> {
     ) {
         for plies in 1..=max_plies {
             let iteration = (0..root.wanted).try_for_each(|rank| self.aspire(root, rank, plies));
-            root.moves[..root.wanted].sort_by_key(|best| Reverse((best.plies, best.score)));
+            root.rank();
             self.may_abort = true;
             let is_last = iteration.is_err() || plies == max_plies || root.is_solved(plies);
             if is_last || self.poll().is_err() || !carry_on(self, root) {
@@ -105,6 +112,8 @@ impl Worker<'_> {
                 self.extend_line(Ply::ROOT, pit);
                 moves[index] = RootMove { line: self.lines[0].clone(), score, plies };
                 moves[..=index].rotate_right(1);
+            } else if score.is_loss() {
+                moves[index] = RootMove { line: vec![pit], score, plies };
             }
             if score >= window.beta {
                 break;

@@ -39,6 +39,10 @@ impl Score {
         self.0.abs() > Self::MAX_ESTIMATE
     }
 
+    pub const fn is_loss(self) -> bool {
+        self.0 < -Self::MAX_ESTIMATE
+    }
+
     /// 1 for a win and -1 for a loss. A draw can't be told from a level estimate.
     pub fn proven_sign(self) -> Option<i32> {
         self.is_decisive().then(|| self.0.signum())

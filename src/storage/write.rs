@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{self, BufWriter, Seek, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use atomic_write_file::AtomicWriteFile;
@@ -16,11 +16,17 @@ pub(crate) fn write_atomically(
     fill: impl FnOnce(&mut BufWriter<AtomicWriteFile>) -> io::Result<()>,
 ) -> Result<(), FileError> {
     let write = || {
-        let mut file = BufWriter::new(AtomicWriteFile::open(path)?);
+        let mut file = BufWriter::new(AtomicWriteFile::open(target(path)?)?);
         fill(&mut file)?;
         file.into_inner()?.commit()
     };
     write().map_err(|error| FileError::new(path, error))
+}
+
+/// The file that `path` stands for, since a rename would replace a link or a device itself.
+fn target(path: &Path) -> io::Result<PathBuf> {
+    let Ok(existing) = path.canonicalize() else { return Ok(path.to_owned()) };
+    if existing.is_file() { Ok(existing) } else { Err(io::Error::other("not a regular file")) }
 }
 
 /// Atomically writes a file for [`Stored`](super::Stored): a header, then the body from `fill`.

@@ -2,38 +2,35 @@
 
 use std::{
     fs,
+    ops::Deref,
     path::PathBuf,
     process::{Command, Output},
 };
 
 use serde_json::Value;
-use tempfile::TempDir;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_bonduc");
+use crate::home::{Home, PROGRAM};
+
 const MOCK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/arena/mock.sh");
 
-pub struct Arena(TempDir);
+pub struct Arena(Home);
+
+impl Deref for Arena {
+    type Target = Home;
+
+    fn deref(&self) -> &Home {
+        &self.0
+    }
+}
 
 impl Arena {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    pub fn write(&self, name: &str, text: &str) {
-        fs::write(self.path(name), text).unwrap();
+        Self(Home::new())
     }
 
     /// In `words`, `@bonduc` enters the real engine, and any other `@manner` the mock.
     pub fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(PROGRAM);
+        let mut command = self.program(PROGRAM);
         for word in shell_words::split(words).unwrap() {
             match word.strip_prefix('@') {
                 Some("bonduc") => command.args(["--engine", &shell_words::quote(PROGRAM)]),
@@ -43,9 +40,7 @@ impl Arena {
                 None => command.arg(word),
             };
         }
-        let home = self.0.path();
-        command.current_dir(home).env("MOCK_NOTES", self.path("notes"));
-        command.env("HOME", home).env("XDG_DATA_HOME", home);
+        command.env("MOCK_NOTES", self.path("notes"));
         command
     }
 

@@ -1,6 +1,8 @@
 //! `bonduc match` and `bonduc tally`, as a user runs them.
 
 mod harness;
+#[path = "../support/home.rs"]
+mod home;
 #[cfg(unix)]
 mod misconduct;
 mod play;

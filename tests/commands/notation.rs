@@ -29,6 +29,9 @@ fn every_way_of_writing_a_game_reads_alike() {
         "D, d, F, b, E, e",
         "D;d;F;b;E;e",
         "DdF\nbEe",
+        "d d f b e e; bad",
+        "2024-05-01\nMoves: DdFbEe",
+        "“4-4-4-4-4-4-4-4-4-4-4-4-0-0-S” DdFbEe”",
         "3 9 5 7 4 10",
         "[P1 \"x\"]\n[Variant \"Oware\"]\n1. d1e2 c2b1 2. f1b2 e2b1 3. e1c2 b2f1 1-0",
     ] {
@@ -99,6 +102,25 @@ fn play_past_the_end_is_accepted_with_a_note() {
 }
 
 #[test]
+fn numbers_and_tags_are_heeded() {
+    assert_eq!(moves_in("1. F f\n1. E e"), "Ff *\nEe *\n");
+    assert_has(&Home::new().feed("convert", "1. F f 2. B e 4. C a").err, "number 4 doesn't fit");
+    let north = "[fen \"1-0-0-0-0-1-1-0-0-0-0-0-22-23-N\"] a A b";
+    assert_has(&Home::new().feed("convert", north).success(), "1... a 2. A b *");
+    assert_eq!(moves_in("1 0 0 0 0 1 1 0 0 0 0 0"), "1-0-0-0-0-1-1-0-0-0-0-0-22-23-S\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_to_a_link_replaces_what_it_points_to() {
+    let home = Home::new();
+    home.write("target", "");
+    std::os::unix::fs::symlink("target", home.path("link")).unwrap();
+    home.run("convert Ff --to moves --out link");
+    assert_eq!(home.read("target"), "Ff\n");
+}
+
+#[test]
 fn a_fault_is_named_with_its_line() {
     for (text, reason) in [
         ("1. D d\n2. D b", "line 2: illegal move D (move 3): the pit is empty"),
@@ -111,6 +133,8 @@ fn a_fault_is_named_with_its_line() {
         ("[Variant \"Kalah\"]\nD", "the variant is \"Kalah\""),
         ("[South Zoë]", "is not a tag"),
         ("4-4-4-4-4-4-4-4-4-4-4-4-0-1-S", "hold 49 seeds"),
+        ("1. d d\n\n2. g h", "line 3: \"g\" is not a move"),
+        ("1. D d\n\nGreat game\n2. F b", "line 3: a game begins at move 2"),
         ("", "no game"),
     ] {
         Home::new().feed("convert", text).refusal(reason);

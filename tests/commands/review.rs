@@ -70,5 +70,6 @@ fn each_game_of_a_file_is_reviewed() {
     assert_eq!(home.json("review games --depth 2 --number 2"), reviews[1]);
     home.refuses("review games --number 3", "the games are 1 to 2");
     home.refuses("review games --html missing/g.html", "folder is missing");
+    home.refuses("review games --number 1 --ogn ./games", "would lose its games");
     home.refuses("review lost.ogn", "is no file");
 }

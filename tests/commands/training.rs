@@ -13,8 +13,13 @@ fn a_network_is_trained_from_nothing_on_pooled_data_and_plays() {
     let play = "train play --network blank --games 100 --nodes 20";
     home.run(&format!("{play} --out a --seed 1 --threads 1"));
     home.run(&format!("{play} --out b --seed 1 --threads 2"));
-    assert_eq!(home.bytes("a/seed-1-000000.data"), home.bytes("b/seed-1-000000.data"));
+    assert_eq!(
+        home.bytes("a/seed-1-000000000-000000100.data"),
+        home.bytes("b/seed-1-000000000-000000100.data")
+    );
     assert_has(&home.run(&format!("{play} --out a --seed 1")), "0 games played");
+    let more = home.run(&format!("{} --out a --seed 1", play.replace("100", "130")));
+    assert!(more.starts_with("30 games played") && more.contains("100 games were there"), "{more}");
     home.run(&format!("{play} --out c --seed 2"));
 
     let fit = |flags: &str| home.run(&format!("train fit a c --network blank --threads 2 {flags}"));

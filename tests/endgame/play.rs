@@ -1,10 +1,11 @@
 //! The engine inside the tables.
 
-use bonduc::{Engine, Limits, Rules, Tables};
+use bonduc::{Control, Engine, Game, Limits, Position, Rules, Side, Tables};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
+    boards::random_pits,
     duel::Duel,
     home::{Home, assert_has},
 };
@@ -47,4 +48,26 @@ fn a_search_above_the_tables_probes_them_and_gives_their_score() {
     assert_eq!(solved["exact"], true);
     assert_has(&answer, &format!("score cp {} ", 100 * lead));
     assert!(answer.contains(" tbhits ") && !answer.contains(" tbhits 0 "), "{answer}");
+}
+
+#[test]
+fn a_search_that_is_cut_short_claims_no_false_loss() {
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("Hash", "1").unwrap();
+    engine.set_option("TablePath", "none").unwrap();
+    let (home, mut random) = (Home::new(), ChaCha8Rng::seed_from_u64(1));
+    home.run("tb build --rules awari --seeds 11 --dir tables");
+    let (truth, mut losses) = (Tables::open(&home.path("tables"), Rules::Awari).0, 0);
+    for nodes in (8..60).cycle().take(3000) {
+        let pits = random_pits(11, &mut random);
+        let position = Position::new(pits, [18, 19], Side::South, Rules::Awari).unwrap();
+        engine.new_game();
+        let found =
+            engine.search(&Game::new(position), &Limits::nodes(nodes), &Control::new(), |_| {});
+        if found.lines.first().is_some_and(|best| best.wdl.unwrap().loss == 1000) {
+            assert!(truth.final_lead(position) < Some(0), "{position} at {nodes} nodes");
+            losses += 1;
+        }
+    }
+    assert!(losses > 0);
 }

@@ -43,7 +43,10 @@ impl Request {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let path = || match rest.trim().trim_matches('"') {
             "" => Err(format!("Name a file, as in: {word} game.ogn")),
-            path => Ok(PathBuf::from(path)),
+            path => Ok(match path.strip_prefix("~/").zip(std::env::home_dir()) {
+                Some((below, home)) => home.join(below),
+                None => PathBuf::from(path),
+            }),
         };
         Ok(match word.to_lowercase().as_str() {
             "hint" => Self::Hint,

@@ -1,6 +1,6 @@
 //! One game between a person and the engine.
 
-use std::{io, path::Path};
+use std::{fs::File, io, path::Path};
 
 use anyhow::ensure;
 
@@ -12,7 +12,7 @@ use crate::{
     analysis::{Worth, no_capture_can_happen},
     cli::games,
     game::{Ending, Move, Outcome, Rules, Side},
-    notation::{Ogn, Record, bare, joined, spaced},
+    notation::{Ogn, Record, bare, joined, read_games, read_text, spaced},
 };
 
 const RULES: &str = include_str!("rules.txt");
@@ -141,7 +141,10 @@ impl<'a> Sitting<'a> {
             }
             Request::Save(path) => drop(self.save(&path)?),
             Request::Load(path) => match load(&path, game.start().rules()) {
-                Ok(record) => (self.record, self.was_finish_offered) = (record, false),
+                Ok(record) => {
+                    self.show_moves()?;
+                    (self.record, self.was_finish_offered) = (record, false);
+                }
                 Err(error) => console.say(format_args!("Not loaded: {error:#}"))?,
             },
             Request::Board => console.draw(game)?,
@@ -194,6 +197,17 @@ impl<'a> Sitting<'a> {
 
     /// Returns whether it worked.
     fn save(&self, path: &Path) -> io::Result<bool> {
+        let is_game = |text: String| {
+            text.is_empty()
+                || read_games(&text, Rules::default()).is_ok_and(|games| games.records.len() == 1)
+        };
+        if path.is_file() && !File::open(path).and_then(read_text).is_ok_and(is_game) {
+            let path = path.display();
+            return self
+                .console
+                .say(format_args!("Not saved: {path} holds something else."))
+                .map(|()| false);
+        }
         let mut record = self.record.clone();
         let engine = format!("Bonduc, level {}", self.opponent.level.0);
         for (side, name) in [(self.side, "Player"), (!self.side, &engine)] {
@@ -226,12 +240,17 @@ impl<'a> Sitting<'a> {
         Ok(End::Finished(outcome.winner()))
     }
 
-    /// Shows the moves, so that no game is lost, and offers to save a finished one.
-    fn leave(self, end: End) -> io::Result<End> {
-        let game = &self.record.game;
-        if !game.moves().is_empty() {
-            self.console.say(format_args!("Moves: {}", bare(game)))?;
+    /// So that no game is lost.
+    fn show_moves(&self) -> io::Result<()> {
+        match self.record.game.moves() {
+            [] => Ok(()),
+            _ => self.console.say(format_args!("Moves: {}", bare(&self.record.game))),
         }
+    }
+
+    /// Offers to save a finished game.
+    fn leave(self, end: End) -> io::Result<End> {
+        self.show_moves()?;
         while matches!(end, End::Finished(_)) && self.console.is_interactive() {
             match self.console.ask("Name a file to save the game to, or press Enter:")? {
                 Some(path) if path.is_empty() || self.save(Path::new(&path))? => break,

@@ -58,7 +58,7 @@ pub(super) fn of(review: &Review) -> String {
     let report = json!({
         "start": game.start().to_string(),
         "rules": game.start().rules().to_string(),
-        "result": game.outcome().map(|outcome| outcome.to_string()),
+        "result": game.first_end().map(|(_, outcome)| outcome.to_string()),
         "south": review.summary(Side::South),
         "north": review.summary(Side::North),
         "turning_point": review.turning_point().map(|ply| ply + 1),

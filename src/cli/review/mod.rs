@@ -52,11 +52,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let records = chosen_games(arguments)?;
-    for path in [&arguments.html, &arguments.ogn].into_iter().flatten() {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let is_fit = folder.is_none_or(|folder| folder.is_dir()) && !path.is_dir();
-        ensure!(is_fit, "{}: it is a folder, or its own folder is missing", path.display());
-    }
+    check_outputs(arguments)?;
     arguments.effort.check_tables();
     let (pool, interruption) = (arguments.threads.pool()?, Interruption::catch()?);
     let progress = Progress::new(records.iter().map(|r| r.game.moves().len() as u64).sum());
@@ -84,6 +80,23 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         progress.suspend(|| writeln!(io::stdout(), "{text}{gap}"))?;
         ensure!(!control.is_stopped(), "interrupted: some moves are not reviewed");
     }
+    Ok(())
+}
+
+/// Before the work is done, and so that no output replaces something that it doesn't hold.
+fn check_outputs(Arguments { game, number, html, ogn, .. }: &Arguments) -> anyhow::Result<()> {
+    for path in [html, ogn].into_iter().flatten() {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let is_fit = folder.is_none_or(|folder| folder.is_dir()) && !path.is_dir();
+        ensure!(is_fit, "{}: it is a folder, or its own folder is missing", path.display());
+    }
+    let is_input = |path: &Option<PathBuf>| {
+        let output = path.as_ref().and_then(|path| path.canonicalize().ok());
+        output.is_some() && output == game.canonicalize().ok()
+    };
+    let is_lossy = is_input(html) || is_input(ogn) && number.is_some();
+    ensure!(!is_lossy, "{}: writing over it would lose its games", game.display());
+    ensure!(html.is_none() || html != ogn, "--html and --ogn name the same file");
     Ok(())
 }
 

@@ -1,9 +1,10 @@
 //! `bonduc train play`
 
 use std::{
+    collections::BTreeMap,
     fs,
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use anyhow::Context;
@@ -47,10 +48,11 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (interruption, progress) = (Interruption::catch()?, Progress::new(games));
     progress.set_label("self-play");
     let stride = GAMES_PER_LOOK * rayon::current_num_threads() as u64;
-    let (mut played, mut written) = (0, 0);
-    for first in (0..games).step_by(GAMES_PER_FILE as usize) {
-        let path = out.join(format!("seed-{}-{:06}.data", common.seed, first / GAMES_PER_FILE));
-        if path.exists() {
+    let (mut first, mut played, mut written) = (0, 0, 0);
+    let saved = saved_games(out, common.seed).with_context(|| out.display().to_string())?;
+    while first < games {
+        if let Some(&end) = saved.get(&first) {
+            first = end;
             continue;
         }
         let (end, mut samples) = (games.min(first + GAMES_PER_FILE), Vec::new());
@@ -59,10 +61,25 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
             progress.set_done(start);
             samples.extend(self_play.play(start..end.min(start + stride))?);
         }
-        write_samples(&path, &samples)?;
-        (played, written) = (played + end - first, written + samples.len());
+        write_samples(
+            &out.join(format!("seed-{}-{first:09}-{end:09}.data", common.seed)),
+            &samples,
+        )?;
+        (first, played, written) = (end, played + end - first, written + samples.len());
     }
     drop(progress);
     let kept = games - played;
     Ok(writeln!(io::stdout(), "{played} games played, {written} samples; {kept} games were there")?)
+}
+
+/// The games of this seed that the folder holds, by the files' names: each range's start and end.
+fn saved_games(folder: &Path, seed: u64) -> io::Result<BTreeMap<u64, u64>> {
+    let range = |name: &str| {
+        let games = name.strip_prefix(&format!("seed-{seed}-"))?.strip_suffix(".data")?;
+        let (first, end) = games.split_once('-')?;
+        Some((first.parse().ok()?, end.parse().ok()?)).filter(|(first, end)| first < end)
+    };
+    let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name()));
+    let names = names.collect::<io::Result<Vec<_>>>()?;
+    Ok(names.iter().filter_map(|name| range(name.to_str()?)).collect())
 }

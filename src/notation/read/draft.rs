@@ -9,6 +9,9 @@ use super::{
 };
 use crate::notation::{Annotation, Tags, quoted};
 
+/// Those that mean something here, and so are recognised in any case.
+const KNOWN_TAGS: [&str; 7] = ["FEN", "Variant", "Result", "South", "North", "P1", "P2"];
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Written {
     pub spelling: Spelling,
@@ -30,8 +33,11 @@ pub(super) struct Draft<'a> {
     /// Comments before the first move.
     pub preface: Annotation,
     pub result: Option<&'a str>,
-    /// The highest move number so far.
+    /// The first move number, and the moves that came before it.
+    pub first_number: Option<(u16, usize)>,
     pub last_number: u16,
+    /// The first move number that doesn't fit the moves, after its line.
+    pub odd_number: Option<(u32, u16)>,
     has_gap: bool,
 }
 
@@ -43,9 +49,10 @@ impl<'a> Draft<'a> {
             Token::Tag(name, _) => has_body || self.has_gap && self.tags.get(name).is_some(),
             Token::Title(_) => has_body,
             Token::Start(_) => has_body || self.start.is_some(),
-            Token::Word(Word::MoveNumber(1)) if self.last_number > 1 => true,
+            Token::Word(Word::MoveNumber(1)) if self.moves.len() > 1 => true,
             Token::Word(Word::MoveNumber(_) | Word::Move(_)) => self.result.is_some(),
-            Token::Word(_) | Token::Comment(_) | Token::Gap => false,
+            Token::Comment(_) => self.result.is_some() && self.has_gap,
+            Token::Word(_) | Token::Gap => false,
         }
     }
 
@@ -57,7 +64,10 @@ impl<'a> Draft<'a> {
             Token::Tag(..) if self.tags.iter().count() == MAX_TAGS => {
                 return Err(Fault::TooMany("tags in a game", MAX_TAGS).at(line));
             }
-            Token::Tag(name, value) => self.tags.set(name, value),
+            Token::Tag(name, value) => {
+                let known = KNOWN_TAGS.iter().find(|known| known.eq_ignore_ascii_case(name));
+                self.tags.set(known.unwrap_or(&name), value);
+            }
             Token::Title(title) => self.titles.push((line, title)),
             Token::Start(setup) => self.start = Some(setup),
             Token::Comment(comment) => self.annotation().add_comment(comment),
@@ -73,7 +83,7 @@ impl<'a> Draft<'a> {
                 let opens_paragraph = std::mem::take(&mut self.has_gap);
                 self.moves.push(Written { spelling, line, captured: None, opens_paragraph });
             }
-            Word::MoveNumber(number) => self.last_number = self.last_number.max(number),
+            Word::MoveNumber(number) => self.add_number(line, number),
             Word::Captured(seeds) => {
                 self.moves.last_mut().into_iter().for_each(|last| last.captured = Some(seeds));
             }
@@ -81,6 +91,17 @@ impl<'a> Draft<'a> {
             Word::Result(result) => self.result = Some(result),
             Word::Filler => {}
         }
+    }
+
+    /// Each number stands for two moves, but the first only for one if North starts.
+    fn add_number(&mut self, line: u32, number: u16) {
+        let plies = self.moves.len();
+        let (first, plies_before) = *self.first_number.get_or_insert((number, plies));
+        let expected = 2 * usize::from(number.saturating_sub(first));
+        if number < self.last_number || (plies - plies_before).abs_diff(expected) > 1 {
+            self.odd_number.get_or_insert((line, number));
+        }
+        self.last_number = number;
     }
 
     fn annotation(&mut self) -> &mut Annotation {

@@ -2,12 +2,15 @@
 
 use super::{
     Fault, MAX_NESTING, ReadError, Setup,
+    setup::QUOTES,
     words::{Word, makes_sense, take_while, take_word},
 };
 use crate::{
     game::{Move, Rules},
     notation::quoted,
 };
+
+const YEAR_DIGITS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -28,6 +31,8 @@ pub(super) struct Lexer<'a> {
     /// The word being taken apart: all of it, and what is left.
     word: (&'a str, &'a str),
     line: u32,
+    /// The last line that had a semicolon between moves.
+    list_line: u32,
     is_at_line_start: bool,
     /// Whether moves have come since the last tag, result or empty line.
     is_among_moves: bool,
@@ -42,7 +47,15 @@ impl<'a> Lexer<'a> {
     /// For text that has no titles or positions.
     pub fn for_moves(rest: &'a str) -> Self {
         let (is_at_line_start, is_among_moves, is_whole_file) = (false, false, false);
-        Self { rest, word: ("", ""), line: 1, is_at_line_start, is_among_moves, is_whole_file }
+        Self {
+            rest,
+            word: ("", ""),
+            line: 1,
+            list_line: 0,
+            is_at_line_start,
+            is_among_moves,
+            is_whole_file,
+        }
     }
 
     pub fn next(&mut self) -> Result<Option<(u32, Token<'a>)>, ReadError> {
@@ -88,28 +101,40 @@ impl<'a> Lexer<'a> {
             }
             _ => {
                 let word = take_while(&mut self.rest, |c| !is_space(c) && !"[]{}();".contains(c));
-                // Straight after a word, a semicolon parts moves instead of beginning a comment.
-                self.rest = self.rest.trim_start_matches(';');
+                self.skip_separator();
                 self.word = (word, word);
                 None
             }
         })
     }
 
+    /// In a list such as `D; d; F`, a semicolon parts moves instead of beginning a comment.
+    fn skip_separator(&mut self) {
+        let Some(after) = self.rest.strip_prefix(';') else { return };
+        let next_word = after.trim_start_matches(' ');
+        let after_word = next_word.trim_start_matches(|c: char| !c.is_whitespace() && c != ';');
+        if self.list_line == self.line || after_word.starts_with(';') {
+            (self.rest, self.list_line) = (after, self.line);
+        }
+    }
+
     /// What can be told only from a whole line.
     fn line_head(&mut self) -> Result<Option<Token<'a>>, Fault> {
         let line = self.rest_of_line();
-        let text = line.trim_matches(is_space);
-        if text.is_empty() {
+        if line.trim_matches(is_space).is_empty() {
             return Ok(Some(Token::Gap));
         }
+        let label =
+            line.trim_start().strip_prefix("Moves:").map_or(0, |rest| line.len() - rest.len());
+        let line = &line[self.take(label).len()..];
+        let text = line.trim_matches(is_space);
         if Setup::is_meant(text) {
-            let (setup, moves) = Setup::read(text, Rules::default())?;
-            self.take(line.trim_end_matches(is_space).len() - moves.len());
+            let (setup, moves) = Setup::read(line.trim_start_matches(is_space), Rules::default())?;
+            self.take(line.len() - moves.len());
             return Ok(Some(Token::Start(setup)));
         }
         let is_remark = text.starts_with(['#', '%']);
-        if is_remark || !self.is_among_moves && is_prose(text) {
+        if is_remark || is_prose(text, self.is_among_moves) {
             self.take(line.len());
             return Ok((!is_remark).then_some(Token::Title(text)));
         }
@@ -136,20 +161,31 @@ impl<'a> Lexer<'a> {
 }
 
 fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | '"' | '\u{FEFF}' | '\u{200B}')
+    c.is_whitespace() || QUOTES.contains(&c) || matches!(c, ',' | '\u{FEFF}' | '\u{200B}')
 }
 
-/// Tells a title from moves with a misprint, which must be an error.
-fn is_prose(line: &str) -> bool {
+/// Tells a title from moves with a misprint, which must be an error. Straight after moves, a title
+/// has no word that could be a move.
+fn is_prose(line: &str, is_among_moves: bool) -> bool {
     let bare = line.split(['[', '{', '(', ';']).next().unwrap_or("");
+    let after_digits = bare.trim_start_matches(|c: char| c.is_ascii_digit());
+    match bare.len() - after_digits.len() {
+        1.. if after_digits.starts_with('.')
+            && !after_digits[1..].starts_with(char::is_numeric) =>
+        {
+            return false;
+        }
+        YEAR_DIGITS if !is_among_moves => return true,
+        _ => {}
+    }
     let words = bare.split(is_space).filter(|word| word.contains(char::is_alphabetic));
+    let (odd, all) = (words.clone().filter(|word| !makes_sense(word)).count(), words.count());
     let letters = bare.chars().filter(|c| c.is_alphabetic());
     let pit_letters = letters.clone().filter_map(Move::from_letter).count();
+    let is_wordy =
+        if is_among_moves { odd == all && letters.clone().count() > 2 } else { 2 * odd >= all };
     let is_rule = line.len() > 2 && line.chars().all(|c| "=_~".contains(c));
-    let odd_words = words.clone().filter(|word| !makes_sense(word)).count();
-    let is_numbered = bare.starts_with("1.");
-    is_rule
-        || !is_numbered && 2 * odd_words >= words.count() && 4 * pit_letters < 3 * letters.count()
+    is_rule || is_wordy && 4 * pit_letters < 3 * letters.count()
 }
 
 /// The name and value of the tag that `text` begins with, and the text after it.

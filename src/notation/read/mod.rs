@@ -52,6 +52,8 @@ enum Fault {
     Variant(String),
     #[error("there are more than {1} {0}")]
     TooMany(&'static str, usize),
+    #[error("a game begins at move {0}, with no position to start from")]
+    LateStart(u16),
     #[error("there is no game in it")]
     NoGame,
     #[error("expected moves alone")]

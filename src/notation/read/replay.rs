@@ -29,10 +29,28 @@ pub(super) fn add(mut draft: Draft<'_>, rules: Rules, games: &mut Games) -> Resu
         games.notes.push(format!("line {line}: {} is taken for a title", quoted(title)));
     }
     if is_untagged && draft.moves.is_empty() && draft.result.is_none() {
+        if let Some(record) = games.records.last_mut() {
+            let last = record.game.moves().len().saturating_sub(1);
+            let prose =
+                draft.titles.iter().map(|(_, title)| *title).chain([&*draft.preface.comment]);
+            prose
+                .filter(|text| !text.is_empty())
+                .for_each(|text| record.annotate(last).add_comment(text));
+        }
         return Ok(());
     }
     draft.drop_move_numbers()?;
     let start = take_start(&mut draft, rules).map_err(|fault| fault.at(draft.first_line))?;
+    if let Some((number @ 2.., 0)) =
+        draft.first_number.filter(|_| start == Position::start(start.rules()))
+    {
+        return Err(Fault::LateStart(number).at(draft.first_line));
+    }
+    if let Some((line, number)) = draft.odd_number {
+        games
+            .notes
+            .push(format!("line {line}: the number {number} doesn't fit the moves before it"));
+    }
     let may_split = is_untagged && draft.last_number == 0;
     let played = if may_split {
         split(start, &draft.moves, games)?
@@ -78,7 +96,8 @@ fn take_start(draft: &mut Draft<'_>, default: Rules) -> Result<Position, Fault> 
 /// The tags under OGN's names, with what the text says outside them.
 fn finished_tags(draft: &mut Draft<'_>) -> Tags {
     let mut tags = std::mem::take(&mut draft.tags);
-    let title = draft.titles.first().map(|(_, title)| title.to_string());
+    let title = draft.titles.iter().map(|(_, title)| *title).collect::<Vec<_>>().join(" ");
+    let title = Some(title).filter(|title| !title.is_empty());
     let preface = Some(std::mem::take(&mut draft.preface.comment)).filter(|text| !text.is_empty());
     let result = draft.result.map(|result| result.replace('–', "-"));
     let (south, north) = (tags.take("P1"), tags.take("P2"));
@@ -101,7 +120,9 @@ fn finished_tags(draft: &mut Draft<'_>) -> Tags {
         Some("1/2-1/2" | "½-½") => Some("-".to_owned()),
         _ => None,
     };
-    if let Some(winner) = winner {
+    if let Some(score) = winner.as_ref().and_then(|_| tags.take("Score")) {
+        tags.set("Result", score);
+    } else if let Some(winner) = winner {
         tags.take("Result");
         tags.set("Winner", winner);
     }

@@ -8,7 +8,7 @@ use crate::{
 
 const PITS: usize = 2 * ROW_PITS;
 const SEPARATORS: [char; 6] = ['-', ',', ';', '–', '—', '−'];
-const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
+pub(super) const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Fault {
@@ -46,14 +46,19 @@ impl Setup {
     /// Whether a line of a game file is meant as a position, since moves can be numbers too.
     pub(super) fn is_meant(line: &str) -> bool {
         let mut fields = Fields(line);
-        let numbers = std::iter::from_fn(|| fields.number()).take(PITS + 3).count();
+        let numbers: Vec<&str> = std::iter::from_fn(|| fields.number()).take(PITS + 3).collect();
         let is_dashed = first_word(line).matches('-').count() >= PITS - 1;
-        is_playstrategy(line) || numbers > 0 && (is_dashed || side(fields.next()).is_ok())
+        // Pits that are moves belong to each side in turn.
+        let is_south = |number: &str| number.parse().is_ok_and(|pit: usize| pit < ROW_PITS);
+        let is_play = numbers.windows(2).all(|two| is_south(two[0]) != is_south(two[1]));
+        let is_pits = numbers.len() == PITS && !is_play;
+        let has_side = !numbers.is_empty() && side(fields.next()).is_ok();
+        is_playstrategy(line) || is_pits || has_side || is_dashed && !numbers.is_empty()
     }
 
     /// Gives what follows the position too. Text that begins with no position means the start.
     pub(super) fn read(text: &str, rules: Rules) -> Result<(Self, &str), ReadFault> {
-        let text = text.trim().trim_matches(QUOTES);
+        let text = text.trim_start().trim_start_matches(QUOTES);
         let text = without_word(without_word(text, "position"), "fen");
         let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
         let read = if is_playstrategy(text) {
@@ -91,8 +96,9 @@ struct Fields<'a>(&'a str);
 impl<'a> Fields<'a> {
     /// Empty between two separators, and at the end.
     fn next(&mut self) -> &'a str {
-        let is_end = |c: char| c.is_whitespace() || SEPARATORS.contains(&c);
+        let is_end = |c: char| c.is_whitespace() || SEPARATORS.contains(&c) || QUOTES.contains(&c);
         let (field, rest) = self.0.split_at(self.0.find(is_end).unwrap_or(self.0.len()));
+        let rest = rest.trim_start_matches(QUOTES);
         self.0 = rest.trim_start().strip_prefix(SEPARATORS).unwrap_or(rest).trim_start();
         field
     }

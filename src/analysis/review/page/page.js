@@ -20,7 +20,7 @@ function button(className, onclick, ...children) {
 }
 
 const signed = seeds => (seeds < 0 ? "−" : "+") + Math.abs(seeds).toFixed(1);
-const percent = chance => `${Math.round(100 * chance)}%`;
+const percent = chance => `${Math.min(99, Math.round(100 * chance))}%`;
 const isSouth = step => step.from < 6;
 const betterLine = () => game.moves[plies - 1]?.review?.better;
 
@@ -164,7 +164,9 @@ function setUp() {
     row("td", "blunder", "Blunders ??", player => player.blunders),
     row("td", "", "Seeds lost", player => player.lost_seeds.toFixed(1)));
   moveButtons.forEach((move, ply) => {
-    if (ply % 2 === 0) byId("moves").append(html("span", { class: "quiet" }, `${ply / 2 + 1}.`));
+    const { label, step } = game.moves[ply];
+    if (isSouth(step) || ply === 0) byId("moves").append(html("span", { class: "quiet" }, `${parseInt(label)}.`));
+    if (!isSouth(step) && ply === 0) byId("moves").append(html("span", {}));
     byId("moves").append(move);
   });
 
