@@ -30,6 +30,11 @@ pub use game::{
 pub use notation::PositionError;
 pub use search::{Clock, Control, Info, Limits};
 
+/// Compiles and runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 /// What the benchmarks and the fuzzer need. It is no part of the stable interface.
 #[doc(hidden)]
 pub mod internals {

@@ -1,4 +1,4 @@
-//! Which leaves to expand next, by drop-out expansion (Lincke, 2000).
+//! Which leaves to expand next, by drop-out expansion (Thomas Lincke's method).
 //!
 //! A line costs its length, plus a penalty for each move that is worse than the best. The book is
 //! grown for each side in turn: that side's mistakes are dear, since we would not make them, and

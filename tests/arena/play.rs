@@ -83,7 +83,7 @@ fn each_engine_gets_its_own_dialect_options_and_limit() {
 fn awari_is_played_from_a_position() {
     let arena = Arena::new();
     let start = "1-0-0-0-0-1-1-0-0-0-0-0-22-23-S";
-    arena.write("suite", &format!("{start} A\n"));
+    arena.write("suite", format!("{start} A\n"));
     let report = arena.play("@bonduc @bonduc --depth 4 --games 4 --rules awari --openings suite");
     let game = replay(start.parse::<Position>().unwrap().with_rules(Rules::Awari), &arena.game(1));
     assert_eq!(arena.tag(1, "Result"), game.outcome().unwrap().to_string());

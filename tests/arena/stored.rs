@@ -46,7 +46,7 @@ fn other_settings_are_refused() {
 fn damage_is_named_and_nothing_is_overwritten() {
     let (arena, words) = (Arena::new(), format!("match {ENGINES} --games 2 --out out"));
     arena.run(&words);
-    arena.write("out/game-000002.ogn", &arena.game(1));
+    arena.write("out/game-000002.ogn", arena.game(1));
     arena.refuses(&words, "game-000002.ogn: its Round tag is missing or wrong");
     arena.write("out/match.json", r#"{"version": 2}"#);
     arena.refuses(&words, "match.json: its format is version 2");

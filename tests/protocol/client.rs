@@ -24,8 +24,10 @@ pub struct Client {
 }
 
 impl Client {
+    /// With the book off, unless the arguments turn it on.
     pub fn start(arguments: &[&str]) -> Self {
         let piped = Stdio::piped;
+        let arguments = ["--option", "OwnBook=false"].iter().chain(arguments);
         let mut child = bonduc().args(arguments).stdin(piped()).stdout(piped()).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
         let (sender, lines) = channel();

@@ -40,7 +40,7 @@ fn bad_arguments_are_refused_with_their_cause() {
         (&["--option", "Colour=red"], "unknown option"),
         (&["--option", "Hash=1048576"], "can't give"),
         (&["--rules", "kalah"], "abapa, awari"),
-        (&["perft", "3", "--position", "4-4"], "15 fields"),
+        (&["perft", "3", "--position", "4-4"], "12 pits"),
         (&["perft", "65"], "64"),
     ] {
         let output = bonduc().args(arguments).output().unwrap();

@@ -79,3 +79,15 @@ fn a_person_gets_help_and_a_board() {
     assert_eq!(answers.after("  position ").len(), 2);
     assert_eq!(answers.after("|  4 |  4 |  5 |  5 |  5 |  5 |"), ["  North: 0, to move"]);
 }
+
+#[test]
+fn later_lines_never_show_a_higher_score() {
+    for moves in ["", "F", "Ff", "Ab", "CdE"] {
+        let go =
+            format!("setoption name MultiPV value 6\nposition startpos moves {moves}\ngo depth 4");
+        let answer = script(go);
+        let score = |line: &&str| line.split(" cp ").nth(1)?.split(' ').next()?.parse::<i32>().ok();
+        let scores: Vec<_> = answer.after("info depth 4 ").iter().filter_map(score).collect();
+        assert!(scores.len() > 3 && scores.iter().rev().is_sorted(), "{scores:?}");
+    }
+}

@@ -225,3 +225,11 @@ fn a_closed_output_is_a_quiet_exit() {
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     }
 }
+
+#[test]
+fn a_book_move_is_held_while_pondering() {
+    let mut client = Client::start(&["--option", "OwnBook=true"]);
+    assert_eq!(client.send("go ponder").until("info depth").last("nodes"), "0");
+    assert!(client.send("isready").until("readyok").best_moves().is_empty());
+    assert_eq!(client.send("ponderhit").until("bestmove").best_moves().len(), 1);
+}

@@ -1,6 +1,9 @@
-//! The hidden layers in plain arithmetic, which defines what the other kernels must give.
+//! The hidden layers for any processor, in the vector instructions that all of its kind have.
 
 use std::array;
+
+use bytemuck::{cast, cast_ref};
+use wide::{i8x16, i16x8, i16x16, i32x4};
 
 use super::FirstLayer;
 use crate::eval::{
@@ -10,7 +13,8 @@ use crate::eval::{
 };
 
 pub(super) fn hidden(first: &FirstLayer, stage: &Stage, features: &Features) -> Hidden {
-    let mut second = stage.second_bias;
+    // Two partial sums for each unit, since a multiplication adds up only pairs.
+    let mut halves = [i32x4::ZERO; HIDDEN / 2];
     for (block, weights) in stage.second.iter().enumerate() {
         let mut sums = [0; BLOCK];
         for feature in features.indices() {
@@ -21,24 +25,25 @@ pub(super) fn hidden(first: &FirstLayer, stage: &Stage, features: &Features) -> 
         let products: [i16; BLOCK / 2] = array::from_fn(|i| {
             ((sums[i] * sums[i + BLOCK / 2] + (1 << (PRODUCT_SHIFT - 1))) >> PRODUCT_SHIFT) as i16
         });
-        accumulate(&mut second, &weights.0, &products);
-    }
-    let second = activate(second, SECOND_SHIFT);
-    let mut third = stage.third_bias;
-    accumulate(&mut third, &stage.third.0, &second);
-    [second, activate(third, THIRD_SHIFT)]
-}
-
-fn accumulate<W: Copy + Into<i32>, const N: usize>(
-    sums: &mut [i32; HIDDEN],
-    weights: &[[[W; N]; HIDDEN]],
-    inputs: &[i16],
-) {
-    for (weights, inputs) in weights.iter().zip(inputs.as_chunks::<N>().0) {
-        for (sum, weights) in sums.iter_mut().zip(weights) {
-            *sum += weights.iter().zip(inputs).map(|(&w, &x)| w.into() * i32::from(x)).sum::<i32>();
+        for (weights, &four) in weights.0.iter().zip(products.as_chunks::<4>().0) {
+            let (inputs, weights): (i16x8, [i8x16; HIDDEN / 4]) = (cast([four; 2]), cast(*weights));
+            for (sums, bytes) in halves.as_chunks_mut::<2>().0.iter_mut().zip(weights) {
+                let [low, high]: [i16x8; 2] = cast(i16x16::from_i8x16(bytes));
+                *sums = [sums[0] + low.dot(inputs), sums[1] + high.dot(inputs)];
+            }
         }
     }
+    let halves: [[i32; 2]; HIDDEN] = cast(halves);
+    let second = array::from_fn(|unit| stage.second_bias[unit] + halves[unit][0] + halves[unit][1]);
+    let second = activate(second, SECOND_SHIFT);
+
+    let mut third: [i32x4; HIDDEN / 4] = cast(stage.third_bias);
+    for (weights, &two) in stage.third.0.iter().zip(second.as_chunks::<2>().0) {
+        for (sums, weights) in third.iter_mut().zip(cast_ref::<_, [i16x8; HIDDEN / 4]>(weights)) {
+            *sums += weights.dot(cast([two; 4]));
+        }
+    }
+    [second, activate(cast(third), THIRD_SHIFT)]
 }
 
 fn activate(sums: [i32; HIDDEN], shift: u32) -> [i16; HIDDEN] {
