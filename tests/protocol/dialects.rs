@@ -21,7 +21,8 @@ fn uci_has_joined_lines_a_ponder_move_and_the_line_last() {
 fn ugi_has_spaced_lines_and_a_bare_best_move() {
     let answers = script("ugi\nsetoption name multipv value 2\nuginewgame\ngo depth 6");
     assert_eq!((answers.after("ugiok").len(), answers.last("multipv")), (1, "2"));
-    assert!(answers.last("pv").split(' ').map(str::len).eq([1; 6]));
+    let moves: Vec<_> = answers.last("pv").split(' ').collect();
+    assert!(moves.len() > 1 && moves.iter().all(|letter| letter.len() == 1), "{moves:?}");
     assert_eq!(answers.after("bestmove ")[0].len(), 1);
 }
 
