@@ -78,6 +78,12 @@ fn a_game_keeps_its_tags_and_comments_through_pgn() {
 }
 
 #[test]
+fn a_curly_quote_inside_a_tag_does_not_end_it() {
+    let tag = "[Event \"the [“final”] round\"]";
+    assert_has(&Home::new().feed("convert", format!("{tag}\nFf")).success(), tag);
+}
+
+#[test]
 fn several_games_are_told_apart() {
     let both = format!("DdFbEe *\n{GAME} *\n");
     for text in [

@@ -192,6 +192,7 @@ fn is_prose(line: &str, is_among_moves: bool) -> bool {
 pub(super) fn split_tag(text: &str) -> Option<(&str, String, &str)> {
     let mut rest = text.strip_prefix('[')?.trim_start_matches(' ');
     let name = take_while(&mut rest, |c| c.is_alphanumeric() || c == '_');
+    let is_curly = rest.trim_start().starts_with('“');
     let mut letters =
         rest.trim_start_matches([' ', '\t', '\u{A0}']).strip_prefix(['"', '“'])?.chars();
     let mut value = String::new();
@@ -199,7 +200,7 @@ pub(super) fn split_tag(text: &str) -> Option<(&str, String, &str)> {
         match letters.next().filter(|&c| c != '\n' && !name.is_empty())? {
             '\\' if letters.as_str().starts_with(['"', '\\']) => value.extend(letters.next()),
             // People leave inner quotes unescaped, so only one before the bracket ends the value.
-            quote @ ('"' | '”') => {
+            quote if quote == '"' || quote == '”' && is_curly => {
                 match letters.as_str().trim_start_matches(' ').strip_prefix(']') {
                     Some(after) => return Some((name, value, after)),
                     None => value.push(quote),
