@@ -13,7 +13,7 @@ const LEVEL: u16 = 500;
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("the book has at most {0} level positions at any one ply")]
-pub(crate) struct TooFewOpenings(usize);
+pub(crate) struct TooFewOpenings(pub usize);
 
 impl Book {
     /// A move that gives up at most `variety` thousandths of a point, and never a proven win.

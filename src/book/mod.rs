@@ -8,6 +8,7 @@ mod graph;
 mod grow;
 mod value;
 
+pub(crate) use browse::TooFewOpenings;
 pub(crate) use entry::Entry;
 pub(crate) use file::Book;
 pub(crate) use graph::Graph;

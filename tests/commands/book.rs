@@ -127,5 +127,6 @@ fn openings_are_distinct_and_level() {
         let row = page["moves"].as_array().unwrap().iter().find(|row| row["move"] == last);
         assert!((score(row.unwrap()) - 0.5).abs() < 0.201, "{line}");
     }
+    assert!(home.run("book openings").lines().count() > 100);
     home.refuses("book openings --count 9000000", "level positions");
 }
