@@ -21,6 +21,8 @@ fn every_way_of_writing_a_game_reads_alike() {
         &CLEAN.replace(" \"", " “").replace("\"]", "”]"),
         &format!("\u{feff}A game from the club, 2024\n\n{CLEAN}"),
         "Friday's game\nDdFbEe",
+        "Abe v Bea\nDdFbEe",
+        "1. Runde\n1. D d 2. F b 3. E e",
         "1.D d 2.F b 3.E+3?! e!",
         "1. D (1. F f (1... a {a ) inside} 2. A)) 1... d $2 2. F {fine} b ; rest\n3. Ex3 e",
         "1 D d\n2 F b\n3 E e",
@@ -90,6 +92,7 @@ fn several_games_are_told_apart() {
         format!("{CLEAN}\n[Event \"2\"]\n{GAME}"),
         format!("1. D d 2. F b 3. E e\n1. {GAME}"),
         format!("Game 1\nDdFbEe\n\nGame 2\n{GAME}"),
+        format!("1. Runde\nDdFbEe\n2. Runde\n{GAME}"),
         format!("DdFbEe\n{GAME}"),
         both.clone(),
     ] {
@@ -111,6 +114,10 @@ fn play_past_the_end_is_accepted_with_a_note() {
 fn numbers_and_tags_are_heeded() {
     assert_eq!(moves_in("1. F f\n1. E e"), "Ff *\nEe *\n");
     assert_has(&Home::new().feed("convert", "1. F f 2. B e 4. C a").err, "number 4 doesn't fit");
+    let two_results =
+        |tag: &str| Home::new().feed("convert", format!("[Result \"{tag}\"] Ff 0-1")).err;
+    assert_has(&two_results("25-23"), "the Result tag says \"25-23\", but the moves end with 0-1");
+    assert_eq!([two_results("23-25"), two_results("0-1"), two_results("*")], ["", "", ""]);
     let north = "[fen \"1-0-0-0-0-1-1-0-0-0-0-0-22-23-N\"] a A b";
     assert_has(&Home::new().feed("convert", north).success(), "1... a 2. A b *");
     assert_eq!(moves_in("1 0 0 0 0 1 1 0 0 0 0 0"), "1-0-0-0-0-1-1-0-0-0-0-0-22-23-S\n");
@@ -131,6 +138,11 @@ fn a_fault_is_named_with_its_line() {
     for (text, reason) in [
         ("1. D d\n2. D b", "line 2: illegal move D (move 3): the pit is empty"),
         ("1. D d\n2. f b", "line 2: illegal move f (move 3): it is South's turn"),
+        ("D v F b", "line 1: \"v\" is not a move"),
+        ("1. D d 2. F b\n3. E+3 v 4. B!", "line 2: \"v\" is not a move"),
+        ("Dd Fb\nEe v Ca", "line 2: \"v\" is not a move"),
+        ("1. Gg 2. Fb\nEe", "line 1: \"Gg\" is not a move"),
+        ("1. DdFx", "line 1: \"DdFx\" is not a move"),
         ("DdFx\nbEe", "line 1: \"DdFx\" is not a move"),
         ("1. D d\n2. G b", "line 2: \"G\" is not a move"),
         ("1. d1a2", "move 1 is d1a2, but the last seed from that pit falls on e2"),

@@ -2,15 +2,11 @@
 
 use super::{
     Fault, MAX_NESTING, ReadError, Setup,
+    prose::is_prose,
     setup::QUOTES,
-    words::{Word, makes_sense, take_while, take_word},
+    words::{Word, take_while, take_word},
 };
-use crate::{
-    game::{Move, Rules},
-    notation::quoted,
-};
-
-const YEAR_DIGITS: usize = 4;
+use crate::{game::Rules, notation::quoted};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -160,32 +156,8 @@ impl<'a> Lexer<'a> {
     }
 }
 
-fn is_space(c: char) -> bool {
+pub(super) fn is_space(c: char) -> bool {
     c.is_whitespace() || QUOTES.contains(&c) || matches!(c, ',' | '\u{FEFF}' | '\u{200B}')
-}
-
-/// Tells a title from moves with a misprint, which must be an error. Straight after moves, a title
-/// has no word that could be a move.
-fn is_prose(line: &str, is_among_moves: bool) -> bool {
-    let bare = line.split(['[', '{', '(', ';']).next().unwrap_or("");
-    let after_digits = bare.trim_start_matches(|c: char| c.is_ascii_digit());
-    match bare.len() - after_digits.len() {
-        1.. if after_digits.starts_with('.')
-            && !after_digits[1..].starts_with(char::is_numeric) =>
-        {
-            return false;
-        }
-        YEAR_DIGITS if !is_among_moves => return true,
-        _ => {}
-    }
-    let words = bare.split(is_space).filter(|word| word.contains(char::is_alphabetic));
-    let (odd, all) = (words.clone().filter(|word| !makes_sense(word)).count(), words.count());
-    let letters = bare.chars().filter(|c| c.is_alphabetic());
-    let pit_letters = letters.clone().filter_map(Move::from_letter).count();
-    let is_wordy =
-        if is_among_moves { odd == all && letters.clone().count() > 2 } else { 2 * odd >= all };
-    let is_rule = line.len() > 2 && line.chars().all(|c| "=_~".contains(c));
-    is_rule || is_wordy && 4 * pit_letters < 3 * letters.count()
 }
 
 /// The name and value of the tag that `text` begins with, and the text after it.

@@ -3,8 +3,10 @@
 
 mod draft;
 mod lexer;
+mod prose;
 mod replay;
 mod setup;
+mod tags;
 mod text;
 mod words;
 

@@ -1,8 +1,9 @@
 //! Plays a draft's moves, and makes records of it.
 
 use super::{
-    Fault, Games, MAX_GAMES, MAX_PLIES, ReadError, Setup,
+    Fault, Games, MAX_GAMES, MAX_PLIES, ReadError,
     draft::{Draft, Written},
+    tags::{disagreement, finished_tags, take_start},
     words::Spelling,
 };
 use crate::{
@@ -51,6 +52,9 @@ pub(super) fn add(mut draft: Draft<'_>, rules: Rules, games: &mut Games) -> Resu
             .notes
             .push(format!("line {line}: the number {number} doesn't fit the moves before it"));
     }
+    games
+        .notes
+        .extend(disagreement(&draft).map(|remark| format!("line {}: {remark}", draft.first_line)));
     let may_split = is_untagged && draft.last_number == 0;
     let played = if may_split {
         split(start, &draft.moves, games)?
@@ -73,60 +77,6 @@ pub(super) fn add(mut draft: Draft<'_>, rules: Rules, games: &mut Games) -> Resu
         return Err(Fault::TooMany("games", MAX_GAMES).at(draft.first_line));
     }
     Ok(())
-}
-
-/// Takes out the tags that a game holds by itself.
-fn take_start(draft: &mut Draft<'_>, default: Rules) -> Result<Position, Fault> {
-    let variant = draft.tags.take("Variant").unwrap_or_default();
-    let rules = match variant.trim().to_lowercase().as_str() {
-        "" | "?" | "from position" => default,
-        "oware" | "abapa" | "oware abapa" => Rules::Abapa,
-        "awari" => Rules::Awari,
-        _ => return Err(Fault::Variant(quoted(&variant))),
-    };
-    draft.tags.take("SetUp");
-    let tagged = draft.tags.take("FEN").map(|text| match Setup::read(&text, rules)? {
-        (setup, "") => Ok(setup),
-        (_, rest) => Err(Fault::Tag(quoted(&format!("FEN … {rest}")))),
-    });
-    let setup = draft.start.or(tagged.transpose()?);
-    Ok(setup.map_or(Position::start(rules), |setup| setup.position.with_rules(rules)))
-}
-
-/// The tags under OGN's names, with what the text says outside them.
-fn finished_tags(draft: &mut Draft<'_>) -> Tags {
-    let mut tags = std::mem::take(&mut draft.tags);
-    let title = draft.titles.iter().map(|(_, title)| *title).collect::<Vec<_>>().join(" ");
-    let title = Some(title).filter(|title| !title.is_empty());
-    let preface = Some(std::mem::take(&mut draft.preface.comment)).filter(|text| !text.is_empty());
-    let result = draft.result.map(|result| result.replace('–', "-"));
-    let (south, north) = (tags.take("P1"), tags.take("P2"));
-    for (name, value) in [("South", south), ("North", north), ("Event", title), ("Result", result)]
-    {
-        if let Some(value) = value.filter(|_| matches!(tags.get(name), None | Some("?" | "*"))) {
-            tags.set(name, value);
-        }
-    }
-    if let Some(preface) = preface {
-        tags.set("Comment", [tags.get("Comment").unwrap_or(""), &preface].join(" ").trim());
-    }
-    // OGN's result is a score in seeds, and one that is missing follows from the moves.
-    if tags.get("Result") == Some("*") {
-        tags.take("Result");
-    }
-    let winner = match tags.get("Result") {
-        Some("1-0") => Some(Side::South.to_string()),
-        Some("0-1") => Some(Side::North.to_string()),
-        Some("1/2-1/2" | "½-½") => Some("-".to_owned()),
-        _ => None,
-    };
-    if let Some(score) = winner.as_ref().and_then(|_| tags.take("Score")) {
-        tags.set("Result", score);
-    } else if let Some(winner) = winner {
-        tags.take("Result");
-        tags.set("Winner", winner);
-    }
-    tags
 }
 
 /// Bare moves are one game if they can be, and otherwise a game for each paragraph or each line.

@@ -27,7 +27,43 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
-/// A stream as UTF-8, for input that is answered line by line. UTF-16 needs its byte-order mark.
+/// A stream as UTF-8 with `\n` for every kind of line break, for input that is answered line by
+/// line. UTF-16 needs its byte-order mark.
 pub(crate) fn decoded(source: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source)
+    let source = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
+    LineFeeds { source, was_return: false }
+}
+
+/// Ends a line at `\r` without waiting to see whether `\n` follows.
+struct LineFeeds<R> {
+    source: R,
+    was_return: bool,
+}
+
+impl<R: Read> Read for LineFeeds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (count, mut kept) = (self.source.read(buffer)?, 0);
+            for at in 0..count {
+                let byte = buffer[at];
+                let was_return = std::mem::replace(&mut self.was_return, byte == b'\r');
+                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                kept += usize::from(!(was_return && byte == b'\n'));
+            }
+            if kept > 0 || count == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stream_has_one_line_feed_for_each_break() {
+        let pieces = b"one\rtwo\r\n\nfour\r".chain(&b"\n"[..]).chain(&b"five"[..]);
+        assert_eq!(io::read_to_string(decoded(pieces)).unwrap(), "one\ntwo\n\nfour\nfive");
+    }
 }
