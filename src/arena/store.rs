@@ -1,7 +1,7 @@
 //! A match's directory: its settings in `match.json`, and a file for each finished game.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
 };
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     notation::{Ogn, Record, read_tags},
-    storage::{self, FileError, write_atomically},
+    storage::{self, FileError, Lock, write_atomically},
 };
 
 const MANIFEST: &str = "match.json";
@@ -80,7 +80,7 @@ pub(super) struct Store<'a> {
     settings: &'a Settings,
     /// `None` until the match has begun.
     names: Option<Vec<String>>,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl<'a> Store<'a> {
@@ -137,14 +137,9 @@ pub(crate) fn sum_runs(first: &Path, others: &[PathBuf]) -> Result<Tally, FileEr
     Ok(tally)
 }
 
-fn lock(directory: &Path) -> Result<File, Fault> {
+fn lock(directory: &Path) -> Result<Lock, Fault> {
     fs::create_dir_all(directory)?;
-    let file = File::options().create(true).append(true).open(directory.join(LOCK))?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(Fault::Busy),
-        // Some clusters' file systems have no locks.
-        Ok(()) | Err(TryLockError::Error(_)) => Ok(file),
-    }
+    Lock::take(&directory.join(LOCK))?.ok_or(Fault::Busy)
 }
 
 fn write(path: &Path, text: &str) -> Result<(), FileError> {

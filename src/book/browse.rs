@@ -20,9 +20,10 @@ impl Book {
     pub fn choose(&self, game: &Game, variety: u16, random: &mut impl Rng) -> Option<Info> {
         let entry = self.entry(game.position()).filter(|_| game.outcome().is_none())?;
         let (best, mut moves) = (entry.value(), entry.ranked_moves());
-        moves.retain(|&chosen| best.points - entry.value_of(chosen).points <= variety);
+        moves.retain(|(_, value)| best.points.saturating_sub(value.points) <= variety);
+        moves.retain(|(_, value)| best.is_proven || !value.is_proven_loss());
         let is_free = variety > 0 && !best.is_proven_win();
-        let chosen = *if is_free { moves.choose(random) } else { moves.first() }?;
+        let (chosen, mut value) = *if is_free { moves.choose(random) } else { moves.first() }?;
 
         // The book knows nothing of this game's history.
         let mut next = game.clone();
@@ -30,7 +31,7 @@ impl Book {
         if next.repeatable_boards().any(|earlier| earlier == next.position().board()) {
             return None;
         }
-        let (mut value, line) = (entry.value_of(chosen), self.main_line(game, chosen));
+        let line = self.main_line(game, chosen);
         value.is_proven &= best.is_proven;
         let (depth, lead, wdl) = (line.len() as u32, value.lead(), Some(value.wdl()));
         Some(Info { depth, selective_depth: depth, rank: 1, lead, wdl, line, ..Info::default() })
@@ -40,7 +41,7 @@ impl Book {
     pub fn main_line(&self, game: &Game, first: Move) -> Vec<Move> {
         let (mut end, mut next) = (game.clone(), Some(first));
         while next.is_some_and(|chosen| end.play(chosen).is_ok()) {
-            next = self.entry(end.position()).map(|entry| entry.ranked_moves()[0]);
+            next = self.entry(end.position()).map(|entry| entry.ranked_moves()[0].0);
         }
         end.moves()[game.moves().len()..].to_vec()
     }
@@ -65,8 +66,8 @@ impl Book {
         while !ply.is_empty() {
             let entries = ply.iter().filter_map(|(at, line, _)| Some((self.entry(*at)?, line)));
             let successors = entries.flat_map(|(entry, line)| {
-                entry.position.successors().map(move |(chosen, next)| {
-                    (next, [line, &[chosen][..]].concat(), entry.value_of(chosen))
+                entry.position.successors().filter_map(move |(chosen, next)| {
+                    Some((next, [line, &[chosen][..]].concat(), entry.value_of(chosen)?))
                 })
             });
             ply = successors.filter(|(position, ..)| seen.insert(*position)).collect();

@@ -9,41 +9,48 @@ const KEY_BYTES: usize = 8;
 pub(super) const RECORD_BYTES: usize = KEY_BYTES + 3 * ROW_PITS;
 pub(super) type Record = [u8; RECORD_BYTES];
 
-/// A position that has a legal move.
+/// A position with a value for at least one move. A leaf has only that of its best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
     pub position: Position,
     /// By pit. Those of illegal moves mean nothing.
-    values: [Value; ROW_PITS],
+    values: [Option<Value>; ROW_PITS],
 }
 
 impl Entry {
     /// `value` is given each legal move and the position after it.
-    pub(super) fn new(position: Position, mut value: impl FnMut(Move, Position) -> Value) -> Self {
-        let mut values = [Value::default(); ROW_PITS];
+    pub(super) fn new(
+        position: Position,
+        mut value: impl FnMut(Move, Position) -> Option<Value>,
+    ) -> Self {
+        let mut values = [None; ROW_PITS];
         for (chosen, next) in position.successors() {
             values[chosen.pit().index()] = value(chosen, next);
         }
         Self { position, values }
     }
 
-    pub fn value_of(&self, chosen: Move) -> Value {
+    pub(super) fn value_of(&self, chosen: Move) -> Option<Value> {
         self.values[chosen.pit().index()]
     }
 
-    /// Best first.
-    pub fn ranked_moves(&self) -> Vec<Move> {
-        let mut moves: Vec<Move> = self.position.legal_moves().collect();
-        moves.sort_by_key(|&chosen| Reverse(self.value_of(chosen)));
+    fn valued_moves(&self) -> impl Iterator<Item = (Move, Value)> {
+        self.position.legal_moves().filter_map(|chosen| Some((chosen, self.value_of(chosen)?)))
+    }
+
+    /// The moves that have a value, best first.
+    pub fn ranked_moves(&self) -> Vec<(Move, Value)> {
+        let mut moves: Vec<_> = self.valued_moves().collect();
+        moves.sort_by_key(|&(_, value)| Reverse(value));
         moves
     }
 
     /// The best move's value. Short of a win, it is proven only if no other move could be better.
-    pub fn value(&self) -> Value {
-        let values = self.position.legal_moves().map(|chosen| self.value_of(chosen));
-        let mut best = values.clone().max().unwrap_or_default();
-        best.is_proven = best.is_proven_win() || values.clone().all(|value| value.is_proven);
-        best
+    pub(super) fn value(&self) -> Value {
+        let is_proven = |chosen| self.value_of(chosen).is_some_and(|value| value.is_proven);
+        let best = self.valued_moves().map(|(_, value)| value).max().unwrap_or_default();
+        let is_sure = best.is_proven_win() || self.position.legal_moves().all(is_proven);
+        if is_sure { best } else { best.unproven() }
     }
 
     pub(super) fn encode(&self) -> Record {
@@ -53,12 +60,13 @@ impl Entry {
         record
     }
 
-    /// `None` unless the record is of a position where the game goes on.
+    /// `None` unless the record is of a position where the game goes on, with a move to play.
     pub(super) fn decode(record: &Record, rules: Rules) -> Option<Self> {
         let position = position_of(key_in(record), rules)?;
         let (board, values) = (position.board(), record[KEY_BYTES..].as_chunks().0);
         let values = std::array::from_fn(|pit| Value::decode(values[pit]));
-        (!board.is_decided() && !board.moves().is_empty()).then_some(Self { position, values })
+        let entry = Self { position, values };
+        (!board.is_decided() && entry.valued_moves().next().is_some()).then_some(entry)
     }
 }
 
@@ -92,7 +100,7 @@ mod tests {
 
     fn entry(values: [Wdl; 2]) -> Entry {
         let position = "0-0-0-0-0-30-1-0-0-0-0-1-7-9-N".parse().unwrap();
-        Entry::new(position, |chosen, _| Value::new(values[chosen.pit().index() / 5], 0))
+        Entry::new(position, |chosen, _| Some(Value::new(values[chosen.pit().index() / 5], 0)))
     }
 
     #[test]
@@ -107,6 +115,12 @@ mod tests {
         let open = Wdl { win: 100, draw: 100, loss: 800 };
         assert!(entry([Wdl::certain(1), open]).value().is_proven);
         assert!(!entry([Wdl::certain(0), open]).value().is_proven);
-        assert!(entry([Wdl::certain(0), Wdl::certain(-1)]).value().is_proven);
+        let mut settled = entry([Wdl::certain(0), Wdl::certain(-1)]);
+        assert!(settled.value().is_proven);
+        settled.values[5] = None;
+        assert!(!settled.value().is_proven);
+        let mut refuted = entry([Wdl::certain(-1), open]);
+        refuted.values[5] = None;
+        assert_eq!((refuted.value().points, refuted.value().is_proven), (1, false));
     }
 }

@@ -1,4 +1,4 @@
-//! Which leaves to expand next, by drop-out expansion (Thomas Lincke's method).
+//! Which positions to add next, by drop-out expansion (Thomas Lincke's method).
 //!
 //! A line costs its length, plus a penalty for each move that is worse than the best. The book is
 //! grown for each side in turn: that side's mistakes are dear, since we would not make them, and
@@ -53,7 +53,8 @@ impl Graph {
                 _ => 1,
             };
             for (chosen, end) in end.successors() {
-                let value = entry.value_of(chosen);
+                // Until it is searched, a move may be as good as the best.
+                let value = entry.value_of(chosen).unwrap_or(best);
                 if !best.is_proven && !value.is_proven {
                     let cost = cost + PLY_COST + factor * penalty(best, value);
                     queue.push(Reverse((cost, lines.len())));
@@ -67,5 +68,5 @@ impl Graph {
 
 fn penalty(best: Value, value: Value) -> u32 {
     let seeds_lost = (best.lead() - value.lead()).max(0).cast_unsigned();
-    POINT_COST * u32::from(best.points - value.points) + LEAD_COST * seeds_lost
+    POINT_COST * u32::from(best.points.saturating_sub(value.points)) + LEAD_COST * seeds_lost
 }

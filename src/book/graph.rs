@@ -39,7 +39,8 @@ impl Graph {
             let ours = self.entry(theirs.position).unwrap_or(theirs);
             let merged = Entry::new(ours.position, |chosen, _| {
                 let [ours, theirs] = [ours, theirs].map(|entry| entry.value_of(chosen));
-                if (theirs.is_proven, is_deeper) > (ours.is_proven, false) { theirs } else { ours }
+                let standing = |value: Option<Value>| value.map(|value| value.is_proven);
+                if (standing(theirs), is_deeper) > (standing(ours), false) { theirs } else { ours }
             });
             self.entries.insert(merged.position, merged);
         }
@@ -48,7 +49,7 @@ impl Graph {
         Ok(())
     }
 
-    /// Gives each move that stays in the book the value of the position that it leads to.
+    /// Gives each move that stays in the book, or ends the game, the value of the position that it leads to.
     pub(super) fn back_up(&self) {
         let order = self.nearest_first();
         for _ in 0..MAX_PASSES {
@@ -64,7 +65,9 @@ impl Graph {
         let Some(old) = self.entry(position) else { return false };
         let new = Entry::new(position, |chosen, next| {
             let (known, below) = (old.value_of(chosen), self.entry(next).map(|next| -next.value()));
-            below.filter(|below: &Value| below.is_proven || !known.is_proven).unwrap_or(known)
+            let is_known_proven = known.is_some_and(|known| known.is_proven);
+            let below = below.or_else(|| Value::of_ending(next));
+            below.filter(|below| below.is_proven || !is_known_proven).or(known)
         });
         self.entries.insert(position, new) != Some(new)
     }

@@ -1,15 +1,13 @@
-//! Grows a book in rounds: choose leaves, search their moves on all threads, back the values up.
+//! Grows a book in rounds: choose new leaves, search them on all threads, back the values up.
 
-use dashmap::DashMap;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
 
 use super::{Entry, Graph, Value};
 use crate::{
     endgame::Tables,
-    eval::{Network, Wdl},
-    game::{Game, Position},
-    search::{Control, Limits, OutOfMemory, Search, Table, Tuning},
+    eval::Network,
+    game::{Game, Position, ROW_PITS},
+    search::{Control, Info, Limits, OutOfMemory, Search, Table, Tuning},
 };
 
 /// A round adds at most this share of the book, since its choices don't see each other's results.
@@ -22,15 +20,13 @@ pub(crate) struct Grower<'a> {
     network: &'a Network,
     endgames: &'a Tables,
     nodes: u64,
-    /// What each leaf is worth to its mover, so that transpositions are searched once.
-    leaves: DashMap<Position, Value, FxBuildHasher>,
 }
 
 impl<'a> Grower<'a> {
     /// Each new leaf is searched to `nodes`.
     pub fn new(mut graph: Graph, network: &'a Network, endgames: &'a Tables, nodes: u64) -> Self {
         graph.leaf_nodes = graph.leaf_nodes.min(nodes);
-        Self { graph, network, endgames, nodes, leaves: DashMap::default() }
+        Self { graph, network, endgames, nodes }
     }
 
     /// Adds up to `most` positions on or below `line`, on rayon's current pool. Returns false if
@@ -48,40 +44,40 @@ impl<'a> Grower<'a> {
             let size = (self.graph.len() / ROUND_SHARE).clamp(MIN_ROUND, MAX_ROUND);
             chosen = self.graph.frontier(line.position(), size.min(most));
         }
-        let megabytes = (self.nodes >> 16).clamp(1, 256) as usize;
-        chosen.par_iter().with_max_len(1).filter(|_| !should_stop()).try_for_each(|&position| {
-            let mut table = Table::new(megabytes)?;
-            let entry = Entry::new(position, |_, next| -self.value(next, &mut table));
-            self.graph.entries.insert(position, entry);
-            Ok(())
-        })?;
+        let megabytes = (self.nodes >> 15).clamp(1, 256) as usize;
+        let leaves = chosen.par_iter().with_max_len(1).filter(|_| !should_stop());
+        leaves.try_for_each_init(
+            || Table::new(megabytes),
+            |table, &position| {
+                let leaf = self.leaf(position, table.as_mut().map_err(|error| *error)?);
+                self.graph.entries.insert(position, leaf);
+                Ok(())
+            },
+        )?;
         self.graph.back_up();
         Ok(!chosen.is_empty())
     }
 
-    fn value(&self, position: Position, table: &mut Table) -> Value {
-        if let Some(known) = self.leaves.get(&position) {
-            return *known;
+    fn leaf(&self, position: Position, table: &mut Table) -> Entry {
+        table.clear();
+        let mut lines = self.search(position, 1, table);
+        // The book holds a draw or a loss for proven only with a proof for every move.
+        if lines.iter().map(Value::of).any(|best| best.is_proven && !best.is_proven_win()) {
+            lines = self.search(position, ROW_PITS, table);
         }
-        let value = self.search(&Game::new(position), table);
-        self.leaves.insert(position, value);
-        value
+        let value = |chosen| lines.iter().find(|info| info.line[0] == chosen).map(Value::of);
+        Entry::new(position, |chosen, _| value(chosen))
     }
 
-    fn search(&self, game: &Game, table: &mut Table) -> Value {
-        if let Some(outcome) = game.outcome() {
-            let lead = i32::from(outcome.lead(game.position().mover()));
-            return Value::new(Wdl::certain(lead.signum()), 100 * lead);
-        }
-        table.clear();
+    fn search(&self, position: Position, lines: usize, table: &mut Table) -> Vec<Info> {
         let search = Search {
-            game,
+            game: &Game::new(position),
             limits: &Limits::nodes(self.nodes),
-            tuning: &Tuning::DEFAULT,
+            tuning: &Tuning { lines, ..Tuning::DEFAULT },
             control: &Control::new(),
             network: self.network,
             endgames: self.endgames,
         };
-        Value::of(&search.run(table, None)[0])
+        search.run(table, None)
     }
 }

@@ -1,4 +1,4 @@
-//! The opening book: a graph of positions with a value for each move. books/README.md describes it.
+//! The opening book: a graph of positions with values for their moves. books/README.md describes it.
 
 mod browse;
 mod entry;

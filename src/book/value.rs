@@ -2,11 +2,17 @@
 
 use std::ops::Neg;
 
-use crate::{eval::Wdl, search::Info};
+use crate::{
+    eval::Wdl,
+    game::{Game, Position},
+    search::Info,
+};
 
 const WIN: u16 = 1000;
 const MAX_EIGHTHS: i16 = 255;
 const DRAW_STEPS: u32 = 15;
+/// The bytes of a move that has no value yet.
+const UNKNOWN: [u8; 3] = [0xFF; 3];
 
 /// For the side that plays the move. Values are ordered by points, then by lead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +43,20 @@ impl Value {
         Self::new(info.chances(), info.lead)
     }
 
+    /// For the side that has just ended the game.
+    pub(super) fn of_ending(position: Position) -> Option<Self> {
+        let lead = i32::from(Game::new(position).outcome()?.lead(!position.mover()));
+        Some(Self::new(Wdl::certain(lead.signum()), 100 * lead))
+    }
+
+    pub(super) fn unproven(self) -> Self {
+        Self { points: self.points.clamp(1, WIN - 1), is_proven: false, ..self }
+    }
+
+    pub(super) const fn is_proven_loss(self) -> bool {
+        self.is_proven && self.points == 0
+    }
+
     pub(super) const fn is_proven_win(self) -> bool {
         self.is_proven && self.points == WIN
     }
@@ -54,23 +74,24 @@ impl Value {
     }
 
     /// From the low end: points (10 bits), draw share (4), proven (1), eighths plus 255 (9).
-    pub(super) fn encode(self) -> [u8; 3] {
-        let word = u32::from(self.points)
-            | u32::from(self.draw_share) << 10
-            | u32::from(self.is_proven) << 14
-            | ((self.eighths + MAX_EIGHTHS) as u32) << 15;
+    pub(super) fn encode(value: Option<Self>) -> [u8; 3] {
+        let Some(Self { points, eighths, is_proven, draw_share }) = value else { return UNKNOWN };
+        let word = u32::from(points)
+            | u32::from(draw_share) << 10
+            | u32::from(is_proven) << 14
+            | ((eighths + MAX_EIGHTHS) as u32) << 15;
         let [low, middle, high, _] = word.to_le_bytes();
         [low, middle, high]
     }
 
-    pub(super) fn decode([low, middle, high]: [u8; 3]) -> Self {
+    pub(super) fn decode([low, middle, high]: [u8; 3]) -> Option<Self> {
         let word = u32::from_le_bytes([low, middle, high, 0]);
-        Self {
+        ([low, middle, high] != UNKNOWN).then_some(Self {
             points: (word as u16 & 0x3FF).min(WIN),
             draw_share: (word >> 10) as u8 & 0xF,
             is_proven: word >> 14 & 1 == 1,
             eighths: ((word >> 15) as i16 - MAX_EIGHTHS).min(MAX_EIGHTHS),
-        }
+        })
     }
 }
 
@@ -94,7 +115,9 @@ mod tests {
     #[test]
     fn a_value_survives_its_three_bytes() {
         let value = Value::new(Wdl { win: 300, draw: 200, loss: 500 }, -137);
-        assert_eq!(Value::decode(value.encode()), value);
+        for stored in [Some(value), None] {
+            assert_eq!(Value::decode(Value::encode(stored)), stored);
+        }
         assert_eq!((value.points, value.lead(), value.is_proven), (400, -137, false));
         assert_eq!((-value).wdl(), Wdl { win: 494, draw: 212, loss: 294 });
     }

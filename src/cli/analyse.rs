@@ -50,12 +50,12 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let Arguments { position, moves, json, infinite, effort, threads } = arguments;
     let (position, rules) = (position.join(" "), effort.tables.rules.rules);
-    effort.check_tables();
+    let tables = &effort.open_tables();
     if position == "-" || *json && position.is_empty() && moves.is_none() {
         anyhow::ensure!(!infinite && moves.is_none(), "--infinite and --moves need a position");
         let limits = &effort.limits(DEFAULT_MILLISECONDS);
         return answer_stdin(&threads.pool()?, rules, *json, || {
-            let mut analyst = effort.analyst(1)?;
+            let mut analyst = effort.analyst(1, tables)?;
             Ok(move |problem: &Problem| {
                 let lines = analyst.lines(problem.game(), limits, &Control::new(), |_| {});
                 Report::new(problem.game(), &lines).text(*json)
@@ -67,7 +67,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let game = problem.game();
     problem.remark().into_iter().for_each(note);
     let limits = if *infinite { Limits::default() } else { effort.limits(DEFAULT_MILLISECONDS) };
-    let mut analyst = effort.analyst(threads.count_or(effort.is_counted().then_some(1)))?;
+    let mut analyst = effort.analyst(threads.count_or(effort.is_counted().then_some(1)), tables)?;
     let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
     let (mut so_far, control) = (Vec::new(), Control::new());
     let lines = Interruption::catch()?.stopping(&control, || {

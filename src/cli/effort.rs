@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{progress::note, tb::TableFlags};
 use crate::{
+    endgame::Tables,
     engine::{Engine, Event, OptionError, Setting},
     game::{Game, ROW_PITS},
     search::{Control, Info, Limits},
@@ -40,19 +41,21 @@ impl EffortFlags {
         self.depth.is_some() || self.nodes.is_some()
     }
 
-    /// Names any bad table. The analysts are silent about those, since there may be many of them.
-    pub fn check_tables(&self) {
-        if self.tables.open().1 > 0 {
+    /// Names any bad table.
+    pub fn open_tables(&self) -> Tables {
+        let (tables, bad_files) = self.tables.open();
+        if bad_files > 0 {
             note("going on without those tables");
         }
+        tables
     }
 
-    pub fn analyst(&self, threads: usize) -> Result<Analyst, OptionError> {
+    pub fn analyst(&self, threads: usize, tables: &Tables) -> Result<Analyst, OptionError> {
         let mut engine = Engine::new()?;
         engine.apply(Setting::Hash(self.hash as usize))?;
         engine.apply(Setting::Threads(threads))?;
         engine.apply(Setting::MultiPv(ROW_PITS))?;
-        engine.apply(Setting::TablePath(self.tables.path()))?;
+        engine.use_tables(self.tables.path(), tables);
         Ok(Analyst(engine))
     }
 }

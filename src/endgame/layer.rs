@@ -8,7 +8,7 @@ use std::{
 use super::{Lead, Span, index::Layout};
 use crate::{
     game::{Board, Rules},
-    storage::{Fault, FileError, Format, HEADER_BYTES, Stored, write_stored},
+    storage::{Fault, FileError, Format, HEADER_BYTES, Stored, prefetch, write_stored},
 };
 
 pub(super) const FORMAT: Format = Format { kind: *b"TABL", version: 1, name: "table" };
@@ -167,6 +167,11 @@ impl Layer {
         Lead::from_level(self.levels().get(self.layout.entry(board)).min(2 * seeds), seeds)
     }
 
+    #[inline]
+    pub fn prefetch(&self, board: Board) {
+        self.levels().prefetch(self.layout.entry(board));
+    }
+
     pub fn tangles(&self) -> impl Iterator<Item = Tangle> {
         self.tangle_records().iter().copied().map(Tangle::decode)
     }
@@ -200,5 +205,10 @@ impl Levels<'_> {
         let pair = &self.bytes[(bit / 8) as usize..][..2];
         let field = u16::from_le_bytes([pair[0], pair[1]]) >> (bit % 8);
         (field as u8 & ((1 << self.packing.bits) - 1)) << self.packing.dropped_bits
+    }
+
+    #[inline]
+    fn prefetch(self, entry: u64) {
+        prefetch(&self.bytes[(entry * u64::from(self.packing.bits) / 8) as usize]);
     }
 }

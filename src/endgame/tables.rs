@@ -125,6 +125,13 @@ impl Tables {
         Some(if has_line(board.other()) { layer.lead(board) } else { self.look_ahead(board) })
     }
 
+    /// Starts to fetch what a probe of `board` will read.
+    #[inline]
+    pub(crate) fn prefetch(&self, board: Board) {
+        let layer = self.layers.get(usize::from(board.seeds()));
+        layer.filter(|_| has_line(board.other())).inspect(|layer| layer.prefetch(board));
+    }
+
     /// Reads every file through, and names those that fail their checksum.
     pub(crate) fn damaged_files(&self) -> Vec<TableError> {
         self.layers.iter().filter_map(|layer| layer.file().check().err()).collect()

@@ -146,6 +146,11 @@ impl Engine {
         Ok(())
     }
 
+    /// Sets `TablePath` to where `tables` were opened from, without opening them again.
+    pub(crate) fn use_tables(&mut self, path: TablePath, tables: &Tables) {
+        (self.table_path, self.endgames) = (path, Some(tables.clone()));
+    }
+
     /// The tables for `rules`, opened now if they aren't yet.
     pub(crate) fn open_tables(
         &mut self,

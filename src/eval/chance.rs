@@ -33,10 +33,23 @@ impl LogOdds {
         LOGISTIC[(self.0.clamp(-MAX_STEPS, MAX_STEPS) + MAX_STEPS) as usize]
     }
 
+    pub const fn emboldened(self, boldness: Boldness) -> Self {
+        Self(self.0 * boldness.0 / Boldness::PLAIN.0)
+    }
+
     #[inline]
     fn chance_against(self) -> f32 {
         Self(-self.0).chance()
     }
+}
+
+/// A factor on log-odds, in tenths. A search averages away many of the network's errors, so the end
+/// of its best line tells more than the network would dare to say of that board alone.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Boldness(pub i32);
+
+impl Boldness {
+    pub const PLAIN: Self = Self(10);
 }
 
 /// The odds of the points that the mover expects to those that it expects to drop, at 128 for each

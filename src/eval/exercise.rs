@@ -14,8 +14,11 @@ impl NetworkExercise {
         kernels.map(move |kernel| (kernel.name, Self(Network::with_kernel(&parameters, kernel))))
     }
 
-    /// The sum of the positions' scores.
+    /// A checksum of all that the search would be told of the positions.
     pub fn run(&self, positions: &[Position]) -> i32 {
-        positions.iter().map(|position| self.0.evaluate(position.board())).sum()
+        positions
+            .iter()
+            .map(|position| self.0.evaluate(position.board()))
+            .fold(0, |sum, (score, doubts)| sum ^ score ^ doubts.0.cast_signed())
     }
 }

@@ -1,6 +1,7 @@
 //! The network that judges a board without searching. docs/network.md describes it.
 
 mod chance;
+mod doubts;
 mod exercise;
 mod features;
 mod forecast;
@@ -9,10 +10,12 @@ mod kernel;
 mod network;
 mod shape;
 
+pub(crate) use chance::Boldness;
+pub(crate) use doubts::{Doubt, Doubts};
 pub use exercise::NetworkExercise;
-pub(crate) use features::{Features, stage_of};
+pub(crate) use features::{ACTIVE_FEATURES, FEATURES, Features, stage_of};
 pub(crate) use forecast::Forecast;
 pub use forecast::Wdl;
 pub(crate) use format::Parameters;
 pub(crate) use network::Network;
-pub(crate) use shape::{BLOCK, HIDDEN, MAX_ACTIVATION, Part, Shape, output_row};
+pub(crate) use shape::{BLOCK, HIDDEN, MAX_ACTIVATION, Part, Shape, output_rows, share_row};

@@ -5,16 +5,19 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
+use bytemuck::cast;
+use wide::{i16x8, i32x4};
+
 use super::{
-    BLOCK, Features, Forecast, HIDDEN, Parameters, Part,
+    BLOCK, Boldness, Doubts, FEATURES, Features, Forecast, HIDDEN, Parameters, Part,
     chance::{LogOdds, advantage, with_margin},
     features::STAGES,
-    kernel::Kernel,
-    output_row,
+    kernel::{Kernel, Pairs, pair},
+    output_rows,
     shape::OUTPUT_SHIFT,
-    stage_of,
+    share_row, stage_of,
 };
-use crate::game::{Board, HALF_SEEDS};
+use crate::game::{Board, HALF_SEEDS, ROW_PITS};
 
 /// Keeps a vector load from straddling two cache lines.
 #[derive(Clone, Copy)]
@@ -37,7 +40,7 @@ pub(super) struct Stage {
 
 pub(crate) struct Network {
     /// For each feature, for each block.
-    first: Vec<Aligned<[i16; BLOCK]>>,
+    first: Vec<Aligned<Pairs>>,
     stages: [Stage; STAGES],
     outputs: Vec<Aligned<[i16; 2 * HIDDEN]>>,
     output_biases: Vec<i32>,
@@ -56,36 +59,42 @@ impl Network {
     }
 
     pub(super) fn with_kernel(parameters: &Parameters, kernel: Kernel) -> Self {
-        fn rows<const N: usize>(values: &[i32]) -> Vec<Aligned<[i16; N]>> {
-            values.as_chunks::<N>().0.iter().map(|row| Aligned(row.map(|v| v as i16))).collect()
-        }
+        let block = |w: &[i32; BLOCK]| Aligned(array::from_fn(|i| pair(w[i], w[i + BLOCK / 2])));
+        let first = parameters.part(Part::First).as_chunks().0;
+        let blocks_of = |feature: usize| first[feature..].iter().step_by(FEATURES).map(block);
+        let row = |weights: &[i32; 2 * HIDDEN]| Aligned(weights.map(|weight| weight as i16));
         Self {
-            first: rows(parameters.part(Part::First)),
+            first: (0..FEATURES).flat_map(blocks_of).collect(),
             stages: array::from_fn(|stage| Stage::new(parameters, stage)),
-            outputs: rows(parameters.part(Part::Output)),
+            outputs: parameters.part(Part::Output).as_chunks().0.iter().map(row).collect(),
             output_biases: parameters.part(Part::OutputBias).to_vec(),
             kernel,
         }
     }
 
-    /// What the search plays for: the [`advantage`], and once that is overwhelming, seeds too.
-    /// It is within 2047 of zero.
+    /// What the search plays for, and the doubts about the moves. The first is the [`advantage`],
+    /// and once that is overwhelming, seeds too. It is within 2047 of zero.
     #[inline]
-    pub fn evaluate(&self, board: Board) -> i32 {
-        let hidden = self.hidden(board);
-        let reaching = |total: u8| {
-            self.output(&hidden, board.seeds(), total.saturating_sub(board.own().store()))
-        };
+    pub fn evaluate(&self, board: Board) -> (i32, Doubts) {
+        let (hidden, seeds) = (&self.hidden(board), board.seeds());
+        let reaching =
+            |total: u8| self.share(hidden, seeds, total.saturating_sub(board.own().store()));
         let odds = advantage(reaching(HALF_SEEDS + 1), reaching(HALF_SEEDS));
-        with_margin(odds, || self.forecast_from(&hidden, board.seeds()).expected_lead(board))
+        let lead = || self.forecast_from(hidden, seeds, Boldness::PLAIN).expected_lead(board);
+
+        let mut merits = [LogOdds(i16::MIN.into()); ROW_PITS];
+        for pit in board.moves() {
+            merits[pit.index()] = self.output(hidden, output_rows(seeds).start + pit.index());
+        }
+        (with_margin(odds, lead), Doubts::new(merits))
     }
 
-    pub fn forecast(&self, board: Board) -> Forecast {
-        self.forecast_from(&self.hidden(board), board.seeds())
+    pub fn forecast(&self, board: Board, boldness: Boldness) -> Forecast {
+        self.forecast_from(&self.hidden(board), board.seeds(), boldness)
     }
 
-    fn forecast_from(&self, hidden: &Hidden, seeds: u8) -> Forecast {
-        Forecast::new(seeds, |target| self.output(hidden, seeds, target).chance())
+    fn forecast_from(&self, hidden: &Hidden, seeds: u8, boldness: Boldness) -> Forecast {
+        Forecast::new(seeds, |t| self.share(hidden, seeds, t).emboldened(boldness).chance())
     }
 
     #[inline]
@@ -95,16 +104,21 @@ impl Network {
 
     /// The odds that the mover takes at least `target` of the `seeds`.
     #[inline]
-    fn output(&self, hidden: &Hidden, seeds: u8, target: u8) -> LogOdds {
+    fn share(&self, hidden: &Hidden, seeds: u8, target: u8) -> LogOdds {
         if target == 0 {
             return LogOdds::SURE;
         }
         if target > seeds {
             return LogOdds::HOPELESS;
         }
-        let row = output_row(seeds, target);
-        let pairs = self.outputs[row].0.iter().zip(hidden.as_flattened());
-        let sum: i32 = pairs.map(|(&weight, &unit)| i32::from(weight) * i32::from(unit)).sum();
+        self.output(hidden, share_row(seeds, target))
+    }
+
+    #[inline]
+    fn output(&self, hidden: &Hidden, row: usize) -> LogOdds {
+        let [weights, units]: [[i16x8; HIDDEN / 4]; 2] = [cast(self.outputs[row].0), cast(*hidden)];
+        let products = weights.into_iter().zip(units).map(|(weights, units)| weights.dot(units));
+        let sum = products.fold(i32x4::ZERO, |sum, products| sum + products).reduce_add();
         LogOdds((sum + self.output_biases[row]) >> OUTPUT_SHIFT)
     }
 }

@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use super::features::{FEATURES, STAGES};
-use crate::game::ALL_SEEDS;
+use crate::game::{ALL_SEEDS, ROW_PITS};
 
 /// First-layer sums come in blocks, and the two halves of each are multiplied together.
 pub(crate) const BLOCK: usize = 128;
 /// Units in the second layer, and in the third. The outputs see both.
 pub(crate) const HIDDEN: usize = 32;
-const OUTPUT_ROWS: usize = output_row(ALL_SEEDS + 1, 1);
+const OUTPUT_ROWS: usize = output_rows(ALL_SEEDS).end;
 
 /// A first-layer sum of 1.0. Sums are clamped to 0..=1.
-pub(super) const INPUT_ONE: i16 = 255;
-/// Brings the product of two sums into a signed byte, where 1.0 is 127.
-pub(super) const PRODUCT_SHIFT: u32 = 9;
+pub(super) const INPUT_ONE: i16 = 64;
+/// Brings the product of two sums into a byte, where 1.0 is 128.
+pub(super) const PRODUCT_SHIFT: u32 = 5;
 pub(super) const SECOND_SHIFT: u32 = 4;
 pub(super) const THIRD_SHIFT: u32 = 10;
 pub(super) const OUTPUT_SHIFT: u32 = 13;
@@ -23,14 +23,20 @@ const HIDDEN_ONE: i32 = 512;
 pub(super) const HIDDEN_CAP: i16 = 4095;
 pub(crate) const MAX_ACTIVATION: f32 = HIDDEN_CAP as f32 / HIDDEN_ONE as f32;
 
-/// The output for "the mover takes at least `target` of these `seeds`", from 1 to all of them.
-pub(crate) const fn output_row(seeds: u8, target: u8) -> usize {
+/// The outputs for boards with so many `seeds`: one for each of the mover's pits, then the shares.
+pub(crate) const fn output_rows(seeds: u8) -> Range<usize> {
     let seeds = seeds as usize;
-    seeds * (seeds - 1) / 2 + target as usize - 1
+    let start = seeds * (seeds - 1) / 2 + ROW_PITS * (seeds - 1);
+    start..start + ROW_PITS + seeds
+}
+
+/// The output for "the mover takes at least `target` of these `seeds`", from 1 to all of them.
+pub(crate) const fn share_row(seeds: u8, target: u8) -> usize {
+    output_rows(seeds).start + ROW_PITS + target as usize - 1
 }
 
 /// A run of parameters. Weights are laid out by stage, then by unit, then by input; those of the
-/// first layer by feature, then by unit.
+/// first layer by block, then by feature, then by unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
     First,
@@ -57,7 +63,7 @@ impl Part {
     pub fn scale(self) -> f32 {
         match self {
             Self::First => INPUT_ONE.into(),
-            Self::Second => Self::SecondBias.scale() / 127.0,
+            Self::Second => Self::SecondBias.scale() / 128.0,
             Self::SecondBias => (HIDDEN_ONE << SECOND_SHIFT) as f32,
             Self::Third | Self::Output => (1 << THIRD_SHIFT) as f32,
             Self::ThirdBias | Self::OutputBias => (HIDDEN_ONE << THIRD_SHIFT) as f32,
@@ -67,8 +73,7 @@ impl Part {
     /// The largest integer allowed, of either sign. Within these, no sum can overflow.
     pub const fn limit(self) -> i32 {
         match self {
-            Self::First => 2047,
-            Self::Second => 127,
+            Self::First | Self::Second => 127,
             Self::Third | Self::Output => 4095,
             Self::SecondBias | Self::ThirdBias | Self::OutputBias => 1 << 24,
         }
@@ -77,8 +82,8 @@ impl Part {
     /// Bytes for each parameter in a file.
     pub(super) const fn bytes(self) -> usize {
         match self {
-            Self::Second => 1,
-            Self::First | Self::Third | Self::Output => 2,
+            Self::First | Self::Second => 1,
+            Self::Third | Self::Output => 2,
             Self::SecondBias | Self::ThirdBias | Self::OutputBias => 4,
         }
     }

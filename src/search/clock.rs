@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Clock, Control, Limits, Tuning};
+use super::{Clock, Control, Limits, Tuning, params};
 use crate::game::Board;
 
 /// A forced move is searched only for a score and a line to show.
@@ -10,9 +10,17 @@ const FORCED_MOVE_TIME: Duration = Duration::from_millis(1);
 /// An iteration that is under way may run to this many times the move's share.
 const OVERRUN: u32 = 4;
 
+/// The percentage of its usual time that a move on a clock deserves.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Patience(pub u32);
+
+impl Patience {
+    pub const USUAL: Self = Self(100);
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Budget {
-    /// No iteration starts after this.
+    /// With the usual patience, no iteration starts after this.
     soft: Duration,
     /// The search ends at this.
     hard: Duration,
@@ -47,7 +55,9 @@ impl Budget {
 
     fn on_clock(clock: Clock, moves_to_go: Option<u32>, board: Board, tuning: &Tuning) -> Self {
         let usable = clock.time.saturating_sub(tuning.move_overhead);
-        let expected_moves = 12 + u32::from(board.seeds()) / 2;
+        let expected_moves = (params::LEAST_MOVES_LEFT
+            + params::MOVES_PER_SEED * i32::from(board.seeds()) / 16)
+            .cast_unsigned();
         let moves =
             moves_to_go.filter(|&n| n > 0).map_or(expected_moves, |n| n.min(expected_moves));
         let mut share = (usable / moves).saturating_add(clock.increment);
@@ -95,8 +105,11 @@ impl<'a> Timer<'a> {
     }
 
     /// Time spent pondering counts here: it has already bought the depth.
-    pub fn is_too_late_to_deepen(&self) -> bool {
-        self.own_time_since().is_some() && self.elapsed() >= self.budget.soft
+    pub fn is_too_late_to_deepen(&self, patience: Patience) -> bool {
+        let Budget { soft, hard } = self.budget;
+        let limit =
+            if soft < hard { (soft.saturating_mul(patience.0) / 100).min(hard) } else { hard };
+        self.own_time_since().is_some() && self.elapsed() >= limit
     }
 
     /// When the mover's own time began to run, if it has.

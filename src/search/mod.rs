@@ -1,8 +1,8 @@
 //! Parallel alpha-beta search. It reads no input and prints nothing: it reports through a callback.
 
+mod busy;
 mod clock;
 mod control;
-mod history;
 mod info;
 mod limits;
 mod node;

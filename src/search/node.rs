@@ -1,18 +1,19 @@
 //! Principal variation search below the root.
 //!
-//! `PV` marks the nodes searched with an open window, whose best line is kept. No move is ever
-//! skipped, only searched less deeply, so a win or a loss is never the result of a guess.
+//! `PV` marks the nodes searched with an open window, whose best line is kept. No move is skipped
+//! where it could bear on a proof, so a win or a loss is never the result of a guess.
 
 use super::{
-    ordering::Picker,
+    ordering::{Candidate, Picker},
     params,
     score::{Score, Window},
-    selectivity::{move_cost, needs_confirming, reduction, smooth},
+    selectivity::{move_cost, needs_confirming, reduction, smooth, tolerance},
     table::{Bound, Entry},
     units::{Depth, Ply},
     visit::Node,
     worker::{Aborted, Worker},
 };
+use crate::eval::Doubt;
 
 impl Worker<'_> {
     /// The score of `node` for its mover. Outside `window` it is only a bound.
@@ -46,21 +47,33 @@ impl Worker<'_> {
             return Ok(entry.score);
         }
 
-        let enough = window.beta + if depth > Depth::PLY { params::EAGER_MARGIN } else { 0 };
-        let mut picker = Picker::new(node.board, known.and_then(|entry| entry.best), self);
+        let margin = if depth > Depth::PLY { params::EAGER_MARGIN } else { params::LEAF_EAGER };
+        let enough = window.beta + margin;
+        let mut picker = Picker::new(node, known.and_then(|entry| entry.best), self);
         let (mut score, mut best, mut open, mut tried) = (-Score::INFINITE, None, window, 0);
+        let busy = &self.shared.busy;
         self.path.push(node.board);
-        while let Some((pit, mut child)) = picker.next(self, enough, ply.next())? {
+        loop {
+            let tolerance = Doubt(
+                tolerance(node, open.alpha, score, depth, tried).0
+                    + if PV { params::PV_TOLERANCE } else { 0 },
+            );
+            let Some(mut candidate) = picker.next(self, enough, tolerance, ply.next())? else {
+                break;
+            };
             if tried == 0 {
-                smooth(&mut child, node);
+                smooth(&mut candidate.child, node);
+            } else if busy.has(candidate.child.key, depth) && picker.put_off(&candidate) {
+                continue;
             }
-            let below = depth - move_cost(node, &child, tried);
-            let found = self.search_move::<PV>(&child, open, below, ply, tried)?;
+            let below = depth - move_cost(node, &candidate, tried);
+            let _mark = (tried > 0).then(|| busy.enter(candidate.child.key, depth));
+            let found = self.search_move::<PV>(&candidate, open, below, ply, tried)?;
             (score, tried) = (score.max(found), tried + 1);
             if found > open.alpha {
-                (best, open.alpha) = (Some(pit), found);
+                (best, open.alpha) = (Some(candidate.pit), found);
                 if PV {
-                    self.extend_line(ply, pit);
+                    self.extend_line(ply, candidate.pit);
                 }
             }
             if found >= open.beta {
@@ -69,31 +82,29 @@ impl Worker<'_> {
         }
         self.path.pop();
 
-        if let Some(best) = best {
-            self.history.reward(node.board, best);
-        }
         let bound = Bound::of(score, window);
         self.shared.table.store(
             node.key,
             ply,
-            Entry { score, eval: node.eval, bound, depth, best },
+            Entry { score, eval: node.eval, doubts: node.doubts, bound, depth, best },
         );
         Ok(score)
     }
 
-    /// The score of the move to `child`, for the side that plays it at `ply` after trying `tried`
+    /// The score of a move, for the side that plays it at `ply` after trying `tried`
     /// others. A move must pass each cheap test to earn a dearer one.
     #[inline(always)]
     pub fn search_move<const PV: bool>(
         &mut self,
-        child: &Node,
+        candidate: &Candidate,
         window: Window,
         depth: Depth,
         ply: Ply,
         tried: usize,
     ) -> Result<Score, Aborted> {
+        let child = &candidate.child;
         if !PV || tried > 0 {
-            let reduced = depth - reduction(window.alpha, -child.guess, depth, tried);
+            let reduced = depth - reduction(window.alpha, candidate, depth, tried);
             let mut score = -self.search::<false>(child, -window.null(), reduced, ply.next())?;
             if score > window.alpha && needs_confirming(reduced, depth) {
                 score = -self.search::<false>(child, -window.null(), depth, ply.next())?;

@@ -1,63 +1,111 @@
-//! The order in which a node's moves are tried: the table's move, then by the look of each child.
+//! The order in which a node's moves are tried: the table's move, then by the network's doubts
+//! about each move and the look of each child.
 
 use arrayvec::ArrayVec;
 
 use super::{
+    params,
     score::Score,
     units::Ply,
     visit::Node,
     worker::{Aborted, Worker},
 };
-use crate::game::{Board, Pit, ROW_PITS};
+use crate::{
+    eval::Doubt,
+    game::{Board, Pit, ROW_PITS},
+};
 
-/// A priority holds its pit in these bits, and the move's merit above them.
+/// A turn holds its pit in these bits, and the doubt above them.
 const PIT_BITS: u32 = 3;
-const FAVOURITE: i32 = 1 << 20;
-const VISITED: i32 = -1;
+const FAVOURITE: Doubt = Doubt(-1);
+const VISITED: i32 = i32::MAX;
+
+/// A move, and a first look at where it leads.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub pit: Pit,
+    pub doubt: Doubt,
+    pub child: Node,
+}
+
+impl Candidate {
+    /// For the side that plays the move.
+    fn promise(&self) -> Score {
+        -self.child.guess - self.doubt.0 * params::ORDER_DOUBT
+    }
+}
 
 /// Hands out a node's children, visiting as few as it can, since a visit may run the network.
 pub(super) struct Picker {
-    /// By pit, as are the priorities.
+    /// By pit, as are the turns.
     boards: [Board; ROW_PITS],
-    priorities: [i32; ROW_PITS],
-    /// Visited children that have not been handed out.
-    waiting: ArrayVec<(Pit, Node), ROW_PITS>,
+    /// The least is visited first.
+    turns: [i32; ROW_PITS],
+    /// Visited children that have not been handed out, the most promising last.
+    waiting: ArrayVec<Candidate, ROW_PITS>,
+    /// Moves that were handed out and given back.
+    put_off: ArrayVec<Candidate, ROW_PITS>,
+    is_last_round: bool,
+    /// That of the first turn, which any tolerance admits, so that there is always a move.
+    least_doubt: Doubt,
 }
 
 impl Picker {
     #[inline(always)]
-    pub fn new(board: Board, favourite: Option<Pit>, worker: &Worker<'_>) -> Self {
-        let (mut boards, mut priorities) = ([board; ROW_PITS], [VISITED; ROW_PITS]);
-        for pit in board.moves() {
-            let child = board.play(pit);
+    pub fn new(node: &Node, favourite: Option<Pit>, worker: &Worker<'_>) -> Self {
+        let (mut boards, mut turns) = ([node.board; ROW_PITS], [VISITED; ROW_PITS]);
+        for pit in node.board.moves() {
+            let child = node.board.play(pit);
             worker.shared.table.prefetch(child.key());
-            let is_favourite = i32::from(favourite == Some(pit));
-            let merit = i32::from(worker.history.merit(board, pit)) << PIT_BITS;
+            let doubt = if favourite == Some(pit) { FAVOURITE } else { node.doubts.of(pit) };
             boards[pit.index()] = child;
-            priorities[pit.index()] = (is_favourite * FAVOURITE) | merit | pit.index() as i32;
+            turns[pit.index()] = doubt.0 << PIT_BITS | pit.index() as i32;
         }
-        Self { boards, priorities, waiting: ArrayVec::new() }
+        let least_doubt = Doubt(turns.into_iter().fold(VISITED, i32::min) >> PIT_BITS);
+        Self {
+            boards,
+            turns,
+            waiting: ArrayVec::new(),
+            put_off: ArrayVec::new(),
+            is_last_round: false,
+            least_doubt,
+        }
     }
 
-    /// The next child, which is at `ply`. One that promises `enough` is handed out at once.
+    /// Takes a move back, to come again after all others. It refuses once those have been tried.
+    pub fn put_off(&mut self, candidate: &Candidate) -> bool {
+        !self.is_last_round && self.put_off.try_push(*candidate).is_ok()
+    }
+
+    /// The next move of those within `tolerance`, whose child is at `ply`. Once one promises
+    /// about `enough`, the others can wait to be visited.
     #[inline(always)]
     pub fn next(
         &mut self,
         worker: &mut Worker<'_>,
         enough: Score,
+        tolerance: Doubt,
         ply: Ply,
-    ) -> Result<Option<(Pit, Node)>, Aborted> {
+    ) -> Result<Option<Candidate>, Aborted> {
         loop {
-            let priority = self.priorities.into_iter().fold(VISITED, i32::max);
-            let Some(pit) = Pit::new(priority as usize % (1 << PIT_BITS)) else { break };
-            self.priorities[pit.index()] = VISITED;
+            let turn = self.turns.into_iter().fold(VISITED, i32::min);
+            let doubt = Doubt(turn >> PIT_BITS);
+            let pit = Pit::new(turn as usize % (1 << PIT_BITS))
+                .filter(|_| doubt <= tolerance.max(self.least_doubt));
+            let will_do =
+                |best: &Candidate| best.promise() + doubt.0 * params::EAGER_DOUBT >= enough;
+            let Some(pit) = pit.filter(|_| !self.waiting.last().is_some_and(will_do)) else {
+                self.is_last_round |= self.waiting.is_empty();
+                return Ok(self.waiting.pop().or_else(|| self.put_off.pop_at(0)));
+            };
+            self.turns[pit.index()] = VISITED;
             let child = worker.visit(self.boards[pit.index()], ply)?;
-            if priority >= FAVOURITE || -child.guess >= enough {
-                return Ok(Some((pit, child)));
+            let candidate = Candidate { pit, doubt: doubt.max(Doubt::NONE), child };
+            if doubt == FAVOURITE {
+                return Ok(Some(candidate));
             }
-            self.waiting.push((pit, child));
+            let worse = self.waiting.iter().filter(|other| other.promise() < candidate.promise());
+            self.waiting.insert(worse.count(), candidate);
         }
-        let best = (0..self.waiting.len()).min_by_key(|&place| self.waiting[place].1.guess);
-        Ok(best.map(|place| self.waiting.swap_remove(place)))
     }
 }

@@ -1,6 +1,9 @@
 //! The boards that lead to a node, for the repetition rule.
 
-use crate::game::{Board, Game};
+use crate::game::{Board, Game, ROW_PITS};
+
+/// Seeds only move forwards, so a board comes back only after every pit has been sown.
+const SHORTEST_CYCLE: usize = 2 * ROW_PITS;
 
 /// The game since its last capture, then the line being searched.
 pub(super) struct Path(Vec<Board>);
@@ -33,7 +36,7 @@ impl Path {
     #[inline]
     pub fn repeats(&self, board: Board) -> bool {
         let stores = |board: Board| (board.own().store(), board.other().store());
-        let same_mover = self.0.iter().rev().skip(1).step_by(2);
+        let same_mover = self.0.iter().rev().skip(SHORTEST_CYCLE - 1).step_by(2);
         same_mover.take_while(|&&earlier| stores(earlier) == stores(board)).any(|&b| b == board)
     }
 }

@@ -9,9 +9,12 @@ use super::{
 };
 use crate::{
     endgame::{Lead, Tables},
-    eval::{Forecast, Network, Wdl},
+    eval::{Boldness, Forecast, Network, Wdl},
     game::{Board, Game, Move},
 };
+
+/// Set by the calibration benchmark.
+const BOLDNESS: Boldness = Boldness(16);
 
 pub(super) fn describe(worker: &mut Worker<'_>, root: &Root) -> Vec<Info> {
     let shared = worker.shared;
@@ -31,7 +34,7 @@ fn describe_move(shared: &Shared<'_>, best: &RootMove, work: &Info) -> Info {
     let (game, root) = (shared.game, shared.game.position());
     let sides = [root.mover(), !root.mover()].into_iter().cycle();
     let line: Vec<Move> = sides.zip(&best.line).map(|(side, &pit)| Move::new(side, pit)).collect();
-    let forecast = forecast_along(game, &line, shared.network, shared.endgames);
+    let forecast = forecast_along(game, &line, shared.network, shared.endgames, BOLDNESS);
     let wdl = match best.score.proven_sign() {
         Some(sign) => Wdl::certain(sign),
         None => forecast.wdl(root.board()).short_of_certain(),
@@ -46,6 +49,7 @@ pub(crate) fn forecast_along(
     line: &[Move],
     network: &Network,
     endgames: &Tables,
+    boldness: Boldness,
 ) -> Forecast {
     let mut end = game.clone();
     let mut seeds_before = Vec::with_capacity(line.len());
@@ -59,7 +63,7 @@ pub(crate) fn forecast_along(
     let last = end.position().board();
     let forecast = match known_lead(&end, last, endgames) {
         Some(lead) => Forecast::certain(last.seeds(), lead),
-        None => network.forecast(last),
+        None => network.forecast(last, boldness),
     };
     seeds_before.iter().rfold(forecast, |later, &seeds| later.before(seeds))
 }

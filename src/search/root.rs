@@ -3,13 +3,15 @@
 use std::cmp::Reverse;
 
 use super::{
+    clock::Patience,
+    ordering::Candidate,
     params,
     score::{Score, Window},
     table::Bound,
     units::{Depth, Ply},
     worker::{Aborted, Worker},
 };
-use crate::game::Pit;
+use crate::{eval::Doubt, game::Pit};
 
 /// Shallower scores swing too much for a narrow window.
 const FIRST_ASPIRING_DEPTH: u32 = 4;
@@ -30,17 +32,28 @@ pub(super) struct Root {
     moves: Vec<RootMove>,
     /// How many of them get an exact score.
     wanted: usize,
+    /// Iterations since the best move last changed.
+    steadiness: i32,
 }
 
 impl Root {
     pub fn new(pits: impl Iterator<Item = Pit>, wanted: usize) -> Self {
         let unsearched = |pit| RootMove { line: vec![pit], score: Score::DRAW, plies: 1 };
         let moves: Vec<RootMove> = pits.map(unsearched).collect();
-        Self { wanted: wanted.min(moves.len()), moves }
+        Self { wanted: wanted.min(moves.len()), moves, steadiness: 0 }
     }
 
     pub fn best_moves(&self) -> &[RootMove] {
         &self.moves[..self.wanted]
+    }
+
+    /// A choice that keeps changing is worth more time, and one in a settled game less.
+    pub fn patience(&self) -> Patience {
+        let lean = self.moves[0].score.margin_over(Score::DRAW).abs().min(1024);
+        let percent = params::PATIENCE
+            - params::PATIENCE_LOST * self.steadiness.min(8)
+            - params::PATIENCE_DECIDED * lean / 1024;
+        Patience(percent.max(params::LEAST_PATIENCE).cast_unsigned())
     }
 
     /// An aborted iteration may have refuted its first moves, and not yet tried the others.
@@ -65,8 +78,11 @@ impl Worker<'_> {
         mut carry_on: impl FnMut(&mut Self, &Root) -> bool,
     ) {
         for plies in 1..=max_plies {
+            let favourite = root.moves[0].line[0];
             let iteration = (0..root.wanted).try_for_each(|rank| self.aspire(root, rank, plies));
             root.rank();
+            root.steadiness =
+                if root.moves[0].line[0] == favourite { root.steadiness + 1 } else { 0 };
             self.may_abort = true;
             let is_last = iteration.is_err() || plies == max_plies || root.is_solved(plies);
             if is_last || self.poll().is_err() || !carry_on(self, root) {
@@ -105,7 +121,9 @@ impl Worker<'_> {
         for index in 0..moves.len() {
             let pit = moves[index].line[0];
             let child = self.visit(board.play(pit), Ply::ROOT.next())?;
-            let score = self.search_move::<true>(&child, window, below, Ply::ROOT, index)?;
+            let candidate =
+                Candidate { pit, doubt: Doubt(params::ROOT_DOUBT * i32::from(index > 0)), child };
+            let score = self.search_move::<true>(&candidate, window, below, Ply::ROOT, index)?;
             best = best.max(score);
             if score > window.alpha {
                 window.alpha = score;

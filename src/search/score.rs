@@ -35,7 +35,7 @@ impl Score {
         Self(lead * Self::TABLE_SEED + lead.signum() * (Self::TABLE_WIN - ply.index() as i32))
     }
 
-    const fn is_decisive(self) -> bool {
+    pub const fn is_decisive(self) -> bool {
         self.0.abs() > Self::MAX_ESTIMATE
     }
 

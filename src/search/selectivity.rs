@@ -1,12 +1,37 @@
 //! Where the search spends its depth: more where the network is unsure, less on what looks bad.
 
-use super::{params, score::Score, units::Depth, visit::Node};
+use super::{ordering::Candidate, params, score::Score, units::Depth, visit::Node};
+use crate::eval::Doubt;
 
-/// The depth that the move from `node` to `child` uses up, after `tried` others.
+/// The most doubt that a move of `node` may bear and still be looked at, when the `tried` others
+/// have given `best`.
 #[inline]
-pub(super) fn move_cost(node: &Node, child: &Node, tried: usize) -> Depth {
+pub(super) fn tolerance(
+    node: &Node,
+    alpha: Score,
+    best: Score,
+    depth: Depth,
+    tried: usize,
+) -> Doubt {
+    if alpha.is_decisive() || tried > 0 && best.is_loss() {
+        return Doubt::MAX;
+    }
+    let slack = node.guess.margin_over(alpha).clamp(-params::MAX_SHORTFALL, params::MAX_SHORTFALL);
+    let sixteenths = params::TOLERANCE
+        + params::DEPTH_TOLERANCE * depth.0
+        + params::SLACK_TOLERANCE * slack / 64;
+    Doubt(sixteenths.max(0) / 16)
+}
+
+/// The depth that the move from `node` uses up, after `tried` others.
+#[inline]
+pub(super) fn move_cost(
+    node: &Node,
+    Candidate { pit, child, .. }: &Candidate,
+    tried: usize,
+) -> Depth {
     if child.board.captured_since(node.board) > 0 {
-        params::CAPTURE_COST
+        Depth(params::CAPTURE_COST.0 + if tried > 0 { params::CAPTURE_LATE } else { 0 })
     } else if tried > 0 {
         Depth::PLY
     } else if node.board.moves().len() == 1 {
@@ -14,17 +39,31 @@ pub(super) fn move_cost(node: &Node, child: &Node, tried: usize) -> Depth {
     } else {
         // The best move should leave the score as it was, so one of the two is misjudged.
         let surprise = (-child.eval).margin_over(node.eval).abs() / params::SURPRISE;
-        (Depth::PLY - Depth(surprise)).max(params::LEAST_COST)
+        let rival = node
+            .board
+            .moves()
+            .filter(|other| other != pit)
+            .map(|other| node.doubts.of(other).0)
+            .min()
+            .unwrap_or(0);
+        (Depth::PLY - Depth(surprise + rival * params::OBVIOUS / 64)).max(params::LEAST_COST)
     }
 }
 
-/// How much less deeply to search a move that looks to be worth `guess`.
+/// How much less deeply to search a move, by how it looks.
 #[inline]
-pub(super) fn reduction(alpha: Score, guess: Score, depth: Depth, tried: usize) -> Depth {
-    let shortfall = alpha.margin_over(guess).clamp(0, params::MAX_SHORTFALL);
-    let late = if tried > 0 { params::LATE_REDUCTION } else { 0 };
+pub(super) fn reduction(alpha: Score, candidate: &Candidate, depth: Depth, tried: usize) -> Depth {
+    let shortfall = (alpha.margin_over(-candidate.child.guess)
+        + candidate.doubt.0 * params::SHORTFALL_DOUBT
+        + params::SHORTFALL_SHIFT)
+        .clamp(0, params::MAX_SHORTFALL);
+    let late = if tried > 0 {
+        16 * params::LATE_REDUCTION + candidate.doubt.0 * params::DOUBT_REDUCTION
+    } else {
+        0
+    };
     let rate = 64 * params::SHORTFALL_REDUCTION + params::SHORTFALL_SHARE * depth.0.max(0);
-    Depth(late + shortfall * rate / 16384)
+    Depth((1024 * late + shortfall * rate) / 16384)
 }
 
 /// Whether a move that beat alpha at `reduced` must do so again at the full `depth`.

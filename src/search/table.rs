@@ -1,9 +1,9 @@
 //! The transposition table. An entry is one atomic word, so threads share it with no lock and
-//! can't read half of one.
+//! can't read half of one. The doubts beside it only guide the search, so they may be another's.
 
 pub mod exercise;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use memmap2::MmapMut;
 
@@ -13,8 +13,9 @@ use super::{
     units::{Depth, Ply},
 };
 use crate::{
+    eval::Doubts,
     game::{Key, Pit},
-    storage::{free_memory, prefetch},
+    storage::{free_memory, prefetch, zeroed_pages},
 };
 
 /// How a stored score relates to the true one. Zero marks an empty slot.
@@ -43,6 +44,7 @@ pub(super) struct Entry {
     pub score: Score,
     /// The network's score, kept so that it is worked out only once.
     pub eval: Score,
+    pub doubts: Doubts,
     pub bound: Bound,
     pub depth: Depth,
     pub best: Option<Pit>,
@@ -93,7 +95,7 @@ impl Word {
         )
     }
 
-    fn entry(self, ply: Ply) -> Entry {
+    fn entry(self, doubts: Doubts, ply: Ply) -> Entry {
         let bound = match self.0 >> Self::BOUND_SHIFT & 3 {
             1 => Bound::Upper,
             2 => Bound::Lower,
@@ -101,7 +103,7 @@ impl Word {
         };
         let score = Score::from_stored(self.0 as i16, ply);
         let eval = Score::estimate((self.0 as i32) << 4 >> (4 + Self::EVAL_SHIFT));
-        Entry { score, eval, bound, depth: self.depth(), best: self.best() }
+        Entry { score, eval, doubts, bound, depth: self.depth(), best: self.best() }
     }
 
     fn depth(self) -> Depth {
@@ -135,7 +137,14 @@ impl Word {
     }
 }
 
-type Bucket = [AtomicU64; 4];
+const SLOTS: usize = 5;
+
+/// One cache line.
+#[repr(align(64))]
+struct Bucket {
+    words: [AtomicU64; SLOTS],
+    doubts: [AtomicU32; SLOTS],
+}
 
 /// A table size that the machine can't give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -157,10 +166,7 @@ impl Table {
         if free_memory().is_some_and(|free| free < bytes as u64) {
             return Err(OutOfMemory(megabytes));
         }
-        let memory = MmapMut::map_anon(bytes).map_err(|_| OutOfMemory(megabytes))?;
-        // Only a hint: the table works without huge pages, more slowly.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let memory = zeroed_pages(bytes).map_err(|_| OutOfMemory(megabytes))?;
         Ok(Self { memory, age: 0, is_clear: false })
     }
 
@@ -206,16 +212,17 @@ impl SharedTable<'_> {
 
     #[inline]
     pub fn probe(&self, key: Key, ply: Ply) -> Option<Entry> {
-        let mut words = self.bucket(key).iter().map(|slot| Word(slot.load(Relaxed)));
-        words.find(|word| word.is_for(key)).map(|word| word.entry(ply))
+        let Bucket { words, doubts } = self.bucket(key);
+        let mut slots = words.iter().map(|word| Word(word.load(Relaxed))).zip(doubts);
+        let (word, doubts) = slots.find(|(word, _)| word.is_for(key))?;
+        Some(word.entry(Doubts(doubts.load(Relaxed)), ply))
     }
 
     #[inline]
     pub fn store(&self, key: Key, ply: Ply, mut entry: Entry) {
-        let bucket = self.bucket(key);
-        let (mut target, mut least) = (&bucket[0], i32::MAX);
-        for slot in bucket {
-            let word = Word(slot.load(Relaxed));
+        let Bucket { words, doubts } = self.bucket(key);
+        let (mut target, mut least) = (0, i32::MAX);
+        for (slot, word) in words.iter().map(|word| Word(word.load(Relaxed))).enumerate() {
             if word.is_for(key) {
                 entry.best = entry.best.or(word.best());
                 target = slot;
@@ -225,12 +232,14 @@ impl SharedTable<'_> {
                 (target, least) = (slot, word.value(self.age));
             }
         }
-        target.store(Word::new(key, entry, ply, self.age).0, Relaxed);
+        doubts[target].store(entry.doubts.0, Relaxed);
+        words[target].store(Word::new(key, entry, ply, self.age).0, Relaxed);
     }
 
     /// Thousandths of the table that this search has written, from a sample.
     pub fn fullness(&self) -> u32 {
-        let sample = self.buckets.iter().flatten().take(1000).map(|slot| Word(slot.load(Relaxed)));
+        let sample = self.buckets.iter().flat_map(|bucket| &bucket.words).take(1000);
+        let sample = sample.map(|word| Word(word.load(Relaxed)));
         sample.filter(|word| !word.is_empty() && word.staleness(self.age) == 0).count() as u32
     }
 }

@@ -1,6 +1,9 @@
 //! A root inside the endgame tables is solved instead of searched.
 
-use super::{Info, Search, clock::Timer};
+use super::{
+    Info, Search,
+    clock::{Patience, Timer},
+};
 use crate::{
     endgame::{Question, SolvedMove, solve_game},
     eval::Wdl,
@@ -19,7 +22,7 @@ impl Search<'_> {
         let solution = solve_game(self.endgames, self.game, question, |nodes| {
             self.control.is_stopped()
                 || most_nodes.is_some_and(|limit| nodes >= limit)
-                || timer.is_too_late_to_deepen()
+                || timer.is_too_late_to_deepen(Patience::USUAL)
         })?;
         let describe = |(rank, solved): (u32, SolvedMove)| {
             let signs = [solved.proven.low, solved.proven.high].map(|lead| lead.0.signum());

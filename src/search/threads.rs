@@ -1,10 +1,11 @@
-//! Runs one search on several threads. Each deepens the whole tree by itself, and they help one
-//! another through the transposition table.
+//! Runs one search on several threads. Each deepens the whole tree by itself, but leaves for last
+//! the moves that another is busy with, whose results it then finds in the transposition table.
 
 use std::{sync::atomic::Ordering::Relaxed, thread, time::Duration};
 
 use super::{
     Control, Info, Limits, Table,
+    busy::Busy,
     clock::Timer,
     report::describe,
     root::Root,
@@ -72,6 +73,7 @@ impl Search<'_> {
             network,
             endgames,
             table: table.share(),
+            busy: Busy::new(tuning.threads),
             timer,
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             tally: Tally::default(),
@@ -89,7 +91,7 @@ impl Search<'_> {
                 }
             }
             main.deepen(&mut root, max_plies, |main, root| {
-                let carry_on = !shared.timer.is_too_late_to_deepen();
+                let carry_on = !shared.timer.is_too_late_to_deepen(root.patience());
                 if let Some(report) = &mut on_progress
                     && carry_on
                     && !shared.timer.is_brief()

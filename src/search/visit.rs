@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     endgame::Lead,
+    eval::Doubts,
     game::{Board, Ending, Key, Outcome},
 };
 
@@ -17,6 +18,7 @@ pub(super) struct Node {
     pub key: Key,
     /// The network's score.
     pub eval: Score,
+    pub doubts: Doubts,
     /// The best guess at the score: `eval`, corrected by any earlier search.
     pub guess: Score,
     /// Whether the game is over or the tables know its result, which `guess` then is.
@@ -31,16 +33,31 @@ impl Worker<'_> {
         self.count_node(ply)?;
         if let Some(score) = self.game_result(board, ply).or_else(|| self.table_result(board, ply))
         {
-            return Ok(Node { board, key, eval: score, guess: score, is_final: true });
+            let doubts = Doubts::default();
+            return Ok(Node { board, key, eval: score, doubts, guess: score, is_final: true });
         }
         let entry = self.shared.table.probe(key, ply).unwrap_or_else(|| {
-            let eval = Score::estimate(self.shared.network.evaluate(board));
-            let entry =
-                Entry { score: eval, eval, bound: Bound::Exact, depth: Depth::ZERO, best: None };
+            let (value, doubts) = self.shared.network.evaluate(board);
+            let eval = Score::estimate(value);
+            let entry = Entry {
+                score: eval,
+                eval,
+                doubts,
+                bound: Bound::Exact,
+                depth: Depth::ZERO,
+                best: None,
+            };
             self.shared.table.store(key, ply, entry);
             entry
         });
-        Ok(Node { board, key, eval: entry.eval, guess: entry.guess(), is_final: false })
+        Ok(Node {
+            board,
+            key,
+            eval: entry.eval,
+            doubts: entry.doubts,
+            guess: entry.guess(),
+            is_final: false,
+        })
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::{Control, clock::Timer, history::History, path::Path, table::SharedTable, units::Ply};
+use super::{Control, busy::Busy, clock::Timer, path::Path, table::SharedTable, units::Ply};
 use crate::{
     endgame::Tables,
     eval::Network,
@@ -21,6 +21,7 @@ pub(super) struct Shared<'a> {
     pub network: &'a Network,
     pub endgames: &'a Tables,
     pub table: SharedTable<'a>,
+    pub busy: Busy,
     pub control: &'a Control,
     pub timer: Timer<'a>,
     pub node_limit: u64,
@@ -39,7 +40,6 @@ pub(super) struct Tally {
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub path: Path,
-    pub history: History,
     /// For each ply, the best line found from there.
     pub lines: Vec<Vec<Pit>>,
     pub deepest: Ply,
@@ -55,7 +55,6 @@ impl<'a> Worker<'a> {
         Self {
             shared,
             path: Path::new(shared.game),
-            history: History::new(),
             lines: vec![Vec::new(); Ply::MAX.index() + 1],
             deepest: Ply::ROOT,
             may_abort: false,

@@ -1,28 +1,42 @@
-//! Keeps two processes from working on one file, where the later save would undo the other's.
+//! Keeps two processes from working on one file or folder, where each would undo the other's work.
 
 use std::{
     fs::{self, File, TryLockError},
+    io,
     path::{Path, PathBuf},
 };
 
 use super::{Fault, FileError};
 
-/// A lock on `FILE.lock`, since saving replaces the file itself. The system frees it if we die.
+/// A lock file, held until it is dropped. The system frees it if we die.
+pub(crate) struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    /// `None` if another process has it.
+    pub fn take(path: &Path) -> io::Result<Option<Self>> {
+        let file = File::options().create(true).append(true).open(path)?;
+        // Some clusters' file systems have no locks, and there the work goes on without one.
+        let is_held = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        Ok((!is_held).then_some(Self { _file: file }))
+    }
+}
+
+/// A lock on `FILE.lock`, since saving replaces the file itself.
 pub(crate) struct Claim {
     path: PathBuf,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Claim {
     pub fn new(file: &Path) -> Result<Self, FileError> {
         let mut path = file.as_os_str().to_owned();
         path.push(".lock");
-        let lock = File::create(&path).map_err(|error| FileError::new(file, error))?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            let complaint = Fault::Unsuitable("another process is at work on it".into());
-            return Err(FileError::new(file, complaint));
-        }
-        Ok(Self { path: path.into(), _lock: lock })
+        let lock = Lock::take(path.as_ref()).map_err(|error| FileError::new(file, error))?;
+        let busy =
+            || FileError::new(file, Fault::Unsuitable("another process is at work on it".into()));
+        Ok(Self { _lock: lock.ok_or_else(busy)?, path: path.into() })
     }
 }
 

@@ -27,3 +27,12 @@ fn available_memory() -> Option<u64> {
     let line = report.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }
+
+/// Memory that is not touched until it is used, in huge pages where the system has them.
+pub(crate) fn zeroed_pages(bytes: usize) -> std::io::Result<memmap2::MmapMut> {
+    let memory = memmap2::MmapMut::map_anon(bytes)?;
+    // Only a hint: the memory works without them, more slowly.
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
+}

@@ -12,9 +12,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(crate) use claim::Claim;
+pub(crate) use claim::{Claim, Lock};
 pub(crate) use header::{Format, HEADER_BYTES};
-pub(crate) use machine::{free_disk, free_memory};
+pub(crate) use machine::{free_disk, free_memory, zeroed_pages};
 pub(crate) use prefetch::prefetch;
 pub(crate) use read::Stored;
 pub(crate) use write::{remove_unfinished, write_atomically, write_stored};

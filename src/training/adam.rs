@@ -1,9 +1,8 @@
 //! The Adam optimiser, with weights held within what their integers can store.
 
-use pulp::Arch;
 use rayon::prelude::*;
 
-use super::Model;
+use super::{Model, vectorised};
 use crate::eval::Part;
 
 const MOMENTUM: f32 = 0.9;
@@ -35,7 +34,7 @@ impl Adam {
             let [a, b, c, d] = state.map(|model| model.part_mut(part).par_chunks_mut(CHUNK));
             let limit = part.limit() as f32 / part.scale();
             (a, b, c, d).into_par_iter().for_each(|chunks| {
-                Arch::new().dispatch(
+                vectorised(
                     #[inline(always)]
                     || update(chunks.into(), rate, limit),
                 );

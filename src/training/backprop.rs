@@ -1,36 +1,59 @@
 //! The network's arithmetic in floating point, forwards and back.
 //!
-//! The loss is the cross-entropy of each of a board's outputs, summed.
+//! The loss is the cross-entropy of each of a board's shares, summed, plus some of that of its moves.
 
-use std::ops::Range;
+use std::{array, ops::Range};
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, linalg::general_mat_mul, s};
+use wide::f32x8;
 
-use super::{Model, first_layer::FirstLayer};
+use super::{Model, example::Example, first_layer::FirstLayer};
 use crate::{
-    eval::{Forecast, HIDDEN, MAX_ACTIVATION, Part, output_row, stage_of},
-    game::Board,
+    eval::{Forecast, HIDDEN, MAX_ACTIVATION, Part, output_rows, stage_of},
+    game::{Board, Pit, ROW_PITS},
 };
 
 /// An output that is nearer its label than this has nothing to teach. Most are.
 const NEGLIGIBLE_ERROR: f32 = 2e-4;
+/// The weight of the moves' loss beside that of the shares.
+const MOVES_WEIGHT: f32 = 0.4;
 /// Boards in one pass: enough for matrix products to pay, and few enough for the cache.
-const MAX_PASS: usize = 96;
+const MAX_PASS: usize = 128;
 
 /// Adds each example's gradient to `gradient`.
-pub(super) fn add_gradients(model: &Model, examples: &[(Board, Forecast)], gradient: &mut Model) {
-    let mut sorted: Vec<_> = examples.iter().map(|example| (example.0.seeds(), example)).collect();
+pub(super) fn add_gradients(model: &Model, examples: &[Example], gradient: &mut Model) {
+    let mut sorted: Vec<_> =
+        examples.iter().map(|example| (example.board.seeds(), example)).collect();
     sorted.sort_by_key(|&(seeds, _)| seeds);
     for alike in sorted.chunk_by(|a, b| a.0 == b.0).flat_map(|alike| alike.chunks(MAX_PASS)) {
-        let (boards, labels): (Vec<_>, Vec<_>) =
-            alike.iter().map(|(_, (board, label))| (*board, label)).unzip();
-        Pass::forward(model, &boards).backward(model, &labels, gradient);
+        let (boards, examples): (Vec<_>, Vec<_>) =
+            alike.iter().map(|&(_, example)| (example.board, example)).unzip();
+        Pass::forward(model, &boards).backward(model, &examples, gradient);
     }
 }
 
-pub(super) fn forecast(model: &Model, board: Board) -> Forecast {
-    let chances = Pass::forward(model, &[board]).chances;
-    Forecast::new(board.seeds(), |target| chances[(0, usize::from(target) - 1)])
+/// What a network says of a board.
+pub(super) struct Answer {
+    pub share: Forecast,
+    /// By pit, the chance that the move is best.
+    pub moves: [f32; ROW_PITS],
+}
+
+impl Answer {
+    pub fn of(model: &Model, board: Board) -> Self {
+        let chances = Pass::forward(model, &[board]).chances;
+        let share = |target| chances[(0, ROW_PITS + usize::from(target) - 1)];
+        Self {
+            share: Forecast::new(board.seeds(), share),
+            moves: array::from_fn(|i| chances[(0, i)]),
+        }
+    }
+
+    /// The loss on the moves.
+    pub fn moves_entropy(&self, Example { best, .. }: &Example) -> f64 {
+        let surprise = |pit: Pit| -f64::from(self.moves[pit.index()]).max(1e-6).ln();
+        best.map(surprise).sum::<f64>() / best.len().max(1) as f64
+    }
 }
 
 /// A layer whose every unit sees every input.
@@ -45,7 +68,7 @@ impl Dense {
     /// The second, third and output layers for boards with so many seeds.
     fn all(seeds: u8) -> [Self; 3] {
         let hidden = stage_of(seeds) * HIDDEN..(stage_of(seeds) + 1) * HIDDEN;
-        let outputs = output_row(seeds, 1)..output_row(seeds, seeds) + 1;
+        let outputs = output_rows(seeds);
         [
             Self { weights: Part::Second, biases: Part::SecondBias, units: hidden.clone() },
             Self { weights: Part::Third, biases: Part::ThirdBias, units: hidden },
@@ -99,25 +122,27 @@ impl Pass {
         let [second, third, output] = &layers;
         let clamp = |sum: f32| sum.clamp(0.0, MAX_ACTIVATION);
 
-        let first = FirstLayer::new(model, boards);
-        let products = first.products();
+        let (first, products) = FirstLayer::new(model, boards);
         let mut hidden = Array2::zeros((boards.len(), 2 * HIDDEN));
         let (mut seconds, mut thirds) = hidden.view_mut().split_at(Axis(1), HIDDEN);
         seconds.assign(&second.apply(model, products.view(), clamp));
         thirds.assign(&third.apply(model, seconds.view(), clamp));
-        let chances = output.apply(model, hidden.view(), |sum| 1.0 / (1.0 + (-sum).exp()));
+        let mut chances = output.apply(model, hidden.view(), |sum| sum);
+        turn_into_chances(&mut chances, boards);
         Self { layers, first, products, hidden, chances }
     }
 
-    fn backward(self, model: &Model, labels: &[&Forecast], gradient: &mut Model) {
+    fn backward(self, model: &Model, examples: &[&Example], gradient: &mut Model) {
         let Self { layers: [second, third, output], first, products, hidden, chances } = self;
         let mut errors = chances;
-        for (row, label) in errors.rows_mut().into_iter().zip(labels) {
-            for (target, chance) in (1..).zip(row) {
-                let error = *chance - label.at_least(target);
-                *chance = if error.abs() > NEGLIGIBLE_ERROR { error } else { 0.0 };
-            }
+        for (row, Example { share, best, .. }) in rows_of(&mut errors).zip(examples) {
+            let (moves, shares) = row.split_at_mut(ROW_PITS);
+            best.for_each(|pit| moves[pit.index()] -= 1.0 / best.len() as f32);
+            let weight = if best.is_empty() { 0.0 } else { MOVES_WEIGHT };
+            moves.iter_mut().for_each(|error| *error *= weight);
+            (1..).zip(shares).for_each(|(target, chance)| *chance -= share.at_least(target));
         }
+        errors.mapv_inplace(|error| if error.abs() > NEGLIGIBLE_ERROR { error } else { 0.0 });
         let mut errors = output.blame(model, hidden.view(), errors.view(), gradient);
 
         let (mut second_errors, mut third_errors) = errors.view_mut().split_at(Axis(1), HIDDEN);
@@ -127,6 +152,30 @@ impl Pass {
         forgive_clamped(&mut second_errors, seconds);
         let errors = second.blame(model, products.view(), second_errors.view(), gradient);
         first.blame(errors.view(), gradient);
+    }
+}
+
+fn rows_of(matrix: &mut Array2<f32>) -> impl Iterator<Item = &mut [f32]> {
+    let len = matrix.ncols();
+    matrix.as_slice_mut().expect("matrices lie row by row").chunks_exact_mut(len)
+}
+
+/// Takes the outputs from log-odds. A board's moves share one whole, and illegal ones get none.
+fn turn_into_chances(outputs: &mut Array2<f32>, boards: &[Board]) {
+    const MAX_LOG_ODDS: f32 = 40.0;
+    let all = outputs.as_slice_mut().expect("matrices lie row by row");
+    for chunk in all.chunks_mut(8) {
+        let log_odds = f32x8::from(&*chunk).fast_min(MAX_LOG_ODDS.into());
+        let odds = log_odds.fast_max((-MAX_LOG_ODDS).into()).exp().to_array();
+        chunk.iter_mut().zip(odds).for_each(|(output, odds)| *output = odds);
+    }
+    for (row, board) in rows_of(outputs).zip(boards) {
+        let (moves, shares) = row.split_at_mut(ROW_PITS);
+        let total: f32 = board.moves().map(|pit| moves[pit.index()]).sum();
+        let mut legal = [0.0; ROW_PITS];
+        board.moves().for_each(|pit| legal[pit.index()] = moves[pit.index()] / total);
+        moves.copy_from_slice(&legal);
+        shares.iter_mut().for_each(|odds| *odds /= 1.0 + *odds);
     }
 }
 
@@ -151,7 +200,7 @@ pub(super) fn cross_entropy(forecast: &Forecast, label: &Forecast, seeds: u8) ->
 mod tests {
     use super::*;
     use crate::{
-        eval::{Network, Parameters, Shape},
+        eval::{Boldness, Doubt, Network, Parameters, Shape},
         game::Position,
     };
 
@@ -165,16 +214,21 @@ mod tests {
         let mut model = Model::untrained(Shape::new(256).unwrap(), 1);
         // Chances near certainty have too few digits for a difference.
         model.part_mut(Part::OutputBias).fill(0.0);
-        let examples =
-            boards().map(|board| (board, Forecast::new(board.seeds(), |t| 0.8f32.powi(t.into()))));
+        let examples = boards().map(|board| Example {
+            board,
+            share: Forecast::new(board.seeds(), |t| 0.8f32.powi(t.into())),
+            best: board.moves().take(2).collect(),
+        });
         let mut gradient = Model::zeros(model.shape);
         add_gradients(&model, &examples, &mut gradient);
 
         let loss_with = |index: usize, change: f32| {
             let mut model = model.clone();
             model.values[index] += change;
-            let loss = |(board, label): &(Board, Forecast)| {
-                cross_entropy(&forecast(&model, *board), label, board.seeds())
+            let loss = |example: &Example| {
+                let answer = Answer::of(&model, example.board);
+                cross_entropy(&answer.share, &example.share, example.board.seeds())
+                    + f64::from(MOVES_WEIGHT) * answer.moves_entropy(example)
             };
             examples.iter().map(loss).sum::<f64>()
         };
@@ -200,10 +254,16 @@ mod tests {
         let (model, network) = (Model::from_parameters(&parameters), Network::new(&parameters));
         assert_eq!(model.quantised(), parameters);
         for board in boards() {
-            let trained = forecast(&model, board);
-            let played = network.forecast(board);
+            let Answer { share, moves } = Answer::of(&model, board);
+            let played = network.forecast(board, Boldness::PLAIN);
             for target in 1..=board.seeds() {
-                assert!((trained.at_least(target) - played.at_least(target)).abs() < 0.03);
+                assert!((share.at_least(target) - played.at_least(target)).abs() < 0.03);
+            }
+            let (likeliest, doubts) =
+                (moves.into_iter().fold(0.0, f32::max), network.evaluate(board).1);
+            for pit in board.moves() {
+                let doubt = (4.0 * (likeliest / moves[pit.index()]).ln()).min(Doubt::MAX.0 as f32);
+                assert!((doubt - doubts.of(pit).0 as f32).abs() < 1.0);
             }
         }
     }

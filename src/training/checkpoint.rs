@@ -13,7 +13,7 @@ pub(super) fn save(
     steps: u32,
     adam: &Adam,
 ) -> Result<(), FileError> {
-    let floats = [&adam.model, &adam.means, &adam.variances].into_iter().flat_map(|m| &m.values);
+    let floats = [&adam.model, &adam.means, &adam.variances].into_iter().flat_map(|m| &*m.values);
     let words = [fingerprint, steps].into_iter().chain(floats.map(|value| value.to_bits()));
     let body: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
     write_stored(path, FORMAT, |file| file.write_all(&body))
@@ -30,7 +30,7 @@ pub(super) fn load(path: &Path, fingerprint: u32, adam: &mut Adam) -> Result<u32
         return Err(file.error(Fault::Unsuitable(complaint.into())));
     }
     let floats = [&mut adam.model, &mut adam.means, &mut adam.variances];
-    for (value, word) in floats.into_iter().flat_map(|model| &mut model.values).zip(words) {
+    for (value, word) in floats.into_iter().flat_map(|model| &mut *model.values).zip(words) {
         *value = f32::from_bits(word);
     }
     Ok(steps)

@@ -8,9 +8,10 @@ use std::{
 use bytemuck::{Pod, Zeroable};
 use rand::Rng;
 
+use super::example::Example;
 use crate::{
     eval::Forecast,
-    game::{ALL_SEEDS, Board, ROW_PITS, Row, Rules, Side},
+    game::{ALL_SEEDS, Board, Pit, ROW_PITS, Row, Rules, Side},
     storage::{Fault, FileError, Format, Stored, write_stored},
 };
 
@@ -28,12 +29,15 @@ pub(crate) struct Sample {
     rows: [[u8; ROW_PITS]; 2],
     /// In 255ths, the chance that the mover takes at least one seed, two, and so on.
     at_least: [u8; ALL_SEEDS as usize],
+    /// A bit for each pit that is a best move.
+    best: u8,
 }
 
 impl Sample {
-    pub(super) fn new(board: Board, label: &Forecast) -> Self {
-        let at_least = array::from_fn(|i| (255.0 * label.at_least(i as u8 + 1)).round() as u8);
-        Self { rows: [board.own().pits(), board.other().pits()], at_least }
+    pub(super) fn new(Example { board, share, best }: &Example) -> Self {
+        let at_least = array::from_fn(|i| (255.0 * share.at_least(i as u8 + 1)).round() as u8);
+        let best = best.fold(0, |bits, pit| bits | 1 << pit.index());
+        Self { rows: [board.own().pits(), board.other().pits()], at_least, best }
     }
 
     pub(super) fn board(&self) -> Board {
@@ -41,9 +45,11 @@ impl Sample {
         Board::new(own, other, Side::South, Rules::Abapa)
     }
 
-    pub(super) fn label(&self) -> Forecast {
+    pub(super) fn example(&self) -> Example {
         let chance = |target: u8| f32::from(self.at_least[usize::from(target) - 1]) / 255.0;
-        Forecast::new(self.board().seeds(), chance)
+        let (board, is_best) = (self.board(), |pit: &Pit| self.best >> pit.index() & 1 == 1);
+        let best = board.moves().filter(is_best).collect();
+        Example { board, share: Forecast::new(board.seeds(), chance), best }
     }
 
     fn is_valid(&self) -> bool {

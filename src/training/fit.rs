@@ -8,21 +8,22 @@ use rayon::prelude::*;
 use super::{
     Dataset, Model,
     adam::Adam,
-    backprop::{add_gradients, cross_entropy, forecast},
+    backprop::{Answer, add_gradients, cross_entropy},
     checkpoint,
     data::Sample,
+    example::Example,
     random_for,
 };
 use crate::{
     endgame::Tables,
-    eval::{Forecast, Network},
+    eval::{Boldness, Forecast, Network},
     game::Board,
     storage::FileError,
 };
 
 /// A batch is made of pieces, which are shared out among the threads.
 const PIECE: usize = 128;
-const PIECES: usize = 64;
+const PIECES: usize = 128;
 const WARM_UP_STEPS: u32 = 200;
 /// A sample inside the tables is moved on by up to so many random plies and labelled again. That
 /// gives more boards than could be stored, and the odd ones that a search meets.
@@ -132,21 +133,20 @@ impl<'a> Fit<'a> {
     }
 
     /// Each stage is done for all the samples at once, so that their cache misses overlap.
-    fn examples(&self, piece: usize) -> Vec<(Board, Forecast)> {
+    fn examples(&self, piece: usize) -> Vec<Example> {
         let number = u64::from(self.steps_done) * PIECES as u64 + piece as u64;
         let mut random = random_for(self.schedule.seed, number);
         let picked: Vec<&Sample> = (0..PIECE).map(|_| self.data.pick(&mut random)).collect();
         let samples: Vec<Sample> = picked.into_iter().copied().collect();
         let boards: Vec<Board> =
             samples.iter().map(|s| self.drift(s.board(), &mut random)).collect();
-        let leads: Vec<_> = boards.iter().map(|&board| self.endgames.probe(board)).collect();
-        let labelled = |((board, lead), sample): ((Board, Option<_>), Sample)| {
-            (
-                board,
-                lead.map_or_else(|| sample.label(), |lead| Forecast::certain(board.seeds(), lead)),
-            )
+        for board in &boards {
+            board.moves().for_each(|pit| self.endgames.prefetch(board.play(pit)));
+        }
+        let label = |(board, sample): (Board, Sample)| {
+            Example::known(board, self.endgames).unwrap_or_else(|| sample.example())
         };
-        boards.into_iter().zip(leads).zip(samples).map(labelled).collect()
+        boards.into_iter().zip(samples).map(label).collect()
     }
 
     fn drift(&self, board: Board, random: &mut impl Rng) -> Board {
@@ -160,23 +160,36 @@ impl<'a> Fit<'a> {
     }
 
     pub fn held_out_losses(&self) -> Losses {
-        self.losses(|board| forecast(&self.adam.model, board))
+        self.share_losses(|board| Answer::of(self.model(), board).share)
     }
 
     /// The same after rounding to integers, as the engine will play.
     pub fn quantised_losses(&self) -> Losses {
-        let network = Network::new(&self.adam.model.quantised());
-        self.losses(|board| network.forecast(board))
+        let network = Network::new(&self.model().quantised());
+        self.share_losses(|board| network.forecast(board, Boldness::PLAIN))
     }
 
-    fn losses(&self, mut forecast: impl FnMut(Board) -> Forecast) -> Losses {
+    pub fn move_losses(&self) -> Losses {
+        self.losses(|example| {
+            let unavoidable = (example.best.len().max(1) as f64).ln();
+            Answer::of(self.model(), example.board).moves_entropy(example) - unavoidable
+        })
+    }
+
+    fn share_losses(&self, forecast: impl Fn(Board) -> Forecast) -> Losses {
+        self.losses(|&Example { board, share, .. }| {
+            let loss = |forecast| cross_entropy(&forecast, &share, board.seeds());
+            loss(forecast(board)) - loss(share)
+        })
+    }
+
+    fn losses(&self, loss: impl Fn(&Example) -> f64) -> Losses {
         let stride = self.data.held_out().count().div_ceil(MAX_HELD_OUT).max(1);
         let mut totals = [(0.0, 0); 2];
-        for sample in self.data.held_out().step_by(stride) {
-            let board = sample.board();
-            let (sum, count) = &mut totals[usize::from(board.seeds() > self.endgames.max_seeds())];
-            let loss = |forecast| cross_entropy(&forecast, &sample.label(), board.seeds());
-            *sum += loss(forecast(board)) - loss(sample.label());
+        for example in self.data.held_out().step_by(stride).map(Sample::example) {
+            let is_beyond = example.board.seeds() > self.endgames.max_seeds();
+            let (sum, count) = &mut totals[usize::from(is_beyond)];
+            *sum += loss(&example);
             *count += 1;
         }
         let [inside_tables, beyond_tables] =

@@ -4,8 +4,10 @@ mod adam;
 mod backprop;
 mod checkpoint;
 mod data;
+mod example;
 mod first_layer;
 mod fit;
+mod floats;
 mod model;
 mod selfplay;
 
@@ -22,4 +24,11 @@ fn random_for(seed: u64, piece: u64) -> ChaCha8Rng {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(piece);
     random
+}
+
+/// Compiles `work`, which must be inlined, for each processor's widest vectors. Asking for `FnOnce`
+/// leaves no call between the two.
+#[inline(always)]
+fn vectorised(work: impl FnOnce()) {
+    pulp::Arch::new().dispatch(work);
 }

@@ -6,9 +6,9 @@ use ndarray::{ArrayView2, ArrayViewMut2};
 use rand::Rng;
 use rayon::prelude::*;
 
-use super::random_for;
+use super::{floats::Floats, random_for};
 use crate::{
-    eval::{HIDDEN, Parameters, Part, Shape, output_row},
+    eval::{HIDDEN, Parameters, Part, Shape, share_row},
     game::ALL_SEEDS,
 };
 
@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Model {
     pub(super) shape: Shape,
-    pub(super) values: Vec<f32>,
+    pub(super) values: Floats,
 }
 
 impl Model {
@@ -26,7 +26,7 @@ impl Model {
     pub fn untrained(shape: Shape, seed: u64) -> Self {
         let mut random = random_for(seed, 0);
         let products = shape.width() / 2;
-        let mut values = vec![0.0; shape.parameters()];
+        let mut values = Floats::zeros(shape.parameters());
         for (part, period, mean, spread) in [
             (Part::First, shape.parameters(), 0.02, 0.08),
             (Part::Second, HIDDEN * products, 0.0, 3.0 / (products as f32).sqrt()),
@@ -46,16 +46,18 @@ impl Model {
         for (seeds, target) in (1..=ALL_SEEDS).flat_map(|n| (1..=n).map(move |target| (n, target)))
         {
             let surplus = f32::from(seeds + 1) / 2.0 - f32::from(target);
-            biases[output_row(seeds, target)] = 0.7 * surplus;
+            biases[share_row(seeds, target)] = 0.7 * surplus;
         }
         Self { shape, values }
     }
 
     pub fn from_parameters(parameters: &Parameters) -> Self {
-        let values = Part::ALL.into_iter().flat_map(|part| {
-            parameters.part(part).iter().map(move |&value| value as f32 / part.scale())
-        });
-        Self { shape: parameters.shape, values: values.collect() }
+        let mut model = Self::zeros(parameters.shape);
+        for part in Part::ALL {
+            let pairs = model.part_mut(part).iter_mut().zip(parameters.part(part));
+            pairs.for_each(|(value, &integer)| *value = integer as f32 / part.scale());
+        }
+        model
     }
 
     pub fn quantised(&self) -> Parameters {
@@ -100,6 +102,6 @@ impl Model {
     }
 
     pub(super) fn zeros(shape: Shape) -> Self {
-        Self { shape, values: vec![0.0; shape.parameters()] }
+        Self { shape, values: Floats::zeros(shape.parameters()) }
     }
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use rand::{Rng, seq::IteratorRandom};
 use rayon::prelude::*;
 
-use super::{data::Sample, random_for};
+use super::{data::Sample, example::Example, random_for};
 use crate::{
-    endgame::{Lead, Tables},
-    eval::{Forecast, Network},
+    endgame::Tables,
+    eval::{Boldness, Forecast, Network},
     game::{ALL_SEEDS, Board, Game, HALF_SEEDS, Pit, Position, Row},
     search::{Control, Limits, OutOfMemory, Search, Table, Tuning, forecast_along},
 };
@@ -18,6 +18,8 @@ const RANDOM_OPENING: Range<usize> = 2..12;
 const RANDOM_MOVE_RATE: f64 = 0.06;
 /// A label's weight on the next board's label, beside that on its own search.
 const HINDSIGHT: f32 = 0.75;
+/// Without this, labels would grow vaguer with each step back from the tables.
+const SEARCH_BOLDNESS: Boldness = Boldness(12);
 /// Ends a game that goes round in circles, for which these games keep no history.
 const MAX_PLIES: usize = 300;
 /// Every rule set's built-in tables answer for boards with this few seeds.
@@ -37,6 +39,7 @@ pub(crate) struct SelfPlay<'a> {
 /// A board above the tables, and what its search foresaw.
 struct Step {
     board: Board,
+    best: Pit,
     foreseen: Forecast,
     /// Whether the game went on as the search advised, and so says something about the board.
     was_followed: bool,
@@ -66,16 +69,21 @@ impl SelfPlay<'_> {
         while board.seeds() > self.endgames.max_seeds() && steps.len() < MAX_PLIES {
             let Some((best, foreseen)) = self.search(board, table) else { break };
             let pit = explore(board, random).unwrap_or(best);
-            steps.push(Step { board, foreseen, was_followed: pit == best });
+            steps.push(Step { board, best, foreseen, was_followed: pit == best });
             board = board.play(pit);
         }
 
-        let mut later = self.known(board).unwrap_or_else(|| self.network.forecast(board));
+        let known = Example::known(board, self.endgames).map(|known| known.share);
+        let mut later = known.unwrap_or_else(|| self.network.forecast(board, Boldness::PLAIN));
         let mut samples = Vec::new();
-        for Step { board, foreseen, was_followed } in steps.into_iter().rev() {
+        for Step { board, best, foreseen, was_followed } in steps.into_iter().rev() {
             let hindsight = if was_followed { HINDSIGHT } else { 0.0 };
             later = foreseen.blend(&later.before(board.seeds()), hindsight);
-            samples.push(Sample::new(board, &later));
+            samples.push(Sample::new(&Example {
+                board,
+                share: later,
+                best: [best].into_iter().collect(),
+            }));
         }
         self.play_out(board, random, &mut samples);
         samples
@@ -83,7 +91,7 @@ impl SelfPlay<'_> {
 
     /// The best move and where it leads, or `None` if there is no move.
     fn search(&self, board: Board, table: &mut Table) -> Option<(Pit, Forecast)> {
-        let game = Game::new(in_the_balance(board, &self.network.forecast(board)));
+        let game = Game::new(in_the_balance(board, &self.network.forecast(board, Boldness::PLAIN)));
         let search = Search {
             game: &game,
             limits: &Limits::nodes(self.nodes),
@@ -93,32 +101,24 @@ impl SelfPlay<'_> {
             endgames: self.endgames,
         };
         let best = search.run(table, None).into_iter().next()?;
-        Some((best.line[0].pit(), forecast_along(&game, &best.line, self.network, self.endgames)))
+        let foreseen =
+            forecast_along(&game, &best.line, self.network, self.endgames, SEARCH_BOLDNESS);
+        Some((best.line[0].pit(), foreseen))
     }
 
     /// Goes on inside the tables, where both moves and labels come for free.
     fn play_out(&self, mut board: Board, random: &mut impl Rng, samples: &mut Vec<Sample>) {
         for _ in 0..MAX_PLIES {
-            let Some(label) = self.known(board).filter(|_| board.seeds() > SOLVED_SEEDS) else {
+            let known = Example::known(board, self.endgames);
+            let Some(known) = known.filter(|_| board.seeds() > SOLVED_SEEDS) else { break };
+            if board.seeds() > MINOR_SEEDS || random.random_bool(MINOR_SAMPLE_RATE) {
+                samples.push(Sample::new(&known));
+            }
+            let Some(pit) = explore(board, random).or_else(|| known.best.choose(random)) else {
                 break;
             };
-            if board.seeds() > MINOR_SEEDS || random.random_bool(MINOR_SAMPLE_RATE) {
-                samples.push(Sample::new(board, &label));
-            }
-            let value = |pit: Pit| {
-                let next = board.play(pit);
-                self.endgames.probe(next).map(|lead| Lead::of(next.captured_since(board)) - lead)
-            };
-            let chosen = explore(board, random)
-                .or_else(|| board.moves().max_by_key(|&pit| (value(pit), random.random::<u16>())));
-            let Some(pit) = chosen else { break };
             board = board.play(pit);
         }
-    }
-
-    fn known(&self, board: Board) -> Option<Forecast> {
-        let at_the_end = board.moves().is_empty().then(|| Lead::in_rows(board));
-        Some(Forecast::certain(board.seeds(), at_the_end.or_else(|| self.endgames.probe(board))?))
     }
 }
 

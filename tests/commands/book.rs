@@ -26,7 +26,7 @@ fn growth_goes_on_and_does_not_depend_on_the_threads() {
 #[test]
 fn values_back_up_along_the_main_line() {
     let home = Home::new();
-    home.run(&format!("{GROW} --book book --positions 150"));
+    home.run(&format!("{GROW} --book book --positions 700"));
     let best =
         |moves: &str| home.json(&format!("book show --book book {moves}"))["moves"][0].clone();
     let root = best("");
@@ -36,6 +36,20 @@ fn values_back_up_along_the_main_line() {
     let for_south = if line.len() % 2 == 1 { score(&last) } else { 1.0 - score(&last) };
     assert!((score(&root) - for_south).abs() < 1e-9, "{root} {last}");
     assert_eq!(last["positions"], 0);
+}
+
+#[test]
+fn a_leaf_has_one_move_until_the_book_grows_past_it() {
+    let home = Home::new();
+    let moves = || home.json("book show --book book")["moves"].as_array().unwrap().clone();
+    home.run(&format!("{GROW} --book book --positions 1"));
+    assert_eq!(moves().len(), 1);
+    assert_has(&home.run("book show --book book"), "no value for the other moves");
+    let answer = home.feed("--option BookFile=book", "go depth 9").success();
+    assert_has(&answer, " nodes 0 ");
+    assert_has(&answer, &format!("bestmove {}", moves()[0]["move"].as_str().unwrap()));
+    home.run(&format!("{GROW} --book book --positions 7"));
+    assert_eq!(moves().len(), 6);
 }
 
 #[test]

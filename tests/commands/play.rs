@@ -45,6 +45,15 @@ fn the_engine_agrees_to_stop_only_at_no_cost() {
 }
 
 #[test]
+fn a_stop_that_loses_must_be_confirmed() {
+    let behind = "0-0-0-0-0-1-1-0-0-0-0-3-22-21-S";
+    let said = play_from(behind, "", "stop\nn\n");
+    assert_has(&said, "You would lose, 23 to 25.");
+    assert!(!said.contains("The game ends"), "{said}");
+    assert_has(&play_from(behind, "", "stop\ny\n"), "you 23, Bonduc 25. Bonduc wins.");
+}
+
+#[test]
 fn it_offers_to_finish_when_no_capture_can_happen() {
     let dry = "0-0-0-0-0-1-0-0-0-0-0-1-24-22-S";
     let said = play_from(dry, "", "y\n");

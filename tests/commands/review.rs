@@ -47,6 +47,11 @@ fn the_annotated_game_keeps_what_the_user_wrote() {
         assert_has(&annotated, kept);
     }
     assert_eq!(home.run("convert out.ogn --to moves").trim(), GAME);
+
+    home.run("review game --depth 1 --ogn shallow.ogn");
+    assert_ne!(home.read("shallow.ogn"), annotated);
+    home.run("review shallow.ogn --depth 4 --ogn again.ogn");
+    assert_eq!(home.read("again.ogn"), annotated);
 }
 
 #[test]
@@ -72,4 +77,17 @@ fn each_game_of_a_file_is_reviewed() {
     home.refuses("review games --html missing/g.html", "folder is missing");
     home.refuses("review games --number 1 --ogn ./games", "would lose its games");
     home.refuses("review lost.ogn", "is no file");
+}
+
+#[test]
+fn a_second_review_keeps_what_the_user_added_to_the_first() {
+    let home = Home::new();
+    let first = "D { (Bonduc: -0.64) but (+1.50) elsewhere } d?? \
+        { (Bonduc: -2.99; Blunder: c gives +0.90) tired } ( c A ) F { (Bonduc: +1.00; really?) }";
+    home.write("game", first);
+    home.run("review game --depth 1 --ogn out.ogn");
+    let again = home.read("out.ogn").replace('\n', " ");
+    for kept in ["{ but (+1.50) elsewhere (Bonduc: ", "{ tired (Bonduc: ", "+1.00; really?)"] {
+        assert_has(&again, kept);
+    }
 }

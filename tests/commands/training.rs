@@ -24,9 +24,9 @@ fn a_network_is_trained_from_nothing_on_pooled_data_and_plays() {
 
     let fit = |flags: &str| home.run(&format!("train fit a c --network blank --threads 2 {flags}"));
     let before = fit("--out idle --samples 1 --rate 0");
-    let after = fit("--out trained --samples 160000 --rate 0.02");
+    let after = fit("--out trained --samples 320000 --rate 0.02");
     assert!(first_loss(&after) < 0.9 * first_loss(&before), "{before}{after}");
-    fit("--out again --samples 160000 --rate 0.02");
+    fit("--out again --samples 320000 --rate 0.02");
     assert_eq!(home.bytes("trained"), home.bytes("again"));
 
     let line = |flags: &str| {

@@ -22,6 +22,8 @@ pub(crate) enum Judgement {
 }
 
 impl Judgement {
+    const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+
     fn of(lost_score: f64) -> Option<Self> {
         match lost_score {
             0.3.. => Some(Self::Blunder),
@@ -105,7 +107,8 @@ pub(crate) struct Review {
 
 impl Review {
     /// `searches` has the lines of the position before each move.
-    pub fn new(record: Record, searches: &[Vec<Info>]) -> Self {
+    pub fn new(mut record: Record, searches: &[Vec<Info>]) -> Self {
+        annotate::forget_review(&mut record);
         let moves = record.game.moves().iter().zip(searches);
         Self { moves: moves.map(|(&chosen, lines)| Reviewed::new(chosen, lines)).collect(), record }
     }

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::BookFlag;
 use crate::{
     analysis::Worth,
-    book::Book,
-    game::{Game, Position},
+    book::{Book, Value},
+    game::{Game, Move, Position},
     notation::{Diagram, joined, read_moves},
 };
 
@@ -60,17 +60,21 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     if page.moves.is_empty() {
         return Ok(writeln!(out, "It is not among the book's {} positions.", book.len())?);
     }
+    let is_partial = page.moves.len() < game.position().legal_moves().count();
     writeln!(out, "\nMove {}  Positions  Line", Worth::HEADINGS)?;
     for Row { r#move, worth, positions, line } in page.moves {
         writeln!(out, "{move:>4} {worth}  {positions:>9}  {line}")?;
+    }
+    if is_partial {
+        writeln!(out, "The book ends here, and has no value for the other moves.")?;
     }
     Ok(())
 }
 
 fn rows(book: &Book, game: &Game) -> Vec<Row> {
     let Some(entry) = book.entry(game.position()) else { return Vec::new() };
-    let row = |chosen| {
-        let (value, next) = (entry.value_of(chosen), game.position().play(chosen).ok()?);
+    let row = |(chosen, value): (Move, Value)| {
+        let next = game.position().play(chosen).ok()?;
         Some(Row {
             r#move: chosen.letter(),
             worth: Worth { lead: value.lead(), wdl: value.wdl() },

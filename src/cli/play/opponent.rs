@@ -29,10 +29,8 @@ impl Opponent {
         tables: &TableFlags,
         seed: u64,
     ) -> Result<Self, OptionError> {
-        // Only to name any bad file.
-        tables.open();
         let mut engine = Engine::new()?;
-        engine.apply(Setting::TablePath(tables.path()))?;
+        engine.use_tables(tables.path(), &tables.open().0);
         engine.apply(Setting::Seed(seed))?;
         engine.apply(Setting::OwnBook(true))?;
         Ok(Self { engine, level, limits: Limits::move_time(time) })

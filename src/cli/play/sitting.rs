@@ -121,14 +121,7 @@ impl<'a> Sitting<'a> {
             Request::Play(chosen) => self.make(chosen)?,
             Request::Hint => self.hint()?,
             Request::Undo => self.undo()?,
-            Request::Stop => {
-                let outcome = self.if_stopped();
-                if self.opponent.agrees_to(outcome, game, &console.interruption) {
-                    console.say("Bonduc agrees.")?;
-                    return self.finish(outcome, "agreement").map(Some);
-                }
-                console.say(format_args!("Bonduc plays on: it expects more than {outcome}."))?;
-            }
+            Request::Stop => return self.offer_to_stop(),
             Request::Resign => {
                 self.record.tags.set("Winner", !self.side);
                 self.record.tags.set("Termination", format!("{} lost by resignation", self.side));
@@ -156,6 +149,24 @@ impl<'a> Sitting<'a> {
             Request::Quit => return Ok(Some(End::Left)),
         }
         Ok(None)
+    }
+
+    fn offer_to_stop(&mut self) -> io::Result<Option<End>> {
+        let (console, outcome) = (self.console, self.if_stopped());
+        if !self.opponent.agrees_to(outcome, &self.record.game, &console.interruption) {
+            console.say(format_args!("Bonduc plays on: it expects more than {outcome}."))?;
+            return Ok(None);
+        }
+        if outcome.winner() == Some(!self.side) {
+            let (own, other) = (outcome.total(self.side), outcome.total(!self.side));
+            let warning = format!("You would lose, {own} to {other}. Stop all the same? (y/n)");
+            let Some(answer) = console.ask(warning)? else { return Ok(Some(End::Left)) };
+            if !matches!(answer.to_lowercase().as_str(), "y" | "yes") {
+                return Ok(None);
+            }
+        }
+        console.say("Bonduc agrees.")?;
+        self.finish(outcome, "agreement").map(Some)
     }
 
     fn make(&mut self, chosen: Move) -> io::Result<()> {

@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     analysis::Review,
+    endgame::Tables,
     game::Game,
     notation::{Ogn, Record},
     search::{Control, Info},
@@ -53,7 +54,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let records = chosen_games(arguments)?;
     check_outputs(arguments)?;
-    arguments.effort.check_tables();
+    let (effort, tables) = (&arguments.effort, &arguments.effort.open_tables());
     let (pool, interruption) = (arguments.threads.pool()?, Interruption::catch()?);
     let progress = Progress::new(records.iter().map(|r| r.game.moves().len() as u64).sum());
     progress.set_label("reviewing");
@@ -62,7 +63,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
     for (number, record) in (1..).zip(records) {
         let search =
-            || pool.install(|| search_all(&record.game, &arguments.effort, &control, on_move));
+            || pool.install(|| search_all(&record.game, effort, tables, &control, on_move));
         let searches = interruption.stopping(&control, search)?;
         let review = Review::new(record, &searches);
         // Files first: a reader of stdout may hang up.
@@ -113,13 +114,14 @@ fn chosen_games(arguments: &Arguments) -> anyhow::Result<Vec<Record>> {
 fn search_all(
     game: &Game,
     effort: &EffortFlags,
+    tables: &Tables,
     control: &Control,
     on_move: impl Fn() + Sync,
 ) -> anyhow::Result<Vec<Vec<Info>>> {
     let limits = effort.limits(DEFAULT_MILLISECONDS);
     let plies = (0..game.moves().len()).into_par_iter();
     let searches = plies.map_init(
-        || effort.analyst(1),
+        || effort.analyst(1, tables),
         |analyst, ply| {
             let analyst = analyst.as_mut().map_err(|error| anyhow::anyhow!("{error}"))?;
             let search = || analyst.lines(&game.after(ply), &limits, control, |_| {});

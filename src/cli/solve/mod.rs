@@ -59,7 +59,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 fn solver(arguments: &Arguments, tables: &Tables) -> anyhow::Result<Solver> {
     let mut engine = Engine::new()?;
     engine.apply(Setting::MultiPv(ROW_PITS))?;
-    engine.apply(Setting::TablePath(arguments.tables.path()))?;
+    engine.use_tables(arguments.tables.path(), tables);
     Ok(Solver { tables: tables.clone(), engine })
 }
 

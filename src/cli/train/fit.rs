@@ -77,8 +77,12 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
     fit.model().quantised().write(out)?;
     fs::remove_file(&checkpoint).with_context(|| format!("removing {}", checkpoint.display()))?;
-    let (floats, integers) = (fit.held_out_losses(), fit.quantised_losses());
-    Ok(writeln!(io::stdout(), "in floats: {floats}\nin integers: {integers}")?)
+    let (floats, integers, moves) =
+        (fit.held_out_losses(), fit.quantised_losses(), fit.move_losses());
+    Ok(writeln!(
+        io::stdout(),
+        "in floats: {floats}\nin integers: {integers}\non the moves: {moves}"
+    )?)
 }
 
 fn open(paths: &[PathBuf]) -> anyhow::Result<Dataset> {

@@ -1,7 +1,7 @@
 //! A build in a folder: what is there already, what the rest needs, and adding it.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs,
     ops::RangeInclusive,
     path::{Path, PathBuf},
 };
@@ -14,7 +14,7 @@ use crate::{
         layer::{Layer, file_bytes, file_name},
     },
     game::Rules,
-    storage::remove_unfinished,
+    storage::{Lock, remove_unfinished},
 };
 
 /// What a build starts from, beside the files in its folder.
@@ -35,20 +35,15 @@ pub(crate) struct Needs {
 pub(crate) struct Build {
     directory: PathBuf,
     tables: Tables,
-    /// The system drops the lock with the process, so a killed build never blocks the next.
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Build {
     pub fn begin(directory: &Path, rules: Rules, base: Base) -> Result<Self, BuildError> {
         fs::create_dir_all(directory).map_err(|error| TableError::new(directory, error))?;
         let path = directory.join(format!(".{rules}.lock"));
-        let lock = File::options().create(true).append(true).open(&path);
-        let lock = lock.map_err(|error| TableError::new(&path, error))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => BuildError::Busy(directory.to_owned()),
-            TryLockError::Error(error) => TableError::new(&path, error).into(),
-        })?;
+        let lock = Lock::take(&path).map_err(|error| TableError::new(&path, error))?;
+        let lock = lock.ok_or_else(|| BuildError::Busy(directory.to_owned()))?;
         let tables = match base {
             Base::BuiltIn => Tables::built_in(rules),
             Base::Nothing => Tables::empty(rules),

@@ -5,11 +5,34 @@ mod portable;
 mod x86;
 
 use super::{
-    BLOCK, Features,
+    ACTIVE_FEATURES, BLOCK, Features,
     network::{Aligned, Hidden, Stage},
 };
 
-type FirstLayer = [Aligned<[i16; BLOCK]>];
+/// One feature's weights for a block. A word holds those of two units that will be multiplied, so
+/// that half as much memory is read: the right one's in its high byte, and the left one's, plus
+/// [`LEFT_BIAS`], in its low. The words' sum, less that of the high bytes, gives the left unit's.
+pub(super) type Pairs = [i16; BLOCK / 2];
+type FirstLayer = [Aligned<Pairs>];
+/// For each active feature, for each block.
+type Rows<'a> = [&'a [Aligned<Pairs>]; ACTIVE_FEATURES];
+
+const LEFT_BIAS: i16 = 128;
+/// A sum of words starts here, which takes the bias out again.
+const WORDS_START: i16 = -LEFT_BIAS * ACTIVE_FEATURES as i16;
+
+pub(super) const fn pair(left: i32, right: i32) -> i16 {
+    (right as i16) << 8 | (left as i16 + LEFT_BIAS)
+}
+
+#[inline(always)]
+fn rows<'a>(first: &'a FirstLayer, stage: &Stage, features: &Features) -> Rows<'a> {
+    let (blocks, mut rows) = (stage.second.len(), [&first[..0]; ACTIVE_FEATURES]);
+    for (row, feature) in rows.iter_mut().zip(features.indices()) {
+        *row = &first[feature * blocks..][..blocks];
+    }
+    rows
+}
 
 /// A version of the code that this processor can run. All give the same bits.
 #[derive(Clone, Copy)]
@@ -78,7 +101,7 @@ mod tests {
                 let network = Network::with_kernel(parameters, kernel);
                 for board in (0..1000).map(|_| random_board(&mut random)) {
                     assert_eq!(network.hidden(board), portable.hidden(board), "{}", kernel.name);
-                    assert!(network.evaluate(board).abs() <= 2047);
+                    assert!(network.evaluate(board).0.abs() <= 2047);
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::array;
 use bytemuck::{cast, cast_ref};
 use wide::{i8x16, i16x8, i16x16, i32x4};
 
-use super::FirstLayer;
+use super::{FirstLayer, Pairs, Rows, WORDS_START, rows};
 use crate::eval::{
     BLOCK, Features, HIDDEN,
     network::{Hidden, Stage},
@@ -15,16 +15,9 @@ use crate::eval::{
 pub(super) fn hidden(first: &FirstLayer, stage: &Stage, features: &Features) -> Hidden {
     // Two partial sums for each unit, since a multiplication adds up only pairs.
     let mut halves = [i32x4::ZERO; HIDDEN / 2];
+    let rows = rows(first, stage, features);
     for (block, weights) in stage.second.iter().enumerate() {
-        let mut sums = [0; BLOCK];
-        for feature in features.indices() {
-            let row = &first[feature * stage.second.len() + block].0;
-            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
-        }
-        let sums = sums.map(|sum: i16| sum.clamp(0, INPUT_ONE).cast_unsigned());
-        let products: [i16; BLOCK / 2] = array::from_fn(|i| {
-            ((sums[i] * sums[i + BLOCK / 2] + (1 << (PRODUCT_SHIFT - 1))) >> PRODUCT_SHIFT) as i16
-        });
+        let products = products(&rows, block);
         for (weights, &four) in weights.0.iter().zip(products.as_chunks::<4>().0) {
             let (inputs, weights): (i16x8, [i8x16; HIDDEN / 4]) = (cast([four; 2]), cast(*weights));
             for (sums, bytes) in halves.as_chunks_mut::<2>().0.iter_mut().zip(weights) {
@@ -44,6 +37,23 @@ pub(super) fn hidden(first: &FirstLayer, stage: &Stage, features: &Features) -> 
         }
     }
     [second, activate(cast(third), THIRD_SHIFT)]
+}
+
+/// One block's products.
+fn products(rows: &Rows<'_>, block: usize) -> Pairs {
+    let (mut words, mut rights): (Pairs, Pairs) = ([WORDS_START; _], [0; _]);
+    for row in rows {
+        let row = &row[block].0;
+        for i in 0..BLOCK / 2 {
+            words[i] = words[i].wrapping_add(row[i]);
+            rights[i] += row[i] >> 8;
+        }
+    }
+    array::from_fn(|i| {
+        let left = words[i].wrapping_sub(rights[i] << 8);
+        let product = left.clamp(0, INPUT_ONE) * rights[i].clamp(0, INPUT_ONE);
+        (product + (1 << (PRODUCT_SHIFT - 1))) >> PRODUCT_SHIFT
+    })
 }
 
 fn activate(sums: [i32; HIDDEN], shift: u32) -> [i16; HIDDEN] {

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_ref};
 
-use super::{FirstLayer, Kernel};
+use super::{FirstLayer, Kernel, Pairs, Rows, WORDS_START, rows};
 use crate::eval::{
     BLOCK, Features, HIDDEN,
     network::{Hidden, Stage},
@@ -12,28 +12,35 @@ use crate::eval::{
 };
 
 pub(super) fn available() -> impl Iterator<Item = Kernel> {
-    let has_avx512 = is_x86_feature_detected!("avx512f")
-        && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512vnni");
-    let avx2 = Kernel { name: "avx2", code: avx2::hidden };
-    let avx512 = Kernel { name: "avx512", code: avx512::hidden };
-    is_x86_feature_detected!("avx2").then_some(avx2).into_iter().chain(has_avx512.then_some(avx512))
+    let has_avx512 = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
+    let has_vnni = has_avx512 && is_x86_feature_detected!("avx512vnni");
+    let kernels = [
+        is_x86_feature_detected!("avx2").then_some(Kernel { name: "avx2", code: avx2::hidden }),
+        has_avx512.then_some(Kernel { name: "avx512", code: avx512::hidden }),
+        has_vnni.then_some(Kernel { name: "avx512vnni", code: avx512::vnni::hidden }),
+    ];
+    kernels.into_iter().flatten()
 }
 
 /// A macro, since a generic function can't take on its caller's instruction set.
 macro_rules! define_hidden {
     ($instructions:literal) => {
-        const BLOCK_VECTORS: usize = BLOCK * size_of::<i16>() / size_of::<Vector>();
+        const PAIR_VECTORS: usize = size_of::<Pairs>() / size_of::<Vector>();
         const SUM_VECTORS: usize = HIDDEN * size_of::<i32>() / size_of::<Vector>();
         type Sums = [Vector; SUM_VECTORS];
 
         #[target_feature(enable = $instructions)]
-        pub(super) fn hidden(first: &FirstLayer, stage: &Stage, features: &Features) -> Hidden {
+        pub(in crate::eval::kernel) fn hidden(
+            first: &FirstLayer,
+            stage: &Stage,
+            features: &Features,
+        ) -> Hidden {
             // Several partial sums, so that one addition need not wait for the last.
             let mut second: [Sums; CHAINS] = bytemuck::Zeroable::zeroed();
             second[0] = cast(stage.second_bias);
+            let rows = rows(first, stage, features);
             for (block, weights) in stage.second.iter().enumerate() {
-                let products = products(&first[block..], stage.second.len(), features);
+                let products = products(&rows, block);
                 for (index, (weights, four)) in weights.0.iter().zip(products).enumerate() {
                     for (sum, &w) in
                         second[index % CHAINS].iter_mut().zip(cast_ref::<_, Sums>(weights))
@@ -59,16 +66,18 @@ macro_rules! define_hidden {
         /// One block's products, as bytes in fours.
         #[inline]
         #[target_feature(enable = $instructions)]
-        fn products(first: &FirstLayer, blocks: usize, features: &Features) -> [i32; BLOCK / 8] {
-            let mut sums: [Vector; BLOCK_VECTORS] = bytemuck::Zeroable::zeroed();
-            for feature in features.indices() {
-                let row: &[Vector; BLOCK_VECTORS] = cast_ref(&first[feature * blocks].0);
-                for (sum, &weights) in sums.iter_mut().zip(row) {
-                    *sum = add_words(*sum, weights);
+        fn products(rows: &Rows<'_>, block: usize) -> [i32; BLOCK / 8] {
+            let starts: (Pairs, Pairs) = ([WORDS_START; _], [0; _]);
+            let [mut words, mut rights]: [[Vector; PAIR_VECTORS]; 2] = cast([starts.0, starts.1]);
+            for row in rows {
+                let row: &[Vector; PAIR_VECTORS] = cast_ref(&row[block].0);
+                for i in 0..PAIR_VECTORS {
+                    words[i] = add_words(words[i], row[i]);
+                    rights[i] = add_words(rights[i], high_bytes(row[i]));
                 }
             }
-            let product = |i: usize| multiply(sums[i], sums[i + BLOCK_VECTORS / 2]);
-            let mut bytes = [sums[0]; BLOCK_VECTORS / 4];
+            let product = |i: usize| multiply(words[i], rights[i]);
+            let mut bytes = [words[0]; PAIR_VECTORS / 2];
             for (i, bytes) in bytes.iter_mut().enumerate() {
                 *bytes = pack_bytes(product(2 * i), product(2 * i + 1));
             }
@@ -91,8 +100,8 @@ macro_rules! define_hidden {
     };
 }
 
-/// The rounding multiplication drops 15 bits, so a factor is first shifted up by the difference.
-const HEADROOM: u32 = 15 - PRODUCT_SHIFT;
+/// The rounding multiplication drops 15 bits, so the factors are first shifted up by the difference.
+const HEADROOM: u32 = (15 - PRODUCT_SHIFT) / 2;
 
 mod avx2 {
     use super::*;
@@ -114,10 +123,17 @@ mod avx2 {
     }
 
     #[target_feature(enable = "avx2")]
-    fn multiply(a: Vector, b: Vector) -> Vector {
+    fn high_bytes(words: Vector) -> Vector {
+        _mm256_srai_epi16::<8>(words)
+    }
+
+    #[target_feature(enable = "avx2")]
+    fn multiply(words: Vector, rights: Vector) -> Vector {
+        let lefts = _mm256_sub_epi16(words, _mm256_slli_epi16::<8>(rights));
         let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(INPUT_ONE));
         let clamp = |v| _mm256_min_epi16(_mm256_max_epi16(v, zero), one);
-        _mm256_mulhrs_epi16(_mm256_slli_epi16::<{ HEADROOM as i32 }>(clamp(a)), clamp(b))
+        let factor = |v| _mm256_slli_epi16::<{ HEADROOM as i32 }>(clamp(v));
+        _mm256_mulhrs_epi16(factor(lefts), factor(rights))
     }
 
     #[target_feature(enable = "avx2")]
@@ -148,7 +164,7 @@ mod avx512 {
 
     type Vector = __m512i;
     const CHAINS: usize = 4;
-    define_hidden!("avx512bw,avx512vnni");
+    define_hidden!("avx512bw");
 
     /// Packing interleaves its operands by eighths; this puts those back in order.
     #[target_feature(enable = "avx512bw")]
@@ -167,10 +183,17 @@ mod avx512 {
     }
 
     #[target_feature(enable = "avx512bw")]
-    fn multiply(a: Vector, b: Vector) -> Vector {
+    fn high_bytes(words: Vector) -> Vector {
+        _mm512_srai_epi16::<8>(words)
+    }
+
+    #[target_feature(enable = "avx512bw")]
+    fn multiply(words: Vector, rights: Vector) -> Vector {
+        let lefts = _mm512_sub_epi16(words, _mm512_slli_epi16::<8>(rights));
         let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(INPUT_ONE));
         let clamp = |v| _mm512_min_epi16(_mm512_max_epi16(v, zero), one);
-        _mm512_mulhrs_epi16(_mm512_slli_epi16::<HEADROOM>(clamp(a)), clamp(b))
+        let factor = |v| _mm512_slli_epi16::<HEADROOM>(clamp(v));
+        _mm512_mulhrs_epi16(factor(lefts), factor(rights))
     }
 
     #[target_feature(enable = "avx512bw")]
@@ -184,13 +207,31 @@ mod avx512 {
         in_order(_mm512_min_epu16(units, _mm512_set1_epi16(HIDDEN_CAP)))
     }
 
-    #[target_feature(enable = "avx512vnni")]
+    #[target_feature(enable = "avx512bw")]
     fn add_byte_products(sum: Vector, four: i32, weights: Vector) -> Vector {
-        _mm512_dpbusd_epi32(sum, _mm512_set1_epi32(four), weights)
+        let pairs = _mm512_maddubs_epi16(_mm512_set1_epi32(four), weights);
+        _mm512_add_epi32(sum, _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)))
     }
 
-    #[target_feature(enable = "avx512vnni")]
+    #[target_feature(enable = "avx512bw")]
     fn add_word_products(sum: Vector, two: i32, weights: Vector) -> Vector {
-        _mm512_dpwssd_epi32(sum, _mm512_set1_epi32(two), weights)
+        _mm512_add_epi32(sum, _mm512_madd_epi16(_mm512_set1_epi32(two), weights))
+    }
+
+    /// The same, with instructions that multiply and add in one.
+    pub(super) mod vnni {
+        use super::*;
+
+        define_hidden!("avx512bw,avx512vnni");
+
+        #[target_feature(enable = "avx512vnni")]
+        fn add_byte_products(sum: Vector, four: i32, weights: Vector) -> Vector {
+            _mm512_dpbusd_epi32(sum, _mm512_set1_epi32(four), weights)
+        }
+
+        #[target_feature(enable = "avx512vnni")]
+        fn add_word_products(sum: Vector, two: i32, weights: Vector) -> Vector {
+            _mm512_dpwssd_epi32(sum, _mm512_set1_epi32(two), weights)
+        }
     }
 }

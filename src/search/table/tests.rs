@@ -3,7 +3,14 @@ use super::*;
 fn entry(depth: i32) -> Entry {
     let best = Pit::new(depth as usize % 7);
     let (score, eval) = (Score::estimate(-7 * depth), Score::estimate(100 - 10 * depth));
-    Entry { score, eval, bound: Bound::Lower, depth: Depth(depth), best }
+    Entry {
+        score,
+        eval,
+        doubts: Doubts(depth as u32),
+        bound: Bound::Lower,
+        depth: Depth(depth),
+        best,
+    }
 }
 
 #[test]
@@ -21,11 +28,11 @@ fn an_entry_comes_back_under_its_own_key_until_cleared() {
 fn a_full_bucket_gives_up_its_shallowest_entry() {
     let mut table = Table::new(1).unwrap();
     let shared = table.share();
-    for depth in [9, 2, 8, 7, 5] {
+    for depth in [9, 2, 8, 3, 7, 5] {
         shared.store(Key(depth as u64), Ply::ROOT, entry(depth));
     }
     let kept: Vec<u64> = (0..10).filter(|&n| shared.probe(Key(n), Ply::ROOT).is_some()).collect();
-    assert_eq!(kept, [5, 7, 8, 9]);
+    assert_eq!(kept, [3, 5, 7, 8, 9]);
 }
 
 #[test]
@@ -35,10 +42,12 @@ fn threads_that_fight_over_a_bucket_never_read_a_torn_entry() {
     std::thread::scope(|scope| {
         for _ in 0..2 {
             scope.spawn(|| {
-                for depth in (1..6).cycle().take(100_000) {
+                for depth in (1..8).cycle().take(100_000) {
                     shared.store(Key(depth as u64), Ply::ROOT, entry(depth));
-                    let found = shared.probe(Key(6 - depth as u64), Ply::ROOT);
-                    assert!(found.is_none_or(|found| found == entry(6 - depth)));
+                    let found = shared.probe(Key(8 - depth as u64), Ply::ROOT);
+                    let stored = entry(8 - depth);
+                    let doubts = stored.doubts;
+                    assert!(found.is_none_or(|found| Entry { doubts, ..found } == stored));
                 }
             });
         }
