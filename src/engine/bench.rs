@@ -7,7 +7,7 @@ use crate::{
     search::{Control, Info, Limits},
 };
 
-pub(crate) const BENCH_DEPTH: u32 = 28;
+pub(crate) const BENCH_DEPTH: u32 = 14;
 
 /// From the opening down to an endgame.
 const POSITIONS: [&str; 10] = [

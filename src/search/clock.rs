@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Clock, Control, Limits, Tuning, params};
+use super::{Clock, Control, Limits, Tuning};
 use crate::game::Board;
 
 /// A forced move is searched only for a score and a line to show.
@@ -55,9 +55,7 @@ impl Budget {
 
     fn on_clock(clock: Clock, moves_to_go: Option<u32>, board: Board, tuning: &Tuning) -> Self {
         let usable = clock.time.saturating_sub(tuning.move_overhead);
-        let expected_moves = (params::LEAST_MOVES_LEFT
-            + params::MOVES_PER_SEED * i32::from(board.seeds()) / 16)
-            .cast_unsigned();
+        let expected_moves = 12 + u32::from(board.seeds()) / 2;
         let moves =
             moves_to_go.filter(|&n| n > 0).map_or(expected_moves, |n| n.min(expected_moves));
         let mut share = (usable / moves).saturating_add(clock.increment);
@@ -67,6 +65,12 @@ impl Budget {
         // The increment comes only after the move, so the cap is on what the clock shows now.
         let cap = if moves == 1 { usable / 4 * 3 } else { usable / 2 };
         Self { soft: share / 4 * 3, hard: share.saturating_mul(OVERRUN) }.at_most(cap)
+    }
+
+    /// No iteration starts after this.
+    fn last_start(self, patience: Patience) -> Duration {
+        let Self { soft, hard } = self;
+        if soft < hard { (soft.saturating_mul(patience.0) / 100).min(hard) } else { hard }
     }
 
     fn at_most(self, cap: Duration) -> Self {
@@ -106,10 +110,7 @@ impl<'a> Timer<'a> {
 
     /// Time spent pondering counts here: it has already bought the depth.
     pub fn is_too_late_to_deepen(&self, patience: Patience) -> bool {
-        let Budget { soft, hard } = self.budget;
-        let limit =
-            if soft < hard { (soft.saturating_mul(patience.0) / 100).min(hard) } else { hard };
-        self.own_time_since().is_some() && self.elapsed() >= limit
+        self.own_time_since().is_some() && self.elapsed() >= self.budget.last_start(patience)
     }
 
     /// When the mover's own time began to run, if it has.
@@ -159,6 +160,14 @@ mod tests {
         let plain = on_clock(ms(60_000), ms(0), None).soft;
         assert!(on_clock(ms(60_000), ms(1000), None).soft > plain);
         assert!(on_clock(ms(60_000), ms(0), Some(5)).soft > plain * 4);
+    }
+
+    #[test]
+    fn patience_stretches_a_share_of_the_clock_but_not_a_fixed_time() {
+        let budget = on_clock(ms(60_000), ms(0), None);
+        assert_eq!(budget.last_start(Patience(50)), budget.soft / 2);
+        assert_eq!(budget.last_start(Patience(10_000)), budget.hard);
+        assert_eq!(Budget::exactly(ms(7)).last_start(Patience(50)), ms(7));
     }
 
     #[test]

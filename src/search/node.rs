@@ -5,9 +5,8 @@
 
 use super::{
     ordering::{Candidate, Picker},
-    params,
     score::{Score, Window},
-    selectivity::{move_cost, needs_confirming, reduction, smooth, tolerance},
+    selectivity::{enough, move_cost, needs_confirming, reduction, smooth, tolerance},
     table::{Bound, Entry},
     units::{Depth, Ply},
     visit::Node,
@@ -47,17 +46,15 @@ impl Worker<'_> {
             return Ok(entry.score);
         }
 
-        let margin = if depth > Depth::PLY { params::EAGER_MARGIN } else { params::LEAF_EAGER };
-        let enough = window.beta + margin;
+        let enough = enough(window.beta, depth);
         let mut picker = Picker::new(node, known.and_then(|entry| entry.best), self);
         let (mut score, mut best, mut open, mut tried) = (-Score::INFINITE, None, window, 0);
         let busy = &self.shared.busy;
         self.path.push(node.board);
         loop {
-            let tolerance = Doubt(
-                tolerance(node, open.alpha, score, depth, tried).0
-                    + if PV { params::PV_TOLERANCE } else { 0 },
-            );
+            let so_far = (tried > 0).then_some(score);
+            let tolerance =
+                if PV { Doubt::MAX } else { tolerance(node, open.alpha, so_far, depth) };
             let Some(mut candidate) = picker.next(self, enough, tolerance, ply.next())? else {
                 break;
             };

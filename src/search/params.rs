@@ -3,57 +3,64 @@
 use super::units::Depth;
 
 /// The first window of an iteration reaches this far on each side of the last score.
-pub(super) const ASPIRATION: i32 = 130;
+pub(super) const ASPIRATION: i32 = 100;
 /// A window that has had to double beyond this is opened fully.
 pub(super) const MAX_ASPIRATION: i32 = 1000;
 
 /// An entry that is this much too shallow still ends a search.
 pub(super) const TABLE_SLACK: Depth = Depth(2);
 
+/// The points of score that a unit of doubt counts for in the order of moves.
+pub(super) const ORDER_DOUBT: i32 = 7;
 /// A move that looks this much better than beta is tried before the others are even looked at.
-pub(super) const EAGER_MARGIN: i32 = 80;
-pub(super) const LEAF_EAGER: i32 = 0;
-pub(super) const ORDER_DOUBT: i32 = 14;
-pub(super) const EAGER_DOUBT: i32 = 16;
-pub(super) const TOLERANCE: i32 = 115;
-pub(super) const DEPTH_TOLERANCE: i32 = 13;
-pub(super) const SLACK_TOLERANCE: i32 = 30;
-pub(super) const OBVIOUS: i32 = 6;
-pub(super) const SHORTFALL_DOUBT: i32 = 1;
-pub(super) const SHORTFALL_SHIFT: i32 = -15;
-pub(super) const DOUBT_REDUCTION: i32 = 1;
+pub(super) const EAGER_MARGIN: i32 = 88;
+/// The same in the last ply, where trying a move costs nothing more.
+pub(super) const LEAF_EAGER_MARGIN: i32 = -20;
+/// Either margin shrinks by this for each unit of doubt about the next move in line.
+pub(super) const EAGER_DOUBT: i32 = 22;
+
+/// The doubt, in 16ths, that a move may bear and still be looked at...
+pub(super) const TOLERANCE: i32 = 95;
+/// ...and more for each quarter of a ply left...
+pub(super) const DEPTH_TOLERANCE: i32 = 21;
+/// ...and for each 64 points by which the node looks better than alpha.
+pub(super) const SLACK_TOLERANCE: i32 = 14;
 
 /// The weight, in 16ths, of a node's own score in that of its first child.
-pub(super) const SMOOTHING: i32 = 6;
+pub(super) const SMOOTHING: i32 = 7;
 
 /// What a capture costs in place of a whole ply. There can't be many of them in a line.
 pub(super) const CAPTURE_COST: Depth = Depth(0);
 /// What a forced move costs, and the least for any other.
 pub(super) const LEAST_COST: Depth = Depth(1);
-/// The first move costs a quarter less for each so many points by which it changes the score.
-pub(super) const SURPRISE: i32 = 26;
+/// The first move costs a quarter less for each so many points by which it changes the score...
+pub(super) const SURPRISE: i32 = 13;
+/// ...and for each so many units of doubt about its nearest rival.
+pub(super) const OBVIOUS: i32 = 8;
 
-/// Taken from every move after the first.
-pub(super) const LATE_REDUCTION: i32 = 0;
-/// Taken, in 256ths, for each point by which a move looks worse than alpha...
-pub(super) const SHORTFALL_REDUCTION: i32 = 13;
+/// Taken from a later move, in 16ths, for each unit of doubt.
+pub(super) const DOUBT_REDUCTION: i32 = 4;
+/// A move may look this much worse than alpha before it has a shortfall.
+pub(super) const SHORTFALL_GRACE: i32 = 112;
+/// Taken, in 256ths, for each point of shortfall...
+pub(super) const SHORTFALL_REDUCTION: i32 = 4;
 /// ...and, in 16384ths of the depth, on top of that.
-pub(super) const SHORTFALL_SHARE: i32 = 20;
+pub(super) const SHORTFALL_SHARE: i32 = 12;
 /// A shortfall beyond this reduces no further, so that depth reaches every move in the end.
-pub(super) const MAX_SHORTFALL: i32 = 560;
+pub(super) const MAX_SHORTFALL: i32 = 850;
 /// A move that beats alpha after no more reduction than this is believed.
-pub(super) const TRUSTED_REDUCTION: Depth = Depth(5);
+pub(super) const TRUSTED_REDUCTION: Depth = Depth(6);
 
 /// From this depth on, threads take different moves of a node.
 pub(super) const SHARED_DEPTH: Depth = Depth(10);
 
-/// The percentage of a move's time after which no iteration starts, if the last changed the move.
-pub(super) const PATIENCE: i32 = 100;
-pub(super) const PATIENCE_LOST: i32 = 0;
-pub(super) const PATIENCE_DECIDED: i32 = 0;
+/// The percentage of a move's usual time that it gets when an iteration has just changed it...
+pub(super) const PATIENCE: i32 = 170;
+/// ...less this for each iteration since, up to a limit...
+pub(super) const STEADY_IMPATIENCE: i32 = 12;
+pub(super) const MAX_STEADINESS: i32 = 8;
+/// ...and less up to this as the score nears that of a settled game...
+pub(super) const SETTLED_IMPATIENCE: i32 = 70;
+pub(super) const SETTLED_SCORE: i32 = 1024;
+/// ...but never less than this.
 pub(super) const LEAST_PATIENCE: i32 = 40;
-pub(super) const LEAST_MOVES_LEFT: i32 = 12;
-pub(super) const MOVES_PER_SEED: i32 = 8;
-pub(super) const PV_TOLERANCE: i32 = 31;
-pub(super) const ROOT_DOUBT: i32 = 0;
-pub(super) const CAPTURE_LATE: i32 = 0;

@@ -49,10 +49,10 @@ impl Root {
 
     /// A choice that keeps changing is worth more time, and one in a settled game less.
     pub fn patience(&self) -> Patience {
-        let lean = self.moves[0].score.margin_over(Score::DRAW).abs().min(1024);
+        let lean = self.moves[0].score.margin_over(Score::DRAW).abs().min(params::SETTLED_SCORE);
         let percent = params::PATIENCE
-            - params::PATIENCE_LOST * self.steadiness.min(8)
-            - params::PATIENCE_DECIDED * lean / 1024;
+            - params::STEADY_IMPATIENCE * self.steadiness.min(params::MAX_STEADINESS)
+            - params::SETTLED_IMPATIENCE * lean / params::SETTLED_SCORE;
         Patience(percent.max(params::LEAST_PATIENCE).cast_unsigned())
     }
 
@@ -121,8 +121,7 @@ impl Worker<'_> {
         for index in 0..moves.len() {
             let pit = moves[index].line[0];
             let child = self.visit(board.play(pit), Ply::ROOT.next())?;
-            let candidate =
-                Candidate { pit, doubt: Doubt(params::ROOT_DOUBT * i32::from(index > 0)), child };
+            let candidate = Candidate { pit, doubt: Doubt::NONE, child };
             let score = self.search_move::<true>(&candidate, window, below, Ply::ROOT, index)?;
             best = best.max(score);
             if score > window.alpha {

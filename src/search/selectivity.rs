@@ -3,17 +3,17 @@
 use super::{ordering::Candidate, params, score::Score, units::Depth, visit::Node};
 use crate::eval::Doubt;
 
-/// The most doubt that a move of `node` may bear and still be looked at, when the `tried` others
-/// have given `best`.
+/// The score that a move must promise to be tried before its siblings are looked at.
 #[inline]
-pub(super) fn tolerance(
-    node: &Node,
-    alpha: Score,
-    best: Score,
-    depth: Depth,
-    tried: usize,
-) -> Doubt {
-    if alpha.is_decisive() || tried > 0 && best.is_loss() {
+pub(super) fn enough(beta: Score, depth: Depth) -> Score {
+    beta + if depth > Depth::PLY { params::EAGER_MARGIN } else { params::LEAF_EAGER_MARGIN }
+}
+
+/// The most doubt that a move of `node` may bear and still be looked at. `best` is the score of
+/// the moves tried so far.
+#[inline]
+pub(super) fn tolerance(node: &Node, alpha: Score, best: Option<Score>, depth: Depth) -> Doubt {
+    if alpha.is_decisive() || best.is_some_and(Score::is_loss) {
         return Doubt::MAX;
     }
     let slack = node.guess.margin_over(alpha).clamp(-params::MAX_SHORTFALL, params::MAX_SHORTFALL);
@@ -25,45 +25,31 @@ pub(super) fn tolerance(
 
 /// The depth that the move from `node` uses up, after `tried` others.
 #[inline]
-pub(super) fn move_cost(
-    node: &Node,
-    Candidate { pit, child, .. }: &Candidate,
-    tried: usize,
-) -> Depth {
+pub(super) fn move_cost(node: &Node, candidate: &Candidate, tried: usize) -> Depth {
+    let Candidate { pit, child, .. } = candidate;
     if child.board.captured_since(node.board) > 0 {
-        Depth(params::CAPTURE_COST.0 + if tried > 0 { params::CAPTURE_LATE } else { 0 })
-    } else if tried > 0 {
-        Depth::PLY
-    } else if node.board.moves().len() == 1 {
-        params::LEAST_COST
-    } else {
-        // The best move should leave the score as it was, so one of the two is misjudged.
-        let surprise = (-child.eval).margin_over(node.eval).abs() / params::SURPRISE;
-        let rival = node
-            .board
-            .moves()
-            .filter(|other| other != pit)
-            .map(|other| node.doubts.of(other).0)
-            .min()
-            .unwrap_or(0);
-        (Depth::PLY - Depth(surprise + rival * params::OBVIOUS / 64)).max(params::LEAST_COST)
+        return params::CAPTURE_COST;
     }
+    if tried > 0 {
+        return Depth::PLY;
+    }
+    let rivals = node.board.moves().filter(|other| other != pit);
+    let Some(nearest) = rivals.map(|rival| node.doubts.of(rival)).min() else {
+        return params::LEAST_COST;
+    };
+    // The best move should leave the score as it was, so one of the two is misjudged.
+    let surprise = (-child.eval).margin_over(node.eval).abs() / params::SURPRISE;
+    (Depth::PLY - Depth(surprise + nearest.0 / params::OBVIOUS)).max(params::LEAST_COST)
 }
 
 /// How much less deeply to search a move, by how it looks.
 #[inline]
 pub(super) fn reduction(alpha: Score, candidate: &Candidate, depth: Depth, tried: usize) -> Depth {
-    let shortfall = (alpha.margin_over(-candidate.child.guess)
-        + candidate.doubt.0 * params::SHORTFALL_DOUBT
-        + params::SHORTFALL_SHIFT)
+    let shortfall = (alpha.margin_over(-candidate.child.guess) - params::SHORTFALL_GRACE)
         .clamp(0, params::MAX_SHORTFALL);
-    let late = if tried > 0 {
-        16 * params::LATE_REDUCTION + candidate.doubt.0 * params::DOUBT_REDUCTION
-    } else {
-        0
-    };
+    let doubt = if tried > 0 { candidate.doubt } else { Doubt::NONE };
     let rate = 64 * params::SHORTFALL_REDUCTION + params::SHORTFALL_SHARE * depth.0.max(0);
-    Depth((1024 * late + shortfall * rate) / 16384)
+    Depth((1024 * params::DOUBT_REDUCTION * doubt.0 + shortfall * rate) / 16384)
 }
 
 /// Whether a move that beat alpha at `reduced` must do so again at the full `depth`.
