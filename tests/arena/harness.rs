@@ -12,6 +12,7 @@ use serde_json::Value;
 use crate::home::{Home, PROGRAM};
 
 const MOCK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/arena/mock.sh");
+const FOUR_PLIES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/books/four-plies.txt");
 
 pub struct Arena(Home);
 
@@ -29,6 +30,7 @@ impl Arena {
     }
 
     /// In `words`, `@bonduc` enters the real engine, and any other `@manner` the mock.
+    /// `--four-plies` gives openings of that length.
     pub fn command(&self, words: &str) -> Command {
         let mut command = self.program(PROGRAM);
         for word in shell_words::split(words).unwrap() {
@@ -37,6 +39,7 @@ impl Arena {
                 Some(manner) => {
                     command.args(["--engine", &shell_words::join(["sh", MOCK, manner, PROGRAM])])
                 }
+                None if word == "--four-plies" => command.args(["--openings", FOUR_PLIES]),
                 None => command.arg(word),
             };
         }

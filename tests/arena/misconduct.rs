@@ -66,7 +66,8 @@ fn overstepping_loses() {
 
 #[test]
 fn overstepping_within_the_margin_does_not() {
-    let report = Arena::new().play("@slow @bonduc --movetime 1 --games 1 --max-plies 8");
+    let report =
+        Arena::new().play("@slow @bonduc --movetime 1 --games 1 --four-plies --max-plies 8");
     assert_eq!(report["endings"], json!({"move_limit": 1}));
     assert!(report["engines"][0]["time_ms"].as_f64().unwrap() >= 50.0, "{report}");
 }

@@ -158,7 +158,7 @@ fn a_test_stops_when_it_is_decided_and_stays_so() {
 fn games_are_adjudicated_on_request() {
     let arena = Arena::new();
     assert_eq!(
-        arena.play(&format!("{UNEQUAL} --games 2 --max-plies 10"))["endings"],
+        arena.play(&format!("{UNEQUAL} --games 2 --four-plies --max-plies 10"))["endings"],
         json!({"move_limit": 2})
     );
     assert_eq!((moves_in(&arena.game(1)).len(), arena.tag(1, "Result").as_str()), (10, "*"));

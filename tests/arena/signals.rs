@@ -88,7 +88,7 @@ fn no_descendant_outlives_a_forfeit() {
 
 #[test]
 fn an_interrupted_match_resumes_without_losing_or_replaying_a_game() {
-    let flags = "@slow @bonduc --depth 1 --max-plies 6 --games 12";
+    let flags = "@slow @bonduc --depth 1 --four-plies --max-plies 6 --games 12";
     let arena = Arena::new();
     let mut kept = Vec::new();
     for signal in [Signal::INT, Signal::KILL] {
@@ -119,7 +119,8 @@ fn a_directory_takes_one_runner_at_a_time() {
 #[test]
 fn a_suspended_runner_forfeits_no_game() {
     let arena = Arena::new();
-    let flags = "@slow @slow --movetime 1 --margin 500 --max-plies 12 --games 1 --log log";
+    let flags =
+        "@slow @slow --movetime 1 --margin 500 --four-plies --max-plies 12 --games 1 --log log";
     let job = Job::start(&arena, flags);
     wait_until(|| fs::read_to_string(arena.path("log")).is_ok_and(|log| log.contains("> go")));
     job.signal(Signal::STOP);
