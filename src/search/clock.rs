@@ -9,6 +9,8 @@ use crate::game::Board;
 const FORCED_MOVE_TIME: Duration = Duration::from_millis(1);
 /// An iteration that is under way may run to this many times the move's share.
 const OVERRUN: u32 = 4;
+/// The clock keeps time for this many of the longest moves, so that a stall doesn't lose the game.
+const RESERVE: u32 = 8;
 
 /// The percentage of its usual time that a move on a clock deserves.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +65,7 @@ impl Budget {
             share = share.saturating_add(share / 4);
         }
         // The increment comes only after the move, so the cap is on what the clock shows now.
-        let cap = if moves == 1 { usable / 4 * 3 } else { usable / 2 };
+        let cap = if moves == 1 { usable / 4 * 3 } else { usable / moves.min(RESERVE) };
         Self { soft: share / 4 * 3, hard: share.saturating_mul(OVERRUN) }.at_most(cap)
     }
 
@@ -144,6 +146,15 @@ mod tests {
         assert!(on_clock(ms(100), ms(3000), None).hard <= ms(50));
         assert!(on_clock(ms(100), Duration::MAX, Some(1)).hard <= ms(75));
         assert_eq!(on_clock(ms(0), ms(3000), None).hard, ms(0));
+    }
+
+    #[test]
+    fn a_long_game_keeps_several_increments_in_hand() {
+        let mut time = ms(1000);
+        for _ in 0..200 {
+            time = time - on_clock(time, ms(10), None).hard + ms(10);
+        }
+        assert!(time >= ms(80));
     }
 
     #[test]
