@@ -104,10 +104,11 @@ impl<'a> Sitting<'a> {
         };
         let Some(line) = self.console.ask(prompt)? else { return Ok(Some(End::Left)) };
         // Any other answer to the offer declines it, and is taken as a move or a command.
-        match line.to_lowercase().as_str() {
-            "y" | "yes" if is_dry => return self.finish(self.if_stopped(), "agreement").map(Some),
-            "n" | "no" if is_dry => return Ok(None),
-            _ => {}
+        if is_dry && is_yes(&line) {
+            return self.finish(self.if_stopped(), "agreement").map(Some);
+        }
+        if is_dry && matches!(line.to_lowercase().as_str(), "n" | "no") {
+            return Ok(None);
         }
         match Request::parse(&line, self.side) {
             Ok(request) => self.obey(request),
@@ -161,7 +162,7 @@ impl<'a> Sitting<'a> {
             let (own, other) = (outcome.total(self.side), outcome.total(!self.side));
             let warning = format!("You would lose, {own} to {other}. Stop all the same? (y/n)");
             let Some(answer) = console.ask(warning)? else { return Ok(Some(End::Left)) };
-            if !matches!(answer.to_lowercase().as_str(), "y" | "yes") {
+            if !is_yes(&answer) {
                 return Ok(None);
             }
         }
@@ -271,4 +272,8 @@ impl<'a> Sitting<'a> {
         }
         Ok(end)
     }
+}
+
+fn is_yes(answer: &str) -> bool {
+    matches!(answer.to_lowercase().as_str(), "y" | "yes")
 }
