@@ -36,6 +36,12 @@ impl Wdl {
         self.win + self.draw / 2
     }
 
+    /// The same expected score, with any chance of a draw above `most` shared out evenly.
+    pub(crate) const fn with_draws_up_to(self, most: u32) -> Self {
+        let half = self.draw.saturating_sub(most) / 2;
+        Self { win: self.win + half, draw: self.draw - 2 * half, loss: self.loss + half }
+    }
+
     /// Takes a thousandth off a certainty, which is kept for proven results.
     pub(crate) const fn short_of_certain(self) -> Self {
         match self {
@@ -117,6 +123,13 @@ mod tests {
     #[test]
     fn a_capture_is_credited_to_the_side_that_made_it() {
         assert_eq!(Forecast::certain(5, Lead(1)).before(8), Forecast::certain(8, Lead(2)));
+    }
+
+    #[test]
+    fn doubting_a_draw_keeps_the_expected_score() {
+        let wdl = Wdl { win: 10, draw: 990, loss: 0 };
+        assert_eq!(wdl.with_draws_up_to(940), Wdl { win: 35, draw: 940, loss: 25 });
+        assert_eq!(wdl.with_draws_up_to(1000), wdl);
     }
 
     #[test]

@@ -15,6 +15,9 @@ use crate::{
 
 /// Set by the calibration benchmark.
 const BOLDNESS: Boldness = Boldness(16);
+/// A line may end in a sure draw, but either side may find better on the way. This is the chance of
+/// that, in thousandths for each seed that the root has above the tables.
+const DRAW_DOUBT_PER_SEED: u32 = 3;
 
 pub(super) fn describe(worker: &mut Worker<'_>, root: &Root) -> Vec<Info> {
     let shared = worker.shared;
@@ -35,9 +38,11 @@ fn describe_move(shared: &Shared<'_>, best: &RootMove, work: &Info) -> Info {
     let sides = [root.mover(), !root.mover()].into_iter().cycle();
     let line: Vec<Move> = sides.zip(&best.line).map(|(side, &pit)| Move::new(side, pit)).collect();
     let forecast = forecast_along(game, &line, shared.network, shared.endgames, BOLDNESS);
+    let seeds_to_go = root.board().seeds().saturating_sub(shared.endgames.max_seeds());
+    let most_draws = 1000 - DRAW_DOUBT_PER_SEED * u32::from(seeds_to_go);
     let wdl = match best.score.proven_sign() {
         Some(sign) => Wdl::certain(sign),
-        None => forecast.wdl(root.board()).short_of_certain(),
+        None => forecast.wdl(root.board()).with_draws_up_to(most_draws).short_of_certain(),
     };
     let lead = (100.0 * forecast.expected_lead(root.board())).round() as i32;
     Info { depth: best.plies, lead, wdl: Some(wdl), line, ..work.clone() }
