@@ -29,9 +29,9 @@ impl Book {
         file.and_then(Self::new).expect("the tests check the built-in book")
     }
 
-    /// Opens a file and checks all of it.
+    /// Reads a file and checks all of it.
     pub fn open(path: &Path) -> Result<Self, BookError> {
-        let book = Self::new(Stored::open(path, FORMAT)?)?;
+        let book = Self::new(Stored::open(path, FORMAT)?.into_memory())?;
         book.file.check()?;
         let is_sorted = book.records().is_sorted_by(|a, b| key_in(a) < key_in(b));
         if !is_sorted || book.entries().count() != book.len() {

@@ -31,16 +31,15 @@ impl Graph {
         self.entries.get(&position).map(|entry| *entry)
     }
 
-    /// Adds a book. Where both value a move, a proof is kept, or else the longer search.
+    /// Adds a book. Of a position that is here already, it takes only the proofs.
     pub fn absorb(&mut self, book: &Book) -> Result<(), BookError> {
         book.check_rules(self.rules)?;
-        let is_deeper = book.leaf_nodes() > self.leaf_nodes;
         for theirs in book.entries() {
             let ours = self.entry(theirs.position).unwrap_or(theirs);
             let merged = Entry::new(ours.position, |chosen, _| {
                 let [ours, theirs] = [ours, theirs].map(|entry| entry.value_of(chosen));
-                let standing = |value: Option<Value>| value.map(|value| value.is_proven);
-                if (standing(theirs), is_deeper) > (standing(ours), false) { theirs } else { ours }
+                let is_proven = |value: Option<Value>| value.is_some_and(|value| value.is_proven);
+                if is_proven(theirs) && !is_proven(ours) { theirs } else { ours }
             });
             self.entries.insert(merged.position, merged);
         }

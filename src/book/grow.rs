@@ -17,6 +17,8 @@ const MAX_ROUND: usize = 512;
 
 pub(crate) struct Grower<'a> {
     pub graph: Graph,
+    /// Stops the growth.
+    pub control: Control,
     network: &'a Network,
     endgames: &'a Tables,
     nodes: u64,
@@ -26,32 +28,36 @@ impl<'a> Grower<'a> {
     /// Each new leaf is searched to `nodes`.
     pub fn new(mut graph: Graph, network: &'a Network, endgames: &'a Tables, nodes: u64) -> Self {
         graph.leaf_nodes = graph.leaf_nodes.min(nodes);
-        Self { graph, network, endgames, nodes }
+        Self { graph, control: Control::new(), network, endgames, nodes }
     }
 
-    /// Adds up to `most` positions on or below `line`, on rayon's current pool. Returns false if
-    /// there is none to add. The result doesn't depend on the number of threads.
-    pub fn round(
+    /// Adds up to `most` positions on or below `line`, on rayon's current pool, and calls
+    /// `after_leaf` for each. Returns false if there is none to add. The result doesn't depend on the
+    /// number of threads.
+    pub fn round<E: From<OutOfMemory> + Send>(
         &self,
         line: &Game,
         most: usize,
-        should_stop: impl Fn() -> bool + Sync,
-    ) -> Result<bool, OutOfMemory> {
+        after_leaf: impl Fn() -> Result<(), E> + Sync,
+    ) -> Result<bool, E> {
         let is_missing = |position: &Position| self.graph.entry(*position).is_none();
         let mut chosen: Vec<Position> =
-            line.positions().iter().copied().filter(is_missing).collect();
+            line.positions().iter().copied().filter(is_missing).take(most).collect();
         if chosen.is_empty() {
             let size = (self.graph.len() / ROUND_SHARE).clamp(MIN_ROUND, MAX_ROUND);
             chosen = self.graph.frontier(line.position(), size.min(most));
         }
         let megabytes = (self.nodes >> 15).clamp(1, 256) as usize;
-        let leaves = chosen.par_iter().with_max_len(1).filter(|_| !should_stop());
+        let leaves = chosen.par_iter().with_max_len(1).filter(|_| !self.control.is_stopped());
         leaves.try_for_each_init(
             || Table::new(megabytes),
             |table, &position| {
                 let leaf = self.leaf(position, table.as_mut().map_err(|error| *error)?);
-                self.graph.entries.insert(position, leaf);
-                Ok(())
+                // A search that was cut short would pass for one of all the nodes.
+                if !self.control.is_stopped() {
+                    self.graph.entries.insert(position, leaf);
+                }
+                after_leaf()
             },
         )?;
         self.graph.back_up();
@@ -74,7 +80,7 @@ impl<'a> Grower<'a> {
             game: &Game::new(position),
             limits: &Limits::nodes(self.nodes),
             tuning: &Tuning { lines, ..Tuning::DEFAULT },
-            control: &Control::new(),
+            control: &self.control,
             network: self.network,
             endgames: self.endgames,
         };

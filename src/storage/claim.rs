@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Fault, FileError};
+use super::{Fault, FileError, write::target};
 
 /// A lock file, held until it is dropped. The system frees it if we die.
 pub(crate) struct Lock {
@@ -31,7 +31,7 @@ pub(crate) struct Claim {
 
 impl Claim {
     pub fn new(file: &Path) -> Result<Self, FileError> {
-        let mut path = file.as_os_str().to_owned();
+        let mut path = target(file).map_err(|error| FileError::new(file, error))?.into_os_string();
         path.push(".lock");
         let lock = Lock::take(path.as_ref()).map_err(|error| FileError::new(file, error))?;
         let busy =

@@ -1,4 +1,4 @@
-//! Files opened for reading: mapped from disk, or built into the program.
+//! Files opened for reading: mapped from disk, copied to memory, or built into the program.
 
 use std::{
     fs::{self, File},
@@ -21,6 +21,7 @@ pub(crate) struct Stored {
 enum Bytes {
     BuiltIn(&'static [u8]),
     Mapped(Mmap),
+    Copied(Box<[u8]>),
 }
 
 impl Bytes {
@@ -29,6 +30,7 @@ impl Bytes {
         match self {
             Self::BuiltIn(bytes) => bytes,
             Self::Mapped(map) => map,
+            Self::Copied(bytes) => bytes,
         }
     }
 }
@@ -37,6 +39,11 @@ impl Stored {
     pub fn open(path: &Path, format: Format) -> Result<Self, FileError> {
         let map = map(path, format).map_err(|fault| FileError::new(path, fault))?;
         Self::new(path, Bytes::Mapped(map), format)
+    }
+
+    /// Lets go of the file, so that its owner may write over it.
+    pub fn into_memory(self) -> Self {
+        Self { bytes: Bytes::Copied(self.bytes.get().into()), ..self }
     }
 
     /// `name` stands for the path in errors.

@@ -24,7 +24,7 @@ pub(crate) fn write_atomically(
 }
 
 /// The file that `path` stands for, since a rename would replace a link or a device itself.
-fn target(path: &Path) -> io::Result<PathBuf> {
+pub(super) fn target(path: &Path) -> io::Result<PathBuf> {
     let Ok(existing) = path.canonicalize() else { return Ok(path.to_owned()) };
     if existing.is_file() { Ok(existing) } else { Err(io::Error::other("not a regular file")) }
 }

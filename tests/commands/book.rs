@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use bonduc::{Control, Engine, Game, Limits, Position, Rules};
 use serde_json::Value;
 
 use crate::home::{Home, assert_has};
@@ -63,6 +64,68 @@ fn books_grown_apart_are_joined() {
     assert_eq!(show("both", "F")["moves"], show("f", "F")["moves"]);
     home.run(&format!("{GROW} --book awari --positions 2 --rules awari"));
     home.refuses("book merge a awari --out mixed", "awari: a book for awari, not abapa");
+}
+
+#[test]
+fn a_merge_keeps_the_longest_search_in_any_order() {
+    let home = Home::new();
+    for nodes in [10, 100, 1000] {
+        home.run(&format!("book grow --nodes {nodes} --book n{nodes} --positions 7"));
+    }
+    let moves = |book: &str| home.json(&format!("book show --book {book}"))["moves"].clone();
+    assert_ne!(moves("n1000"), moves("n100"));
+    for (out, books) in [("one", "n1000 n10 n100"), ("two", "n10 n100 n1000")] {
+        let merge = home.feed(&format!("book merge {books} --out {out}"), "");
+        assert_has(&merge.err, "values from 10 nodes a leaf may replace those from 1000");
+        assert_eq!(moves(out), moves("n1000"));
+    }
+}
+
+#[test]
+fn growth_keeps_to_its_size_and_needs_the_tables_that_it_was_given() {
+    let home = Home::new();
+    home.refuses(&format!("{GROW} --book book --positions 3 --dir nowhere"), "nowhere");
+    assert!(!home.path("book").exists());
+    let grown = home.run(&format!("{GROW} --book book --positions 3 --from FfBeCd"));
+    assert_has(&grown, "has 3 positions");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_book_has_one_grower_by_any_name_and_a_signal_ends_a_long_leaf() {
+    use std::{
+        io::{BufRead, BufReader},
+        process::Stdio,
+    };
+
+    let home = Home::new();
+    home.run(&format!("{GROW} --book book --positions 2"));
+    let before = home.bytes("book");
+    std::os::unix::fs::symlink("book", home.path("link")).unwrap();
+    let mut endless = home.command("book grow --book book --positions 3 --nodes 999999999999");
+    let mut grower = endless.stderr(Stdio::piped()).spawn().unwrap();
+    let mut notes = BufReader::new(grower.stderr.take().unwrap()).lines();
+    assert_has(&notes.next().unwrap().unwrap(), "2 positions so far");
+
+    let rival = home.feed(&format!("{GROW} --book link --positions 9"), "");
+    home.program("sh").args(["-c", &format!("kill {}", grower.id())]).status().unwrap();
+    grower.wait().unwrap();
+    rival.refusal("link: another process is at work on it");
+    assert_has(&notes.last().unwrap().unwrap(), "interrupted");
+    assert_eq!(home.bytes("book"), before);
+}
+
+#[test]
+fn a_book_in_use_may_be_overwritten() {
+    let home = Home::new();
+    home.write("book", include_bytes!("../../books/bonduc.book"));
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("OwnBook", "true").unwrap();
+    engine.set_option("BookFile", home.path("book").to_str().unwrap()).unwrap();
+    home.write("book", "");
+    let start = Game::new(Position::start(Rules::Abapa));
+    let analysis = engine.search(&start, &Limits::nodes(1000), &Control::new(), |_| {});
+    assert_eq!(analysis.lines[0].nodes, 0);
 }
 
 #[test]

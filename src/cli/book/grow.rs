@@ -3,11 +3,13 @@
 use std::{
     io::{self, Write},
     path::PathBuf,
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, ensure};
 
+use super::warn_of_shorter_searches;
 use crate::{
     book::{Book, Graph, Grower},
     cli::{
@@ -53,38 +55,47 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let rules = arguments.tables.rules.rules;
     let line = read_moves(Position::start(rules), &arguments.from).context("--from")?;
     ensure!(line.first_end().is_none(), "--from: the game is over");
-    let (tables, network) = (arguments.tables.open().0, Network::built_in());
+    let ((tables, bad_files), network) = (arguments.tables.open(), Network::built_in());
+    ensure!(bad_files == 0, "mend the tables or name other ones: no leaf is searched twice");
 
     let _claim = Claim::new(path)?;
     let mut graph = Graph::new(rules);
     if path.exists() {
-        graph.absorb(&Book::open(path)?)?;
+        let book = Book::open(path)?;
+        graph.absorb(&book)?;
+        warn_of_shorter_searches(arguments.nodes, book.leaf_nodes());
     }
     let had = graph.len();
-    note(format_args!("{had} positions so far, tables to {} seeds", tables.max_seeds()));
     let grower = Grower::new(graph, &network, &tables, arguments.nodes);
     let (graph, pool, interruption) =
         (&grower.graph, arguments.threads.pool()?, Interruption::catch()?);
 
+    note(format_args!("{had} positions so far, tables to {} seeds", tables.max_seeds()));
     let progress = Progress::new(wanted.saturating_sub(had) as u64);
     progress.set_label("growing the book");
-    let should_stop = || {
+    let last_save = Mutex::new(Instant::now());
+    let after_leaf = || {
         progress.set_done((graph.len() - had) as u64);
-        interruption.has_come()
-    };
-    let (mut last_save, mut has_leaves) = (Instant::now(), true);
-    while has_leaves && graph.len() < wanted && !interruption.has_come() {
-        has_leaves = pool.install(|| grower.round(&line, wanted - graph.len(), should_stop))?;
-        if last_save.elapsed() >= SAVE_INTERVAL {
+        if let Ok(mut last_save) = last_save.try_lock()
+            && last_save.elapsed() >= SAVE_INTERVAL
+        {
             graph.write(path)?;
-            last_save = Instant::now();
+            *last_save = Instant::now();
         }
-    }
+        anyhow::Ok(())
+    };
+    let mut has_leaves = true;
+    interruption.stopping(&grower.control, || {
+        while has_leaves && graph.len() < wanted && !interruption.has_come() {
+            has_leaves = pool.install(|| grower.round(&line, wanted - graph.len(), after_leaf))?;
+        }
+        anyhow::Ok(())
+    })?;
     if graph.len() > had {
         graph.write(path)?;
     }
     drop(progress);
     interruption.check()?;
-    let remark = if has_leaves { "" } else { "; every line is proven" };
+    let remark = if has_leaves { "" } else { "; the lines that it was to grow are proven" };
     Ok(writeln!(io::stdout(), "{} has {} positions{remark}", path.display(), graph.len())?)
 }

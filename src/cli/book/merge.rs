@@ -1,10 +1,12 @@
 //! `bonduc book merge`
 
 use std::{
+    cmp::Reverse,
     io::{self, Write},
     path::PathBuf,
 };
 
+use super::warn_of_shorter_searches;
 use crate::{
     book::{Book, Graph},
     storage::Claim,
@@ -24,9 +26,11 @@ pub(super) struct Arguments {
 pub(super) fn run(Arguments { books, out }: &Arguments) -> anyhow::Result<()> {
     let _claim = Claim::new(out)?;
     let paths = books.iter().chain(out.exists().then_some(out));
-    let books = paths.map(|path| Book::open(path)).collect::<Result<Vec<_>, _>>()?;
+    let mut books = paths.map(|path| Book::open(path)).collect::<Result<Vec<_>, _>>()?;
     let mut graph = Graph::new(books[0].rules());
+    books.sort_by_key(|book| Reverse(book.leaf_nodes()));
     books.iter().try_for_each(|book| graph.absorb(book))?;
+    warn_of_shorter_searches(books[books.len() - 1].leaf_nodes(), books[0].leaf_nodes());
     graph.write(out)?;
     Ok(writeln!(io::stdout(), "{} has {} positions", out.display(), graph.len())?)
 }

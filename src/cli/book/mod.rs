@@ -7,6 +7,7 @@ mod show;
 
 use std::path::PathBuf;
 
+use super::progress::note;
 use crate::book::{Book, BookError};
 
 /// Grow, join and browse opening books
@@ -30,6 +31,15 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Command::Merge(arguments) => merge::run(arguments),
         Command::Show(arguments) => show::run(arguments),
         Command::Openings(arguments) => openings::run(arguments),
+    }
+}
+
+/// A value from further down a line replaces those above it, however long they were searched.
+fn warn_of_shorter_searches(nodes: u64, other_nodes: u64) {
+    if nodes < other_nodes {
+        note(format_args!(
+            "warning: values from {nodes} nodes a leaf may replace those from {other_nodes}"
+        ));
     }
 }
 

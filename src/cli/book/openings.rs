@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use anyhow::Context;
+use anyhow::anyhow;
 
 use super::BookFlag;
 use crate::{book::TooFewOpenings, notation::joined};
@@ -30,10 +30,13 @@ pub(super) fn run(Arguments { count, margin, book }: &Arguments) -> anyhow::Resu
         Err(TooFewOpenings(most @ 1..)) if count.is_none() => book.openings(most, 10 * margin),
         openings => openings,
     };
-    let openings = openings.context("try a smaller --count or a larger --margin")?;
+    let openings = openings.map_err(|error| {
+        let fewer = if error.0 > 0 { "a smaller --count, " } else { "" };
+        anyhow!("{error}: try {fewer}a larger --margin or a larger book")
+    })?;
     let mut lines: Vec<String> = openings.iter().map(|line| joined(line)).collect();
     lines.sort();
-    let (count, rules, lines) = (lines.len(), book.rules(), lines.join("\n"));
-    let title = format!("{count} openings for {rules}, each within {margin}% of level");
+    let (rules, lines) = (book.rules(), lines.join("\n"));
+    let title = format!("Openings for {rules}, each within {margin}% of level");
     Ok(writeln!(io::stdout(), "# {title}.\n{lines}")?)
 }

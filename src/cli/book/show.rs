@@ -57,6 +57,9 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         return Ok(writeln!(out, "{}", serde_json::to_string(&page)?)?);
     }
     writeln!(out, "{}\n\nPosition: {}", Diagram(game.position()), page.position)?;
+    if game.outcome().is_some() {
+        return Ok(writeln!(out, "The game is over.")?);
+    }
     if page.moves.is_empty() {
         return Ok(writeln!(out, "It is not among the book's {} positions.", book.len())?);
     }
@@ -66,7 +69,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         writeln!(out, "{move:>4} {worth}  {positions:>9}  {line}")?;
     }
     if is_partial {
-        writeln!(out, "The book ends here, and has no value for the other moves.")?;
+        writeln!(out, "The book has no value for the other moves.")?;
     }
     Ok(())
 }
