@@ -9,7 +9,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use rustc_hash::FxHashSet;
 
 use super::{Graph, Value};
-use crate::game::{Position, Side};
+use crate::game::{Game, Position, Side};
 
 const PLY_COST: u32 = 100;
 /// For each thousandth of a point that a move gives up.
@@ -18,21 +18,21 @@ const POINT_COST: u32 = 3;
 const LEAD_COST: u32 = 2;
 const OWN_MISTAKE_FACTOR: u32 = 4;
 /// Matches begin with any moves, so every position up to this ply is in the book for both sides.
-const FULL_PLIES: u32 = 2;
+const FULL_PLIES: usize = 2;
 
 #[derive(Clone, Copy)]
 struct Line {
     end: Position,
-    plies: u32,
+    plies: usize,
     /// The side that the book is grown for.
     ours: Side,
 }
 
 impl Graph {
-    /// The cheapest positions below `root` that are not in the book yet, and not proven.
-    pub(super) fn frontier(&self, root: Position, count: usize) -> Vec<Position> {
-        let mut lines =
-            Vec::from([Side::South, Side::North].map(|ours| Line { end: root, plies: 0, ours }));
+    /// The cheapest positions below the end of `root` that are not in the book yet, and not proven.
+    pub(super) fn frontier(&self, root: &Game, count: usize) -> Vec<Position> {
+        let (end, plies) = (root.position(), root.moves().len());
+        let mut lines = Vec::from([Side::South, Side::North].map(|ours| Line { end, plies, ours }));
         let mut queue: BinaryHeap<_> = (0..lines.len()).map(|line| Reverse((0, line))).collect();
         let (mut seen, mut leaves) = (FxHashSet::default(), Vec::new());
         while leaves.len() < count

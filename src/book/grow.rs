@@ -45,7 +45,7 @@ impl<'a> Grower<'a> {
             line.positions().iter().copied().filter(is_missing).take(most).collect();
         if chosen.is_empty() {
             let size = (self.graph.len() / ROUND_SHARE).clamp(MIN_ROUND, MAX_ROUND);
-            chosen = self.graph.frontier(line.position(), size.min(most));
+            chosen = self.graph.frontier(line, size.min(most));
         }
         let megabytes = (self.nodes >> 15).clamp(1, 256) as usize;
         let leaves = chosen.par_iter().with_max_len(1).filter(|_| !self.control.is_stopped());
