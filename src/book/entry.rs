@@ -34,6 +34,10 @@ impl Entry {
         self.values[chosen.pit().index()]
     }
 
+    pub(super) fn is_proven(&self, chosen: Move) -> bool {
+        self.value_of(chosen).is_some_and(|value| value.is_proven)
+    }
+
     fn valued_moves(&self) -> impl Iterator<Item = (Move, Value)> {
         self.position.legal_moves().filter_map(|chosen| Some((chosen, self.value_of(chosen)?)))
     }
@@ -47,9 +51,9 @@ impl Entry {
 
     /// The best move's value. Short of a win, it is proven only if no other move could be better.
     pub(super) fn value(&self) -> Value {
-        let is_proven = |chosen| self.value_of(chosen).is_some_and(|value| value.is_proven);
         let best = self.valued_moves().map(|(_, value)| value).max().unwrap_or_default();
-        let is_sure = best.is_proven_win() || self.position.legal_moves().all(is_proven);
+        let is_sure = best.is_proven_win()
+            || self.position.legal_moves().all(|chosen| self.is_proven(chosen));
         if is_sure { best } else { best.unproven() }
     }
 

@@ -37,9 +37,8 @@ impl Graph {
         for theirs in book.entries() {
             let ours = self.entry(theirs.position).unwrap_or(theirs);
             let merged = Entry::new(ours.position, |chosen, _| {
-                let [ours, theirs] = [ours, theirs].map(|entry| entry.value_of(chosen));
-                let is_proven = |value: Option<Value>| value.is_some_and(|value| value.is_proven);
-                if is_proven(theirs) && !is_proven(ours) { theirs } else { ours }
+                let is_new_proof = theirs.is_proven(chosen) && !ours.is_proven(chosen);
+                if is_new_proof { theirs.value_of(chosen) } else { ours.value_of(chosen) }
             });
             self.entries.insert(merged.position, merged);
         }
@@ -63,10 +62,9 @@ impl Graph {
     fn refresh(&self, position: Position) -> bool {
         let Some(old) = self.entry(position) else { return false };
         let new = Entry::new(position, |chosen, next| {
-            let (known, below) = (old.value_of(chosen), self.entry(next).map(|next| -next.value()));
-            let is_known_proven = known.is_some_and(|known| known.is_proven);
-            let below = below.or_else(|| Value::of_ending(next));
-            below.filter(|below| below.is_proven || !is_known_proven).or(known)
+            let below =
+                self.entry(next).map(|next| -next.value()).or_else(|| Value::of_ending(next));
+            below.filter(|below| below.is_proven || !old.is_proven(chosen)).or(old.value_of(chosen))
         });
         self.entries.insert(position, new) != Some(new)
     }
