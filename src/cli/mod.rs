@@ -17,6 +17,7 @@ mod review;
 mod serve;
 mod shared;
 mod solve;
+mod table;
 mod tb;
 mod train;
 

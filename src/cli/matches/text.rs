@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, fmt::Display};
 
-use crate::arena::{Elo, EngineReport, Hypothesis, Report, SprtState, Standing};
+use crate::{
+    arena::{Elo, EngineReport, Hypothesis, Report, SprtState, Standing},
+    cli::table::plain_table,
+};
 
 pub(super) fn title(report: &Report) -> String {
     match &report.engines[..] {
@@ -126,15 +129,15 @@ fn cross_table(report: &Report) -> String {
             overall.elo.map_or("-".to_owned(), interval),
         ];
         let against = ranking.iter().map(|&(other, _)| engine.against[other].as_ref());
-        own.into_iter().chain(against.map(|met| met.map_or("-".to_owned(), record))).collect()
+        own.into_iter().chain(against.map(|met| met.map_or("-".to_owned(), record)))
     });
-    columns(header.collect(), rows)
+    plain_table(header, &[0], rows)
 }
 
 fn conduct(report: &Report) -> String {
     let header = ["Engine", "Limit", "Moves", "Time", "A move", "Longest", "Forfeits"];
     let rows = report.engines.iter().map(|engine| {
-        vec![
+        [
             engine.name.clone(),
             engine.limit.clone(),
             engine.moves.to_string(),
@@ -144,17 +147,5 @@ fn conduct(report: &Report) -> String {
             counts(&engine.forfeits),
         ]
     });
-    columns(header.map(String::from).into(), rows)
-}
-
-/// Aligns the first column to the left and the others to the right.
-fn columns(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {
-    let rows: Vec<_> = [header].into_iter().chain(rows).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
-    let widths: Vec<_> = (0..rows[0].len()).filter_map(width).collect();
-    let line = |row: &Vec<String>| {
-        let rest = row.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}"));
-        format!("{:<1$}", row[0], widths[0]) + &rest.collect::<String>()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    plain_table(header, &[0], rows)
 }
