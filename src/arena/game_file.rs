@@ -4,9 +4,9 @@
 use std::time::{Duration, SystemTime};
 
 use super::{
-    Cause, Fixture, GameResult, Thinking,
     referee::Played,
-    result::{BySide, SIDES},
+    result::{BySide, Cause, GameResult, SIDES, Thinking},
+    schedule::Fixture,
 };
 use crate::{
     game::Game,
@@ -18,11 +18,11 @@ const NO_WINNER: &str = "-";
 /// A tag that is missing or makes no sense.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("its {0} tag is missing or wrong")]
-pub(crate) struct BadTag(String);
+pub(crate) struct TagError(String);
 
 pub(super) fn describe(played: Played, fixture: Fixture, names: &[String]) -> (GameResult, Record) {
-    let Played { mut record, verdict, thinking, opening_plies } = played;
-    let (winner, cause, fingerprint) = (verdict.winner, verdict.cause, fingerprint(&record.game));
+    let Played { mut record, ruling, thinking, opening_plies } = played;
+    let (winner, cause, fingerprint) = (ruling.winner, ruling.cause, fingerprint(&record.game));
     let name = |side| &names[fixture.engine(side).0];
     let termination = match winner {
         Some(winner) => format!("{} ({}) lost by {cause}", !winner, name(!winner)),
@@ -35,7 +35,7 @@ pub(super) fn describe(played: Played, fixture: Fixture, names: &[String]) -> (G
     for side in SIDES {
         tags.set(&side.to_string(), name(side));
     }
-    match verdict.detail {
+    match ruling.detail {
         Some(detail) => tags.set("Termination", format!("{termination}: {detail}")),
         None => tags.set("Termination", termination),
     }
@@ -49,7 +49,7 @@ pub(super) fn describe(played: Played, fixture: Fixture, names: &[String]) -> (G
     (GameResult { fixture, winner, cause, thinking, fingerprint }, record)
 }
 
-pub(super) fn read_result(tags: &Tags, fixture: Fixture) -> Result<GameResult, BadTag> {
+pub(super) fn read_result(tags: &Tags, fixture: Fixture) -> Result<GameResult, TagError> {
     read(tags, "Round", |text| (text.parse() == Ok(fixture.number.0)).then_some(()))?;
     let winner = read(tags, "Winner", |text| match text {
         NO_WINNER => Some(None),
@@ -61,8 +61,8 @@ pub(super) fn read_result(tags: &Tags, fixture: Fixture) -> Result<GameResult, B
     Ok(GameResult { fixture, winner, cause, thinking: BySide([south?, north?]), fingerprint })
 }
 
-fn read<T>(tags: &Tags, name: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, BadTag> {
-    tags.get(name).and_then(parse).ok_or_else(|| BadTag(name.to_owned()))
+fn read<T>(tags: &Tags, name: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, TagError> {
+    tags.get(name).and_then(parse).ok_or_else(|| TagError(name.to_owned()))
 }
 
 fn write_thinking(Thinking { moves, total, longest }: Thinking) -> String {
@@ -76,11 +76,11 @@ fn read_thinking(text: &str) -> Option<Thinking> {
     Some(Thinking { moves: moves.parse().ok()?, total: time(total)?, longest: time(longest)? })
 }
 
-/// Two checksums, since one alone would make false twins among 100,000 games.
+/// Tells games apart. It has 64 bits, since 32 would collide among 100,000 games.
 fn fingerprint(game: &Game) -> u64 {
     let checksum = |text: String| u64::from(crc32fast::hash(text.as_bytes()));
-    let line = format!("{} {}", game.start(), joined(game.moves()));
-    checksum(game.position().to_string()) << 32 | checksum(line)
+    let moves = format!("{} {}", game.start(), joined(game.moves()));
+    checksum(game.position().to_string()) << 32 | checksum(moves)
 }
 
 /// The date in UTC, as `2026.12.25`.

@@ -9,9 +9,9 @@ use std::{
     time::SystemTime,
 };
 
-use super::EngineId;
+use super::schedule::EngineId;
 
-/// A file that all tables append to, a whole line at a time.
+/// A file that all game slots append to, a whole line at a time.
 pub(crate) struct Log {
     file: Mutex<File>,
     failure: OnceLock<io::Error>,
@@ -43,7 +43,7 @@ pub(super) enum Mark {
 #[derive(Clone)]
 pub(super) struct Transcript {
     pub log: Option<Arc<Log>>,
-    pub table: usize,
+    pub slot: usize,
     pub engine: EngineId,
 }
 
@@ -51,9 +51,9 @@ impl Transcript {
     pub fn write(&self, mark: Mark, text: impl Display) {
         let Some(log) = &self.log else { return };
         let time = humantime::format_rfc3339_micros(SystemTime::now());
-        let (table, engine, mark) = (self.table + 1, self.engine.0 + 1, char::from(mark as u8));
+        let (slot, engine, mark) = (self.slot + 1, self.engine.0 + 1, char::from(mark as u8));
         let text = text.to_string().replace(char::is_control, " ");
-        let line = format!("{time} t{table} e{engine} {mark} {text}\n");
+        let line = format!("{time} t{slot} e{engine} {mark} {text}\n");
         if let Ok(mut file) = log.file.lock()
             && let Err(error) = file.write_all(line.as_bytes())
         {

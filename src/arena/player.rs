@@ -3,8 +3,10 @@
 use std::{io, time::Duration};
 
 use super::{
-    Cause, EngineOption,
-    process::{Fault, Process},
+    entrant::EngineOption,
+    error::EngineError,
+    process::{PipeError, Process},
+    result::Cause,
 };
 use crate::{
     game::{Game, Move, Side},
@@ -20,19 +22,6 @@ const QUITTING_TIME: Duration = Duration::from_millis(500);
 /// Aalina's option for the side that it plays, which decides who it thinks a draw is bad for.
 const SIDE_OPTION: &str = "EngineTurn";
 
-/// Why an engine gave no usable answer.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
-    #[error(transparent)]
-    Spawn(#[from] io::Error),
-    #[error("{1}")]
-    Misconduct(Cause, String),
-    #[error("it refused an option: {0}")]
-    Refusal(String),
-    #[error("the match was stopped")]
-    Stopped,
-}
-
 /// What an engine says of itself.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Greeting {
@@ -47,24 +36,25 @@ impl Greeting {
     }
 }
 
-pub(super) struct Answer {
+/// An engine's answer to `go`.
+pub(super) struct TimedMove {
     pub chosen: Move,
     pub time: Duration,
-    /// The last report on the best line.
+    /// The last `info` on the best move.
     pub info: Option<Info>,
 }
 
-pub(super) struct Player {
-    process: Process,
+pub(super) struct Player<'a> {
+    process: Process<'a>,
     pub greeting: Greeting,
 }
 
-impl Player {
+impl<'a> Player<'a> {
     /// Starts an engine and greets it. Without a dialect, it finds one that the engine speaks.
     pub fn greet(
-        spawn: &impl Fn() -> io::Result<Process>,
+        spawn: &impl Fn() -> io::Result<Process<'a>>,
         dialect: Option<Dialect>,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         let mut player = Self { process: spawn()?, greeting: Greeting::default() };
         let heard = match dialect {
             Some(dialect) => player.hear_greeting(dialect, GREETING_TIME),
@@ -77,24 +67,25 @@ impl Player {
             },
         };
         let awaited = dialect.map_or("uciok or ugiok".to_owned(), |d| format!("{}ok", d.name()));
-        heard.map_err(|fault| player.failure(fault, &awaited, GREETING_TIME))?;
+        heard.map_err(|error| player.explain(error, &awaited, GREETING_TIME))?;
         Ok(player)
     }
 
-    /// Gives the dialect to start afresh with, if the search has left this process unusable.
-    fn find_dialect(&mut self) -> Result<Option<Dialect>, Fault> {
+    /// Tries `uci` and then `ugi`. `None` means that the engine has greeted and is fit to play.
+    /// Otherwise it must be started again, and greeted in the dialect given.
+    fn find_dialect(&mut self) -> Result<Option<Dialect>, PipeError> {
         match self.hear_greeting(Dialect::Uci, UCI_HEAD_START) {
-            Err(Fault::Closed) => Ok(Some(Dialect::Ugi)),
-            Err(Fault::Late) => {
+            Err(PipeError::Closed) => Ok(Some(Dialect::Ugi)),
+            Err(PipeError::Late) => {
                 self.hear_greeting(Dialect::Ugi, GREETING_TIME - UCI_HEAD_START)?;
-                // A slow starter that answers `uci` has `ugi` still to read.
+                // An engine that was only slow to answer `uci` would go on to read our `ugi`.
                 Ok(Some(self.greeting.dialect).filter(|&dialect| dialect == Dialect::Uci))
             }
             heard => heard.map(|()| None),
         }
     }
 
-    fn hear_greeting(&mut self, dialect: Dialect, allowed: Duration) -> Result<(), Fault> {
+    fn hear_greeting(&mut self, dialect: Dialect, allowed: Duration) -> Result<(), PipeError> {
         self.ask(&[Command::Greet(dialect)], allowed)?;
         loop {
             match self.receive()? {
@@ -113,16 +104,16 @@ impl Player {
         &mut self,
         options: &[EngineOption],
         allowed: Duration,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         let set = |EngineOption { name, value }| Command::SetOption { name, value };
         let commands: Vec<_> = options.iter().cloned().map(set).chain([Command::IsReady]).collect();
         match self.synchronise(&commands, allowed)? {
-            Some(complaint) => Err(Failure::Refusal(complaint)),
+            Some(complaint) => Err(EngineError::Refusal(complaint)),
             None => Ok(()),
         }
     }
 
-    pub fn new_game(&mut self, side: Side, allowed: Duration) -> Result<(), Failure> {
+    pub fn new_game(&mut self, side: Side, allowed: Duration) -> Result<(), EngineError> {
         let turn = self.greeting.has_option(SIDE_OPTION).then(|| Command::SetOption {
             name: SIDE_OPTION.to_owned(),
             value: side.to_string().to_lowercase(),
@@ -137,7 +128,7 @@ impl Player {
         &mut self,
         commands: &[Command],
         allowed: Duration,
-    ) -> Result<Option<String>, Failure> {
+    ) -> Result<Option<String>, EngineError> {
         let mut complaint = None;
         let heard = self.ask(commands, allowed).and_then(|()| {
             loop {
@@ -150,7 +141,7 @@ impl Player {
                 }
             }
         });
-        heard.map(|()| complaint).map_err(|fault| self.failure(fault, "readyok", allowed))
+        heard.map(|()| complaint).map_err(|error| self.explain(error, "readyok", allowed))
     }
 
     pub fn think(
@@ -158,19 +149,19 @@ impl Player {
         game: &Game,
         limits: Limits,
         allowed: Duration,
-    ) -> Result<Answer, Failure> {
+    ) -> Result<TimedMove, EngineError> {
         let position = Command::Position { start: game.start(), moves: game.moves().to_vec() };
         let heard = self.ask(&[position, Command::Go(limits)], allowed);
         let (best, info) = heard
             .and_then(|()| self.hear_best_move())
-            .map_err(|fault| self.failure(fault, "bestmove", allowed))?;
+            .map_err(|error| self.explain(error, "bestmove", allowed))?;
         let time = self.process.elapsed();
-        best.map(|chosen| Answer { chosen, time, info }).map_err(|text| {
-            Failure::Misconduct(Cause::IllegalMove, format!("{} is not a move", quoted(&text)))
+        best.map(|chosen| TimedMove { chosen, time, info }).map_err(|text| {
+            EngineError::Forfeit(Cause::IllegalMove, format!("{} is not a move", quoted(&text)))
         })
     }
 
-    fn hear_best_move(&mut self) -> Result<(Result<Move, String>, Option<Info>), Fault> {
+    fn hear_best_move(&mut self) -> Result<(Result<Move, String>, Option<Info>), PipeError> {
         let mut last = None;
         loop {
             match self.receive()? {
@@ -184,13 +175,13 @@ impl Player {
         }
     }
 
-    /// Asks the engine to exit. [`see_out`](Self::see_out) then gives it a moment to.
-    pub fn dismiss(&mut self) {
+    /// Asks the engine to exit. [`wait_for_exit`](Self::wait_for_exit) gives it a moment to.
+    pub fn ask_to_quit(&mut self) {
         self.process.ignore_stop();
         _ = self.ask(&[Command::Stop, Command::Quit], QUITTING_TIME);
     }
 
-    pub fn see_out(mut self) {
+    pub fn wait_for_exit(mut self) {
         while self.process.receive().is_ok() {}
     }
 
@@ -199,27 +190,27 @@ impl Player {
         self.process.note(text);
     }
 
-    fn ask(&mut self, commands: &[Command], allowed: Duration) -> Result<(), Fault> {
+    fn ask(&mut self, commands: &[Command], allowed: Duration) -> Result<(), PipeError> {
         let format = |command: &Command| command.format(self.greeting.dialect);
         self.process.ask(&commands.iter().map(format).collect::<Vec<_>>(), allowed)
     }
 
-    fn receive(&mut self) -> Result<Reply, Fault> {
+    fn receive(&mut self) -> Result<Reply, PipeError> {
         Ok(Reply::parse(&self.process.receive()?))
     }
 
-    fn failure(&mut self, fault: Fault, awaited: &str, allowed: Duration) -> Failure {
-        match fault {
-            Fault::Stopped => Failure::Stopped,
-            Fault::Closed => Failure::Misconduct(
+    fn explain(&mut self, error: PipeError, awaited: &str, allowed: Duration) -> EngineError {
+        match error {
+            PipeError::Stopped => EngineError::Stopped,
+            PipeError::Closed => EngineError::Forfeit(
                 Cause::Crash,
                 printable(&format!("it {}", self.process.post_mortem())),
             ),
-            Fault::Late => {
+            PipeError::Late => {
                 let seconds = allowed.as_millis() as f64 / 1000.0;
-                Failure::Misconduct(Cause::Hang, format!("no {awaited} within {seconds} s"))
+                EngineError::Forfeit(Cause::Hang, format!("no {awaited} within {seconds} s"))
             }
-            Fault::Flood => Failure::Misconduct(Cause::Flood, fault.to_string()),
+            PipeError::Flood => EngineError::Forfeit(Cause::Flood, error.to_string()),
         }
     }
 }

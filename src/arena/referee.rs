@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use super::{
-    Cause, Limit, Settings, Thinking,
-    player::{Answer, Failure, Player},
-    result::{BySide, SIDES},
+    error::EngineError,
+    limit::Limit,
+    player::{Player, TimedMove},
+    result::{BySide, Cause, SIDES, Thinking},
+    settings::Settings,
 };
 use crate::{
     game::{Ending, Game, Outcome, Side},
@@ -17,40 +19,42 @@ use crate::{
 const AGREEING_PLIES: u32 = 6;
 const CENTISEEDS: i64 = 100;
 
-pub(super) struct Verdict {
+/// Who won a game, and why.
+pub(super) struct Ruling {
     pub winner: Option<Side>,
     pub cause: Cause,
     pub detail: Option<String>,
 }
 
-impl From<Outcome> for Verdict {
+impl From<Outcome> for Ruling {
     fn from(outcome: Outcome) -> Self {
         Self { winner: outcome.winner(), cause: outcome.ending().into(), detail: None }
     }
 }
 
+/// A finished game.
 pub(super) struct Played {
     pub record: Record,
     pub opening_plies: usize,
-    pub verdict: Verdict,
+    pub ruling: Ruling,
     pub thinking: BySide<Thinking>,
 }
 
-pub(super) struct Referee<'a> {
+pub(super) struct Referee<'a, 'p> {
     settings: &'a Settings,
-    players: BySide<&'a mut Player>,
+    players: BySide<&'a mut Player<'p>>,
     limits: BySide<Limit>,
     clocks: BySide<Option<Clock>>,
     record: Record,
     thinking: BySide<Thinking>,
-    /// For how many plies the engines have seen a side far enough ahead.
+    /// For how many plies in a row the engines' scores have put a side `resign_seeds` ahead.
     plies_ahead: BySide<u32>,
 }
 
-impl<'a> Referee<'a> {
+impl<'a, 'p> Referee<'a, 'p> {
     pub fn new(
         settings: &'a Settings,
-        players: BySide<&'a mut Player>,
+        players: BySide<&'a mut Player<'p>>,
         limits: BySide<Limit>,
         opening: &Game,
     ) -> Self {
@@ -71,36 +75,36 @@ impl<'a> Referee<'a> {
     /// `None` if the match is stopped first.
     pub fn play(mut self) -> Option<Played> {
         let opening_plies = self.record.game.moves().len();
-        let verdict = match self.play_out() {
-            Ok(verdict) => verdict,
-            Err((loser, Failure::Misconduct(cause, detail))) => {
+        let ruling = match self.play_out() {
+            Ok(ruling) => ruling,
+            Err((loser, EngineError::Forfeit(cause, detail))) => {
                 self.players[loser].note(format_args!("lost by {cause}: {detail}"));
-                Verdict { winner: Some(!loser), cause, detail: Some(detail) }
+                Ruling { winner: Some(!loser), cause, detail: Some(detail) }
             }
             Err(_) => return None,
         };
-        Some(Played { record: self.record, opening_plies, verdict, thinking: self.thinking })
+        Some(Played { record: self.record, opening_plies, ruling, thinking: self.thinking })
     }
 
-    fn play_out(&mut self) -> Result<Verdict, (Side, Failure)> {
+    fn play_out(&mut self) -> Result<Ruling, (Side, EngineError)> {
         for side in SIDES {
             let ready = self.players[side].new_game(side, self.settings.ready_timeout());
-            ready.map_err(|failure| (side, failure))?;
+            ready.map_err(|error| (side, error))?;
         }
         loop {
-            if let Some(verdict) = self.verdict() {
-                return Ok(verdict);
+            if let Some(ruling) = self.ruling() {
+                return Ok(ruling);
             }
             let mover = self.record.game.position().mover();
-            self.play_move(mover).map_err(|failure| (mover, failure))?;
+            self.play_move(mover).map_err(|error| (mover, error))?;
         }
     }
 
-    fn play_move(&mut self, mover: Side) -> Result<(), Failure> {
+    fn play_move(&mut self, mover: Side) -> Result<(), EngineError> {
         let answer = self.ask_for_move(mover)?;
-        let Answer { chosen, time, .. } = answer;
+        let TimedMove { chosen, time, .. } = answer;
         self.record.game.play(chosen).map_err(|reason| {
-            Failure::Misconduct(Cause::IllegalMove, format!("{chosen}, but {reason}"))
+            EngineError::Forfeit(Cause::IllegalMove, format!("{chosen}, but {reason}"))
         })?;
         if let Some(clock) = &mut self.clocks[mover] {
             clock.time = clock.time.saturating_sub(time) + clock.increment;
@@ -112,15 +116,15 @@ impl<'a> Referee<'a> {
         Ok(())
     }
 
-    fn ask_for_move(&mut self, mover: Side) -> Result<Answer, Failure> {
+    fn ask_for_move(&mut self, mover: Side) -> Result<TimedMove, EngineError> {
         let (limits, deadline) = (self.search_limits(mover), self.deadline(mover));
         let allowed =
             deadline.map_or(self.settings.search_timeout(), |(time, margin)| time + margin);
         match (self.players[mover].think(&self.record.game, limits, allowed), deadline) {
-            (Err(Failure::Misconduct(Cause::Hang, _)), Some((time, margin))) => {
+            (Err(EngineError::Forfeit(Cause::Hang, _)), Some((time, margin))) => {
                 let [time, margin] = [time, margin].map(|time| time.as_millis());
                 let detail = format!("no move within its {time} ms and the margin of {margin} ms");
-                Err(Failure::Misconduct(Cause::Time, detail))
+                Err(EngineError::Forfeit(Cause::Time, detail))
             }
             (answer, _) => answer,
         }
@@ -135,7 +139,7 @@ impl<'a> Referee<'a> {
 
     fn search_limits(&self, mover: Side) -> Limits {
         let limit = self.limits[mover];
-        // An engine on a clock is told of two, since some need both.
+        // Some engines need both clocks, so an opponent without one is given the mover's.
         let clock = |side| self.clocks[mover].map(|own| self.clocks[side].unwrap_or(own));
         Limits {
             depth: limit.depth.map(u32::from),
@@ -155,25 +159,25 @@ impl<'a> Referee<'a> {
         }
     }
 
-    fn verdict(&self) -> Option<Verdict> {
+    fn ruling(&self) -> Option<Ruling> {
         let game = &self.record.game;
         if let Some(outcome) = game.outcome() {
             return Some(outcome.into());
         }
         if let Some(side) = SIDES.into_iter().find(|&s| self.plies_ahead[s] >= AGREEING_PLIES) {
-            return Some(Verdict { winner: Some(side), cause: Cause::Resignation, detail: None });
+            return Some(Ruling { winner: Some(side), cause: Cause::Resignation, detail: None });
         }
         let max_plies = self.settings.adjudication.max_plies?;
         (game.moves().len() >= max_plies as usize).then(|| {
             let outcome = Outcome::new(game.position().board(), Ending::Repetition);
             let detail = Some(format!("{outcome} with the board shared out"));
-            Verdict { winner: outcome.winner(), cause: Cause::MoveLimit, detail }
+            Ruling { winner: outcome.winner(), cause: Cause::MoveLimit, detail }
         })
     }
 }
 
 /// The mover's expected lead in seeds, its depth and its time: `+0.35/12 4.1ms`.
-fn comment(Answer { time, info, .. }: &Answer) -> String {
+fn comment(TimedMove { time, info, .. }: &TimedMove) -> String {
     let milliseconds = time.as_secs_f64() * 1000.0;
     match info {
         Some(info) => {

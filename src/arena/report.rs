@@ -5,8 +5,11 @@ use std::{collections::BTreeMap, time::Duration};
 use serde::Serialize;
 
 use super::{
-    Cause, EngineId, Format, Score, Tally,
+    result::Cause,
+    schedule::EngineId,
+    settings::Format,
     stats::{Elo, SprtState},
+    tally::{Score, Tally},
 };
 
 const VERSION: u32 = 1;
@@ -52,6 +55,39 @@ pub(crate) struct Standing {
     #[serde(flatten)]
     pub score: Score,
     pub elo: Option<Elo>,
+}
+
+impl Report {
+    /// The engines with their places on the command line, best first.
+    pub fn ranking(&self) -> Vec<(usize, &EngineReport)> {
+        let mut engines: Vec<_> = self.engines.iter().enumerate().collect();
+        engines.sort_by(|(_, a), (_, b)| b.overall.share().total_cmp(&a.overall.share()));
+        engines
+    }
+
+    /// How near the match is to its last game, or its test to a bound: from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        let played = self.games as f64 / self.planned_games as f64;
+        played.max(self.sprt.map_or(0.0, |sprt| sprt.progress())).min(1.0)
+    }
+
+    /// The N of a best-of-N that can have a winner, which a sum of several runs can't.
+    pub fn single_best_of(&self) -> Option<u16> {
+        self.best_of.filter(|_| self.seeds.len() == 1)
+    }
+}
+
+impl EngineReport {
+    pub fn mean_move_ms(&self) -> f64 {
+        self.time_ms / self.moves.max(1) as f64
+    }
+}
+
+impl Standing {
+    /// The share of the points, from 0 to 1.
+    pub fn share(&self) -> f64 {
+        self.points / self.games.max(1) as f64
+    }
 }
 
 impl From<Score> for Standing {

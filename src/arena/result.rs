@@ -4,7 +4,7 @@ use std::{fmt, ops::AddAssign, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::Fixture;
+use super::schedule::Fixture;
 use crate::game::{Ending, Side};
 
 /// What ended a game: the rules, an adjudication that the user asked for, or an engine's fault.

@@ -2,38 +2,38 @@
 
 use std::{
     collections::HashSet,
-    io,
     path::Path,
-    sync::{Arc, atomic::AtomicBool},
+    time::{Duration, Instant},
 };
 
 use super::{
-    Format, GameResult, Log, Openings, Schedule, Settings, Tally, game_file,
-    player::{Failure, Greeting, printable},
+    error::{EngineError, MatchError},
+    game_file,
+    log::Log,
+    openings::Openings,
+    player::{Greeting, printable},
+    pool::Pool,
+    report::Report,
+    result::GameResult,
+    schedule::Schedule,
+    settings::{Format, Settings},
+    slot::{RULES_OPTION, Shared},
     store::Store,
-    table::{RULES_OPTION, StartError},
-    venue::Venue,
+    tally::Tally,
 };
 use crate::{
+    Control,
     game::Rules,
     notation::{Record, quoted},
-    storage::FileError,
 };
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum MatchError {
-    #[error(transparent)]
-    Store(#[from] FileError),
-    #[error(transparent)]
-    Start(#[from] StartError),
-    #[error("can't start a thread: {0}")]
-    Thread(io::Error),
-}
+/// Games can end by the thousand each second, which is more often than anyone can read.
+const STANDINGS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// What the user should hear of while a match runs.
 pub(crate) enum Event<'a> {
-    /// Sent after each game, and twice a second besides.
-    Progress(&'a Tally),
+    /// The report so far: before the first game, and then a few times a second.
+    Standings(&'a Report),
     Warning(String),
 }
 
@@ -43,34 +43,53 @@ pub(crate) struct Match<'a> {
     pub openings: &'a Openings,
     pub directory: &'a Path,
     pub concurrency: u16,
-    pub log: Option<Arc<Log>>,
-    /// Ends the match early when set. The match sets it too, to end the games still running.
-    pub stop: Arc<AtomicBool>,
+    /// A file to append the exchange with the engines to.
+    pub log: Option<&'a Path>,
 }
 
-/// How far a match got. Without a tally, it never began.
+/// How far a match got.
 pub(crate) struct Run {
-    pub tally: Option<Tally>,
+    /// `None` if the match never began, or failed before any game ended.
+    pub report: Option<Report>,
+    /// Why the match is incomplete, if it is.
     pub error: Option<MatchError>,
 }
 
 impl Match<'_> {
-    /// Plays the games that the directory still lacks.
-    pub fn run(&self, on_event: &mut dyn FnMut(Event)) -> Run {
-        let mut tally = None;
-        let error = match self.resume(&mut tally, on_event) {
-            Ok(()) | Err(MatchError::Start(StartError { failure: Failure::Stopped, .. })) => None,
-            Err(error) => Some(error),
+    /// Plays the games that the directory still lacks, unless `control` is stopped first. The match
+    /// stops `control` itself when it ends, to end the games that are still running.
+    pub fn run(&self, control: &Control, on_event: &mut dyn FnMut(Event)) -> Run {
+        let open = |path| Log::open(path).map_err(|error| MatchError::Log(path.into(), error));
+        let log = match self.log.map(open).transpose() {
+            Ok(log) => log,
+            Err(error) => return Run { report: None, error: Some(error) },
         };
-        Run { tally, error }
+        let shared = Shared { settings: self.settings, openings: self.openings, log, control };
+        let mut tally = None;
+        let result = self.resume(&shared, &mut tally, on_event);
+        if let Some(error) = shared.log.as_ref().and_then(|log| log.failure()) {
+            on_event(Event::Warning(format!("the log is incomplete: {error}")));
+        }
+        let report = tally.map(|tally| tally.report());
+        match result {
+            Ok(()) | Err(MatchError::Start { reason: EngineError::Stopped, .. }) => {
+                let is_complete = report.as_ref().is_some_and(|report| report.complete);
+                Run { report, error: (!is_complete).then_some(MatchError::Interrupted) }
+            }
+            Err(error) => {
+                Run { report: report.filter(|report| report.games > 0), error: Some(error) }
+            }
+        }
     }
 
+    /// Keeps `tally` up to date, so that it is there to report on after an error too.
     fn resume(
         &self,
+        shared: &Shared,
         tally: &mut Option<Tally>,
         on_event: &mut dyn FnMut(Event),
     ) -> Result<(), MatchError> {
-        let Self { settings, openings, .. } = *self;
+        let settings = self.settings;
         let mut store = Store::open(self.directory, settings)?;
         let results = store.results()?;
         *tally = store.names().map(|names| Tally::new(settings, names, &results));
@@ -78,9 +97,8 @@ impl Match<'_> {
             return Ok(());
         }
         let schedule = Schedule::new(settings);
-        let venue = Venue { settings, openings, log: self.log.clone(), stop: self.stop.clone() };
-        let tables = venue.open_tables(self.tables(schedule.games() - results.len() as u64))?;
-        let greetings = tables[0].greetings();
+        let pool = Pool::open(shared, self.slots(schedule.games() - results.len() as u64))?;
+        let greetings = pool.greetings();
         let names = store.begin(names(settings, &greetings))?;
         let tally = tally.get_or_insert_with(|| Tally::new(settings, &names, &[]));
         for warning in option_warnings(settings, &greetings, &names) {
@@ -88,8 +106,9 @@ impl Match<'_> {
         }
         let done: HashSet<_> = results.iter().map(|result| result.fixture.number).collect();
         let fixtures = schedule.fixtures().filter(|fixture| !done.contains(&fixture.number));
-        on_event(Event::Progress(tally));
-        venue.play(tables, fixtures, |finished| {
+        on_event(Event::Standings(&tally.report()));
+        let mut last_standings = Instant::now();
+        pool.play(fixtures, |finished| {
             if let Some((fixture, played)) = finished {
                 let (result, record) = game_file::describe(played, fixture, &names);
                 store.save(fixture.number, &record)?;
@@ -98,14 +117,17 @@ impl Match<'_> {
                     .map(Event::Warning)
                     .for_each(&mut *on_event);
             }
-            on_event(Event::Progress(tally));
+            if last_standings.elapsed() >= STANDINGS_INTERVAL {
+                on_event(Event::Standings(&tally.report()));
+                last_standings = Instant::now();
+            }
             Ok(tally.is_complete())
         })
     }
 
-    fn tables(&self, games_left: u64) -> usize {
+    fn slots(&self, games_left: u64) -> usize {
         match self.settings.format {
-            // Any game may be the last.
+            // Any game may decide it, so they are played in order.
             Format::BestOf(_) => 1,
             _ => games_left.min(self.concurrency.into()) as usize,
         }
@@ -125,7 +147,7 @@ impl Match<'_> {
     }
 }
 
-/// Options that an engine may ignore without a word.
+/// Warns of options that an engine doesn't list, since it may ignore them in silence.
 fn option_warnings(settings: &Settings, greetings: &[Greeting], names: &[String]) -> Vec<String> {
     let mut warnings = Vec::new();
     for ((entrant, greeting), name) in settings.engines.iter().zip(greetings).zip(names) {
@@ -140,7 +162,8 @@ fn option_warnings(settings: &Settings, greetings: &[Greeting], names: &[String]
     warnings
 }
 
-/// Each engine's name: the user's, its own or its program's, and its number if another has it too.
+/// Each engine's name: the one that the user gave, else its own, else its program's. Engines that
+/// share a name get their numbers added.
 fn names(settings: &Settings, greetings: &[Greeting]) -> Vec<String> {
     let plain = settings.engines.iter().zip(greetings).map(|(entrant, greeting)| {
         let own = greeting.name.as_ref().filter(|name| !name.is_empty());

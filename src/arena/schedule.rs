@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Format, Settings};
+use super::settings::{Format, Settings};
 use crate::game::Side;
 
 /// An engine's place on the command line, from 0.

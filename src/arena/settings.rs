@@ -1,11 +1,11 @@
 //! All that decides a match's games. It is saved with them, so its fields keep their names.
 
-use std::{str::FromStr, time::Duration};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Limit, Sprt};
-use crate::{game::Rules, notation::quoted, protocol::Dialect};
+use super::{entrant::Entrant, limit::Limit, stats::Sprt};
+use crate::game::Rules;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {
@@ -16,7 +16,7 @@ pub(crate) struct Settings {
     /// For each pairing; a cap where the format or a test may end the match sooner.
     pub games: u64,
     pub seed: u64,
-    /// The [`identity`](super::Openings::identity) of the suite.
+    /// The [`identity`](super::openings::Openings::identity) of the suite.
     pub openings: String,
     pub margin_ms: Option<u64>,
     pub timeout_ms: Option<u64>,
@@ -35,40 +35,14 @@ pub(crate) enum Format {
     BestOf(u16),
 }
 
-/// An engine as the user entered it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Entrant {
-    /// The program and its arguments; never empty.
-    pub command: Vec<String>,
-    /// `None` takes the name that the engine gives.
-    pub name: Option<String>,
-    /// `None` finds it out.
-    #[serde(with = "dialect_name")]
-    pub dialect: Option<Dialect>,
-    pub options: Vec<EngineOption>,
-    pub limit: Limit,
-}
-
-/// `NAME=VALUE`, or `NAME` alone for a button.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct EngineOption {
-    pub name: String,
-    pub value: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0} is not NAME=VALUE on one line")]
-pub(crate) struct BadOption(String);
-
-impl FromStr for EngineOption {
-    type Err = BadOption;
-
-    fn from_str(text: &str) -> Result<Self, BadOption> {
-        let (name, value) = text.split_once('=').unwrap_or((text, ""));
-        if name.trim().is_empty() || text.contains(char::is_control) {
-            return Err(BadOption(quoted(text)));
+impl Format {
+    /// The default cap on the games of a match that ends by itself: a best-of, or else an SPRT.
+    pub fn default_games(self) -> u64 {
+        match self {
+            // Draws don't count, so there may be many more games than the number says.
+            Self::BestOf(games) => 10 * u64::from(games.max(1)),
+            Self::RoundRobin | Self::Gauntlet => 100_000,
         }
-        Ok(Self { name: name.trim().to_owned(), value: value.trim().to_owned() })
     }
 }
 
@@ -152,22 +126,4 @@ impl Settings {
 enum StoredRules {
     Abapa,
     Awari,
-}
-
-mod dialect_name {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
-
-    use crate::protocol::Dialect;
-
-    pub fn serialize<S: Serializer>(dialect: &Option<Dialect>, to: S) -> Result<S::Ok, S::Error> {
-        dialect.map(Dialect::name).serialize(to)
-    }
-
-    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Dialect>, D::Error> {
-        let find = |name: String| {
-            let dialect = [Dialect::Uci, Dialect::Ugi].into_iter().find(|d| d.name() == name);
-            dialect.ok_or_else(|| D::Error::unknown_variant(&name, &["uci", "ugi"]))
-        };
-        Option::deserialize(from)?.map(find).transpose()
-    }
 }

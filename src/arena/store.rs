@@ -10,8 +10,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    GameNumber, GameResult, Schedule, Settings, Tally,
-    game_file::{BadTag, read_result},
+    game_file::{TagError, read_result},
+    report::Report,
+    result::GameResult,
+    schedule::{GameNumber, Schedule},
+    settings::Settings,
+    tally::Tally,
 };
 use crate::{
     notation::{Ogn, Record, read_tags},
@@ -26,7 +30,7 @@ const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 const HEAD_BYTES: u64 = 1 << 16;
 
 #[derive(Debug, thiserror::Error)]
-enum Fault {
+enum StoreError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("not the settings of a match: {0}")]
@@ -36,7 +40,7 @@ enum Fault {
     #[error("its format is version {0}, and this Bonduc reads version {VERSION}")]
     Version(u64),
     #[error("{0}; move the file away to have the game played again")]
-    Game(#[from] BadTag),
+    Game(#[from] TagError),
     #[error("the match has no game of that number")]
     StrayGame,
     #[error("it holds games but no {MANIFEST}; choose another directory")]
@@ -53,17 +57,17 @@ enum Fault {
     SameSeed(u64),
 }
 
-impl From<Fault> for storage::Fault {
-    fn from(fault: Fault) -> Self {
-        match fault {
-            Fault::Io(error) => Self::Io(error),
-            fault => Self::Unsuitable(fault.to_string()),
+impl From<StoreError> for storage::Fault {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Io(error) => Self::Io(error),
+            error => Self::Unsuitable(error.to_string()),
         }
     }
 }
 
-fn at<T>(path: &Path, result: Result<T, impl Into<Fault>>) -> Result<T, FileError> {
-    result.map_err(|fault| FileError::new(path, fault.into()))
+fn at<T>(path: &Path, result: Result<T, impl Into<StoreError>>) -> Result<T, FileError> {
+    result.map_err(|error| FileError::new(path, error.into()))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -87,11 +91,11 @@ impl<'a> Store<'a> {
     pub fn open(directory: &'a Path, settings: &'a Settings) -> Result<Self, FileError> {
         let _lock = at(directory, lock(directory))?;
         let manifest = read_manifest(directory)?;
-        let fault = match &manifest {
-            Some(saved) => difference(&saved.settings, settings).map(Fault::OtherSettings),
-            None => at(directory, game_numbers(directory))?.first().map(|_| Fault::Orphans),
+        let error = match &manifest {
+            Some(saved) => difference(&saved.settings, settings).map(StoreError::OtherSettings),
+            None => at(directory, game_numbers(directory))?.first().map(|_| StoreError::Orphans),
         };
-        at(directory, fault.map_or(Ok(()), Err))?;
+        at(directory, error.map_or(Ok(()), Err))?;
         Ok(Self { directory, settings, names: manifest.map(|saved| saved.names), _lock })
     }
 
@@ -121,25 +125,25 @@ impl<'a> Store<'a> {
 }
 
 /// Sums runs that differ only in their seeds and lengths. They may still be running.
-pub(crate) fn sum_runs(first: &Path, others: &[PathBuf]) -> Result<Tally, FileError> {
-    let read = |directory| at(directory, read_manifest(directory)?.ok_or(Fault::NoMatch));
+pub(crate) fn sum_runs(first: &Path, others: &[PathBuf]) -> Result<Report, FileError> {
+    let read = |directory| at(directory, read_manifest(directory)?.ok_or(StoreError::NoMatch));
     let Manifest { names, settings, .. } = read(first)?;
     let mut tally = Tally::new(&settings, &names, &read_results(first, &settings)?);
     for directory in others {
         let run = read(directory)?.settings;
         let comparable = Settings { seed: settings.seed, games: settings.games, ..run.clone() };
-        let fault = difference(&comparable, &settings)
-            .map(Fault::OtherMatch)
-            .or_else(|| tally.seeds.contains(&run.seed).then_some(Fault::SameSeed(run.seed)));
-        at(directory, fault.map_or(Ok(()), Err))?;
+        let error = difference(&comparable, &settings)
+            .map(StoreError::OtherMatch)
+            .or_else(|| tally.seeds.contains(&run.seed).then_some(StoreError::SameSeed(run.seed)));
+        at(directory, error.map_or(Ok(()), Err))?;
         tally.add_run(&run, &read_results(directory, &run)?);
     }
-    Ok(tally)
+    Ok(tally.report())
 }
 
-fn lock(directory: &Path) -> Result<Lock, Fault> {
+fn lock(directory: &Path) -> Result<Lock, StoreError> {
     fs::create_dir_all(directory)?;
-    Lock::take(&directory.join(LOCK))?.ok_or(Fault::Busy)
+    Lock::take(&directory.join(LOCK))?.ok_or(StoreError::Busy)
 }
 
 fn write(path: &Path, text: &str) -> Result<(), FileError> {
@@ -160,16 +164,16 @@ fn read_manifest(directory: &Path) -> Result<Option<Manifest>, FileError> {
     }
 }
 
-fn parse_manifest(text: &str) -> Result<Manifest, Fault> {
+fn parse_manifest(text: &str) -> Result<Manifest, StoreError> {
     if let Some(version) = serde_json::from_str::<Value>(text)?["version"].as_u64()
         && version != VERSION
     {
-        return Err(Fault::Version(version));
+        return Err(StoreError::Version(version));
     }
     let manifest: Manifest = serde_json::from_str(text)?;
     let is_sound = manifest.settings.check().is_ok()
         && manifest.names.len() == manifest.settings.engines.len();
-    if is_sound { Ok(manifest) } else { Err(Fault::Inconsistent) }
+    if is_sound { Ok(manifest) } else { Err(StoreError::Inconsistent) }
 }
 
 fn game_name(number: GameNumber) -> String {
@@ -193,7 +197,7 @@ fn read_results(directory: &Path, settings: &Settings) -> Result<Vec<GameResult>
     let schedule = Schedule::new(settings);
     let read = |number| {
         let path = directory.join(game_name(number));
-        let fixture = at(&path, schedule.fixture(number).ok_or(Fault::StrayGame))?;
+        let fixture = at(&path, schedule.fixture(number).ok_or(StoreError::StrayGame))?;
         let tags = read_tags(&at(&path, read_head(&path, HEAD_BYTES))?);
         at(&path, read_result(&tags, fixture))
     };

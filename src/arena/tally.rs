@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde::Serialize;
 
 use super::{
-    Cause, EngineId, Format, GameResult, Schedule, Settings, Thinking,
-    result::SIDES,
+    result::{Cause, GameResult, SIDES, Thinking},
+    schedule::{EngineId, Schedule},
+    settings::{Format, Settings},
     stats::{Pentanomial, SprtState},
 };
 
@@ -62,7 +63,8 @@ pub(crate) struct Tally {
     pub(super) scores: Vec<Score>,
     pub(super) conduct: Vec<Conduct>,
     pub(super) endings: BTreeMap<Cause, u64>,
-    /// Half points from the first game of each open pair, by round and pairing.
+    /// For each pair of games of which only one has ended, by round and pairing: the half points
+    /// that the pairing's first engine took in it.
     open_pairs: HashMap<(u64, usize), usize>,
     distinct_games: HashSet<(EngineId, EngineId, u64)>,
 }

@@ -14,7 +14,7 @@ use crate::{
     analysis::Problem,
     game::Rules,
     notation::decoded,
-    protocol::{Line, read_line},
+    protocol::{TextLine, read_line},
 };
 
 /// The text to print, or what was wrong with the line.
@@ -55,18 +55,18 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn next_line(input: &Mutex<(impl BufRead, usize)>) -> io::Result<Option<(usize, Line)>> {
+fn next_line(input: &Mutex<(impl BufRead, usize)>) -> io::Result<Option<(usize, TextLine)>> {
     let (reader, number) = &mut *lock(input);
     *number += 1;
     Ok(read_line(reader)?.map(|line| (*number, line)))
 }
 
 /// `None` for a blank line or a comment.
-fn read_problem(line: &Line, rules: Rules) -> anyhow::Result<Option<Problem>> {
+fn read_problem(line: &TextLine, rules: Rules) -> anyhow::Result<Option<Problem>> {
     if line.text.starts_with('#') {
         return Ok(None);
     }
-    line.fault.map_or(Ok(()), Err)?;
+    line.error.map_or(Ok(()), Err)?;
     Ok((!line.text.is_empty()).then(|| Problem::read(&line.text, "", rules)).transpose()?)
 }
 

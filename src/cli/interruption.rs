@@ -71,10 +71,6 @@ impl Interruption {
             work()
         })
     }
-
-    pub fn flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.0)
-    }
 }
 
 fn signals() -> impl Iterator<Item = i32> {

@@ -1,9 +1,9 @@
 //! What a client says to an engine.
 
-use super::{Dialect, go, split_word};
+use super::{dialect::Dialect, error::CommandError, go, text::split_word};
 use crate::{
     game::{Move, Position, Rules},
-    notation::{LineError, PositionError, parse_moves, quoted},
+    notation::{parse_moves, quoted},
     search::Limits,
 };
 
@@ -48,25 +48,6 @@ impl Query {
             Self::GameOver => "gameover",
             Self::Result => "result",
         }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum CommandError {
-    #[error("unknown command {0}; try help")]
-    Unknown(String),
-    #[error("{after}: expected {expected}, found {found}")]
-    Expected { after: String, expected: &'static str, found: String },
-    #[error(transparent)]
-    Position(#[from] PositionError),
-    #[error(transparent)]
-    Moves(#[from] LineError),
-}
-
-impl CommandError {
-    pub(super) fn expected(after: &str, expected: &'static str, found: &str) -> Self {
-        let found = if found.is_empty() { "nothing".to_owned() } else { quoted(found) };
-        Self::Expected { after: after.to_owned(), expected, found }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Dialect, command::CommandError};
+use super::{dialect::Dialect, error::CommandError};
 use crate::{
     notation::parse_moves,
     search::{Clock, Limits},

@@ -6,7 +6,7 @@ use std::{
     sync::{Mutex, OnceLock, PoisonError},
 };
 
-use super::{Dialect, Reply};
+use super::{dialect::Dialect, reply::Reply};
 
 pub(super) struct Output {
     writer: Mutex<Box<dyn Write + Send>>,

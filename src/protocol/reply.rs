@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, time::Duration};
 
-use super::{Dialect, split_word};
+use super::{dialect::Dialect, text::split_word};
 use crate::{eval::Wdl, game::Move, notation::parse_moves, search::Info};
 
 const NO_MOVE: &str = "0000";

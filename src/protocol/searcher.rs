@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
 };
 
-use super::{Dialect, Reply, output::Output};
+use super::{dialect::Dialect, output::Output, reply::Reply};
 use crate::{
     engine::{Analysis, Engine, Event, Setting},
     game::{Game, Rules},
@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone)]
 pub(super) enum Job {
     Set(Setting),
-    /// Opens the tables ahead of a search, so that it needn't, and names the bad ones.
+    /// Opens the endgame tables off the clock, and reports those that can't be used.
     OpenTables(Rules),
     NewGame,
     Go(Arc<Go>),
@@ -70,8 +70,8 @@ impl Queue {
         }
     }
 
-    /// Waits until all jobs are done or one is a running search, so that an answer comes after
-    /// those of earlier commands, yet never waits for a search.
+    /// Waits until all jobs are done, or the current one is a search that has not been stopped.
+    /// Replies then keep the order of their commands, and none waits for a long search.
     pub fn settle(&self) {
         drop(self.wait_while(|state| match state.jobs.front() {
             Some(Job::Go(go)) => go.control.is_stopped(),

@@ -9,11 +9,12 @@ use std::{
 };
 
 use super::{
-    Command, Dialect, Line, Query, Reply,
+    command::{Command, Query},
+    dialect::Dialect,
     output::Output,
-    read_line,
+    reply::Reply,
     searcher::{Go, Job, Queue, work},
-    split_word,
+    text::{TextLine, read_line, split_word},
 };
 use crate::{
     engine::{Engine, Setting, options},
@@ -58,7 +59,8 @@ struct Session {
     shows_wdl: bool,
     /// Until the user sets `OwnBook`, it follows the dialect.
     is_book_chosen: bool,
-    /// `None` after a bad `position`: a move for the old one would be taken for an answer.
+    /// `None` after a refused `position`, since the client would take a move in the previous
+    /// position for one in its own.
     game: Option<Game>,
 }
 
@@ -84,12 +86,12 @@ impl Session {
     }
 
     /// Returns the command, if the line was one.
-    fn handle(&mut self, line: &Line) -> Option<Command> {
-        if line.text.is_empty() && line.fault.is_none() {
+    fn handle(&mut self, line: &TextLine) -> Option<Command> {
+        if line.text.is_empty() && line.error.is_none() {
             return None;
         }
-        let parsed = match line.fault {
-            Some(fault) => Err(format!("{fault}: {}", quoted(&line.text))),
+        let parsed = match line.error {
+            Some(error) => Err(format!("{error}: {}", quoted(&line.text))),
             None => Command::parse(&line.text).map_err(|error| error.to_string()),
         };
         match &parsed {
@@ -119,7 +121,7 @@ impl Session {
         }
     }
 
-    /// Reports a bad line, and keeps the promises that its first word made.
+    /// Reports a bad line. A bad `position` still drops the old one, and a bad `go` is answered.
     fn reject(&mut self, keyword: &str, error: &str) {
         self.error(&error);
         match keyword {
@@ -159,7 +161,7 @@ impl Session {
         }
     }
 
-    /// Takes up the settings that bear on the protocol instead of the engine.
+    /// Notes the settings that change what the protocol says.
     fn adopt(&mut self, setting: &Setting) {
         match *setting {
             Setting::ShowWdl(shows_wdl) => self.shows_wdl = shows_wdl,

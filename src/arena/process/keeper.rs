@@ -28,7 +28,7 @@ use signal_hook::{
 pub(crate) const SUBCOMMAND: &str = "keep-engine";
 /// The exit code for a program that can't be run, as in shells.
 pub(crate) const NOT_STARTED: i32 = 127;
-/// A keeper passes on a fatal signal as shells do: added to this exit code.
+/// If a signal kills the engine, the keeper exits with this plus the signal's number, as shells do.
 pub(super) const SIGNALLED: i32 = 128;
 
 /// Runs the engine until it exits, `input` hangs up or a signal asks, and gives the exit code.
@@ -66,7 +66,7 @@ fn reap_until(engine: Pid) -> Option<ExitStatus> {
     }
 }
 
-/// A generation at a time: the children of those killed become ours.
+/// Kills our children again and again: as a subreaper we inherit the children of each one killed.
 fn kill_descendants() {
     // Bounded, since a process that has changed its user can't be killed.
     for _ in 0..2000 {

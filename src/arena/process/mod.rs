@@ -12,23 +12,19 @@ mod tree;
 
 use std::{
     io::{self, BufReader, ErrorKind, Read, Write},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
     time::Duration,
 };
 
 #[cfg(unix)]
 use polled::Pipes;
-use stderr::LastWords;
+use stderr::StderrTail;
 #[cfg(not(unix))]
 use threaded::Pipes;
 use timer::Timer;
 use tree::Tree;
 
 use super::log::{Mark, Transcript};
-use crate::protocol::read_line;
+use crate::{Control, protocol::read_line};
 
 /// More than this before one answer is a flood.
 const MAX_LINES: u32 = 100_000;
@@ -36,7 +32,7 @@ const MAX_BYTES: usize = 8 << 20;
 
 /// Why an exchange came to nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum PipeError {
     #[error("the pipe is closed")]
     Closed,
     #[error("the time is up")]
@@ -47,39 +43,43 @@ pub(super) enum Fault {
     Stopped,
 }
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for PipeError {
     fn from(error: io::Error) -> Self {
         error.downcast().unwrap_or(Self::Closed)
     }
 }
 
 /// Dropping it kills the engine.
-pub(super) struct Process {
-    // Declared, and so closed, before the tree is killed.
-    link: BufReader<Link>,
+pub(super) struct Process<'a> {
+    // Fields drop in order, and the engine's input must close before its tree is killed.
+    link: BufReader<Link<'a>>,
     tree: Tree,
-    last_words: LastWords,
+    stderr_tail: StderrTail,
     transcript: Transcript,
     lines: u32,
 }
 
-impl Process {
+impl<'a> Process<'a> {
     pub fn spawn(
         command: &[String],
         transcript: Transcript,
-        stop: Arc<AtomicBool>,
+        control: &'a Control,
     ) -> io::Result<Self> {
         transcript.write(Mark::Note, format_args!("starting {}", shell_words::join(command)));
         let (tree, input, output, errors) = Tree::spawn(command)?;
         let timer = Timer::start(Duration::ZERO);
-        let link =
-            BufReader::new(Link { pipes: Pipes::new(input, output)?, timer, bytes: 0, stop });
-        let last_words = LastWords::listen(errors, transcript.clone())?;
-        Ok(Self { link, tree, last_words, transcript, lines: 0 })
+        let link = BufReader::new(Link {
+            pipes: Pipes::new(input, output)?,
+            timer,
+            bytes: 0,
+            control: Some(control),
+        });
+        let stderr_tail = StderrTail::listen(errors, transcript.clone())?;
+        Ok(Self { link, tree, stderr_tail, transcript, lines: 0 })
     }
 
     /// Sends the lines in one write. The answer is due within `allowed`.
-    pub fn ask(&mut self, lines: &[String], allowed: Duration) -> Result<(), Fault> {
+    pub fn ask(&mut self, lines: &[String], allowed: Duration) -> Result<(), PipeError> {
         let mut text = String::new();
         for line in lines {
             self.transcript.write(Mark::Sent, line);
@@ -90,12 +90,12 @@ impl Process {
         Ok(link.write_all(text.as_bytes())?)
     }
 
-    pub fn receive(&mut self) -> Result<String, Fault> {
+    pub fn receive(&mut self) -> Result<String, PipeError> {
         self.lines += 1;
         if self.lines > MAX_LINES {
-            return Err(Fault::Flood);
+            return Err(PipeError::Flood);
         }
-        let line = read_line(&mut self.link)?.ok_or(Fault::Closed)?.text;
+        let line = read_line(&mut self.link)?.ok_or(PipeError::Closed)?.text;
         self.transcript.write(Mark::Received, &line);
         Ok(line)
     }
@@ -105,9 +105,9 @@ impl Process {
         self.link.get_mut().timer.elapsed()
     }
 
-    /// Lets the engine be heard out although the match has been stopped.
+    /// Lets exchanges go on after the match has been stopped, so that the engine can quit.
     pub fn ignore_stop(&mut self) {
-        self.link.get_mut().stop = Arc::default();
+        self.link.get_mut().control = None;
     }
 
     /// What became of an engine whose pipe has closed.
@@ -115,7 +115,7 @@ impl Process {
         let Some(ending) = self.tree.ending(Duration::from_secs(1)) else {
             return "closed its pipe".to_owned();
         };
-        match self.last_words.take() {
+        match self.stderr_tail.take() {
             Some(words) => format!("{ending}: {words}"),
             None => ending,
         }
@@ -126,45 +126,46 @@ impl Process {
     }
 }
 
-/// The pipes as a reader and a writer that fail with a [`Fault`].
-struct Link {
+/// The pipes as a reader and a writer that fail with a [`PipeError`].
+struct Link<'a> {
     pipes: Pipes,
     timer: Timer,
     bytes: usize,
-    stop: Arc<AtomicBool>,
+    /// Ends any wait when it is stopped.
+    control: Option<&'a Control>,
 }
 
-impl Link {
+impl Link<'_> {
     fn retry(
         &mut self,
         mut attempt: impl FnMut(&mut Pipes, Duration) -> io::Result<usize>,
     ) -> io::Result<usize> {
-        while !self.stop.load(Ordering::Relaxed) {
+        while !self.control.is_some_and(Control::is_stopped) {
             // One more look when the time is up: the delay may have been the runner's own.
-            let patience = self.timer.patience();
-            match attempt(&mut self.pipes, patience) {
-                Err(e) if e.kind() == ErrorKind::WouldBlock && patience.is_zero() => {
-                    return Err(io::Error::other(Fault::Late));
+            let timeout = self.timer.next_wait();
+            match attempt(&mut self.pipes, timeout) {
+                Err(e) if e.kind() == ErrorKind::WouldBlock && timeout.is_zero() => {
+                    return Err(io::Error::other(PipeError::Late));
                 }
                 Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
                 done => return done,
             }
         }
-        Err(io::Error::other(Fault::Stopped))
+        Err(io::Error::other(PipeError::Stopped))
     }
 }
 
-impl Read for Link {
+impl Read for Link<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.retry(|pipes, patience| pipes.read(buffer, patience))?;
+        let length = self.retry(|pipes, timeout| pipes.read(buffer, timeout))?;
         self.bytes += length;
-        if self.bytes > MAX_BYTES { Err(io::Error::other(Fault::Flood)) } else { Ok(length) }
+        if self.bytes > MAX_BYTES { Err(io::Error::other(PipeError::Flood)) } else { Ok(length) }
     }
 }
 
-impl Write for Link {
+impl Write for Link<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.retry(|pipes, patience| pipes.write(bytes, patience))
+        self.retry(|pipes, timeout| pipes.write(bytes, timeout))
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -9,7 +9,7 @@ use std::{
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-/// A call that gets nowhere within its `patience` fails with [`io::ErrorKind::WouldBlock`].
+/// A call that gets nowhere within its `timeout` fails with [`io::ErrorKind::WouldBlock`].
 pub(super) struct Pipes {
     input: ChildStdin,
     output: ChildStdout,
@@ -21,15 +21,15 @@ impl Pipes {
         Ok(Self { input, output })
     }
 
-    pub fn read(&mut self, buffer: &mut [u8], patience: Duration) -> io::Result<usize> {
-        wait_until(&self.output, PollFlags::IN, patience)?;
+    pub fn read(&mut self, buffer: &mut [u8], timeout: Duration) -> io::Result<usize> {
+        wait_until(&self.output, PollFlags::IN, timeout)?;
         self.output.read(buffer)
     }
 
-    pub fn write(&mut self, bytes: &[u8], patience: Duration) -> io::Result<usize> {
+    pub fn write(&mut self, bytes: &[u8], timeout: Duration) -> io::Result<usize> {
         match self.input.write(bytes) {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                wait_until(&self.input, PollFlags::OUT, patience)?;
+                wait_until(&self.input, PollFlags::OUT, timeout)?;
                 self.input.write(bytes)
             }
             written => written,
@@ -37,8 +37,8 @@ impl Pipes {
     }
 }
 
-fn wait_until(pipe: &impl AsFd, ready: PollFlags, patience: Duration) -> io::Result<()> {
-    let timeout = Timespec::try_from(patience).map_err(io::Error::other)?;
+fn wait_until(pipe: &impl AsFd, ready: PollFlags, timeout: Duration) -> io::Result<()> {
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
     match poll(&mut [PollFd::new(pipe, ready)], Some(&timeout))? {
         0 => Err(io::ErrorKind::WouldBlock.into()),
         _ => Ok(()),

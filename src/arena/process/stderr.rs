@@ -15,9 +15,10 @@ const MAX_LOGGED_LINES: u64 = 10_000;
 /// A crash is often followed by a stack trace or a hint, so its cause is seldom the last line.
 const KEPT_LINES: usize = 3;
 
-pub(super) struct LastWords(Receiver<String>);
+/// The last lines, which say why an engine crashed.
+pub(super) struct StderrTail(Receiver<String>);
 
-impl LastWords {
+impl StderrTail {
     pub fn listen(errors: ChildStderr, transcript: Transcript) -> io::Result<Self> {
         let (sender, receiver) = mpsc::channel();
         thread::Builder::new().spawn(move || sender.send(drain(errors, &transcript)))?;

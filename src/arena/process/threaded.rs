@@ -10,7 +10,7 @@ use std::{
 
 const QUEUED_CHUNKS: usize = 16;
 
-/// A call that gets nowhere within its `patience` fails with [`io::ErrorKind::WouldBlock`].
+/// A call that gets nowhere within its `timeout` fails with [`io::ErrorKind::WouldBlock`].
 pub(super) struct Pipes {
     outgoing: SyncSender<Vec<u8>>,
     incoming: Receiver<Vec<u8>>,
@@ -35,9 +35,9 @@ impl Pipes {
         Ok(Self { outgoing, incoming, unread: VecDeque::new() })
     }
 
-    pub fn read(&mut self, buffer: &mut [u8], patience: Duration) -> io::Result<usize> {
+    pub fn read(&mut self, buffer: &mut [u8], timeout: Duration) -> io::Result<usize> {
         if self.unread.is_empty() {
-            match self.incoming.recv_timeout(patience) {
+            match self.incoming.recv_timeout(timeout) {
                 Ok(chunk) => self.unread = chunk.into(),
                 Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::WouldBlock.into()),
                 Err(RecvTimeoutError::Disconnected) => return Ok(0),
@@ -46,12 +46,12 @@ impl Pipes {
         self.unread.read(buffer)
     }
 
-    pub fn write(&mut self, bytes: &[u8], patience: Duration) -> io::Result<usize> {
+    pub fn write(&mut self, bytes: &[u8], timeout: Duration) -> io::Result<usize> {
         match self.outgoing.try_send(bytes.to_vec()) {
             Ok(()) => Ok(bytes.len()),
             Err(TrySendError::Disconnected(_)) => Err(io::ErrorKind::BrokenPipe.into()),
             Err(TrySendError::Full(_)) => {
-                thread::sleep(patience);
+                thread::sleep(timeout);
                 Err(io::ErrorKind::WouldBlock.into())
             }
         }

@@ -27,7 +27,7 @@ impl Timer {
     }
 
     /// How long to wait before asking again: zero when the time is up.
-    pub fn patience(&mut self) -> Duration {
+    pub fn next_wait(&mut self) -> Duration {
         self.allowed.saturating_sub(self.elapsed()).min(SLICE)
     }
 }

@@ -2,74 +2,67 @@
 
 use std::{
     io,
-    process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio},
+    process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio},
     thread,
     time::{Duration, Instant},
 };
 
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
 /// Dropping it kills the tree. The engine's input must be closed first.
-pub(super) struct Tree {
-    root: Child,
-}
+pub(super) struct Tree(Box<dyn ChildWrapper>);
 
 impl Tree {
     pub fn spawn(words: &[String]) -> io::Result<(Self, ChildStdin, ChildStdout, ChildStderr)> {
         let mut command = launcher(words);
-        // Its own group keeps the terminal's Ctrl-C from it, which would look like a crash.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(&mut command, NEW_PROCESS_GROUP);
-        let mut root =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut root = in_own_group(command).spawn()?;
         let (Some(input), Some(output), Some(errors)) =
-            (root.stdin.take(), root.stdout.take(), root.stderr.take())
+            (root.stdin().take(), root.stdout().take(), root.stderr().take())
         else {
             unreachable!("all three are piped")
         };
-        Ok((Self { root }, input, output, errors))
+        Ok((Self(root), input, output, errors))
     }
 
-    /// How the engine ended, if it does so within `patience`.
-    pub fn ending(&mut self, patience: Duration) -> Option<String> {
+    /// How the engine ended, if it does so within `timeout`.
+    pub fn ending(&mut self, timeout: Duration) -> Option<String> {
         let started = Instant::now();
         loop {
-            match self.root.try_wait() {
-                Ok(None) if started.elapsed() < patience => thread::sleep(Duration::from_millis(1)),
+            match self.0.try_wait() {
+                Ok(None) if started.elapsed() < timeout => thread::sleep(Duration::from_millis(1)),
                 status => return status.ok()?.map(describe),
             }
-        }
-    }
-
-    #[cfg(unix)]
-    fn kill(&mut self) {
-        use rustix::process::{Pid, Signal, kill_process_group};
-        if cfg!(target_os = "linux") {
-            // The keeper is at work, and reaches further than the group does.
-            self.ending(Duration::from_secs(5));
-        }
-        _ = kill_process_group(Pid::from_child(&self.root), Signal::KILL);
-    }
-
-    #[cfg(not(unix))]
-    fn kill(&mut self) {
-        if self.ending(Duration::ZERO).is_none() {
-            let id = self.root.id().to_string();
-            _ = Command::new("taskkill").args(["/T", "/F", "/PID", &id]).output();
         }
     }
 }
 
 impl Drop for Tree {
     fn drop(&mut self) {
-        self.kill();
-        _ = self.root.kill();
-        _ = self.root.wait();
+        if cfg!(target_os = "linux") {
+            // The keeper also kills descendants that have left the group, so let it finish.
+            self.ending(Duration::from_secs(5));
+        }
+        _ = self.0.start_kill();
+        _ = self.0.wait();
     }
 }
 
-#[cfg(windows)]
-const NEW_PROCESS_GROUP: u32 = 0x200;
+/// A group can be killed as a whole. It also keeps the terminal's Ctrl-C from the engine, whose
+/// death would look like a crash.
+fn in_own_group(command: Command) -> CommandWrap {
+    let mut command = CommandWrap::from(command);
+    #[cfg(unix)]
+    command.wrap(process_wrap::std::ProcessGroup::leader());
+    #[cfg(windows)]
+    {
+        use process_wrap::std::{CreationFlags, JobObject, KillOnDrop};
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        // With `KillOnDrop`, Windows ends the job even if the runner is killed.
+        command.wrap(CreationFlags(CREATE_NEW_PROCESS_GROUP)).wrap(JobObject).wrap(KillOnDrop);
+    }
+    command
+}
 
 #[cfg(target_os = "linux")]
 fn launcher(words: &[String]) -> Command {

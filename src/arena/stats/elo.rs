@@ -46,8 +46,8 @@ impl Pentanomial {
             let reach = Z_95 * (variance / pairs).sqrt();
             [mean - reach, mean + reach]
         } else {
-            // Pairs that all ended alike show no spread. Allow for as many unseen sweeps, either
-            // way, as so many pairs could have missed.
+            // Pairs that all ended alike have no variance. Instead, bound the chance of any other
+            // outcome (Clopper-Pearson), and suppose that it is 0 points, or 2.
             let unseen = 1.0 - TAIL.powf(1.0 / pairs);
             [mean - unseen * mean, mean + unseen * (1.0 - mean)]
         };

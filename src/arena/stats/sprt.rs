@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pentanomial, elo::score_of};
+use super::elo::{Pentanomial, score_of};
+
+const DEFAULT_ERROR_RATE: f64 = 0.05;
 
 /// A test of whether a player leads by `elo0` or by `elo1`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +35,20 @@ pub(crate) struct SprtState {
     pub accepted: Option<Hypothesis>,
 }
 
+impl SprtState {
+    /// How far the ratio has gone towards either bound: 0 at the start, and 1 at a bound.
+    pub fn progress(&self) -> f64 {
+        (self.llr / self.lower_bound).max(self.llr / self.upper_bound)
+    }
+}
+
 impl Sprt {
+    /// A test with the usual error rate wherever none is given.
+    pub fn new(elo0: f64, elo1: f64, alpha: Option<f64>, beta: Option<f64>) -> Self {
+        let [alpha, beta] = [alpha, beta].map(|rate| rate.unwrap_or(DEFAULT_ERROR_RATE));
+        Self { elo0, elo1, alpha, beta }
+    }
+
     pub fn state(self, pairs: Pentanomial) -> SprtState {
         let llr = misfit(pairs, score_of(self.elo0)) - misfit(pairs, score_of(self.elo1));
         let lower_bound = (self.beta / (1.0 - self.alpha)).ln();
@@ -71,7 +86,7 @@ mod tests {
     use super::*;
 
     fn test(elo0: f64, elo1: f64) -> Sprt {
-        Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }
+        Sprt::new(elo0, elo1, None, None)
     }
 
     /// The expected figures come from maximising over all five probabilities with SciPy's SLSQP.

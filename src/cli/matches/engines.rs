@@ -7,7 +7,7 @@ use clap::{
 };
 
 use crate::{
-    arena::{EngineOption, Entrant, Limit},
+    arena::{EngineOption, Entrant, Limit, check_name, split_command},
     protocol::Dialect,
 };
 
@@ -15,7 +15,7 @@ use crate::{
 #[command(next_help_heading = "Engines")]
 struct Values {
     /// An engine's program and arguments, quoted as for a shell; give two or more
-    #[arg(long, value_name = "CMD", required = true, value_parser = split_command)]
+    #[arg(long, value_name = "CMD", required = true, value_parser = |text: &str| split_command(text).map(Words))]
     engine: Vec<Words>,
     /// The name of the --engine before it [default: the name that the engine gives]
     #[arg(long, value_parser = check_name)]
@@ -35,23 +35,9 @@ struct Values {
 #[derive(Clone)]
 struct Words(Vec<String>);
 
-fn split_command(text: &str) -> anyhow::Result<Words> {
-    let words = shell_words::split(text)?;
-    ensure!(words.first().is_some_and(|program| !program.is_empty()), "the command is empty");
-    Ok(Words(words))
-}
-
-fn check_name(name: &str) -> anyhow::Result<String> {
-    let is_fit =
-        (1..=100).contains(&name.trim().chars().count()) && !name.contains(char::is_control);
-    ensure!(is_fit, "a name is 1 to 100 characters on one line");
-    Ok(name.trim().to_owned())
-}
-
 fn dialect_parser() -> impl TypedValueParser<Value = Dialect> {
-    PossibleValuesParser::new([Dialect::Uci, Dialect::Ugi].map(Dialect::name)).map(|name| {
-        if name.eq_ignore_ascii_case(Dialect::Uci.name()) { Dialect::Uci } else { Dialect::Ugi }
-    })
+    PossibleValuesParser::new(Dialect::ALL.map(Dialect::name))
+        .try_map(|name| Dialect::named(&name).context("no such dialect"))
 }
 
 /// The values of one flag, each with the number of engines that came before it.

@@ -10,10 +10,6 @@ use crate::{
     cli::shared::RulesFlag,
 };
 
-const SPRT_GAMES: u64 = 100_000;
-const GAMES_FOR_EACH_OF_BEST_OF: u64 = 10;
-const ERROR_RATE: f64 = 0.05;
-
 const EXAMPLES: &str = "\
 Examples:
   bonduc match --engine bonduc --engine ./other --games 100 --movetime 50 --out results
@@ -144,13 +140,11 @@ impl FormatFlags {
     }
 
     fn games(&self) -> u64 {
-        let cap = self.best_of.map(|games| GAMES_FOR_EACH_OF_BEST_OF * u64::from(games.max(1)));
-        self.games.or(cap).unwrap_or(SPRT_GAMES)
+        self.games.unwrap_or(self.format().default_games())
     }
 
     fn sprt(&self) -> Option<Sprt> {
         let [elo0, elo1] = self.sprt[..] else { return None };
-        let [alpha, beta] = [self.alpha, self.beta].map(|rate| rate.unwrap_or(ERROR_RATE));
-        Some(Sprt { elo0, elo1, alpha, beta })
+        Some(Sprt::new(elo0, elo1, self.alpha, self.beta))
     }
 }

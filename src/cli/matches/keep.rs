@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use crate::arena::keeper;
+use crate::{arena::keeper, cli::progress::note};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Arguments {
@@ -12,7 +12,7 @@ pub(in crate::cli) struct Arguments {
 
 pub(in crate::cli) fn run(Arguments { program, arguments }: &Arguments) -> ! {
     let code = keeper::keep(program, arguments, rustix::stdio::stdin()).unwrap_or_else(|error| {
-        super::note(error);
+        note(error);
         keeper::NOT_STARTED
     });
     std::process::exit(code)

@@ -12,41 +12,33 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 pub(super) use flags::Arguments;
 
-use super::{interruption::Interruption, progress::note};
-use crate::arena::{Log, Match, Openings, Report, Run, Tally, sum_runs};
+use super::interruption::Interruption;
+use crate::{
+    Control,
+    arena::{Match, Openings, Report, Run, sum_runs},
+};
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let openings = openings(arguments)?;
     let settings = arguments.settings(&openings)?;
-    let log = arguments.log.as_ref().map(|path| {
-        Log::open(path).with_context(|| format!("can't open the log {}", path.display()))
-    });
     let contest = Match {
         settings: &settings,
         openings: &openings.shuffled(settings.seed),
         directory: &arguments.out,
         concurrency: arguments.concurrency,
-        log: log.transpose()?,
-        // A second signal must not end the runner, which has engines to kill first.
-        stop: Interruption::catch_patiently()?.flag(),
+        log: arguments.log.as_deref(),
     };
-    let Run { tally, error } = {
+    let control = Control::new();
+    // A second signal must not end the runner, which has engines to kill first.
+    let Run { report, error } = Interruption::catch_patiently()?.stopping(&control, || {
         let mut live = live::Live::default();
-        contest.run(&mut |event| live.show(event))
-    };
-    if let Some(error) = contest.log.as_ref().and_then(|log| log.failure()) {
-        note(format_args!("warning: the log is incomplete: {error}"));
-    }
-    let worth_showing = tally.as_ref().filter(|tally| tally.games() > 0 || error.is_none());
-    let printed = worth_showing.map_or(Ok(()), |tally| print(&tally.report(), arguments.json));
-    match error {
-        Some(error) => Err(error.into()),
-        None if tally.as_ref().is_some_and(Tally::is_complete) => printed,
-        None => bail!("interrupted; run the same command again to resume"),
-    }
+        contest.run(&control, &mut |event| live.show(event))
+    });
+    let printed = report.map_or(Ok(()), |report| print(&report, arguments.json));
+    error.map_or(printed, |error| Err(error.into()))
 }
 
 fn openings(arguments: &Arguments) -> anyhow::Result<Openings> {
@@ -69,7 +61,7 @@ pub(super) struct TallyArguments {
 
 pub(super) fn tally(arguments: &TallyArguments) -> anyhow::Result<()> {
     let (first, others) = arguments.directories.split_first().context("no directory")?;
-    print(&sum_runs(first, others)?.report(), arguments.json)
+    print(&sum_runs(first, others)?, arguments.json)
 }
 
 fn print(report: &Report, as_json: bool) -> anyhow::Result<()> {

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt::Display};
 
 use crate::{
-    arena::{Elo, EngineReport, Hypothesis, Report, SprtState, Standing},
+    arena::{Elo, Hypothesis, Report, SprtState, Standing},
     cli::table::plain_table,
 };
 
@@ -20,7 +20,7 @@ pub(super) fn summary(report: &Report) -> String {
     if let [first, _] = &report.engines[..] {
         parts.push(record(&first.overall));
         parts.extend(first.overall.elo.map(|elo| format!("Elo {}", interval(elo))));
-    } else if let Some((_, leader)) = ranking(report).first() {
+    } else if let Some((_, leader)) = report.ranking().first() {
         parts.push(format!("{} leads with {}", leader.name, percentage(&leader.overall)));
     }
     parts.extend(report.sprt.map(|sprt| format!("LLR {:.2}", sprt.llr)));
@@ -34,7 +34,7 @@ pub(super) fn report(report: &Report) -> String {
         _ => lines.extend([String::new(), cross_table(report), String::new()]),
     }
     lines.extend(report.sprt.map(|sprt| labelled("SPRT", test(sprt))));
-    lines.extend(best_of(report).map(|verdict| labelled("Match", verdict)));
+    lines.extend(best_of(report).map(|result| labelled("Match", result)));
     lines.push(labelled("Endings", counts(&report.endings)));
     if report.repeated_games > 0 {
         let count = report.repeated_games;
@@ -73,12 +73,8 @@ fn record(Standing { score, .. }: &Standing) -> String {
     format!("+{} ={} -{}", score.wins, score.draws, score.losses)
 }
 
-fn share(standing: &Standing) -> f64 {
-    standing.points / standing.games.max(1) as f64
-}
-
 fn percentage(standing: &Standing) -> String {
-    format!("{:.1}%", 100.0 * share(standing))
+    format!("{:.1}%", 100.0 * standing.share())
 }
 
 fn interval(Elo { estimate, low, high }: Elo) -> String {
@@ -86,17 +82,17 @@ fn interval(Elo { estimate, low, high }: Elo) -> String {
 }
 
 fn test(SprtState { test, llr, lower_bound, upper_bound, accepted }: SprtState) -> String {
-    let verdict = match accepted {
+    let decision = match accepted {
         Some(Hypothesis::H0) => "H0 accepted",
         Some(Hypothesis::H1) => "H1 accepted",
         None => "undecided",
     };
     let (elo0, elo1) = (test.elo0, test.elo1);
-    format!("{verdict}: LLR {llr:.2} [{lower_bound:.2}, {upper_bound:.2}] for Elo {elo0} v {elo1}")
+    format!("{decision}: LLR {llr:.2} [{lower_bound:.2}, {upper_bound:.2}] for Elo {elo0} v {elo1}")
 }
 
 fn best_of(report: &Report) -> Option<String> {
-    let games = report.best_of.filter(|_| report.seeds.len() == 1)?;
+    let games = report.single_best_of()?;
     Some(match &report.winner {
         Some(winner) => format!("{winner} wins the best of {games}"),
         None => format!("the best of {games} is undecided"),
@@ -108,15 +104,8 @@ fn counts(counts: &BTreeMap<impl Display, u64>) -> String {
     if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
 }
 
-/// The engines with their places on the command line, best first.
-fn ranking(report: &Report) -> Vec<(usize, &EngineReport)> {
-    let mut engines: Vec<_> = report.engines.iter().enumerate().collect();
-    engines.sort_by(|(_, a), (_, b)| share(&b.overall).total_cmp(&share(&a.overall)));
-    engines
-}
-
 fn cross_table(report: &Report) -> String {
-    let ranking = ranking(report);
+    let ranking = report.ranking();
     let header = ["Engine", "Games", "Points", "Share", "Elo v opponents, 95%"].map(String::from);
     let header = header.into_iter().chain((1..=ranking.len()).map(|rank| format!("v {rank}")));
     let rows = (1..).zip(&ranking).map(|(rank, (_, engine))| {
@@ -142,7 +131,7 @@ fn conduct(report: &Report) -> String {
             engine.limit.clone(),
             engine.moves.to_string(),
             format!("{:.1} s", engine.time_ms / 1000.0),
-            format!("{:.2} ms", engine.time_ms / engine.moves.max(1) as f64),
+            format!("{:.2} ms", engine.mean_move_ms()),
             format!("{:.1} ms", engine.longest_move_ms),
             counts(&engine.forfeits),
         ]
