@@ -1,34 +1,71 @@
 //! Bonduc is an Oware engine.
 //!
 //! A [`Position`] is a board with its stores, and a [`Game`] adds the history that the repetition
-//! rule needs. An [`Engine`] searches a game within [`Limits`].
+//! rule needs. Every answer about them is a [`Value`], which knows how sure it is.
+//!
+//! | To | Call |
+//! | --- | --- |
+//! | Choose a move | [`Engine::search`] |
+//! | Value every move | [`Engine::analyse`] |
+//! | Go through a game | [`Engine::review`] |
+//! | Prove the result | [`Engine::solve`] |
+//! | Look a position up | [`Book::look_up`], [`Tables::final_lead`] |
+//!
+//! A [`Control`] stops any of them and hears of their progress.
+//!
+//! # Features
+//!
+//! With no features the library needs no operating system, and runs as WebAssembly. `system` adds
+//! opening tables, networks and books from paths. `cli`, the default, adds the program.
+
+// The default build still finds what is really unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "used by the program"))]
 
 mod analysis;
-mod arena;
 mod book;
+mod control;
 mod endgame;
 mod engine;
 mod eval;
+mod format;
 mod game;
 mod notation;
+mod prefetch;
 mod protocol;
 mod search;
-mod storage;
-mod training;
 
+#[cfg(feature = "system")]
+mod system;
+
+#[cfg(feature = "cli")]
+mod arena;
+#[cfg(feature = "cli")]
+mod book_builder;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod retrograde;
+#[cfg(feature = "cli")]
+mod training;
 
-pub use book::BookError;
-pub use endgame::{TableError, Tables, default_directory};
+pub use analysis::{
+    Judgement, PlayerSummary, PositionAnalysis, Problem, Review, ReviewedMove, Solution,
+};
+pub use book::{Book, BookError, BookMove, BookPage};
+pub use control::Control;
+pub use endgame::{TableError, Tables};
 pub use engine::{Analysis, Engine, Event, OptionError};
-pub use eval::Wdl;
+pub use eval::Network;
+pub use format::FileError;
 pub use game::{
-    Ending, Game, IllegalMove, Move, Outcome, Position, Rules, Side, Total, UnknownRules,
-    WrongSeedCount,
+    Certainty, Ending, Game, GameResult, IllegalMove, Move, Outcome, Position, Rules, Side, Total,
+    UnknownRules, Value, ValuedMove, Wdl, WrongSeedCount,
 };
 pub use notation::PositionError;
-pub use search::{Clock, Control, Info, Limits};
+pub use search::{Clock, Info, Limits};
+#[cfg(feature = "system")]
+pub use system::default_directory;
 
 /// Compiles and runs the README's example as a test.
 #[cfg(doctest)]
@@ -39,6 +76,7 @@ struct Readme;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::eval::NetworkExercise;
+    #[cfg(feature = "cli")]
     pub use crate::game::perft;
     pub use crate::notation::exercise_reader;
     pub use crate::search::TableExercise;

@@ -1,11 +1,11 @@
-//! Answers about positions and games, for people.
+//! Answers about positions and games, for people: typed, and each with its JSON.
 
+mod analyse;
 mod quiet;
 mod review;
 mod solve;
-mod worth;
 
+pub use analyse::PositionAnalysis;
 pub(crate) use quiet::no_capture_can_happen;
-pub(crate) use review::{Judgement, Review, Summary};
-pub(crate) use solve::{Answer, Appraisal, Problem, Solver};
-pub(crate) use worth::Worth;
+pub use review::{Judgement, PlayerSummary, Review, ReviewedMove};
+pub use solve::{Problem, Solution};

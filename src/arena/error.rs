@@ -3,7 +3,7 @@
 use std::{io, path::PathBuf};
 
 use super::result::Cause;
-use crate::storage::FileError;
+use crate::format::FileError;
 
 /// Why an engine gave no usable answer.
 #[derive(Debug, thiserror::Error)]

@@ -18,8 +18,9 @@ use super::{
     tally::Tally,
 };
 use crate::{
+    format::{FileError, FileErrorKind},
     notation::{Ogn, Record, read_tags},
-    storage::{self, FileError, Lock, write_atomically},
+    system::{Lock, write_atomically},
 };
 
 const MANIFEST: &str = "match.json";
@@ -57,7 +58,7 @@ enum StoreError {
     SameSeed(u64),
 }
 
-impl From<StoreError> for storage::Fault {
+impl From<StoreError> for FileErrorKind {
     fn from(error: StoreError) -> Self {
         match error {
             StoreError::Io(error) => Self::Io(error),

@@ -1,53 +1,107 @@
-//! Questions to a book: what to play, what lies behind a move, and which lines are level.
+//! Questions to a book: what to play, and what lies behind each move.
 
 use rand::{Rng, seq::IndexedRandom};
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 
-use super::{Book, Value};
+use super::Book;
 use crate::{
-    game::{Game, Move, Position},
-    search::Info,
+    game::{Ending, Game, GameResult, Move, Position, Rules, Value, ValuedMove},
+    notation::as_text,
 };
 
-const LEVEL: u16 = 500;
+/// What a book says of one position. Its JSON is that of `bonduc book show`.
+#[derive(Clone, Debug, Serialize)]
+pub struct BookPage {
+    #[serde(serialize_with = "as_text")]
+    position: Position,
+    #[serde(serialize_with = "as_text")]
+    rules: Rules,
+    book_positions: usize,
+    leaf_nodes: u64,
+    moves: Vec<BookMove>,
+}
 
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-#[error("the book has at most {0} level positions at any one ply")]
-pub(crate) struct TooFewOpenings(pub usize);
+/// A move that the book has a value for.
+#[derive(Clone, Debug, Serialize)]
+pub struct BookMove {
+    #[serde(flatten)]
+    valued: ValuedMove,
+    positions: usize,
+}
+
+impl BookPage {
+    /// Best first, and none if the position is not in the book. A legal move may be missing.
+    pub fn moves(&self) -> &[BookMove] {
+        &self.moves
+    }
+}
+
+impl BookMove {
+    /// The move, its value, and the book's main line from it.
+    pub const fn valued(&self) -> &ValuedMove {
+        &self.valued
+    }
+
+    /// How many of the book's positions lie behind it.
+    pub const fn positions(&self) -> usize {
+        self.positions
+    }
+}
 
 impl Book {
-    /// A move that gives up at most `variety` thousandths of a point, and never a proven win.
-    pub fn choose(&self, game: &Game, variety: u16, random: &mut impl Rng) -> Option<Info> {
+    /// The book's moves in the game's last position.
+    pub fn look_up(&self, game: &Game) -> BookPage {
+        let position = game.position();
+        let entry = self.entry(position).filter(|_| game.outcome().is_none());
+        let moves =
+            entry.iter().flat_map(|entry| entry.ranked_moves()).map(|(chosen, value)| BookMove {
+                valued: self.valued_move(game, chosen, value),
+                positions: position.play(chosen).map_or(0, |next| self.positions_from(next)),
+            });
+        let (rules, book_positions, leaf_nodes) = (self.rules(), self.len(), self.leaf_nodes());
+        BookPage { position, rules, book_positions, leaf_nodes, moves: moves.collect() }
+    }
+
+    /// A move that gives up at most `variety` thousandths of a point, and never a proven win. Its
+    /// value is proven only as far as the position's is.
+    pub(crate) fn choose(
+        &self,
+        game: &Game,
+        variety: u32,
+        random: &mut impl Rng,
+    ) -> Option<ValuedMove> {
         let entry = self.entry(game.position()).filter(|_| game.outcome().is_none())?;
         let (best, mut moves) = (entry.value(), entry.ranked_moves());
-        moves.retain(|(_, value)| best.points.saturating_sub(value.points) <= variety);
-        moves.retain(|(_, value)| best.is_proven || !value.is_proven_loss());
-        let is_free = variety > 0 && !best.is_proven_win();
-        let (chosen, mut value) = *if is_free { moves.choose(random) } else { moves.first() }?;
+        let most_points = moves[0].1.chances().points();
+        moves.retain(|(_, value)| most_points - value.chances().points() <= variety);
+        moves.retain(|(_, value)| {
+            best.result().is_some() || value.result() != Some(GameResult::Loss)
+        });
+        let is_free = variety > 0 && best.result() != Some(GameResult::Win);
+        let (chosen, value) = *if is_free { moves.choose(random) } else { moves.first() }?;
 
         // The book knows nothing of this game's history.
         let mut next = game.clone();
         next.play(chosen).ok()?;
-        if next.repeatable_boards().any(|earlier| earlier == next.position().board()) {
+        if next.outcome().is_some_and(|outcome| outcome.ending() == Ending::Repetition) {
             return None;
         }
-        let line = self.main_line(game, chosen);
-        value.is_proven &= best.is_proven;
-        let (depth, lead, wdl) = (line.len() as u32, value.lead(), Some(value.wdl()));
-        Some(Info { depth, selective_depth: depth, rank: 1, lead, wdl, line, ..Info::default() })
+        let value = if best.result().is_some() { value } else { value.among([None]) };
+        Some(self.valued_move(game, chosen, value))
     }
 
-    /// `first`, then the best moves for as long as the book and the game last.
-    pub fn main_line(&self, game: &Game, first: Move) -> Vec<Move> {
+    /// Its line is `first`, then the best moves for as long as the book and the game last.
+    fn valued_move(&self, game: &Game, first: Move, value: Value) -> ValuedMove {
         let (mut end, mut next) = (game.clone(), Some(first));
         while next.is_some_and(|chosen| end.play(chosen).is_ok()) {
             next = self.entry(end.position()).map(|entry| entry.ranked_moves()[0].0);
         }
-        end.moves()[game.moves().len()..].to_vec()
+        ValuedMove::new(value, end.moves()[game.moves().len()..].to_vec())
     }
 
     /// The book's positions that can be reached from `start`, itself included.
-    pub fn positions_from(&self, start: Position) -> usize {
+    fn positions_from(&self, start: Position) -> usize {
         let (mut found, mut open) = (FxHashSet::default(), vec![start]);
         while let Some(position) = open.pop() {
             if self.entry(position).is_some() && found.insert(position) {
@@ -55,33 +109,5 @@ impl Book {
             }
         }
         found.len()
-    }
-
-    /// Lines to different positions, each within `margin` thousandths of a point of level. They are
-    /// the most level of the first ply that has enough, so that none is the start of another.
-    pub fn openings(&self, count: usize, margin: u16) -> Result<Vec<Vec<Move>>, TooFewOpenings> {
-        let tilt = |value: &Value| value.points.abs_diff(LEVEL);
-        let (mut seen, mut most) = (FxHashSet::default(), 0);
-        let mut ply = vec![(Position::start(self.rules()), Vec::new(), Value::default())];
-        while !ply.is_empty() {
-            let entries = ply.iter().filter_map(|(at, line, _)| Some((self.entry(*at)?, line)));
-            let successors = entries.flat_map(|(entry, line)| {
-                entry.position.successors().filter_map(move |(chosen, next)| {
-                    Some((next, [line, &[chosen][..]].concat(), entry.value_of(chosen)?))
-                })
-            });
-            ply = successors.filter(|(position, ..)| seen.insert(*position)).collect();
-
-            let mut level: Vec<_> = ply
-                .iter()
-                .filter(|(.., value)| !value.is_proven && tilt(value) <= margin)
-                .collect();
-            if level.len() >= count {
-                level.sort_by_key(|(.., value)| tilt(value));
-                return Ok(level[..count].iter().map(|(_, line, _)| line.clone()).collect());
-            }
-            most = most.max(level.len());
-        }
-        Err(TooFewOpenings(most))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::Value;
-use crate::game::{Move, Position, ROW_PITS, Rules, Side};
+use super::packed::{Packed, UNKNOWN, pack, unpack};
+use crate::game::{Move, Position, ROW_PITS, Rules, Side, Value};
 
 const KEY_BYTES: usize = 8;
 pub(super) const RECORD_BYTES: usize = KEY_BYTES + 3 * ROW_PITS;
@@ -14,28 +14,25 @@ pub(super) type Record = [u8; RECORD_BYTES];
 pub(crate) struct Entry {
     pub position: Position,
     /// By pit. Those of illegal moves mean nothing.
-    values: [Option<Value>; ROW_PITS],
+    values: [Packed; ROW_PITS],
 }
 
 impl Entry {
     /// `value` is given each legal move and the position after it.
-    pub(super) fn new(
-        position: Position,
-        mut value: impl FnMut(Move, Position) -> Option<Value>,
-    ) -> Self {
-        let mut values = [None; ROW_PITS];
+    pub fn new(position: Position, mut value: impl FnMut(Move, Position) -> Option<Value>) -> Self {
+        let mut values = [UNKNOWN; ROW_PITS];
         for (chosen, next) in position.successors() {
-            values[chosen.pit().index()] = value(chosen, next);
+            values[chosen.pit().index()] = value(chosen, next).map_or(UNKNOWN, pack);
         }
         Self { position, values }
     }
 
-    pub(super) fn value_of(&self, chosen: Move) -> Option<Value> {
-        self.values[chosen.pit().index()]
+    pub fn value_of(&self, chosen: Move) -> Option<Value> {
+        unpack(self.values[chosen.pit().index()], self.position.rules())
     }
 
-    pub(super) fn is_proven(&self, chosen: Move) -> bool {
-        self.value_of(chosen).is_some_and(|value| value.is_proven)
+    pub fn is_proven(&self, chosen: Move) -> bool {
+        self.value_of(chosen).is_some_and(|value| value.result().is_some())
     }
 
     fn valued_moves(&self) -> impl Iterator<Item = (Move, Value)> {
@@ -45,22 +42,21 @@ impl Entry {
     /// The moves that have a value, best first.
     pub fn ranked_moves(&self) -> Vec<(Move, Value)> {
         let mut moves: Vec<_> = self.valued_moves().collect();
-        moves.sort_by_key(|&(_, value)| Reverse(value));
+        moves.sort_by_key(|&(_, value)| Reverse(value.rank()));
         moves
     }
 
-    /// The best move's value. Short of a win, it is proven only if no other move could be better.
-    pub(super) fn value(&self) -> Value {
-        let best = self.valued_moves().map(|(_, value)| value).max().unwrap_or_default();
-        let is_sure = best.is_proven_win()
-            || self.position.legal_moves().all(|chosen| self.is_proven(chosen));
-        if is_sure { best } else { best.unproven() }
+    /// The position's own value.
+    pub fn value(&self) -> Value {
+        let values = || self.position.legal_moves().map(|chosen| self.value_of(chosen));
+        let best = values().flatten().max_by_key(|value| value.rank());
+        best.expect("an entry has a move with a value").among(values())
     }
 
     pub(super) fn encode(&self) -> Record {
         let mut record = [0; RECORD_BYTES];
         record[..KEY_BYTES].copy_from_slice(&key(self.position).to_le_bytes());
-        record[KEY_BYTES..].copy_from_slice(self.values.map(Value::encode).as_flattened());
+        record[KEY_BYTES..].copy_from_slice(self.values.as_flattened());
         record
     }
 
@@ -68,7 +64,7 @@ impl Entry {
     pub(super) fn decode(record: &Record, rules: Rules) -> Option<Self> {
         let position = position_of(key_in(record), rules)?;
         let (board, values) = (position.board(), record[KEY_BYTES..].as_chunks().0);
-        let values = std::array::from_fn(|pit| Value::decode(values[pit]));
+        let values = std::array::from_fn(|pit| values[pit]);
         let entry = Self { position, values };
         (!board.is_decided() && entry.valued_moves().next().is_some()).then_some(entry)
     }
@@ -100,31 +96,14 @@ fn position_of(mut key: u64, rules: Rules) -> Option<Position> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::Wdl;
-
-    fn entry(values: [Wdl; 2]) -> Entry {
-        let position = "0-0-0-0-0-30-1-0-0-0-0-1-7-9-N".parse().unwrap();
-        Entry::new(position, |chosen, _| Some(Value::new(values[chosen.pit().index() / 5], 0)))
-    }
+    use crate::game::Lead;
 
     #[test]
     fn a_record_holds_the_whole_entry() {
-        let entry = entry([Wdl::certain(1), Wdl { win: 1, draw: 0, loss: 999 }]);
+        let position = "0-0-0-0-0-30-1-0-0-0-0-1-7-9-N".parse().unwrap();
+        let values = [Value::exact(Lead(2)), Value::likely(Lead(-2))];
+        let entry = Entry::new(position, |chosen, _| Some(values[chosen.pit().index() / 5]));
         assert_eq!(Entry::decode(&entry.encode(), Rules::Abapa), Some(entry));
         assert_eq!(Entry::decode(&[0; RECORD_BYTES], Rules::Abapa), None);
-    }
-
-    #[test]
-    fn a_proven_draw_is_no_proof_while_another_move_is_open() {
-        let open = Wdl { win: 100, draw: 100, loss: 800 };
-        assert!(entry([Wdl::certain(1), open]).value().is_proven);
-        assert!(!entry([Wdl::certain(0), open]).value().is_proven);
-        let mut settled = entry([Wdl::certain(0), Wdl::certain(-1)]);
-        assert!(settled.value().is_proven);
-        settled.values[5] = None;
-        assert!(!settled.value().is_proven);
-        let mut refuted = entry([Wdl::certain(-1), open]);
-        refuted.values[5] = None;
-        assert_eq!((refuted.value().points, refuted.value().is_proven), (1, false));
     }
 }

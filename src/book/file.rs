@@ -1,49 +1,66 @@
 //! A book file: its rules, the nodes spent on each leaf, and its records in order of key.
 
-use std::path::Path;
+use std::io::{self, Write};
 
 use super::{
-    BookError, Entry,
+    Entry,
     entry::{RECORD_BYTES, Record, key, key_in},
 };
 use crate::{
+    format::{FileError, FileErrorKind, Format, NamedBytes, Stored},
     game::{Position, Rules},
-    storage::{Fault, Format, Stored, write_stored},
 };
 
-const FORMAT: Format = Format { kind: *b"BOOK", version: 1, name: "book" };
 static BUILT_IN: &[u8] = include_bytes!("../../books/bonduc.book");
 const PREAMBLE_BYTES: usize = 16;
 
-#[derive(Debug)]
-pub(crate) struct Book {
+/// A book file that can't be used. It displays as the path and what is wrong.
+pub type BookError = FileError;
+
+/// An opening book. Clones share the data.
+///
+/// ```
+/// use bonduc::{Book, Game, Position, Rules};
+///
+/// let page = Book::built_in().look_up(&Game::new(Position::start(Rules::Abapa)));
+/// let best = page.moves()[0].valued();
+/// assert_eq!(best.first().letter(), 'F');
+/// println!("{:+.1} seeds, and {:.0}%", best.value().lead(), 100.0 * best.value().score());
+/// ```
+#[derive(Clone, Debug)]
+pub struct Book {
     file: Stored,
     rules: Rules,
     leaf_nodes: u64,
 }
 
 impl Book {
-    /// It is for Abapa.
+    pub(crate) const FORMAT: Format = Format { kind: *b"BOOK", version: 1, name: "book" };
+
+    /// The book that is part of the program. It is for Abapa.
     pub fn built_in() -> Self {
-        let file = Stored::built_in("built-in book", BUILT_IN, FORMAT);
+        let file = Stored::new(NamedBytes::new("built-in book", BUILT_IN), Self::FORMAT);
         file.and_then(Self::new).expect("the tests check the built-in book")
     }
 
-    /// Reads a file and checks all of it.
-    pub fn open(path: &Path) -> Result<Self, BookError> {
-        let book = Self::new(Stored::open(path, FORMAT)?.into_memory())?;
+    /// Reads the bytes of a book file, and checks all of them.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, BookError> {
+        Self::decode(NamedBytes::new("book", bytes))
+    }
+
+    pub(crate) fn decode(file: NamedBytes) -> Result<Self, BookError> {
+        let book = Self::new(Stored::new(file, Self::FORMAT)?.into_memory())?;
         book.file.check()?;
         let is_sorted = book.records().is_sorted_by(|a, b| key_in(a) < key_in(b));
         if !is_sorted || book.entries().count() != book.len() {
-            return Err(book
-                .file
-                .error(Fault::Damaged("a record is no position, or out of order")));
+            let damage = FileErrorKind::Damaged("a record is no position, or out of order");
+            return Err(book.file.error(damage));
         }
         Ok(book)
     }
 
     fn new(file: Stored) -> Result<Self, BookError> {
-        let damaged = |what| file.error(Fault::Damaged(what));
+        let damaged = |what| file.error(FileErrorKind::Damaged(what));
         let bytes = file.body().len().checked_sub(PREAMBLE_BYTES);
         if !bytes.is_some_and(|bytes| bytes.is_multiple_of(RECORD_BYTES)) {
             return Err(damaged("it ends inside a record"));
@@ -54,46 +71,46 @@ impl Book {
         Ok(Self { file, rules, leaf_nodes })
     }
 
-    pub(super) fn write(
-        path: &Path,
+    pub(crate) fn write_body(
         rules: Rules,
         leaf_nodes: u64,
         entries: impl Iterator<Item = Entry>,
-    ) -> Result<(), BookError> {
+        file: &mut dyn Write,
+    ) -> io::Result<()> {
         let mut records: Vec<Record> = entries.map(|entry| entry.encode()).collect();
         records.sort_unstable_by_key(key_in);
-        write_stored(path, FORMAT, |file| {
-            file.write_all(&u64::from(rules.code()).to_le_bytes())?;
-            file.write_all(&leaf_nodes.to_le_bytes())?;
-            file.write_all(records.as_flattened())
-        })
+        file.write_all(&u64::from(rules.code()).to_le_bytes())?;
+        file.write_all(&leaf_nodes.to_le_bytes())?;
+        file.write_all(records.as_flattened())
     }
 
+    /// The rules that its values hold for.
     pub const fn rules(&self) -> Rules {
         self.rules
     }
 
-    pub fn check_rules(&self, rules: Rules) -> Result<(), BookError> {
-        let complaint = || Fault::Unsuitable(format!("a book for {}, not {rules}", self.rules));
+    pub(crate) fn check_rules(&self, rules: Rules) -> Result<(), BookError> {
+        let complaint =
+            || FileErrorKind::Unsuitable(format!("a book for {}, not {rules}", self.rules));
         if rules == self.rules { Ok(()) } else { Err(self.file.error(complaint())) }
     }
 
     /// The fewest nodes that any leaf was given.
-    pub const fn leaf_nodes(&self) -> u64 {
+    pub(crate) const fn leaf_nodes(&self) -> u64 {
         self.leaf_nodes
     }
 
     /// The positions with a move to play.
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.records().len()
     }
 
-    pub fn entry(&self, position: Position) -> Option<Entry> {
+    pub(crate) fn entry(&self, position: Position) -> Option<Entry> {
         let place = self.records().binary_search_by_key(&key(position), key_in).ok()?;
         Entry::decode(&self.records()[place], self.rules).filter(|entry| entry.position == position)
     }
 
-    pub(super) fn entries(&self) -> impl Iterator<Item = Entry> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
         self.records().iter().filter_map(|record| Entry::decode(record, self.rules))
     }
 

@@ -3,17 +3,10 @@
 mod browse;
 mod entry;
 mod file;
-mod frontier;
-mod graph;
-mod grow;
-mod value;
+mod openings;
+mod packed;
 
-pub(crate) use browse::TooFewOpenings;
+pub use browse::{BookMove, BookPage};
 pub(crate) use entry::Entry;
-pub(crate) use file::Book;
-pub(crate) use graph::Graph;
-pub(crate) use grow::Grower;
-pub(crate) use value::Value;
-
-/// A book file that can't be used. It displays as the path and what is wrong.
-pub type BookError = crate::storage::FileError;
+pub use file::{Book, BookError};
+pub(crate) use openings::TooFewOpenings;

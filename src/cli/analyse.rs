@@ -1,22 +1,19 @@
 //! `bonduc analyse`
 
-use std::{
-    fmt,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use serde::Serialize;
 
 use super::{
-    batch::answer_stdin, effort::EffortFlags, interruption::Interruption, progress::note,
-    shared::ThreadsFlag,
+    batch::answer_stdin, effort::EffortFlags, interruption, progress::note, shared::ThreadsFlag,
+    values,
 };
 use crate::{
-    analysis::{Problem, Worth},
-    game::Game,
+    analysis::{PositionAnalysis, Problem},
+    control::Control,
+    game::ValuedMove,
     notation::{Diagram, joined},
-    search::{Control, Info, Limits},
+    search::Limits,
 };
 
 const DEFAULT_MILLISECONDS: u32 = 2000;
@@ -55,97 +52,40 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         anyhow::ensure!(!infinite && moves.is_none(), "--infinite and --moves need a position");
         let limits = &effort.limits(DEFAULT_MILLISECONDS);
         return answer_stdin(&threads.pool()?, rules, *json, || {
-            let mut analyst = effort.analyst(1, tables)?;
+            let mut engine = effort.engine(1, tables)?;
             Ok(move |problem: &Problem| {
-                let lines = analyst.lines(problem.game(), limits, &Control::new(), |_| {});
-                Report::new(problem.game(), &lines).text(*json)
+                output(&engine.analyse(problem.game(), limits, &Control::new(), |_| {}), *json)
             })
         });
     }
 
     let problem = Problem::read(&position, moves.as_deref().unwrap_or(""), rules)?;
-    let game = problem.game();
     problem.remark().into_iter().for_each(note);
     let limits = if *infinite { Limits::default() } else { effort.limits(DEFAULT_MILLISECONDS) };
-    let mut analyst = effort.analyst(threads.count_or(effort.is_counted().then_some(1)), tables)?;
+    let mut engine = effort.engine(threads.count_or(effort.is_counted().then_some(1)), tables)?;
     let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
-    let (mut so_far, control) = (Vec::new(), Control::new());
-    let lines = Interruption::catch()?.stopping(&control, || {
-        analyst.lines(game, &limits, &control, |info| {
-            so_far.truncate(info.rank as usize - 1);
-            so_far.push(info.clone());
-            if so_far.len() == game.legal_moves().count() {
-                live.set_message(Report::new(game, &so_far).to_string());
-            }
-        })
-    });
+    let show = |so_far: &PositionAnalysis| live.set_message(text(so_far));
+    let analysis = engine.analyse(problem.game(), &limits, &interruption::catch()?, show);
     live.finish_and_clear();
-    Ok(io::stdout().write_all(Report::new(game, &lines).text(*json)?.as_bytes())?)
+    Ok(io::stdout().write_all(output(&analysis, *json)?.as_bytes())?)
 }
 
-#[derive(Serialize)]
-struct Report {
-    position: String,
-    /// The two totals, if the game is over.
-    result: Option<String>,
-    best: Option<char>,
-    #[serde(flatten)]
-    worth: Option<Worth>,
-    depth: u32,
-    nodes: u64,
-    moves: Vec<Row>,
-    #[serde(skip)]
-    diagram: Diagram,
+fn output(analysis: &PositionAnalysis, is_json: bool) -> anyhow::Result<String> {
+    Ok(if is_json { serde_json::to_string(analysis)? } else { text(analysis) } + "\n")
 }
 
-#[derive(Serialize)]
-struct Row {
-    r#move: char,
-    #[serde(flatten)]
-    worth: Worth,
-    depth: u32,
-    line: String,
-}
-
-impl Report {
-    fn new(game: &Game, lines: &[Info]) -> Self {
-        let row = |info: &Info| Row {
-            r#move: info.line[0].letter(),
-            worth: Worth::of(info),
-            depth: info.depth,
-            line: joined(&info.line),
-        };
-        let (position, outcome, best) = (game.position(), game.outcome(), lines.first());
-        let at_the_end = outcome.map(|outcome| Worth::of_outcome(outcome, position.mover()));
-        Self {
-            position: position.to_string(),
-            result: outcome.map(|outcome| outcome.to_string()),
-            best: best.map(|best| best.line[0].letter()),
-            worth: Worth::of_position(lines).or(at_the_end),
-            depth: best.map_or(0, |best| best.depth),
-            nodes: best.map_or(0, |best| best.nodes),
-            moves: lines.iter().map(row).collect(),
-            diagram: Diagram(position),
-        }
+fn text(analysis: &PositionAnalysis) -> String {
+    let position = analysis.position();
+    let head = format!("{}\n\nPosition: {position}", Diagram(position));
+    if let Some(outcome) = analysis.outcome() {
+        return format!("{head}\n\nThe game is over: {outcome}");
     }
-
-    fn text(&self, is_json: bool) -> anyhow::Result<String> {
-        Ok(if is_json { serde_json::to_string(self)? } else { self.to_string() } + "\n")
-    }
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n\nPosition: {}\n\n", self.diagram, self.position)?;
-        if let Some(result) = &self.result {
-            return write!(f, "The game is over: {result}");
-        }
-        writeln!(f, "Move {}  Line", Worth::HEADINGS)?;
-        for Row { r#move, worth, line, .. } in &self.moves {
-            let more = if line.len() > SHOWN_PLIES { "..." } else { "" };
-            writeln!(f, "{move:>4} {worth}  {line:.SHOWN_PLIES$}{more}")?;
-        }
-        let (mover, nodes) = (self.diagram.0.mover(), HumanCount(self.nodes));
-        write!(f, "\nValues are {mover}'s, at depth {} after {nodes} nodes.", self.depth)
-    }
+    let row = |valued: &ValuedMove| {
+        let more = if valued.pv().len() > SHOWN_PLIES { "..." } else { "" };
+        let line = format!("{:.SHOWN_PLIES$}{more}", joined(valued.pv()));
+        (valued.first().to_string(), Some(valued.value()), [line])
+    };
+    let table = values::table(["Line"], analysis.moves().iter().map(row));
+    let (mover, depth, nodes) = (position.mover(), analysis.depth(), HumanCount(analysis.nodes()));
+    format!("{head}\n\n{table}\n\nValues are {mover}'s, at depth {depth} after {nodes} nodes.")
 }

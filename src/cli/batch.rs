@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// The text to print, or what was wrong with the line.
-type Answer = Result<String, String>;
+type LineResult = Result<String, String>;
 
 /// Each thread makes an answerer of its own. In JSON a bad line gets an object too, so that output
 /// and input keep in step.
@@ -74,14 +74,14 @@ fn read_problem(line: &TextLine, rules: Rules) -> anyhow::Result<Option<Problem>
 struct Output {
     is_json: bool,
     /// Answers that came before those of earlier lines.
-    early: BTreeMap<usize, Answer>,
+    early: BTreeMap<usize, LineResult>,
     written: usize,
     bad_lines: usize,
     is_closed: bool,
 }
 
 impl Output {
-    fn add(&mut self, number: usize, answer: Answer) -> io::Result<()> {
+    fn add(&mut self, number: usize, answer: LineResult) -> io::Result<()> {
         if self.is_closed {
             return Err(io::ErrorKind::BrokenPipe.into());
         }
@@ -93,7 +93,7 @@ impl Output {
         Ok(())
     }
 
-    fn write(&mut self, answer: Answer) -> io::Result<()> {
+    fn write(&mut self, answer: LineResult) -> io::Result<()> {
         let text = match answer {
             Ok(text) if self.is_json || text.is_empty() => text,
             Ok(text) => text + "\n",

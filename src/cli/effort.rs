@@ -5,9 +5,8 @@ use std::time::Duration;
 use super::{progress::note, tb::TableFlags};
 use crate::{
     endgame::Tables,
-    engine::{Engine, Event, OptionError, Setting},
-    game::{Game, ROW_PITS},
-    search::{Control, Info, Limits},
+    engine::{Engine, OptionError, Setting},
+    search::Limits,
 };
 
 #[derive(clap::Args)]
@@ -50,33 +49,10 @@ impl EffortFlags {
         tables
     }
 
-    pub fn analyst(&self, threads: usize, tables: &Tables) -> Result<Analyst, OptionError> {
-        let mut engine = Engine::new()?;
+    pub fn engine(&self, threads: usize, tables: &Tables) -> Result<Engine, OptionError> {
+        let mut engine = self.tables.engine(tables)?;
         engine.apply(Setting::Hash(self.hash as usize))?;
         engine.apply(Setting::Threads(threads))?;
-        engine.apply(Setting::MultiPv(ROW_PITS))?;
-        engine.use_tables(self.tables.path(), tables);
-        Ok(Analyst(engine))
-    }
-}
-
-/// An engine that values every move, and begins each search afresh.
-pub(super) struct Analyst(Engine);
-
-impl Analyst {
-    pub fn lines(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-        mut on_line: impl FnMut(&Info),
-    ) -> Vec<Info> {
-        self.0.new_game();
-        let on_event = |event: Event<'_>| {
-            if let Event::Line(info) = event {
-                on_line(info);
-            }
-        };
-        self.0.search(game, limits, control, on_event).lines
+        Ok(engine)
     }
 }

@@ -10,9 +10,10 @@ use anyhow::Context;
 
 use super::progress::note;
 use crate::{
+    format::FileError,
     game::Rules,
     notation::{Record, quoted, read_games, read_text},
-    storage::{FileError, write_atomically},
+    system::write_atomically,
 };
 
 const MAX_NOTES: usize = 20;

@@ -1,76 +1,34 @@
 //! Lets Ctrl-C, or a request to terminate, end long work in good order.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-        mpsc::{self, RecvTimeoutError},
-    },
-    thread,
-    time::Duration,
-};
-
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use signal_hook::{
     consts::{SIGINT, SIGTERM},
     flag,
 };
 
-use crate::search::Control;
+use crate::control::Control;
 
-/// How often a thread that waits looks whether a signal has come.
-pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(20);
-
-pub(super) struct Interruption(Arc<AtomicBool>);
-
-impl Interruption {
-    /// Notes the first signal from now on. A second one exits at once.
-    pub fn catch() -> anyhow::Result<Self> {
-        let raised = Arc::default();
-        for signal in signals() {
-            // First, so that it sees the flag as it was before this signal.
-            flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&raised))
-                .context("catching Ctrl-C")?;
-        }
-        Self::raising(raised)
+/// A control that the first signal stops. A second one exits at once.
+pub(super) fn catch() -> anyhow::Result<Control> {
+    let control = Control::new();
+    for signal in signals() {
+        // First, so that it sees the flag as it was before this signal.
+        flag::register_conditional_shutdown(signal, 128 + signal, control.stop_flag())
+            .context("catching Ctrl-C")?;
     }
+    stopped_by_signals(control)
+}
 
-    /// Notes any number of signals.
-    pub fn catch_patiently() -> anyhow::Result<Self> {
-        Self::raising(Arc::default())
-    }
+/// A control that a signal stops, however many come.
+pub(super) fn catch_patiently() -> anyhow::Result<Control> {
+    stopped_by_signals(Control::new())
+}
 
-    fn raising(raised: Arc<AtomicBool>) -> anyhow::Result<Self> {
-        for signal in signals() {
-            flag::register(signal, Arc::clone(&raised)).context("catching Ctrl-C")?;
-        }
-        Ok(Self(raised))
+fn stopped_by_signals(control: Control) -> anyhow::Result<Control> {
+    for signal in signals() {
+        flag::register(signal, control.stop_flag()).context("catching Ctrl-C")?;
     }
-
-    pub fn has_come(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-
-    /// For work that has saved what it did.
-    pub fn check(&self) -> anyhow::Result<()> {
-        ensure!(!self.has_come(), "interrupted: the same command goes on from here");
-        Ok(())
-    }
-
-    /// Runs `work`, and stops `control` if a signal comes meanwhile.
-    pub fn stopping<T>(&self, control: &Control, work: impl FnOnce() -> T) -> T {
-        thread::scope(|scope| {
-            let (_at_work, done) = mpsc::channel::<()>();
-            scope.spawn(move || {
-                while done.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                    if self.has_come() {
-                        return control.stop();
-                    }
-                }
-            });
-            work()
-        })
-    }
+    Ok(control)
 }
 
 fn signals() -> impl Iterator<Item = i32> {

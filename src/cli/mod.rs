@@ -20,6 +20,7 @@ mod solve;
 mod table;
 mod tb;
 mod train;
+mod values;
 
 use std::{
     io::{self, Write},

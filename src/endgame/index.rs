@@ -1,9 +1,9 @@
 //! Where each board lies in its layer.
 //!
 //! A layer holds the boards with one number of seeds. It is a series of blocks, one for each number
-//! of seeds in the opponent's row. A block is a matrix with a line for each opponent's row and a
-//! column for each mover's row. A move empties a pit, so an opponent's row without an empty pit
-//! follows no move, and gets no line.
+//! of seeds in the opponent's row. A block is a matrix: the opponent's pits choose the matrix row,
+//! and the mover's the column. A move empties a pit, so six full pits on the opponent's side follow
+//! no move, and get no matrix row.
 
 use std::{iter, ops::Range};
 
@@ -44,22 +44,22 @@ pub(crate) const fn board_count(seeds: u8) -> u64 {
 }
 
 /// The rows with `seeds` seeds.
-pub(super) const fn row_count(seeds: u8) -> usize {
+pub(crate) const fn row_count(seeds: u8) -> usize {
     choose(seeds as u64 + 5, 5) as usize
 }
 
 /// The rows with `seeds` seeds and an empty pit.
-pub(super) const fn line_count(seeds: u8) -> usize {
+pub(crate) const fn matrix_row_count(seeds: u8) -> usize {
     row_count(seeds) - choose(seeds.saturating_sub(1) as u64, 5) as usize
 }
 
 /// The rows with `seeds` seeds, by [`rank`].
-pub(super) fn rows(seeds: u8) -> impl Iterator<Item = Row> + Clone {
+pub(crate) fn rows(seeds: u8) -> impl Iterator<Item = Row> + Clone {
     rows_from(Row::new([seeds, 0, 0, 0, 0, 0], 0))
 }
 
 /// `first`, and the rows of the same size that rank after it.
-pub(super) fn rows_from(first: Row) -> impl Iterator<Item = Row> + Clone {
+pub(crate) fn rows_from(first: Row) -> impl Iterator<Item = Row> + Clone {
     iter::successors(Some(first), |row| {
         let mut pits = row.pits();
         let from = pits[..ROW_PITS - 1].iter().rposition(|&seeds| seeds > 0)?;
@@ -89,31 +89,31 @@ fn sum_of_terms(counts: u64) -> usize {
 /// A row's place among those of its size, the fullest first pit first. Sowing into a row keeps
 /// this order, so it maps runs of rows onto runs.
 #[inline]
-pub(super) fn rank(row: Row) -> usize {
+pub(crate) fn rank(row: Row) -> usize {
     sum_of_terms(seeds_after(row))
 }
 
 /// A row's place among those of its size that have an empty pit.
 #[inline]
-pub(super) fn line(row: Row) -> usize {
+pub(crate) fn matrix_row(row: Row) -> usize {
     let empty_pits = !(word(row) + 0x7F * ONES) & (0x80 * ONES);
     let up_to_first_empty = empty_pits ^ (empty_pits - 1);
     sum_of_terms(seeds_after(row) | up_to_first_empty & (SKIP_FULL as u64 * ONES))
 }
 
 #[inline]
-pub(super) fn has_line(row: Row) -> bool {
+pub(crate) fn has_matrix_row(row: Row) -> bool {
     row.occupied().len() < ROW_PITS
 }
 
 /// A board without stores or colour, as the tables see it.
-pub(super) fn bare_board(own: Row, other: Row, rules: Rules) -> Board {
+pub(crate) fn bare_board(own: Row, other: Row, rules: Rules) -> Board {
     Board::new(Row::new(own.pits(), 0), Row::new(other.pits(), 0), Side::South, rules)
 }
 
 /// The blocks of one layer.
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     seeds: u8,
     /// By the seeds in the opponent's row. Padded, so that a mask stands in for a bounds check.
     blocks: [Block; 64],
@@ -132,7 +132,8 @@ impl Layout {
         for other in 0..=seeds {
             let at = usize::from(other);
             blocks[at].width = row_count(seeds - other) as u64;
-            blocks[at + 1].start = blocks[at].start + blocks[at].width * line_count(other) as u64;
+            blocks[at + 1].start =
+                blocks[at].start + blocks[at].width * matrix_row_count(other) as u64;
         }
         Self { seeds, blocks }
     }
@@ -150,22 +151,22 @@ impl Layout {
         self.blocks[usize::from(other)].start..self.blocks[usize::from(other) + 1].start
     }
 
-    /// The first entry with this opponent's row, which must have a line.
+    /// The first entry with this opponent's row, which must have a matrix row.
     #[inline]
-    pub fn line_start(&self, other: Row) -> u64 {
+    pub fn matrix_row_start(&self, other: Row) -> u64 {
         let block = self.blocks[usize::from(other.seeds()) % 64];
-        block.start + block.width * line(other) as u64
+        block.start + block.width * matrix_row(other) as u64
     }
 
-    /// The entry of a board of this layer, whose opponent's row must have a line.
+    /// The entry of a board of this layer, whose opponent's row must have a matrix row.
     #[inline]
     pub fn entry(&self, board: Board) -> u64 {
-        self.line_start(board.other()) + rank(board.own()) as u64
+        self.matrix_row_start(board.other()) + rank(board.own()) as u64
     }
 
-    /// Every opponent's row that has a line, in order.
-    pub fn lines(&self) -> impl Iterator<Item = Row> + use<> {
-        (0..=self.seeds).flat_map(rows).filter(|&row| has_line(row))
+    /// Every opponent's row that has a matrix row, in order.
+    pub fn matrix_rows(&self) -> impl Iterator<Item = Row> + use<> {
+        (0..=self.seeds).flat_map(rows).filter(|&row| has_matrix_row(row))
     }
 }
 
@@ -177,7 +178,7 @@ mod tests {
     fn entries_number_the_boards_in_order() {
         for seeds in [0, 1, 6, 9] {
             let layout = Layout::new(seeds);
-            let boards = layout.lines().flat_map(|other| {
+            let boards = layout.matrix_rows().flat_map(|other| {
                 rows(seeds - other.seeds()).map(move |own| bare_board(own, other, Rules::Abapa))
             });
             assert!(boards.map(|board| layout.entry(board)).eq(0..layout.entries()));
@@ -191,6 +192,8 @@ mod tests {
         assert_eq!(layout.entries(), board_count(48) - board_count(42));
         let last = bare_board(Row::new([0; 6], 0), Row::new([0, 0, 0, 0, 0, 48], 0), Rules::Abapa);
         assert_eq!(layout.entry(last), layout.entries() - 1);
-        assert!(rows(48).filter(|&row| has_line(row)).map(line).eq(0..line_count(48)));
+        assert!(
+            rows(48).filter(|&row| has_matrix_row(row)).map(matrix_row).eq(0..matrix_row_count(48))
+        );
     }
 }

@@ -1,29 +1,27 @@
 //! One table file: the values of all boards with one number of seeds. See docs/table-format.md.
 
-use std::{
-    io::{self, Write},
-    path::Path,
-};
+use std::io::{self, Write};
 
-use super::{Lead, Span, index::Layout};
+use super::index::Layout;
 use crate::{
-    game::{Board, Rules},
-    storage::{Fault, FileError, Format, HEADER_BYTES, Stored, prefetch, write_stored},
+    format::{FileError, FileErrorKind, Format, HEADER_BYTES, NamedBytes, Stored},
+    game::{Board, Lead, Rules, Span},
+    prefetch::prefetch,
 };
 
-pub(super) const FORMAT: Format = Format { kind: *b"TABL", version: 1, name: "table" };
+pub(crate) const FORMAT: Format = Format { kind: *b"TABL", version: 1, name: "table" };
 
 /// The rules, the seeds, the bits an entry, five zeros, and the count of boards in loops.
 const PREAMBLE_BYTES: usize = 16;
 /// An entry's number in six bytes, and the two ends of its span.
 const TANGLE_BYTES: usize = 8;
 
-pub(super) fn file_name(rules: Rules, seeds: u8) -> String {
+pub(crate) fn file_name(rules: Rules, seeds: u8) -> String {
     format!("{rules}-{seeds:02}.tb")
 }
 
 /// The size of a layer's file, but for its few tangled boards.
-pub(super) fn file_bytes(rules: Rules, seeds: u8) -> u64 {
+pub(crate) fn file_bytes(rules: Rules, seeds: u8) -> u64 {
     let values = Packing::new(rules, seeds).bytes(Layout::new(seeds).entries());
     (HEADER_BYTES + PREAMBLE_BYTES) as u64 + values
 }
@@ -31,7 +29,7 @@ pub(super) fn file_bytes(rules: Rules, seeds: u8) -> u64 {
 /// A board whose value took a search, because it depends on which boards of its loop were seen.
 /// For targets outside `span` it behaves like any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Tangle {
+pub(crate) struct Tangle {
     pub entry: u64,
     pub span: Span,
 }
@@ -49,7 +47,8 @@ impl Tangle {
     }
 }
 
-/// How levels are packed. Abapa's are all even, so their last bit is dropped.
+/// How entries are packed. Each is the half seeds that the mover takes. Abapa never splits a seed,
+/// so there the last bit is dropped.
 #[derive(Clone, Copy, Debug)]
 struct Packing {
     dropped_bits: u8,
@@ -68,13 +67,13 @@ impl Packing {
         entries.div_ceil(8) * u64::from(self.bits) + 1
     }
 
-    fn write(self, levels: &[u8], file: &mut dyn Write) -> io::Result<()> {
+    fn write(self, entries: &[u8], file: &mut dyn Write) -> io::Result<()> {
         let mut packed = Vec::new();
-        for batch in levels.chunks(1 << 18) {
+        for batch in entries.chunks(1 << 18) {
             packed.clear();
             for group in batch.chunks(8) {
-                let push = |word: u64, level: &u8| {
-                    word << self.bits | u64::from(level >> self.dropped_bits)
+                let push = |word: u64, halves: &u8| {
+                    word << self.bits | u64::from(halves >> self.dropped_bits)
                 };
                 let word = group.iter().rev().fold(0_u64, push);
                 let end = packed.len() + usize::from(self.bits);
@@ -88,8 +87,8 @@ impl Packing {
 }
 
 /// What a layer's file says, with a byte for each entry.
-pub(super) struct Contents<L> {
-    pub levels: L,
+pub(crate) struct Contents<L> {
+    pub halves_taken: L,
     /// The boards whose value rests on the repetition rule.
     pub loop_boards: u64,
     /// In order of entry.
@@ -97,13 +96,11 @@ pub(super) struct Contents<L> {
 }
 
 impl<L: AsRef<[u8]>> Contents<L> {
-    pub fn write(&self, path: &Path, rules: Rules, seeds: u8) -> Result<(), FileError> {
-        write_stored(path, FORMAT, |file| {
-            file.write_all(&identity(rules, seeds))?;
-            file.write_all(&self.loop_boards.to_le_bytes())?;
-            Packing::new(rules, seeds).write(self.levels.as_ref(), file)?;
-            self.tangles.iter().try_for_each(|tangle| file.write_all(&tangle.encode()))
-        })
+    pub fn write_body(&self, rules: Rules, seeds: u8, file: &mut dyn Write) -> io::Result<()> {
+        file.write_all(&identity(rules, seeds))?;
+        file.write_all(&self.loop_boards.to_le_bytes())?;
+        Packing::new(rules, seeds).write(self.halves_taken.as_ref(), file)?;
+        self.tangles.iter().try_for_each(|tangle| file.write_all(&tangle.encode()))
     }
 }
 
@@ -112,7 +109,7 @@ fn identity(rules: Rules, seeds: u8) -> [u8; 8] {
 }
 
 #[derive(Debug)]
-pub(super) struct Layer {
+pub(crate) struct Layer {
     file: Stored,
     packing: Packing,
     layout: Layout,
@@ -122,24 +119,21 @@ pub(super) struct Layer {
 
 impl Layer {
     /// Checks that `file` holds the layer that it should.
-    pub fn new(file: Stored, rules: Rules, seeds: u8) -> Result<Self, FileError> {
+    pub fn new(file: NamedBytes, rules: Rules, seeds: u8) -> Result<Self, FileError> {
+        let file = Stored::new(file, FORMAT)?;
         let (packing, layout) = (Packing::new(rules, seeds), Layout::new(seeds));
         let tangles_start = PREAMBLE_BYTES as u64 + packing.bytes(layout.entries());
         let fields = file.body().as_chunks().0;
         if fields.first() != Some(&identity(rules, seeds)) {
             let complaint = format!("not the {rules} table for {seeds} seeds");
-            return Err(file.error(Fault::Unsuitable(complaint)));
+            return Err(file.error(FileErrorKind::Unsuitable(complaint)));
         }
         let rest = (file.body().len() as u64).checked_sub(tangles_start);
         if rest.is_none_or(|bytes| bytes % TANGLE_BYTES as u64 != 0) {
-            return Err(file.error(Fault::Damaged("its length does not fit its seeds")));
+            return Err(file.error(FileErrorKind::Damaged("its length does not fit its seeds")));
         }
         let loop_boards = u64::from_le_bytes(fields[1]);
         Ok(Self { file, packing, layout, loop_boards, tangles_start: tangles_start as usize })
-    }
-
-    pub fn open(directory: &Path, rules: Rules, seeds: u8) -> Result<Self, FileError> {
-        Self::new(Stored::open(&directory.join(file_name(rules, seeds)), FORMAT)?, rules, seeds)
     }
 
     pub fn file(&self) -> &Stored {
@@ -155,28 +149,28 @@ impl Layer {
     }
 
     #[inline]
-    pub fn levels(&self) -> Levels<'_> {
-        Levels { bytes: &self.file.body()[PREAMBLE_BYTES..], packing: self.packing }
+    pub fn entries(&self) -> Entries<'_> {
+        Entries { bytes: &self.file.body()[PREAMBLE_BYTES..], packing: self.packing }
     }
 
-    /// The value of a board of this layer, whose opponent's row must have a line.
+    /// The value of a board of this layer, whose opponent's row must have a matrix row.
     #[inline]
     pub fn lead(&self, board: Board) -> Lead {
         let seeds = self.layout.seeds();
         // Files are not read through when opened, so a damaged one must give leads in range.
-        Lead::from_level(self.levels().get(self.layout.entry(board)).min(2 * seeds), seeds)
+        Lead::from_halves_taken(self.entries().get(self.layout.entry(board)).min(2 * seeds), seeds)
     }
 
     #[inline]
     pub fn prefetch(&self, board: Board) {
-        self.levels().prefetch(self.layout.entry(board));
+        self.entries().prefetch(self.layout.entry(board));
     }
 
     pub fn tangles(&self) -> impl Iterator<Item = Tangle> {
         self.tangle_records().iter().copied().map(Tangle::decode)
     }
 
-    /// The span of a board of this layer, if it is tangled. Its opponent's row must have a line.
+    /// The span of a board of this layer, if it is tangled. Its opponent's row must have a matrix row.
     pub fn tangle(&self, board: Board) -> Option<Span> {
         let records = self.tangle_records();
         let entry = self.layout.entry(board);
@@ -193,12 +187,12 @@ impl Layer {
 
 /// A layer's packed values.
 #[derive(Clone, Copy)]
-pub(super) struct Levels<'a> {
+pub(crate) struct Entries<'a> {
     bytes: &'a [u8],
     packing: Packing,
 }
 
-impl Levels<'_> {
+impl Entries<'_> {
     #[inline]
     pub fn get(self, entry: u64) -> u8 {
         let bit = entry * u64::from(self.packing.bits);

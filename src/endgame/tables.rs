@@ -1,22 +1,18 @@
 //! The layers at hand, and looking boards up in them.
 
-use std::{
-    fmt, fs, io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
-
-use etcetera::BaseStrategy;
+use std::{fmt, sync::Arc};
 
 use super::{
-    Lead, Span, TableError,
-    index::has_line,
-    layer::{FORMAT, Layer, file_name},
+    index::has_matrix_row,
+    layer::{Layer, file_name},
 };
 use crate::{
-    game::{ALL_SEEDS, Board, Position, Rules},
-    storage::{Fault, Stored},
+    format::{FileError, NamedBytes},
+    game::{ALL_SEEDS, Board, Ending, Lead, Position, Rules, Span},
 };
+
+/// A table file that can't be used. It displays as the path and what is wrong.
+pub type TableError = FileError;
 
 macro_rules! assets {
     ($rules:literal: $($seeds:literal)*) => {
@@ -27,14 +23,6 @@ macro_rules! assets {
 static BUILT_IN_ABAPA: &[&[u8]] =
     assets!("abapa": "00" "01" "02" "03" "04" "05" "06" "07" "08" "09" "10" "11" "12" "13");
 static BUILT_IN_AWARI: &[&[u8]] = assets!("awari": "00" "01" "02" "03" "04" "05" "06" "07" "08");
-
-/// Where tables are kept unless the user names another folder: `bonduc/tables` in the user's data
-/// directory. `None` if the user has no home.
-pub fn default_directory() -> Option<PathBuf> {
-    let named = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from);
-    let usual = || Some(etcetera::choose_base_strategy().ok()?.data_dir());
-    Some(named.filter(|path| path.is_absolute()).or_else(usual)?.join("bonduc").join("tables"))
-}
 
 /// Exact values for every board up to some number of seeds. Clones share the data.
 ///
@@ -60,43 +48,25 @@ impl Tables {
             Rules::Abapa => BUILT_IN_ABAPA,
             Rules::Awari => BUILT_IN_AWARI,
         };
-        let layers = (0..).zip(files).map(|(seeds, bytes)| {
+        let layers = (0..).zip(files).map(|(seeds, &bytes)| {
             let name = format!("built-in {}", file_name(rules, seeds));
-            let file = Stored::built_in(&name, bytes, FORMAT);
-            let layer = file.and_then(|file| Layer::new(file, rules, seeds));
+            let layer = Layer::new(NamedBytes::new(name, bytes), rules, seeds);
             Arc::new(layer.expect("the tests verify the built-in tables"))
         });
         Self { rules, layers: layers.collect() }
     }
 
-    /// The built-in tables and the larger ones in `directory`, with an error for each bad file.
-    ///
-    /// A layer needs all those below it, so the tables end before the first that is bad or
-    /// missing. A missing folder is an error too, unless it is the default one.
-    pub fn open(directory: &Path, rules: Rules) -> (Self, Vec<TableError>) {
-        let mut tables = Self::built_in(rules);
-        if let Err(error) = fs::read_dir(directory) {
-            let is_unused_default = error.kind() == io::ErrorKind::NotFound
-                && default_directory().as_deref() == Some(directory);
-            let error = (!is_unused_default).then(|| TableError::new(directory, error));
-            return (tables, error.into_iter().collect());
-        }
-        let path = |seeds| directory.join(file_name(rules, seeds));
-        let first = tables.max_seeds() + 1;
-        let last = (first..=ALL_SEEDS).rfind(|&seeds| path(seeds).symlink_metadata().is_ok());
-        let mut errors = Vec::new();
-        for seeds in first..=last.unwrap_or(0) {
-            match Layer::open(directory, rules, seeds) {
-                Ok(layer) if errors.is_empty() => tables.push(layer),
-                Ok(_) => {}
-                Err(_) if !path(seeds).exists() => {
-                    let complaint = "missing, and the larger tables need it".to_owned();
-                    errors.push(TableError::new(&path(seeds), Fault::Unsuitable(complaint)));
-                }
-                Err(error) => errors.push(error),
-            }
-        }
-        (tables, errors)
+    /// Adds the next layer, that of [`max_seeds`](Self::max_seeds) plus one, from the bytes of its
+    /// file. All of them are checked.
+    pub fn add_layer(&mut self, bytes: Vec<u8>) -> Result<(), TableError> {
+        // Past the last layer, that one is replaced.
+        let seeds = self.next_seeds().min(ALL_SEEDS);
+        let file = NamedBytes::new(file_name(self.rules, seeds), bytes);
+        let layer = Layer::new(file, self.rules, seeds)?;
+        layer.file().check()?;
+        self.layers.truncate(seeds.into());
+        self.push(layer);
+        Ok(())
     }
 
     /// The rules that the values hold for.
@@ -122,14 +92,14 @@ impl Tables {
     pub(crate) fn probe(&self, board: Board) -> Option<Lead> {
         debug_assert_eq!(board.rules(), self.rules);
         let layer = self.layers.get(usize::from(board.seeds()))?;
-        Some(if has_line(board.other()) { layer.lead(board) } else { self.look_ahead(board) })
+        Some(if has_matrix_row(board.other()) { layer.lead(board) } else { self.look_ahead(board) })
     }
 
     /// Starts to fetch what a probe of `board` will read.
     #[inline]
     pub(crate) fn prefetch(&self, board: Board) {
         let layer = self.layers.get(usize::from(board.seeds()));
-        layer.filter(|_| has_line(board.other())).inspect(|layer| layer.prefetch(board));
+        layer.filter(|_| has_matrix_row(board.other())).inspect(|layer| layer.prefetch(board));
     }
 
     /// Reads every file through, and names those that fail their checksum.
@@ -139,36 +109,36 @@ impl Tables {
 
     /// The best of a board's moves by the tables, which must hold the board's layer.
     #[inline(never)]
-    pub(super) fn look_ahead(&self, board: Board) -> Lead {
+    pub(crate) fn look_ahead(&self, board: Board) -> Lead {
         let leads = board.moves().map(|pit| {
             let next = board.play(pit);
             Lead::of(next.captured_since(board)) - self.layer(next.seeds()).lead(next)
         });
-        leads.max().unwrap_or_else(|| Lead::in_rows(board))
+        leads.max().unwrap_or_else(|| Ending::NoMove.lead_from_pits(board))
     }
 
     /// The span of a tangled board. The tables must hold its layer.
-    pub(super) fn tangle(&self, board: Board) -> Option<Span> {
+    pub(crate) fn tangle(&self, board: Board) -> Option<Span> {
         let layer = self.layer(board.seeds());
-        (layer.loop_boards() > 0 && has_line(board.other())).then(|| layer.tangle(board))?
+        (layer.loop_boards() > 0 && has_matrix_row(board.other())).then(|| layer.tangle(board))?
     }
 
     /// No layers yet, for a build from nothing.
-    pub(super) fn empty(rules: Rules) -> Self {
+    pub(crate) fn empty(rules: Rules) -> Self {
         Self { rules, layers: Vec::new() }
     }
 
     /// The seeds of the first layer that is lacking.
-    pub(super) fn next_seeds(&self) -> u8 {
+    pub(crate) fn next_seeds(&self) -> u8 {
         self.layers.len() as u8
     }
 
     #[inline]
-    pub(super) fn layer(&self, seeds: u8) -> &Layer {
+    pub(crate) fn layer(&self, seeds: u8) -> &Layer {
         &self.layers[usize::from(seeds)]
     }
 
-    pub(super) fn push(&mut self, layer: Layer) {
+    pub(crate) fn push(&mut self, layer: Layer) {
         assert_eq!(layer.layout().seeds(), self.next_seeds());
         self.layers.push(Arc::new(layer));
     }

@@ -1,10 +1,10 @@
 //! Fixed searches, whose node count is a fingerprint of the search.
 
-use super::{Engine, Setting, TablePath};
+use super::{Engine, OptionError, Setting, TablePath};
 use crate::{
-    OptionError,
+    control::Control,
     game::{Game, Position},
-    search::{Control, Info, Limits},
+    search::{Info, Limits},
 };
 
 pub(crate) const BENCH_DEPTH: u32 = 14;

@@ -4,10 +4,10 @@ use std::{fmt, path::PathBuf, time::Duration};
 
 use super::SkillLevel;
 use crate::{
+    format::FileError,
     game::Rules,
     notation::quoted,
-    search::{OutOfMemory, Tuning},
-    storage::FileError,
+    search::{OutOfMemory, SearchOptions},
 };
 
 pub(super) const DEFAULT_HASH: usize = 16;
@@ -108,12 +108,12 @@ pub(crate) fn options(own_book: bool) -> impl Iterator<Item = OptionSpec> {
 
 const OPTIONS: &[OptionSpec] = &[
     OptionSpec::spin("Hash", DEFAULT_HASH, [1, 1 << 20], Setting::Hash),
-    OptionSpec::spin("Threads", Tuning::DEFAULT.threads, [1, 256], Setting::Threads),
-    OptionSpec::spin("MultiPV", Tuning::DEFAULT.lines, [1, 6], Setting::MultiPv),
-    OptionSpec::check("Ponder", Tuning::DEFAULT.ponder, Setting::Ponder),
+    OptionSpec::spin("Threads", SearchOptions::DEFAULT.threads, [1, 256], Setting::Threads),
+    OptionSpec::spin("MultiPV", SearchOptions::DEFAULT.multi_pv, [1, 6], Setting::MultiPv),
+    OptionSpec::check("Ponder", SearchOptions::DEFAULT.ponder, Setting::Ponder),
     OptionSpec::spin(
         "MoveOverhead",
-        Tuning::DEFAULT.move_overhead.as_millis() as usize,
+        SearchOptions::DEFAULT.move_overhead.as_millis() as usize,
         [0, 5000],
         |milliseconds| Setting::MoveOverhead(Duration::from_millis(milliseconds as u64)),
     ),
@@ -133,10 +133,10 @@ const OPTIONS: &[OptionSpec] = &[
 /// An option that could not be set.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-pub struct OptionError(Fault);
+pub struct OptionError(OptionErrorKind);
 
 #[derive(Debug, thiserror::Error)]
-enum Fault {
+enum OptionErrorKind {
     #[error("unknown option {0}; the options are {names}", names = option_names())]
     Unknown(String),
     #[error("option {name} takes {expected}, not {value}")]
@@ -153,22 +153,22 @@ fn option_names() -> String {
 
 impl From<OutOfMemory> for OptionError {
     fn from(error: OutOfMemory) -> Self {
-        Self(Fault::Memory(error))
+        Self(OptionErrorKind::Memory(error))
     }
 }
 
 impl OptionError {
     pub(super) fn in_file(option: &'static str) -> impl Fn(FileError) -> Self {
-        move |error| Self(Fault::File(option, error))
+        move |error| Self(OptionErrorKind::File(option, error))
     }
 }
 
 impl Setting {
     pub fn parse(name: &str, value: &str) -> Result<Self, OptionError> {
         let spec = OPTIONS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name));
-        let spec = spec.ok_or_else(|| OptionError(Fault::Unknown(quoted(name))))?;
+        let spec = spec.ok_or_else(|| OptionError(OptionErrorKind::Unknown(quoted(name))))?;
         spec.kind.parse(value).map_err(|expected| {
-            OptionError(Fault::Value { name: spec.name, expected, value: quoted(value) })
+            OptionError(OptionErrorKind::Value { name: spec.name, expected, value: quoted(value) })
         })
     }
 }

@@ -21,20 +21,20 @@ impl SkillLevel {
 pub(super) struct Handicap {
     nodes: u64,
     /// A move that is worse by so many seeds is e times less likely.
-    tolerance: f64,
+    temperature: f64,
 }
 
 const HANDICAPS: [Handicap; 10] = [
-    Handicap { nodes: 1, tolerance: 20.0 },
-    Handicap { nodes: 1, tolerance: 7.0 },
-    Handicap { nodes: 1, tolerance: 3.8 },
-    Handicap { nodes: 1, tolerance: 2.3 },
-    Handicap { nodes: 1, tolerance: 1.5 },
-    Handicap { nodes: 1, tolerance: 1.0 },
-    Handicap { nodes: 1, tolerance: 0.6 },
-    Handicap { nodes: 50, tolerance: 0.35 },
-    Handicap { nodes: 300, tolerance: 0.18 },
-    Handicap { nodes: 2000, tolerance: 0.08 },
+    Handicap { nodes: 1, temperature: 20.0 },
+    Handicap { nodes: 1, temperature: 7.0 },
+    Handicap { nodes: 1, temperature: 3.8 },
+    Handicap { nodes: 1, temperature: 2.3 },
+    Handicap { nodes: 1, temperature: 1.5 },
+    Handicap { nodes: 1, temperature: 1.0 },
+    Handicap { nodes: 1, temperature: 0.6 },
+    Handicap { nodes: 50, temperature: 0.35 },
+    Handicap { nodes: 300, temperature: 0.18 },
+    Handicap { nodes: 2000, temperature: 0.08 },
 ];
 
 impl Handicap {
@@ -47,7 +47,7 @@ impl Handicap {
     pub fn choose(self, lines: &mut [Info], random: &mut impl Rng) {
         let Some(best) = lines.first().map(|info| info.lead) else { return };
         let weight = |&place: &usize| {
-            (f64::from((lines[place].lead - best).min(0)) / (100.0 * self.tolerance)).exp()
+            (f64::from((lines[place].lead - best).min(0)) / (100.0 * self.temperature)).exp()
         };
         let places: Vec<usize> = (0..lines.len()).collect();
         let chosen = places.choose_weighted(random, weight).map_or(0, |&place| place);

@@ -33,8 +33,8 @@ impl LogOdds {
         LOGISTIC[(self.0.clamp(-MAX_STEPS, MAX_STEPS) + MAX_STEPS) as usize]
     }
 
-    pub const fn emboldened(self, boldness: Boldness) -> Self {
-        Self(self.0 * boldness.0 / Boldness::PLAIN.0)
+    pub const fn scaled(self, sharpening: InverseTemperature) -> Self {
+        Self(self.0 * sharpening.0 / InverseTemperature::ONE.0)
     }
 
     #[inline]
@@ -43,17 +43,17 @@ impl LogOdds {
     }
 }
 
-/// A factor on log-odds, in tenths. A search averages away many of the network's errors, so the end
-/// of its best line tells more than the network would dare to say of that board alone.
+/// A factor on log-odds, in tenths; above one it sharpens the chances. A search averages away many of
+/// the network's errors, so the end of its best line is surer than the network says of that board.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Boldness(pub i32);
+pub(crate) struct InverseTemperature(pub i32);
 
-impl Boldness {
-    pub const PLAIN: Self = Self(10);
+impl InverseTemperature {
+    pub const ONE: Self = Self(10);
 }
 
-/// The odds of the points that the mover expects to those that it expects to drop, at 128 for each
-/// doubling. A float's bits are a close and increasing likeness of its logarithm.
+/// The log-odds of the mover's expected score, at 128 for each doubling of the odds. A float's bits,
+/// read as an integer, rise almost as its logarithm does, and are the same on every machine.
 #[inline]
 pub(super) fn advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
     let log = |points: f32| points.to_bits().cast_signed();

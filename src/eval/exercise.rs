@@ -19,6 +19,6 @@ impl NetworkExercise {
         positions
             .iter()
             .map(|position| self.0.evaluate(position.board()))
-            .fold(0, |sum, (score, doubts)| sum ^ score ^ doubts.0.cast_signed())
+            .fold(0, |sum, (score, policy)| sum ^ score ^ policy.0.cast_signed())
     }
 }

@@ -2,56 +2,9 @@
 
 use std::array;
 
-use crate::{
-    endgame::Lead,
-    game::{ALL_SEEDS, Board, HALF_SEEDS},
-};
+use crate::game::{ALL_SEEDS, Board, HALF_SEEDS, Lead, Wdl};
 
 const TARGETS: usize = ALL_SEEDS as usize + 2;
-
-/// The chances of a win, a draw and a loss, in thousandths that add up to 1000.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Wdl {
-    /// The chance that the mover wins.
-    pub win: u32,
-    /// The chance of a draw.
-    pub draw: u32,
-    /// The chance that the mover loses.
-    pub loss: u32,
-}
-
-impl Wdl {
-    /// A proven result, by the sign of the mover's lead.
-    pub(crate) fn certain(sign: i32) -> Self {
-        let [loss, draw, win] = [-1, 0, 1].map(|result| if sign == result { 1000 } else { 0 });
-        Self { win, draw, loss }
-    }
-
-    pub(crate) const fn is_certain(self) -> bool {
-        self.win == 1000 || self.draw == 1000 || self.loss == 1000
-    }
-
-    /// The expected score in thousandths, a draw counting half.
-    pub(crate) const fn points(self) -> u32 {
-        self.win + self.draw / 2
-    }
-
-    /// The same expected score, with any chance of a draw above `most` shared out evenly.
-    pub(crate) const fn with_draws_up_to(self, most: u32) -> Self {
-        let half = self.draw.saturating_sub(most) / 2;
-        Self { win: self.win + half, draw: self.draw - 2 * half, loss: self.loss + half }
-    }
-
-    /// Takes a thousandth off a certainty, which is kept for proven results.
-    pub(crate) const fn short_of_certain(self) -> Self {
-        match self {
-            Self { win: 1000, .. } => Self { win: 999, draw: 1, loss: 0 },
-            Self { draw: 1000, .. } => Self { win: 1, draw: 998, loss: 1 },
-            Self { loss: 1000, .. } => Self { win: 0, draw: 1, loss: 999 },
-            _ => self,
-        }
-    }
-}
 
 /// For each number, the chance that the mover ends up with at least that many of the board's seeds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,13 +76,6 @@ mod tests {
     #[test]
     fn a_capture_is_credited_to_the_side_that_made_it() {
         assert_eq!(Forecast::certain(5, Lead(1)).before(8), Forecast::certain(8, Lead(2)));
-    }
-
-    #[test]
-    fn doubting_a_draw_keeps_the_expected_score() {
-        let wdl = Wdl { win: 10, draw: 990, loss: 0 };
-        assert_eq!(wdl.with_draws_up_to(940), Wdl { win: 35, draw: 940, loss: 25 });
-        assert_eq!(wdl.with_draws_up_to(1000), wdl);
     }
 
     #[test]

@@ -1,11 +1,10 @@
 //! Network files: the first layer's width, then each part's integers, all little-endian.
 
-use std::path::Path;
+use std::io::{self, Write};
 
 use super::{Part, Shape};
-use crate::storage::{Fault, FileError, Format, Stored, write_stored};
+use crate::format::{FileError, FileErrorKind, Format, NamedBytes, Stored};
 
-const FORMAT: Format = Format { kind: *b"NETW", version: 1, name: "network" };
 static BUILT_IN: &[u8] = include_bytes!("../../assets/bonduc.net");
 
 /// A network's integers in the order of [`Part::ALL`], each within its part's limit.
@@ -16,31 +15,30 @@ pub(crate) struct Parameters {
 }
 
 impl Parameters {
-    pub fn built_in() -> Self {
-        let file = Stored::built_in("built-in network", BUILT_IN, FORMAT);
-        file.and_then(|file| Self::decode(&file)).expect("the tests load the built-in network")
-    }
+    pub const FORMAT: Format = Format { kind: *b"NETW", version: 1, name: "network" };
 
-    pub fn read(path: &Path) -> Result<Self, FileError> {
-        Self::decode(&Stored::open(path, FORMAT)?)
+    pub fn built_in() -> Self {
+        let file = NamedBytes::new("built-in network", BUILT_IN);
+        Self::decode(file).expect("the tests load the built-in network")
     }
 
     pub fn part(&self, part: Part) -> &[i32] {
         &self.values[self.shape.range(part)]
     }
 
-    pub fn write(&self, path: &Path) -> Result<(), FileError> {
+    pub fn write_body(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut body = (self.shape.width() as u32).to_le_bytes().to_vec();
         for part in Part::ALL {
             body.extend(
                 self.part(part).iter().flat_map(|v| v.to_le_bytes().into_iter().take(part.bytes())),
             );
         }
-        write_stored(path, FORMAT, |file| file.write_all(&body))
+        file.write_all(&body)
     }
 
-    fn decode(file: &Stored) -> Result<Self, FileError> {
-        let damaged = |what| file.error(Fault::Damaged(what));
+    pub fn decode(file: NamedBytes) -> Result<Self, FileError> {
+        let file = Stored::new(file, Self::FORMAT)?;
+        let damaged = |what| file.error(FileErrorKind::Damaged(what));
         let (width, mut rest) = file.body().split_first_chunk().unwrap_or((&[0; 4], &[]));
         let shape = Shape::new(u32::from_le_bytes(*width) as usize);
         let shape = shape.ok_or_else(|| damaged("no network has its width"))?;

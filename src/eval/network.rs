@@ -9,7 +9,7 @@ use bytemuck::cast;
 use wide::{i16x8, i32x4};
 
 use super::{
-    BLOCK, Boldness, Doubts, FEATURES, Features, Forecast, HIDDEN, Parameters, Part,
+    BLOCK, FEATURES, Features, Forecast, HIDDEN, InverseTemperature, Parameters, Part, Policy,
     chance::{LogOdds, advantage, with_margin},
     features::STAGES,
     kernel::{Kernel, Pairs, pair},
@@ -17,7 +17,10 @@ use super::{
     shape::OUTPUT_SHIFT,
     share_row, stage_of,
 };
-use crate::game::{Board, HALF_SEEDS, ROW_PITS};
+use crate::{
+    format::{FileError, NamedBytes},
+    game::{Board, HALF_SEEDS, ROW_PITS},
+};
 
 /// Keeps a vector load from straddling two cache lines.
 #[derive(Clone, Copy)]
@@ -38,7 +41,8 @@ pub(super) struct Stage {
     pub third_bias: [i32; HIDDEN],
 }
 
-pub(crate) struct Network {
+/// A network that judges boards, to give to [`Engine::set_network`](crate::Engine::set_network).
+pub struct Network {
     /// For each feature, for each block.
     first: Vec<Aligned<Pairs>>,
     stages: [Stage; STAGES],
@@ -48,13 +52,22 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub fn built_in() -> Arc<Self> {
+    /// Reads the bytes of a network file, and checks all of them.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, FileError> {
+        Self::decode(NamedBytes::new("network", bytes))
+    }
+
+    pub(crate) fn decode(file: NamedBytes) -> Result<Self, FileError> {
+        Ok(Self::new(&Parameters::decode(file)?))
+    }
+
+    pub(crate) fn built_in() -> Arc<Self> {
         static NETWORK: LazyLock<Arc<Network>> =
             LazyLock::new(|| Arc::new(Network::new(&Parameters::built_in())));
         Arc::clone(&NETWORK)
     }
 
-    pub fn new(parameters: &Parameters) -> Self {
+    pub(crate) fn new(parameters: &Parameters) -> Self {
         Self::with_kernel(parameters, Kernel::fastest())
     }
 
@@ -72,29 +85,35 @@ impl Network {
         }
     }
 
-    /// What the search plays for, and the doubts about the moves. The first is the [`advantage`],
+    /// What the search plays for, and the policy. The first is the [`advantage`],
     /// and once that is overwhelming, seeds too. It is within 2047 of zero.
     #[inline]
-    pub fn evaluate(&self, board: Board) -> (i32, Doubts) {
+    pub(crate) fn evaluate(&self, board: Board) -> (i32, Policy) {
         let (hidden, seeds) = (&self.hidden(board), board.seeds());
         let reaching =
             |total: u8| self.share(hidden, seeds, total.saturating_sub(board.own().store()));
         let odds = advantage(reaching(HALF_SEEDS + 1), reaching(HALF_SEEDS));
-        let lead = || self.forecast_from(hidden, seeds, Boldness::PLAIN).expected_lead(board);
+        let lead =
+            || self.forecast_from(hidden, seeds, InverseTemperature::ONE).expected_lead(board);
 
-        let mut merits = [LogOdds(i16::MIN.into()); ROW_PITS];
+        let mut logits = [LogOdds(i16::MIN.into()); ROW_PITS];
         for pit in board.moves() {
-            merits[pit.index()] = self.output(hidden, output_rows(seeds).start + pit.index());
+            logits[pit.index()] = self.output(hidden, output_rows(seeds).start + pit.index());
         }
-        (with_margin(odds, lead), Doubts::new(merits))
+        (with_margin(odds, lead), Policy::new(logits))
     }
 
-    pub fn forecast(&self, board: Board, boldness: Boldness) -> Forecast {
-        self.forecast_from(&self.hidden(board), board.seeds(), boldness)
+    pub(crate) fn forecast(&self, board: Board, sharpening: InverseTemperature) -> Forecast {
+        self.forecast_from(&self.hidden(board), board.seeds(), sharpening)
     }
 
-    fn forecast_from(&self, hidden: &Hidden, seeds: u8, boldness: Boldness) -> Forecast {
-        Forecast::new(seeds, |t| self.share(hidden, seeds, t).emboldened(boldness).chance())
+    fn forecast_from(
+        &self,
+        hidden: &Hidden,
+        seeds: u8,
+        sharpening: InverseTemperature,
+    ) -> Forecast {
+        Forecast::new(seeds, |t| self.share(hidden, seeds, t).scaled(sharpening).chance())
     }
 
     #[inline]

@@ -1,28 +1,33 @@
-//! The rules of Oware: the packed board, positions, games and perft.
+//! The rules of Oware: the packed board, positions, games, how they end, and what they are worth.
 
 mod board;
+mod ending;
 mod history;
+mod lead;
 mod moves;
 mod outcome;
+#[cfg(feature = "cli")]
 mod perft;
 mod position;
 mod row;
 mod rules;
+mod sizes;
 mod sowing;
+mod value;
+mod wdl;
 
 pub(crate) use board::{Board, Key};
+pub use ending::Ending;
 pub use history::Game;
+pub(crate) use lead::{Lead, Span};
 pub use moves::{IllegalMove, Move, Side};
 pub(crate) use moves::{Pit, PitSet};
-pub use outcome::{Ending, Outcome, Total};
+pub use outcome::{Outcome, Total};
+#[cfg(feature = "cli")]
 pub use perft::{divide, perft};
 pub use position::{Position, WrongSeedCount};
 pub(crate) use row::Row;
 pub use rules::{Rules, UnknownRules};
-
-/// Pits in one player's row.
-pub(crate) const ROW_PITS: usize = 6;
-/// Seeds in a game.
-pub(crate) const ALL_SEEDS: u8 = 48;
-/// A store that passes this has won.
-pub(crate) const HALF_SEEDS: u8 = ALL_SEEDS / 2;
+pub(crate) use sizes::{ALL_SEEDS, HALF_SEEDS, ROW_PITS};
+pub use value::{Certainty, Value, ValuedMove};
+pub use wdl::{GameResult, Wdl};

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Not};
 
-use super::{ROW_PITS, row::each_pit};
+use super::ROW_PITS;
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +56,11 @@ impl Pit {
     pub const fn index(self) -> usize {
         self.0 as usize
     }
+}
+
+/// A word with `byte` in each of the six pits.
+pub(super) const fn each_pit(byte: u8) -> u64 {
+    byte as u64 * 0x0000_0101_0101_0101
 }
 
 /// Some pits of one row, each marked by the top bit of its byte so that word tests yield it directly.

@@ -1,42 +1,8 @@
-//! How a game ends, and with what score.
+//! The score of a finished game.
 
 use std::{cmp::Ordering, fmt};
 
-use super::{Board, Row, Rules, Side};
-
-/// What ended a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Ending {
-    /// A store passed 24. The stores are the score.
-    Majority,
-    /// The mover had no legal move. Each side keeps its row.
-    NoMove,
-    /// A board recurred with the same side to move.
-    Repetition,
-}
-
-impl Ending {
-    pub(crate) const fn name(self) -> &'static str {
-        match self {
-            Self::Majority => "majority",
-            Self::NoMove => "no move",
-            Self::Repetition => "repetition",
-        }
-    }
-
-    /// What ends the game on `board`, if anything. The history is looked at only if it matters.
-    #[inline]
-    pub(crate) fn at(board: Board, is_repeated: impl FnOnce() -> bool) -> Option<Self> {
-        if board.is_decided() {
-            Some(Self::Majority)
-        } else if board.moves().is_empty() {
-            Some(Self::NoMove)
-        } else {
-            is_repeated().then_some(Self::Repetition)
-        }
-    }
-}
+use super::{Board, Ending, Lead, Side};
 
 /// A player's final number of seeds. Under Awari it may end in a half.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,8 +11,9 @@ pub struct Total {
 }
 
 impl Total {
-    pub(crate) const fn from_halves(halves: u8) -> Self {
-        Self { halves }
+    /// That of a player with `store`, who comes out `lead` ahead when `seeds` more are shared.
+    pub(crate) const fn of(store: u8, seeds: u8, lead: Lead) -> Self {
+        Self { halves: 2 * store + lead.halves_taken(seeds) }
     }
 
     /// Twice the number of seeds.
@@ -78,19 +45,19 @@ pub struct Outcome {
 impl Outcome {
     /// Scores a game that ends on `board`.
     pub(crate) fn new(board: Board, ending: Ending) -> Self {
-        let total = |row: Row| {
-            let halves_kept = match (ending, board.rules()) {
-                (Ending::Majority, _) => 0,
-                (Ending::Repetition, Rules::Awari) => board.seeds(),
-                _ => 2 * row.seeds(),
-            };
-            Total::from_halves(2 * row.store() + halves_kept)
-        };
-        let (own, other) = (total(board.own()), total(board.other()));
+        let shared_out = if ending == Ending::Majority { 0 } else { board.seeds() };
+        let lead = ending.lead_from_pits(board);
+        let own = Total::of(board.own().store(), shared_out, lead);
+        let other = Total::of(board.other().store(), shared_out, -lead);
         match board.mover() {
             Side::South => Self { ending, south: own, north: other },
             Side::North => Self { ending, south: other, north: own },
         }
+    }
+
+    /// Scores a game that the players agree to stop: each keeps their row, as when there is no move.
+    pub(crate) fn agreed(board: Board) -> Self {
+        Self::new(board, Ending::NoMove)
     }
 
     /// What ended the game.
@@ -116,8 +83,8 @@ impl Outcome {
     }
 
     /// The seeds by which `side` ended ahead. Halves come in pairs, so this is whole.
-    pub(crate) fn lead(self, side: Side) -> i8 {
-        (self.total(side).halves.cast_signed() - self.total(!side).halves.cast_signed()) / 2
+    pub(crate) fn lead(self, side: Side) -> Lead {
+        Lead((self.total(side).halves.cast_signed() - self.total(!side).halves.cast_signed()) / 2)
     }
 }
 

@@ -1,11 +1,6 @@
 //! One player's half of the board in a machine word.
 
-use super::{Pit, PitSet, ROW_PITS};
-
-/// A word with `byte` in each of the six pits.
-pub(super) const fn each_pit(byte: u8) -> u64 {
-    byte as u64 * 0x0000_0101_0101_0101
-}
+use super::{Pit, PitSet, ROW_PITS, moves::each_pit};
 
 /// Bytes 0 to 5 are the pits, byte 6 is the store, and byte 7 holds the board's flags.
 /// No byte counts past 48, so adding words never carries from one into the next.

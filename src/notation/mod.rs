@@ -2,6 +2,7 @@
 
 mod diagram;
 mod exercise;
+mod json;
 mod line;
 mod movetext;
 mod ogn;
@@ -12,6 +13,7 @@ mod record;
 
 pub(crate) use diagram::Diagram;
 pub use exercise::exercise_reader;
+pub(crate) use json::as_text;
 pub(crate) use line::{LineError, bare, joined, parse_moves, play_line, spaced};
 pub(crate) use ogn::Ogn;
 pub(crate) use playstrategy::{Pgn, SiteFen};

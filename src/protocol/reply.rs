@@ -3,7 +3,11 @@
 use std::{fmt::Display, time::Duration};
 
 use super::{dialect::Dialect, text::split_word};
-use crate::{eval::Wdl, game::Move, notation::parse_moves, search::Info};
+use crate::{
+    game::{Move, Wdl},
+    notation::parse_moves,
+    search::Info,
+};
 
 const NO_MOVE: &str = "0000";
 /// Aualé shows the score after the line, and a longer line pushes it out of the window.
@@ -123,8 +127,19 @@ fn parse_info(text: &str) -> Option<Info> {
 }
 
 fn format_info(info: &Info, dialect: Dialect) -> String {
-    let Info { depth, selective_depth, rank, lead, wdl, nodes, table_hits, time, hash_full, line } =
-        info;
+    let Info {
+        depth,
+        selective_depth,
+        rank,
+        lead,
+        wdl,
+        nodes,
+        table_hits,
+        time,
+        hash_full,
+        line,
+        ..
+    } = info;
     let wdl =
         wdl.map_or_else(String::new, |Wdl { win, draw, loss }| format!(" wdl {win} {draw} {loss}"));
     let mut text = format!(

@@ -8,9 +8,10 @@ use std::{
 
 use super::{dialect::Dialect, output::Output, reply::Reply};
 use crate::{
+    control::Control,
     engine::{Analysis, Engine, Event, Setting},
     game::{Game, Rules},
-    search::{Control, Info, Limits},
+    search::{Info, Limits},
 };
 
 #[derive(Clone)]
@@ -34,7 +35,7 @@ pub(super) struct Go {
 impl Go {
     /// Whether only a further command could end it.
     pub fn is_unbounded(&self) -> bool {
-        self.control.holds(&self.limits) || !self.limits.has_bound()
+        self.limits.holds_answer(&self.control) || !self.limits.has_bound()
     }
 }
 
@@ -121,7 +122,7 @@ fn answer(engine: &mut Engine, go: &Go, output: &Output) {
     };
     let analysis = if let Some(game) = &go.game {
         if let Some(outcome) = game.outcome() {
-            let lead = 100 * i32::from(outcome.lead(game.position().mover()));
+            let lead = 100 * i32::from(outcome.lead(game.position().mover()).0);
             send(Reply::Info(Info { rank: 1, lead, ..Info::default() }));
         }
         let mut lead = 0;
@@ -135,7 +136,7 @@ fn answer(engine: &mut Engine, go: &Go, output: &Output) {
             Event::BadTable(error) | Event::BadBook(error) => output.error(error),
         })
     } else {
-        go.control.wait_for_release(&go.limits);
+        go.control.wait_while(|| go.limits.holds_answer(&go.control));
         Analysis::default()
     };
     send(Reply::BestMove { best: analysis.best_move(), ponder: analysis.expected_reply() });

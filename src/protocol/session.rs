@@ -17,10 +17,11 @@ use super::{
     text::{TextLine, read_line, split_word},
 };
 use crate::{
+    control::Control,
     engine::{Engine, Setting, options},
     game::{Game, Move, Position, Rules, Side},
     notation::{Diagram, play_line, quoted},
-    search::{Control, Limits},
+    search::Limits,
 };
 
 const HELP: &str = include_str!("help.txt");

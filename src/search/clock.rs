@@ -1,9 +1,11 @@
 //! Time management: how long a move may take.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Clock, Control, Limits, Tuning};
-use crate::game::Board;
+use web_time::Instant;
+
+use super::{Clock, Limits, SearchOptions};
+use crate::{control::Control, game::Board};
 
 /// A forced move is searched only for a score and a line to show.
 const FORCED_MOVE_TIME: Duration = Duration::from_millis(1);
@@ -14,15 +16,15 @@ const RESERVE: u32 = 8;
 
 /// The percentage of its usual time that a move on a clock deserves.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Patience(pub u32);
+pub(super) struct TimeScale(pub u32);
 
-impl Patience {
+impl TimeScale {
     pub const USUAL: Self = Self(100);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Budget {
-    /// With the usual patience, no iteration starts after this.
+    /// At the usual time scale, no iteration starts after this.
     soft: Duration,
     /// The search ends at this.
     hard: Duration,
@@ -35,7 +37,7 @@ impl Budget {
         Self { soft: time, hard: time }
     }
 
-    fn new(limits: &Limits, board: Board, tuning: &Tuning) -> Self {
+    fn new(limits: &Limits, board: Board, options: &SearchOptions) -> Self {
         if limits.infinite {
             return Self::UNLIMITED;
         }
@@ -44,7 +46,7 @@ impl Budget {
             return Self::exactly(Duration::ZERO);
         }
         let on_clock = limits.clock(board.mover()).map_or(Self::UNLIMITED, |clock| {
-            Self::on_clock(clock, limits.moves_to_go, board, tuning)
+            Self::on_clock(clock, limits.moves_to_go, board, options)
         });
         let budget = on_clock.at_most(limits.move_time.unwrap_or(Duration::MAX));
         let is_forced = board.moves().len() == 1 && limits.search_moves.is_empty();
@@ -55,13 +57,18 @@ impl Budget {
         }
     }
 
-    fn on_clock(clock: Clock, moves_to_go: Option<u32>, board: Board, tuning: &Tuning) -> Self {
-        let usable = clock.time.saturating_sub(tuning.move_overhead);
+    fn on_clock(
+        clock: Clock,
+        moves_to_go: Option<u32>,
+        board: Board,
+        options: &SearchOptions,
+    ) -> Self {
+        let usable = clock.time.saturating_sub(options.move_overhead);
         let expected_moves = 12 + u32::from(board.seeds()) / 2;
         let moves =
             moves_to_go.filter(|&n| n > 0).map_or(expected_moves, |n| n.min(expected_moves));
         let mut share = (usable / moves).saturating_add(clock.increment);
-        if tuning.ponder {
+        if options.ponder {
             share = share.saturating_add(share / 4);
         }
         // The increment comes only after the move, so the cap is on what the clock shows now.
@@ -70,9 +77,9 @@ impl Budget {
     }
 
     /// No iteration starts after this.
-    fn last_start(self, patience: Patience) -> Duration {
+    fn last_start(self, time_scale: TimeScale) -> Duration {
         let Self { soft, hard } = self;
-        if soft < hard { (soft.saturating_mul(patience.0) / 100).min(hard) } else { hard }
+        if soft < hard { (soft.saturating_mul(time_scale.0) / 100).min(hard) } else { hard }
     }
 
     fn at_most(self, cap: Duration) -> Self {
@@ -89,10 +96,15 @@ pub(super) struct Timer<'a> {
 }
 
 impl<'a> Timer<'a> {
-    pub fn start(limits: &Limits, board: Board, tuning: &Tuning, control: &'a Control) -> Self {
+    pub fn start(
+        limits: &Limits,
+        board: Board,
+        options: &SearchOptions,
+        control: &'a Control,
+    ) -> Self {
         Self {
             started: Instant::now(),
-            budget: Budget::new(limits, board, tuning),
+            budget: Budget::new(limits, board, options),
             pondering: limits.ponder.then_some(control),
         }
     }
@@ -111,8 +123,8 @@ impl<'a> Timer<'a> {
     }
 
     /// Time spent pondering counts here: it has already bought the depth.
-    pub fn is_too_late_to_deepen(&self, patience: Patience) -> bool {
-        self.own_time_since().is_some() && self.elapsed() >= self.budget.last_start(patience)
+    pub fn is_too_late_to_deepen(&self, time_scale: TimeScale) -> bool {
+        self.own_time_since().is_some() && self.elapsed() >= self.budget.last_start(time_scale)
     }
 
     /// When the mover's own time began to run, if it has.
@@ -138,7 +150,7 @@ mod tests {
     fn on_clock(time: Duration, increment: Duration, moves_to_go: Option<u32>) -> Budget {
         let south_clock = Some(Clock { time, increment });
         let limits = Limits { south_clock, moves_to_go, ..Limits::default() };
-        Budget::new(&limits, START, &Tuning::DEFAULT)
+        Budget::new(&limits, START, &SearchOptions::DEFAULT)
     }
 
     #[test]
@@ -163,7 +175,7 @@ mod tests {
         for _ in 0..500 {
             time -= on_clock(time, ms(0), None).hard;
         }
-        assert!(time >= Tuning::DEFAULT.move_overhead);
+        assert!(time >= SearchOptions::DEFAULT.move_overhead);
     }
 
     #[test]
@@ -174,23 +186,23 @@ mod tests {
     }
 
     #[test]
-    fn patience_stretches_a_share_of_the_clock_but_not_a_fixed_time() {
+    fn the_time_scale_stretches_a_share_of_the_clock_but_not_a_fixed_time() {
         let budget = on_clock(ms(60_000), ms(0), None);
-        assert_eq!(budget.last_start(Patience(50)), budget.soft / 2);
-        assert_eq!(budget.last_start(Patience(10_000)), budget.hard);
-        assert_eq!(Budget::exactly(ms(7)).last_start(Patience(50)), ms(7));
+        assert_eq!(budget.last_start(TimeScale(50)), budget.soft / 2);
+        assert_eq!(budget.last_start(TimeScale(10_000)), budget.hard);
+        assert_eq!(Budget::exactly(ms(7)).last_start(TimeScale(50)), ms(7));
     }
 
     #[test]
     fn a_lone_clock_binds_either_side() {
         let north_clock = Some(Clock { time: ms(100), increment: ms(0) });
         let limits = Limits { north_clock, ..Limits::default() };
-        assert!(Budget::new(&limits, START, &Tuning::DEFAULT).hard <= ms(50));
+        assert!(Budget::new(&limits, START, &SearchOptions::DEFAULT).hard <= ms(50));
     }
 
     #[test]
     fn move_time_is_used_in_full_unless_the_move_is_forced() {
-        let budget = |board| Budget::new(&Limits::move_time(ms(7)), board, &Tuning::DEFAULT);
+        let budget = |board| Budget::new(&Limits::move_time(ms(7)), board, &SearchOptions::DEFAULT);
         assert_eq!(budget(START), Budget::exactly(ms(7)));
         let forced: Position = "0-0-0-0-0-9-4-4-4-4-4-4-7-8-S".parse().unwrap();
         assert_eq!(budget(forced.board()), Budget::exactly(FORCED_MOVE_TIME));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{eval::Wdl, game::Move};
+use crate::game::{Move, Span, Value, ValuedMove, Wdl};
 
 /// One line of play that a search has found, with the work done so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,16 +28,38 @@ pub struct Info {
     pub hash_full: u32,
     /// Best play by both sides. It never passes the end of the game.
     pub line: Vec<Move>,
+    pub(crate) proven: Span,
 }
 
 impl Info {
-    /// The chances, which Bonduc's own searches always give.
-    pub(crate) fn chances(&self) -> Wdl {
-        self.wdl.unwrap_or_default()
+    /// The lead and the chances together, with what is proven of them.
+    pub fn value(&self) -> Value {
+        Value::estimate(self.lead, self.wdl.unwrap_or_default()).within(self.proven)
+    }
+
+    /// The line must have a move, as those of a search do.
+    pub(crate) fn valued_move(&self) -> ValuedMove {
+        ValuedMove { value: self.value(), pv: self.line.clone(), depth: self.depth }
     }
 
     /// The speed of the search.
     pub fn nodes_per_second(&self) -> u64 {
         (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64
+    }
+}
+
+/// The best line, found with no work.
+impl From<ValuedMove> for Info {
+    fn from(ValuedMove { value, pv, depth }: ValuedMove) -> Self {
+        Self {
+            depth,
+            selective_depth: depth,
+            rank: 1,
+            lead: value.hundredths(),
+            wdl: Some(value.chances()),
+            proven: value.proven(),
+            line: pv,
+            ..Self::default()
+        }
     }
 }

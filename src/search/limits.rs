@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use crate::game::{Move, Side};
+use crate::{
+    control::Control,
+    game::{Move, Side},
+};
 
 /// One player's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,9 +32,9 @@ pub struct Limits {
     pub north_clock: Option<Clock>,
     /// Moves until the clocks are refilled.
     pub moves_to_go: Option<u32>,
-    /// Ignore time, and don't return before [`Control::stop`](crate::Control::stop).
+    /// Ignore time, and don't return before [`Control::stop`].
     pub infinite: bool,
-    /// Like `infinite`, until [`Control::ponder_hit`](crate::Control::ponder_hit) starts the clock.
+    /// Like `infinite`, until [`Control::ponder_hit`] starts the clock.
     pub ponder: bool,
     /// Consider only these first moves; all of them if it is empty.
     pub search_moves: Vec<Move>,
@@ -59,6 +62,11 @@ impl Limits {
             Side::South => self.south_clock.or(self.north_clock),
             Side::North => self.north_clock.or(self.south_clock),
         }
+    }
+
+    /// Whether the answer must be kept back, even if the search has nothing left to do.
+    pub(crate) fn holds_answer(&self, control: &Control) -> bool {
+        !control.is_stopped() && (self.infinite || self.ponder && control.ponder_hit_at().is_none())
     }
 
     /// Whether there is a depth, node or time limit.

@@ -1,29 +1,125 @@
 //! Parallel alpha-beta search. It reads no input and prints nothing: it reports through a callback.
+//!
+//! Every thread deepens the whole tree by itself, and they share what they find through the
+//! transposition table.
 
-mod busy;
+mod abdada;
 mod clock;
-mod control;
 mod info;
 mod limits;
 mod node;
+mod options;
 mod ordering;
 mod params;
 mod path;
 mod report;
 mod root;
+mod root_probe;
 mod score;
 mod selectivity;
-mod table;
-mod tabled;
-mod threads;
+mod transposition;
 mod units;
 mod visit;
 mod worker;
 
-pub use control::Control;
+use std::{sync::atomic::Ordering::Relaxed, thread};
+
+use abdada::Abdada;
+use clock::Timer;
 pub use info::Info;
 pub use limits::{Clock, Limits};
+pub(crate) use options::SearchOptions;
+use report::describe;
 pub(crate) use report::forecast_along;
-pub use table::exercise::TableExercise;
-pub(crate) use table::{OutOfMemory, Table};
-pub(crate) use threads::{Search, Tuning};
+use root::Root;
+use root_probe::RootProbe;
+pub use transposition::exercise::TableExercise;
+pub(crate) use transposition::{OutOfMemory, TranspositionTable};
+use units::Depth;
+use worker::{Shared, Tally, Worker};
+
+use crate::{
+    control::Control,
+    endgame::Tables,
+    eval::Network,
+    game::{Game, Move, PitSet},
+};
+
+/// One search, ready to run.
+pub(crate) struct Search<'a> {
+    pub game: &'a Game,
+    pub limits: &'a Limits,
+    pub options: &'a SearchOptions,
+    pub control: &'a Control,
+    pub network: &'a Network,
+    /// For the game's rules.
+    pub endgames: &'a Tables,
+}
+
+impl Search<'_> {
+    /// Returns the best lines, best first: none if there is no move to search.
+    /// `on_progress` hears of the lines of each earlier iteration.
+    pub fn run(
+        &self,
+        tt: &mut TranspositionTable,
+        mut on_progress: Option<&mut dyn FnMut(&Info)>,
+    ) -> Vec<Info> {
+        let Self { game, limits, options, control, network, endgames } = *self;
+        let is_wanted =
+            |m: &Move| limits.search_moves.is_empty() || limits.search_moves.contains(m);
+        let moves: PitSet = game.legal_moves().filter(is_wanted).map(Move::pit).collect();
+        if moves.is_empty() {
+            return Vec::new();
+        }
+        let timer = Timer::start(limits, game.position().board(), options, control);
+        let probe = RootProbe { game, endgames, limits, control, timer: &timer };
+        if let Some(lines) = probe.solve(moves, options.multi_pv) {
+            return lines;
+        }
+
+        let mut root = Root::new(moves, options.multi_pv);
+        let shared = Shared {
+            game,
+            control,
+            network,
+            endgames,
+            tt: tt.share(),
+            abdada: Abdada::new(options.threads),
+            timer,
+            node_limit: limits.nodes.unwrap_or(u64::MAX),
+            tally: Tally::default(),
+        };
+        let max_plies = limits.depth.unwrap_or(u32::MAX).clamp(1, Depth::MAX_PLIES);
+
+        let mut main = Worker::new(&shared);
+        thread::scope(|scope| {
+            for _ in 1..options.threads {
+                let (shared, root) = (&shared, root.clone());
+                let helper = thread::Builder::new().spawn_scoped(scope, move || help(shared, root));
+                // The search is sound with however many threads the system and the clock allow.
+                if helper.is_err() || control.is_stopped() || shared.timer.is_out_of_time() {
+                    break;
+                }
+            }
+            main.deepen(&mut root, max_plies, |main, root| {
+                let carry_on = !shared.timer.is_too_late_to_deepen(root.time_scale());
+                if let Some(report) = &mut on_progress
+                    && carry_on
+                    && !shared.timer.is_brief()
+                {
+                    describe(main, root).iter().for_each(report);
+                }
+                carry_on
+            });
+            shared.tally.is_finished.store(true, Relaxed);
+        });
+        describe(&mut main, &root)
+    }
+}
+
+fn help(shared: &Shared<'_>, mut root: Root) {
+    let mut worker = Worker::new(shared);
+    worker.may_abort = true;
+    worker.deepen(&mut root, Depth::MAX_PLIES, |_, _| true);
+    worker.report_counts();
+}

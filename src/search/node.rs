@@ -4,15 +4,15 @@
 //! where it could bear on a proof, so a win or a loss is never the result of a guess.
 
 use super::{
-    ordering::{Candidate, Picker},
+    ordering::{Candidate, MovePicker},
     score::{Score, Window},
-    selectivity::{enough, move_cost, needs_confirming, reduction, smooth, tolerance},
-    table::{Bound, Entry},
+    selectivity::{enough, move_cost, needs_confirming, pruning_threshold, reduction, smooth},
+    transposition::{Bound, Entry},
     units::{Depth, Ply},
     visit::Node,
     worker::{Aborted, Worker},
 };
-use crate::eval::Doubt;
+use crate::eval::Penalty;
 
 impl Worker<'_> {
     /// The score of `node` for its mover. Outside `window` it is only a bound.
@@ -25,7 +25,7 @@ impl Worker<'_> {
         ply: Ply,
     ) -> Result<Score, Aborted> {
         if PV {
-            self.lines[ply.index()].clear();
+            self.pvs[ply.index()].clear();
         }
         if node.is_final || depth <= Depth::ZERO || ply == Ply::MAX {
             return Ok(node.guess);
@@ -40,37 +40,42 @@ impl Worker<'_> {
         depth: Depth,
         ply: Ply,
     ) -> Result<Score, Aborted> {
-        // A cutoff on the principal variation would cut the line short, and could hide a repetition.
-        let known = self.shared.table.probe(node.key, ply);
+        // Step 1: transposition cutoff. On the principal variation one would cut the line short, and
+        // could hide a repetition.
+        let known = self.shared.tt.probe(node.key, ply);
         if let Some(entry) = known.filter(|entry| !PV && entry.settles(depth, window)) {
             return Ok(entry.score);
         }
 
         let enough = enough(window.beta, depth);
-        let mut picker = Picker::new(node, known.and_then(|entry| entry.best), self);
+        let mut picker = MovePicker::new(node, known.and_then(|entry| entry.best), self);
         let (mut score, mut best, mut open, mut tried) = (-Score::INFINITE, None, window, 0);
-        let busy = &self.shared.busy;
+        let abdada = &self.shared.abdada;
         self.path.push(node.board);
         loop {
+            // Step 2: pick the next move, pruning those that the policy finds too unlikely.
             let so_far = (tried > 0).then_some(score);
-            let tolerance =
-                if PV { Doubt::MAX } else { tolerance(node, open.alpha, so_far, depth) };
-            let Some(mut candidate) = picker.next(self, enough, tolerance, ply.next())? else {
+            let threshold =
+                if PV { Penalty::MAX } else { pruning_threshold(node, open.alpha, so_far, depth) };
+            let Some(mut candidate) = picker.next(self, enough, threshold, ply.next())? else {
                 break;
             };
+            // Step 3: smooth the first move's score; defer a later one that another thread is in.
             if tried == 0 {
                 smooth(&mut candidate.child, node);
-            } else if busy.has(candidate.child.key, depth) && picker.put_off(&candidate) {
+            } else if abdada.is_busy(candidate.child.key, depth) && picker.defer(&candidate) {
                 continue;
             }
+            // Step 4: search it, with its extension or reduction.
             let below = depth - move_cost(node, &candidate, tried);
-            let _mark = (tried > 0).then(|| busy.enter(candidate.child.key, depth));
+            let _mark = (tried > 0).then(|| abdada.enter(candidate.child.key, depth));
             let found = self.search_move::<PV>(&candidate, open, below, ply, tried)?;
             (score, tried) = (score.max(found), tried + 1);
+            // Step 5: raise alpha, or cut off.
             if found > open.alpha {
                 (best, open.alpha) = (Some(candidate.pit), found);
                 if PV {
-                    self.extend_line(ply, candidate.pit);
+                    self.update_pv(ply, candidate.pit);
                 }
             }
             if found >= open.beta {
@@ -79,17 +84,19 @@ impl Worker<'_> {
         }
         self.path.pop();
 
+        // Step 6: store the result.
         let bound = Bound::of(score, window);
-        self.shared.table.store(
+        self.shared.tt.store(
             node.key,
             ply,
-            Entry { score, eval: node.eval, doubts: node.doubts, bound, depth, best },
+            Entry { score, eval: node.eval, policy: node.policy, bound, depth, best },
         );
         Ok(score)
     }
 
     /// The score of a move, for the side that plays it at `ply` after trying `tried`
-    /// others. A move must pass each cheap test to earn a dearer one.
+    /// others. It is searched in a null window at reduced depth, then at full depth, and then with
+    /// the whole window, each only if it beat alpha in the one before.
     #[inline(always)]
     pub fn search_move<const PV: bool>(
         &mut self,

@@ -1,5 +1,4 @@
-//! The order in which a node's moves are tried: the table's move, then by the network's doubts
-//! about each move and the look of each child.
+//! Move ordering: the transposition table's move first, then by the policy and each child's score.
 
 use arrayvec::ArrayVec;
 
@@ -11,97 +10,99 @@ use super::{
     worker::{Aborted, Worker},
 };
 use crate::{
-    eval::Doubt,
+    eval::Penalty,
     game::{Board, Pit, ROW_PITS},
 };
 
-/// A turn holds its pit in these bits, and the doubt above them.
+/// A sort key holds its pit in these bits, and the policy penalty above them.
 const PIT_BITS: u32 = 3;
-const FAVOURITE: Doubt = Doubt(-1);
+/// Below any real penalty, so that the table's move comes first.
+const TT_MOVE: Penalty = Penalty(-1);
 const VISITED: i32 = i32::MAX;
 
 /// A move, and a first look at where it leads.
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub pit: Pit,
-    pub doubt: Doubt,
+    pub penalty: Penalty,
     pub child: Node,
 }
 
 impl Candidate {
     /// For the side that plays the move.
     fn promise(&self) -> Score {
-        -self.child.guess - self.doubt.0 * params::ORDER_DOUBT
+        -self.child.guess - self.penalty.0 * params::ORDER_PENALTY
     }
 }
 
 /// Hands out a node's children, visiting as few as it can, since a visit may run the network.
-pub(super) struct Picker {
-    /// By pit, as are the turns.
+pub(super) struct MovePicker {
+    /// The children, by pit.
     boards: [Board; ROW_PITS],
-    /// The least is visited first.
-    turns: [i32; ROW_PITS],
+    /// By pit. The child with the least key is visited next.
+    keys: [i32; ROW_PITS],
     /// Visited children that have not been handed out, the most promising last.
     waiting: ArrayVec<Candidate, ROW_PITS>,
-    /// Moves that were handed out and given back.
-    put_off: ArrayVec<Candidate, ROW_PITS>,
+    /// Moves that another thread was in, to be tried after all others.
+    deferred: ArrayVec<Candidate, ROW_PITS>,
     is_last_round: bool,
-    /// That of the first turn, which any tolerance admits, so that there is always a move.
-    least_doubt: Doubt,
+    /// The likeliest move's penalty. Pruning stops short of it, so that a node always has a move.
+    least_penalty: Penalty,
 }
 
-impl Picker {
+impl MovePicker {
     #[inline(always)]
-    pub fn new(node: &Node, favourite: Option<Pit>, worker: &Worker<'_>) -> Self {
-        let (mut boards, mut turns) = ([node.board; ROW_PITS], [VISITED; ROW_PITS]);
+    pub fn new(node: &Node, tt_move: Option<Pit>, worker: &Worker<'_>) -> Self {
+        let (mut boards, mut keys) = ([node.board; ROW_PITS], [VISITED; ROW_PITS]);
         for pit in node.board.moves() {
             let child = node.board.play(pit);
-            worker.shared.table.prefetch(child.key());
-            let doubt = if favourite == Some(pit) { FAVOURITE } else { node.doubts.of(pit) };
+            worker.shared.tt.prefetch(child.key());
+            let penalty = if tt_move == Some(pit) { TT_MOVE } else { node.policy.of(pit) };
             boards[pit.index()] = child;
-            turns[pit.index()] = doubt.0 << PIT_BITS | pit.index() as i32;
+            keys[pit.index()] = penalty.0 << PIT_BITS | pit.index() as i32;
         }
-        let least_doubt = Doubt(turns.into_iter().fold(VISITED, i32::min) >> PIT_BITS);
+        let least_penalty = Penalty(keys.into_iter().fold(VISITED, i32::min) >> PIT_BITS);
         Self {
             boards,
-            turns,
+            keys,
             waiting: ArrayVec::new(),
-            put_off: ArrayVec::new(),
+            deferred: ArrayVec::new(),
             is_last_round: false,
-            least_doubt,
+            least_penalty,
         }
     }
 
     /// Takes a move back, to come again after all others. It refuses once those have been tried.
-    pub fn put_off(&mut self, candidate: &Candidate) -> bool {
-        !self.is_last_round && self.put_off.try_push(*candidate).is_ok()
+    pub fn defer(&mut self, candidate: &Candidate) -> bool {
+        !self.is_last_round && self.deferred.try_push(*candidate).is_ok()
     }
 
-    /// The next move of those within `tolerance`, whose child is at `ply`. Once one promises
-    /// about `enough`, the others can wait to be visited.
+    /// The next move whose penalty is within the pruning `threshold`; its child is at `ply`.
+    /// Children are visited in policy order until one scores about `enough` to cut off. That one is
+    /// tried at once, so that the network may never have to judge the rest.
     #[inline(always)]
     pub fn next(
         &mut self,
         worker: &mut Worker<'_>,
         enough: Score,
-        tolerance: Doubt,
+        threshold: Penalty,
         ply: Ply,
     ) -> Result<Option<Candidate>, Aborted> {
         loop {
-            let turn = self.turns.into_iter().fold(VISITED, i32::min);
-            let doubt = Doubt(turn >> PIT_BITS);
-            let pit = Pit::new(turn as usize % (1 << PIT_BITS))
-                .filter(|_| doubt <= tolerance.max(self.least_doubt));
+            let key = self.keys.into_iter().fold(VISITED, i32::min);
+            let penalty = Penalty(key >> PIT_BITS);
+            let pit = Pit::new(key as usize % (1 << PIT_BITS))
+                .filter(|_| penalty <= threshold.max(self.least_penalty));
             let will_do =
-                |best: &Candidate| best.promise() + doubt.0 * params::EAGER_DOUBT >= enough;
+                |best: &Candidate| best.promise() + penalty.0 * params::EAGER_PENALTY >= enough;
             let Some(pit) = pit.filter(|_| !self.waiting.last().is_some_and(will_do)) else {
                 self.is_last_round |= self.waiting.is_empty();
-                return Ok(self.waiting.pop().or_else(|| self.put_off.pop_at(0)));
+                return Ok(self.waiting.pop().or_else(|| self.deferred.pop_at(0)));
             };
-            self.turns[pit.index()] = VISITED;
+            self.keys[pit.index()] = VISITED;
             let child = worker.visit(self.boards[pit.index()], ply)?;
-            let candidate = Candidate { pit, doubt: doubt.max(Doubt::NONE), child };
-            if doubt == FAVOURITE {
+            let candidate = Candidate { pit, penalty: penalty.max(Penalty::NONE), child };
+            if penalty == TT_MOVE {
                 return Ok(Some(candidate));
             }
             let worse = self.waiting.iter().filter(|other| other.promise() < candidate.promise());

@@ -8,23 +8,23 @@ pub(super) const ASPIRATION: i32 = 100;
 pub(super) const MAX_ASPIRATION: i32 = 1000;
 
 /// An entry that is this much too shallow still ends a search.
-pub(super) const TABLE_SLACK: Depth = Depth(2);
+pub(super) const TT_SLACK: Depth = Depth(2);
 
-/// The points of score that a unit of doubt counts for in the order of moves.
-pub(super) const ORDER_DOUBT: i32 = 7;
+/// The points of score that a unit of penalty counts for in the order of moves.
+pub(super) const ORDER_PENALTY: i32 = 7;
 /// A move that looks this much better than beta is tried before the others are even looked at.
 pub(super) const EAGER_MARGIN: i32 = 88;
 /// The same in the last ply, where trying a move costs nothing more.
 pub(super) const LEAF_EAGER_MARGIN: i32 = -20;
-/// Either margin shrinks by this for each unit of doubt about the next move in line.
-pub(super) const EAGER_DOUBT: i32 = 22;
+/// Either margin shrinks by this for each unit of policy penalty of the next move in line.
+pub(super) const EAGER_PENALTY: i32 = 22;
 
-/// The doubt, in 16ths, that a move may bear and still be looked at...
-pub(super) const TOLERANCE: i32 = 95;
+/// The pruning threshold: the policy penalty, in 16ths, with which a move is still searched...
+pub(super) const PRUNING_BASE: i32 = 95;
 /// ...and more for each quarter of a ply left...
-pub(super) const DEPTH_TOLERANCE: i32 = 21;
+pub(super) const PRUNING_DEPTH: i32 = 21;
 /// ...and for each 64 points by which the node looks better than alpha.
-pub(super) const SLACK_TOLERANCE: i32 = 14;
+pub(super) const PRUNING_SLACK: i32 = 14;
 
 /// The weight, in 16ths, of a node's own score in that of its first child.
 pub(super) const SMOOTHING: i32 = 7;
@@ -35,11 +35,11 @@ pub(super) const CAPTURE_COST: Depth = Depth(0);
 pub(super) const LEAST_COST: Depth = Depth(1);
 /// The first move costs a quarter less for each so many points by which it changes the score...
 pub(super) const SURPRISE: i32 = 13;
-/// ...and for each so many units of doubt about its nearest rival.
+/// ...and for each so many units of policy penalty of its nearest rival.
 pub(super) const OBVIOUS: i32 = 8;
 
-/// Taken from a later move, in 16ths, for each unit of doubt.
-pub(super) const DOUBT_REDUCTION: i32 = 4;
+/// Taken from a later move, in 16ths, for each unit of penalty.
+pub(super) const PENALTY_REDUCTION: i32 = 4;
 /// A move may look this much worse than alpha before it has a shortfall.
 pub(super) const SHORTFALL_GRACE: i32 = 112;
 /// Taken, in 256ths, for each point of shortfall...
@@ -52,15 +52,15 @@ pub(super) const MAX_SHORTFALL: i32 = 850;
 pub(super) const TRUSTED_REDUCTION: Depth = Depth(6);
 
 /// From this depth on, threads take different moves of a node.
-pub(super) const SHARED_DEPTH: Depth = Depth(10);
+pub(super) const ABDADA_DEPTH: Depth = Depth(10);
 
 /// The percentage of a move's usual time that it gets when an iteration has just changed it...
-pub(super) const PATIENCE: i32 = 170;
+pub(super) const TIME_SCALE: i32 = 170;
 /// ...less this for each iteration since, up to a limit...
-pub(super) const STEADY_IMPATIENCE: i32 = 12;
-pub(super) const MAX_STEADINESS: i32 = 8;
+pub(super) const STABILITY_DISCOUNT: i32 = 12;
+pub(super) const MAX_STABILITY: i32 = 8;
 /// ...and less up to this as the score nears that of a settled game...
-pub(super) const SETTLED_IMPATIENCE: i32 = 70;
+pub(super) const SETTLED_DISCOUNT: i32 = 70;
 pub(super) const SETTLED_SCORE: i32 = 1024;
 /// ...but never less than this.
-pub(super) const LEAST_PATIENCE: i32 = 40;
+pub(super) const MIN_TIME_SCALE: i32 = 40;

@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 
 use super::{
-    clock::Patience,
+    clock::TimeScale,
     ordering::Candidate,
     params,
     score::{Score, Window},
-    table::Bound,
+    transposition::Bound,
     units::{Depth, Ply},
     worker::{Aborted, Worker},
 };
-use crate::{eval::Doubt, game::Pit};
+use crate::{eval::Penalty, game::Pit};
 
 /// Shallower scores swing too much for a narrow window.
 const FIRST_ASPIRING_DEPTH: u32 = 4;
@@ -20,7 +20,7 @@ const FIRST_ASPIRING_DEPTH: u32 = 4;
 #[derive(Clone)]
 pub(super) struct RootMove {
     /// Starts with the move itself.
-    pub line: Vec<Pit>,
+    pub pv: Vec<Pit>,
     pub score: Score,
     /// The depth of that search.
     pub plies: u32,
@@ -33,14 +33,14 @@ pub(super) struct Root {
     /// How many of them get an exact score.
     wanted: usize,
     /// Iterations since the best move last changed.
-    steadiness: i32,
+    stability: i32,
 }
 
 impl Root {
     pub fn new(pits: impl Iterator<Item = Pit>, wanted: usize) -> Self {
-        let unsearched = |pit| RootMove { line: vec![pit], score: Score::DRAW, plies: 1 };
+        let unsearched = |pit| RootMove { pv: vec![pit], score: Score::DRAW, plies: 1 };
         let moves: Vec<RootMove> = pits.map(unsearched).collect();
-        Self { wanted: wanted.min(moves.len()), moves, steadiness: 0 }
+        Self { wanted: wanted.min(moves.len()), moves, stability: 0 }
     }
 
     pub fn best_moves(&self) -> &[RootMove] {
@@ -48,12 +48,12 @@ impl Root {
     }
 
     /// A choice that keeps changing is worth more time, and one in a settled game less.
-    pub fn patience(&self) -> Patience {
+    pub fn time_scale(&self) -> TimeScale {
         let lean = self.moves[0].score.margin_over(Score::DRAW).abs().min(params::SETTLED_SCORE);
-        let percent = params::PATIENCE
-            - params::STEADY_IMPATIENCE * self.steadiness.min(params::MAX_STEADINESS)
-            - params::SETTLED_IMPATIENCE * lean / params::SETTLED_SCORE;
-        Patience(percent.max(params::LEAST_PATIENCE).cast_unsigned())
+        let percent = params::TIME_SCALE
+            - params::STABILITY_DISCOUNT * self.stability.min(params::MAX_STABILITY)
+            - params::SETTLED_DISCOUNT * lean / params::SETTLED_SCORE;
+        TimeScale(percent.max(params::MIN_TIME_SCALE).cast_unsigned())
     }
 
     /// An aborted iteration may have refuted its first moves, and not yet tried the others.
@@ -78,11 +78,10 @@ impl Worker<'_> {
         mut carry_on: impl FnMut(&mut Self, &Root) -> bool,
     ) {
         for plies in 1..=max_plies {
-            let favourite = root.moves[0].line[0];
+            let favourite = root.moves[0].pv[0];
             let iteration = (0..root.wanted).try_for_each(|rank| self.aspire(root, rank, plies));
             root.rank();
-            root.steadiness =
-                if root.moves[0].line[0] == favourite { root.steadiness + 1 } else { 0 };
+            root.stability = if root.moves[0].pv[0] == favourite { root.stability + 1 } else { 0 };
             self.may_abort = true;
             let is_last = iteration.is_err() || plies == max_plies || root.is_solved(plies);
             if is_last || self.poll().is_err() || !carry_on(self, root) {
@@ -119,18 +118,18 @@ impl Worker<'_> {
         let board = self.shared.game.position().board();
         let (below, mut best) = (Depth::from_plies(plies - 1), -Score::INFINITE);
         for index in 0..moves.len() {
-            let pit = moves[index].line[0];
+            let pit = moves[index].pv[0];
             let child = self.visit(board.play(pit), Ply::ROOT.next())?;
-            let candidate = Candidate { pit, doubt: Doubt::NONE, child };
+            let candidate = Candidate { pit, penalty: Penalty::NONE, child };
             let score = self.search_move::<true>(&candidate, window, below, Ply::ROOT, index)?;
             best = best.max(score);
             if score > window.alpha {
                 window.alpha = score;
-                self.extend_line(Ply::ROOT, pit);
-                moves[index] = RootMove { line: self.lines[0].clone(), score, plies };
+                self.update_pv(Ply::ROOT, pit);
+                moves[index] = RootMove { pv: self.pvs[0].clone(), score, plies };
                 moves[..=index].rotate_right(1);
             } else if score.is_loss() {
-                moves[index] = RootMove { line: vec![pit], score, plies };
+                moves[index] = RootMove { pv: vec![pit], score, plies };
             }
             if score >= window.beta {
                 break;

@@ -3,11 +3,11 @@
 use std::ops::{Add, Neg, Sub};
 
 use super::{params, units::Ply};
-use crate::endgame::Lead;
+use crate::game::{GameResult, Lead};
 
 /// In rising order of size: the network's estimates, wins that the tables promise, and wins played
-/// out to the end. Wins shrink with their distance from the root, so the search takes the shortest
-/// way and a won game can't be shuffled.
+/// out to the end. Table wins rank by their lead and then by nearness, and wins played out by
+/// nearness alone, as mates do in chess. So a won game makes progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Score(i32);
 
@@ -25,8 +25,8 @@ impl Score {
     }
 
     /// A game that ends at `ply` with the mover `lead` seeds ahead.
-    pub fn game_over(lead: i8, ply: Ply) -> Self {
-        Self(i32::from(lead.signum()) * (Self::WIN - ply.index() as i32))
+    pub fn game_over(lead: Lead, ply: Ply) -> Self {
+        Self(i32::from(lead.0.signum()) * (Self::WIN - ply.index() as i32))
     }
 
     /// A game that enters the tables at `ply`, and that the mover will end `lead` seeds ahead.
@@ -43,9 +43,13 @@ impl Score {
         self.0 < -Self::MAX_ESTIMATE
     }
 
-    /// 1 for a win and -1 for a loss. A draw can't be told from a level estimate.
-    pub fn proven_sign(self) -> Option<i32> {
-        self.is_decisive().then(|| self.0.signum())
+    /// A win or a loss. A draw can't be told from an even estimate.
+    pub fn proven_result(self) -> Option<GameResult> {
+        self.is_decisive().then_some(if self.is_loss() {
+            GameResult::Loss
+        } else {
+            GameResult::Win
+        })
     }
 
     /// Plies from the root to the end of the game, if this is a win or a loss played out.
@@ -136,7 +140,7 @@ mod tests {
     #[test]
     fn a_stored_win_keeps_its_distance_from_the_node() {
         let ply = |n| (0..n).fold(Ply::ROOT, |ply, _| ply.next());
-        for lead in [-4, 4] {
+        for lead in [Lead(-4), Lead(4)] {
             let stored = Score::game_over(lead, ply(9)).stored(ply(4));
             assert_eq!(Score::from_stored(stored, ply(2)), Score::game_over(lead, ply(7)));
         }

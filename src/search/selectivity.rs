@@ -1,7 +1,7 @@
 //! Where the search spends its depth: more where the network is unsure, less on what looks bad.
 
 use super::{ordering::Candidate, params, score::Score, units::Depth, visit::Node};
-use crate::eval::Doubt;
+use crate::eval::Penalty;
 
 /// The score that a move must promise to be tried before its siblings are looked at.
 #[inline]
@@ -9,21 +9,25 @@ pub(super) fn enough(beta: Score, depth: Depth) -> Score {
     beta + if depth > Depth::PLY { params::EAGER_MARGIN } else { params::LEAF_EAGER_MARGIN }
 }
 
-/// The most doubt that a move of `node` may bear and still be looked at. `best` is the score of
+/// The greatest policy penalty with which a move of `node` is still searched. `best` is the score of
 /// the moves tried so far.
 #[inline]
-pub(super) fn tolerance(node: &Node, alpha: Score, best: Option<Score>, depth: Depth) -> Doubt {
+pub(super) fn pruning_threshold(
+    node: &Node,
+    alpha: Score,
+    best: Option<Score>,
+    depth: Depth,
+) -> Penalty {
     if alpha.is_decisive() || best.is_some_and(Score::is_loss) {
-        return Doubt::MAX;
+        return Penalty::MAX;
     }
     let slack = node.guess.margin_over(alpha).clamp(-params::MAX_SHORTFALL, params::MAX_SHORTFALL);
-    let sixteenths = params::TOLERANCE
-        + params::DEPTH_TOLERANCE * depth.0
-        + params::SLACK_TOLERANCE * slack / 64;
-    Doubt(sixteenths.max(0) / 16)
+    let sixteenths =
+        params::PRUNING_BASE + params::PRUNING_DEPTH * depth.0 + params::PRUNING_SLACK * slack / 64;
+    Penalty(sixteenths.max(0) / 16)
 }
 
-/// The depth that the move from `node` uses up, after `tried` others.
+/// The depth that the move from `node` uses up, after `tried` others. Less than a ply is an extension.
 #[inline]
 pub(super) fn move_cost(node: &Node, candidate: &Candidate, tried: usize) -> Depth {
     let Candidate { pit, child, .. } = candidate;
@@ -34,7 +38,7 @@ pub(super) fn move_cost(node: &Node, candidate: &Candidate, tried: usize) -> Dep
         return Depth::PLY;
     }
     let rivals = node.board.moves().filter(|other| other != pit);
-    let Some(nearest) = rivals.map(|rival| node.doubts.of(rival)).min() else {
+    let Some(nearest) = rivals.map(|rival| node.policy.of(rival)).min() else {
         return params::LEAST_COST;
     };
     // The best move should leave the score as it was, so one of the two is misjudged.
@@ -42,14 +46,14 @@ pub(super) fn move_cost(node: &Node, candidate: &Candidate, tried: usize) -> Dep
     (Depth::PLY - Depth(surprise + nearest.0 / params::OBVIOUS)).max(params::LEAST_COST)
 }
 
-/// How much less deeply to search a move, by how it looks.
+/// The late move reduction: by the policy penalty, and by how far below alpha the move looks.
 #[inline]
 pub(super) fn reduction(alpha: Score, candidate: &Candidate, depth: Depth, tried: usize) -> Depth {
     let shortfall = (alpha.margin_over(-candidate.child.guess) - params::SHORTFALL_GRACE)
         .clamp(0, params::MAX_SHORTFALL);
-    let doubt = if tried > 0 { candidate.doubt } else { Doubt::NONE };
+    let penalty = if tried > 0 { candidate.penalty } else { Penalty::NONE };
     let rate = 64 * params::SHORTFALL_REDUCTION + params::SHORTFALL_SHARE * depth.0.max(0);
-    Depth((1024 * params::DOUBT_REDUCTION * doubt.0 + shortfall * rate) / 16384)
+    Depth((1024 * params::PENALTY_REDUCTION * penalty.0 + shortfall * rate) / 16384)
 }
 
 /// Whether a move that beat alpha at `reduced` must do so again at the full `depth`.

@@ -2,14 +2,13 @@
 
 use super::{
     score::Score,
-    table::{Bound, Entry},
+    transposition::{Bound, Entry},
     units::{Depth, Ply},
     worker::{Aborted, Worker},
 };
 use crate::{
-    endgame::Lead,
-    eval::Doubts,
-    game::{Board, Ending, Key, Outcome},
+    eval::Policy,
+    game::{Board, Ending, Key, Lead, Outcome},
 };
 
 #[derive(Clone, Copy)]
@@ -18,7 +17,7 @@ pub(super) struct Node {
     pub key: Key,
     /// The network's score.
     pub eval: Score,
-    pub doubts: Doubts,
+    pub policy: Policy,
     /// The best guess at the score: `eval`, corrected by any earlier search.
     pub guess: Score,
     /// Whether the game is over or the tables know its result, which `guess` then is.
@@ -33,28 +32,28 @@ impl Worker<'_> {
         self.count_node(ply)?;
         if let Some(score) = self.game_result(board, ply).or_else(|| self.table_result(board, ply))
         {
-            let doubts = Doubts::default();
-            return Ok(Node { board, key, eval: score, doubts, guess: score, is_final: true });
+            let policy = Policy::default();
+            return Ok(Node { board, key, eval: score, policy, guess: score, is_final: true });
         }
-        let entry = self.shared.table.probe(key, ply).unwrap_or_else(|| {
-            let (value, doubts) = self.shared.network.evaluate(board);
+        let entry = self.shared.tt.probe(key, ply).unwrap_or_else(|| {
+            let (value, policy) = self.shared.network.evaluate(board);
             let eval = Score::estimate(value);
             let entry = Entry {
                 score: eval,
                 eval,
-                doubts,
+                policy,
                 bound: Bound::Exact,
                 depth: Depth::ZERO,
                 best: None,
             };
-            self.shared.table.store(key, ply, entry);
+            self.shared.tt.store(key, ply, entry);
             entry
         });
         Ok(Node {
             board,
             key,
             eval: entry.eval,
-            doubts: entry.doubts,
+            policy: entry.policy,
             guess: entry.guess(),
             is_final: false,
         })

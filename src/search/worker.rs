@@ -2,8 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::{Control, busy::Busy, clock::Timer, path::Path, table::SharedTable, units::Ply};
+use super::{
+    abdada::Abdada, clock::Timer, path::Path, transposition::SharedTranspositions, units::Ply,
+};
 use crate::{
+    control::Control,
     endgame::Tables,
     eval::Network,
     game::{Game, Pit},
@@ -20,8 +23,8 @@ pub(super) struct Shared<'a> {
     pub game: &'a Game,
     pub network: &'a Network,
     pub endgames: &'a Tables,
-    pub table: SharedTable<'a>,
-    pub busy: Busy,
+    pub tt: SharedTranspositions<'a>,
+    pub abdada: Abdada,
     pub control: &'a Control,
     pub timer: Timer<'a>,
     pub node_limit: u64,
@@ -40,8 +43,8 @@ pub(super) struct Tally {
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub path: Path,
-    /// For each ply, the best line found from there.
-    pub lines: Vec<Vec<Pit>>,
+    /// For each ply, the principal variation from there.
+    pub pvs: Vec<Vec<Pit>>,
     pub deepest: Ply,
     /// False until there is a move to answer with.
     pub may_abort: bool,
@@ -55,7 +58,7 @@ impl<'a> Worker<'a> {
         Self {
             shared,
             path: Path::new(shared.game),
-            lines: vec![Vec::new(); Ply::MAX.index() + 1],
+            pvs: vec![Vec::new(); Ply::MAX.index() + 1],
             deepest: Ply::ROOT,
             may_abort: false,
             unreported_nodes: 0,
@@ -102,11 +105,11 @@ impl<'a> Worker<'a> {
     }
 
     /// Makes `pit`, followed by the line found below it, the best line from `ply`.
-    pub fn extend_line(&mut self, ply: Ply, pit: Pit) {
-        if let [line, below, ..] = &mut self.lines[ply.index()..] {
-            line.clear();
-            line.push(pit);
-            line.extend_from_slice(below);
+    pub fn update_pv(&mut self, ply: Ply, pit: Pit) {
+        if let [pv, below, ..] = &mut self.pvs[ply.index()..] {
+            pv.clear();
+            pv.push(pit);
+            pv.extend_from_slice(below);
         }
     }
 }

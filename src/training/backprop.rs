@@ -33,13 +33,13 @@ pub(super) fn add_gradients(model: &Model, examples: &[Example], gradient: &mut 
 }
 
 /// What a network says of a board.
-pub(super) struct Answer {
+pub(super) struct Prediction {
     pub share: Forecast,
     /// By pit, the chance that the move is best.
     pub moves: [f32; ROW_PITS],
 }
 
-impl Answer {
+impl Prediction {
     pub fn of(model: &Model, board: Board) -> Self {
         let chances = Pass::forward(model, &[board]).chances;
         let share = |target| chances[(0, ROW_PITS + usize::from(target) - 1)];
@@ -91,7 +91,7 @@ impl Dense {
     }
 
     /// Passes the `errors` of the sums on to the parameters, and returns those of the inputs.
-    fn blame(
+    fn backward(
         &self,
         model: &Model,
         inputs: ArrayView2<f32>,
@@ -143,15 +143,15 @@ impl Pass {
             (1..).zip(shares).for_each(|(target, chance)| *chance -= share.at_least(target));
         }
         errors.mapv_inplace(|error| if error.abs() > NEGLIGIBLE_ERROR { error } else { 0.0 });
-        let mut errors = output.blame(model, hidden.view(), errors.view(), gradient);
+        let mut errors = output.backward(model, hidden.view(), errors.view(), gradient);
 
         let (mut second_errors, mut third_errors) = errors.view_mut().split_at(Axis(1), HIDDEN);
         let (seconds, thirds) = (hidden.slice(s![.., ..HIDDEN]), hidden.slice(s![.., HIDDEN..]));
-        forgive_clamped(&mut third_errors, thirds);
-        second_errors += &third.blame(model, seconds, third_errors.view(), gradient);
-        forgive_clamped(&mut second_errors, seconds);
-        let errors = second.blame(model, products.view(), second_errors.view(), gradient);
-        first.blame(errors.view(), gradient);
+        zero_clamped(&mut third_errors, thirds);
+        second_errors += &third.backward(model, seconds, third_errors.view(), gradient);
+        zero_clamped(&mut second_errors, seconds);
+        let errors = second.backward(model, products.view(), second_errors.view(), gradient);
+        first.backward(errors.view(), gradient);
     }
 }
 
@@ -180,7 +180,7 @@ fn turn_into_chances(outputs: &mut Array2<f32>, boards: &[Board]) {
 }
 
 /// A unit at either of its limits passes no error back.
-fn forgive_clamped(errors: &mut ArrayViewMut2<f32>, units: ArrayView2<f32>) {
+fn zero_clamped(errors: &mut ArrayViewMut2<f32>, units: ArrayView2<f32>) {
     errors.zip_mut_with(&units, |error, &unit| {
         *error *= f32::from(u8::from((unit > 0.0) & (unit < MAX_ACTIVATION)));
     });
@@ -200,7 +200,7 @@ pub(super) fn cross_entropy(forecast: &Forecast, label: &Forecast, seeds: u8) ->
 mod tests {
     use super::*;
     use crate::{
-        eval::{Boldness, Doubt, Network, Parameters, Shape},
+        eval::{InverseTemperature, Network, Parameters, Penalty, Shape},
         game::Position,
     };
 
@@ -226,7 +226,7 @@ mod tests {
             let mut model = model.clone();
             model.values[index] += change;
             let loss = |example: &Example| {
-                let answer = Answer::of(&model, example.board);
+                let answer = Prediction::of(&model, example.board);
                 cross_entropy(&answer.share, &example.share, example.board.seeds())
                     + f64::from(MOVES_WEIGHT) * answer.moves_entropy(example)
             };
@@ -254,16 +254,17 @@ mod tests {
         let (model, network) = (Model::from_parameters(&parameters), Network::new(&parameters));
         assert_eq!(model.quantised(), parameters);
         for board in boards() {
-            let Answer { share, moves } = Answer::of(&model, board);
-            let played = network.forecast(board, Boldness::PLAIN);
+            let Prediction { share, moves } = Prediction::of(&model, board);
+            let played = network.forecast(board, InverseTemperature::ONE);
             for target in 1..=board.seeds() {
                 assert!((share.at_least(target) - played.at_least(target)).abs() < 0.03);
             }
-            let (likeliest, doubts) =
+            let (likeliest, policy) =
                 (moves.into_iter().fold(0.0, f32::max), network.evaluate(board).1);
             for pit in board.moves() {
-                let doubt = (4.0 * (likeliest / moves[pit.index()]).ln()).min(Doubt::MAX.0 as f32);
-                assert!((doubt - doubts.of(pit).0 as f32).abs() < 1.0);
+                let penalty =
+                    (4.0 * (likeliest / moves[pit.index()]).ln()).min(Penalty::MAX.0 as f32);
+                assert!((penalty - policy.of(pit).0 as f32).abs() < 1.0);
             }
         }
     }

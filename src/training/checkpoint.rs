@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use super::adam::Adam;
-use crate::storage::{Fault, FileError, Format, Stored, write_stored};
+use crate::{
+    format::{FileError, FileErrorKind, Format, Stored},
+    system::{map, write_stored},
+};
 
 const FORMAT: Format = Format { kind: *b"FITS", version: 1, name: "training checkpoint" };
 
@@ -21,13 +24,13 @@ pub(super) fn save(
 
 /// Restores `adam`, and returns the steps that were done.
 pub(super) fn load(path: &Path, fingerprint: u32, adam: &mut Adam) -> Result<u32, FileError> {
-    let file = Stored::open(path, FORMAT)?;
+    let file = Stored::new(map(path)?, FORMAT)?;
     file.check()?;
     let mut words = file.body().as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
     let (stored, steps) = (words.next(), words.next().unwrap_or(0));
     if stored != Some(fingerprint) || words.len() != 3 * adam.model.values.len() {
         let complaint = "is from a fit with other settings or data: repeat those, or delete it";
-        return Err(file.error(Fault::Unsuitable(complaint.into())));
+        return Err(file.error(FileErrorKind::Unsuitable(complaint.into())));
     }
     let floats = [&mut adam.model, &mut adam.means, &mut adam.variances];
     for (value, word) in floats.into_iter().flat_map(|model| &mut *model.values).zip(words) {

@@ -10,9 +10,11 @@ use rand::Rng;
 
 use super::example::Example;
 use crate::{
+    control::Control,
     eval::Forecast,
+    format::{FileError, FileErrorKind, Format, Stored},
     game::{ALL_SEEDS, Board, Pit, ROW_PITS, Row, Rules, Side},
-    storage::{Fault, FileError, Format, Stored, write_stored},
+    system::{map, write_stored},
 };
 
 const FORMAT: Format = Format { kind: *b"DATA", version: 1, name: "training data" };
@@ -70,23 +72,20 @@ pub(crate) struct Dataset {
 }
 
 impl Dataset {
-    /// Opens and checks files, and the `.data` files in folders. `on_file` hears of each.
-    pub fn open(
-        paths: &[PathBuf],
-        mut on_file: impl FnMut(usize, usize),
-    ) -> Result<Self, FileError> {
+    /// Opens and checks files, and the `.data` files in folders.
+    pub fn open(paths: &[PathBuf], control: &Control) -> Result<Self, FileError> {
         let mut listed = Vec::new();
         for path in paths {
-            listed.extend(list(path).map_err(|fault| FileError::new(path, fault))?);
+            listed.extend(list(path).map_err(|kind| FileError::new(path, kind))?);
         }
         let mut dataset = Self { files: Vec::new(), ends: Vec::new() };
         for (done, path) in listed.iter().enumerate() {
-            on_file(done, listed.len());
-            let file = Stored::open(path, FORMAT)?;
+            control.report(done as f64 / listed.len() as f64);
+            let file = Stored::new(map(path)?, FORMAT)?;
             file.check()?;
             let samples = bytemuck::try_cast_slice::<_, Sample>(file.body());
             if !samples.is_ok_and(|samples| samples.iter().all(Sample::is_valid)) {
-                return Err(file.error(Fault::Damaged("a sample is not a board")));
+                return Err(file.error(FileErrorKind::Damaged("a sample is not a board")));
             }
             dataset.ends.push(dataset.len() + split(&file).0.len());
             dataset.files.push(file);
@@ -117,16 +116,16 @@ fn split(file: &Stored) -> (&[Sample], &[Sample]) {
     samples.split_at(samples.len() - samples.len().div_ceil(HELD_OUT_SHARE))
 }
 
-fn list(path: &Path) -> Result<Vec<PathBuf>, Fault> {
+fn list(path: &Path) -> Result<Vec<PathBuf>, FileErrorKind> {
     if !fs::metadata(path)?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
     let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
-    let mut files = entries.collect::<Result<Vec<_>, Fault>>()?;
+    let mut files = entries.collect::<Result<Vec<_>, FileErrorKind>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
     files.sort();
     if files.is_empty() {
-        return Err(Fault::Unsuitable(format!("the folder holds no .{EXTENSION} file")));
+        return Err(FileErrorKind::Unsuitable(format!("the folder holds no .{EXTENSION} file")));
     }
     Ok(files)
 }

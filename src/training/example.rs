@@ -1,9 +1,9 @@
 //! A board and what the network should say of it.
 
 use crate::{
-    endgame::{Lead, Tables},
+    endgame::Tables,
     eval::Forecast,
-    game::{Board, PitSet, ROW_PITS},
+    game::{Board, Ending, Lead, PitSet, ROW_PITS},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +17,7 @@ pub(super) struct Example {
 impl Example {
     /// The exact answers, if the board is inside the tables or has no move.
     pub fn known(board: Board, endgames: &Tables) -> Option<Self> {
-        let mut leads = [Lead::in_rows(board); ROW_PITS];
+        let mut leads = [Ending::NoMove.lead_from_pits(board); ROW_PITS];
         if !board.moves().is_empty() && board.seeds() > endgames.max_seeds() {
             return None;
         }

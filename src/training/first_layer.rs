@@ -51,7 +51,7 @@ impl FirstLayer {
     }
 
     /// Passes the errors of the products on to the weights.
-    pub fn blame(self, errors: ArrayView2<f32>, gradient: &mut Model) {
+    pub fn backward(self, errors: ArrayView2<f32>, gradient: &mut Model) {
         let errors = errors.as_standard_layout();
         let errors: &[[f32; HALF]] = errors.as_slice().unwrap_or_default().as_chunks().0;
         let slopes = gradient.part_mut(Part::First).as_chunks_mut().0;

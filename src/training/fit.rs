@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{
     Dataset, Model,
     adam::Adam,
-    backprop::{Answer, add_gradients, cross_entropy},
+    backprop::{Prediction, add_gradients, cross_entropy},
     checkpoint,
     data::Sample,
     example::Example,
@@ -16,9 +16,9 @@ use super::{
 };
 use crate::{
     endgame::Tables,
-    eval::{Boldness, Forecast, Network},
+    eval::{Forecast, InverseTemperature, Network},
+    format::FileError,
     game::Board,
-    storage::FileError,
 };
 
 /// A batch is made of pieces, which are shared out among the threads.
@@ -160,19 +160,19 @@ impl<'a> Fit<'a> {
     }
 
     pub fn held_out_losses(&self) -> Losses {
-        self.share_losses(|board| Answer::of(self.model(), board).share)
+        self.share_losses(|board| Prediction::of(self.model(), board).share)
     }
 
     /// The same after rounding to integers, as the engine will play.
     pub fn quantised_losses(&self) -> Losses {
         let network = Network::new(&self.model().quantised());
-        self.share_losses(|board| network.forecast(board, Boldness::PLAIN))
+        self.share_losses(|board| network.forecast(board, InverseTemperature::ONE))
     }
 
     pub fn move_losses(&self) -> Losses {
         self.losses(|example| {
             let unavoidable = (example.best.len().max(1) as f64).ln();
-            Answer::of(self.model(), example.board).moves_entropy(example) - unavoidable
+            Prediction::of(self.model(), example.board).moves_entropy(example) - unavoidable
         })
     }
 

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use memmap2::MmapMut;
 
-use crate::storage::zeroed_pages;
+use crate::system::zeroed_pages;
 
 #[derive(Debug)]
 pub(super) struct Floats(MmapMut);

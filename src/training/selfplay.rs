@@ -7,10 +7,12 @@ use rayon::prelude::*;
 
 use super::{data::Sample, example::Example, random_for};
 use crate::{
+    control::Control,
     endgame::Tables,
-    eval::{Boldness, Forecast, Network},
+    eval::{Forecast, InverseTemperature, Network},
     game::{ALL_SEEDS, Board, Game, HALF_SEEDS, Pit, Position, Row},
-    search::{Control, Limits, OutOfMemory, Search, Table, Tuning, forecast_along},
+    search::{Limits, OutOfMemory, Search, SearchOptions, TranspositionTable, forecast_along},
+    system::transposition_table,
 };
 
 /// Games open with up to so many random plies, and later moves are random at this rate.
@@ -19,7 +21,7 @@ const RANDOM_MOVE_RATE: f64 = 0.06;
 /// A label's weight on the next board's label, beside that on its own search.
 const HINDSIGHT: f32 = 0.75;
 /// Without this, labels would grow vaguer with each step back from the tables.
-const SEARCH_BOLDNESS: Boldness = Boldness(12);
+const SEARCH_SHARPENING: InverseTemperature = InverseTemperature(12);
 /// Ends a game that goes round in circles, for which these games keep no history.
 const MAX_PLIES: usize = 300;
 /// Every rule set's built-in tables answer for boards with this few seeds.
@@ -50,31 +52,32 @@ impl SelfPlay<'_> {
     pub fn play(&self, games: Range<u64>) -> Result<Vec<Sample>, OutOfMemory> {
         let megabytes = (self.nodes / 4096).clamp(1, 64) as usize;
         let games = games.into_par_iter().map_init(
-            || Table::new(megabytes),
-            |table, number| {
-                let table = table.as_mut().map_err(|error| *error)?;
-                table.clear();
-                Ok(self.game(table, &mut random_for(self.seed, number)))
+            || transposition_table(megabytes),
+            |tt, number| {
+                let tt = tt.as_mut().map_err(|error| *error)?;
+                tt.clear();
+                Ok(self.game(tt, &mut random_for(self.seed, number)))
             },
         );
         Ok(games.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    fn game(&self, table: &mut Table, random: &mut impl Rng) -> Vec<Sample> {
+    fn game(&self, tt: &mut TranspositionTable, random: &mut impl Rng) -> Vec<Sample> {
         let mut board = Position::start(self.endgames.rules()).board();
         for _ in 0..random.random_range(RANDOM_OPENING) {
             board = board.moves().choose(random).map_or(board, |pit| board.play(pit));
         }
         let mut steps = Vec::new();
         while board.seeds() > self.endgames.max_seeds() && steps.len() < MAX_PLIES {
-            let Some((best, foreseen)) = self.search(board, table) else { break };
+            let Some((best, foreseen)) = self.search(board, tt) else { break };
             let pit = explore(board, random).unwrap_or(best);
             steps.push(Step { board, best, foreseen, was_followed: pit == best });
             board = board.play(pit);
         }
 
         let known = Example::known(board, self.endgames).map(|known| known.share);
-        let mut later = known.unwrap_or_else(|| self.network.forecast(board, Boldness::PLAIN));
+        let mut later =
+            known.unwrap_or_else(|| self.network.forecast(board, InverseTemperature::ONE));
         let mut samples = Vec::new();
         for Step { board, best, foreseen, was_followed } in steps.into_iter().rev() {
             let hindsight = if was_followed { HINDSIGHT } else { 0.0 };
@@ -90,19 +93,22 @@ impl SelfPlay<'_> {
     }
 
     /// The best move and where it leads, or `None` if there is no move.
-    fn search(&self, board: Board, table: &mut Table) -> Option<(Pit, Forecast)> {
-        let game = Game::new(in_the_balance(board, &self.network.forecast(board, Boldness::PLAIN)));
+    fn search(&self, board: Board, tt: &mut TranspositionTable) -> Option<(Pit, Forecast)> {
+        let game = Game::new(in_the_balance(
+            board,
+            &self.network.forecast(board, InverseTemperature::ONE),
+        ));
         let search = Search {
             game: &game,
             limits: &Limits::nodes(self.nodes),
-            tuning: &Tuning::DEFAULT,
+            options: &SearchOptions::DEFAULT,
             control: &Control::new(),
             network: self.network,
             endgames: self.endgames,
         };
-        let best = search.run(table, None).into_iter().next()?;
+        let best = search.run(tt, None).into_iter().next()?;
         let foreseen =
-            forecast_along(&game, &best.line, self.network, self.endgames, SEARCH_BOLDNESS);
+            forecast_along(&game, &best.line, self.network, self.endgames, SEARCH_SHARPENING);
         Some((best.line[0].pit(), foreseen))
     }
 
@@ -127,12 +133,12 @@ fn explore(board: Board, random: &mut impl Rng) -> Option<Pit> {
     random.random_bool(RANDOM_MOVE_RATE).then(|| board.moves().choose(random))?
 }
 
-/// Deals the captured seeds anew, so that the game looks as level as it can. The search then
+/// Deals the captured seeds anew, so that the game looks as even as it can. The search then
 /// fights for every seed, and a board is labelled as well in a rout as in a close game.
 fn in_the_balance(board: Board, forecast: &Forecast) -> Position {
     let captured = ALL_SEEDS - board.seeds();
-    let level = HALF_SEEDS.saturating_sub(forecast.expected_share().round() as u8);
-    let own = level.clamp(captured.saturating_sub(HALF_SEEDS), captured.min(HALF_SEEDS));
+    let even = HALF_SEEDS.saturating_sub(forecast.expected_share().round() as u8);
+    let own = even.clamp(captured.saturating_sub(HALF_SEEDS), captured.min(HALF_SEEDS));
     let [own, other] = [(board.own(), own), (board.other(), captured - own)]
         .map(|(row, store)| Row::new(row.pits(), store));
     Position::from_board(Board::new(own, other, board.mover(), board.rules()))

@@ -29,7 +29,7 @@ fn every_legal_move_is_valued_best_first() {
 fn the_table_shows_the_board_and_what_is_proven() {
     let table = Home::new().run(&format!("analyse {ENDGAME}"));
     assert_has(&table, "South: 23, to move");
-    assert_has(&table, "F   +2.00  100.0%    0.0%    0.0%  win");
+    assert_has(&table, "F  +2.00  100.0%  0.0%  0.0%  win");
 }
 
 #[test]

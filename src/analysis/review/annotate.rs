@@ -14,23 +14,21 @@ const NOT_OUR_MARK: &str = ", though marked";
 
 impl Review {
     /// The user's tags, comments and marks stay, and our remarks come after them in brackets.
-    pub fn annotated(&self) -> Record {
+    pub(crate) fn annotated(&self) -> Record {
         let mut record = self.record.clone();
         if record.tags.get("Annotator").is_none() {
             record.tags.set("Annotator", concat!("Bonduc ", env!("CARGO_PKG_VERSION")));
         }
         for (ply, _, reviewed) in self.reviewed() {
             let note = record.annotate(ply);
-            let mut remark = format!("{:+.2}", reviewed.played.seeds());
-            remark.extend(
-                reviewed.played.proven_result().map(|result| format!(", a proven {result}")),
-            );
+            let mut remark = format!("{:+.2}", reviewed.played().lead());
+            remark.extend(reviewed.played().result().map(|result| format!(", a proven {result}")));
             if let Some(judgement) = reviewed.judgement() {
                 let (name, better, seeds) =
-                    (judgement.name(), reviewed.best_line[0], reviewed.best.seeds());
+                    (judgement.name(), reviewed.best().first(), reviewed.best().value.lead());
                 let whose = if note.mark.is_empty() { "" } else { NOT_OUR_MARK };
                 remark += &format!("; {name}{whose}: {better} gives {seeds:+.2}");
-                note.alternative = reviewed.best_line.iter().copied().take(SHOWN_PLIES).collect();
+                note.alternative = reviewed.best().pv.iter().copied().take(SHOWN_PLIES).collect();
                 if note.mark.is_empty() {
                     note.mark = judgement.mark().to_owned();
                 }
@@ -49,13 +47,13 @@ pub(super) fn forget_review(record: &mut Record) {
 fn forget_remark(note: &mut Annotation) {
     let Some((before, rest)) = note.comment.split_once(SIGNATURE) else { return };
     let Some((remark, after)) = rest.split_once(')') else { return };
-    let (value, verdict) = remark.split_once("; ").unzip();
-    let verdict = verdict.map(Verdict::read);
-    if !is_value(value.unwrap_or(remark)) || matches!(verdict, Some(None)) {
+    let (value, criticism) = remark.split_once("; ").unzip();
+    let criticism = criticism.map(Criticism::read);
+    if !is_value(value.unwrap_or(remark)) || matches!(criticism, Some(None)) {
         return;
     }
     let mut after = after.to_owned();
-    if let Some(Verdict { judgement, is_our_mark, better }) = verdict.flatten() {
+    if let Some(Criticism { judgement, is_our_mark, better }) = criticism.flatten() {
         after = without_line(&after, better).unwrap_or(after);
         if is_our_mark && note.mark == judgement.mark() {
             note.mark.clear();
@@ -73,13 +71,13 @@ fn is_value(text: &str) -> bool {
 }
 
 /// What we said of an error.
-struct Verdict {
+struct Criticism {
     judgement: Judgement,
     is_our_mark: bool,
     better: Move,
 }
 
-impl Verdict {
+impl Criticism {
     fn read(text: &str) -> Option<Self> {
         let (head, advice) = text.split_once(": ")?;
         let name = head.strip_suffix(NOT_OUR_MARK).unwrap_or(head);

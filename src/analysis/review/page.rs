@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Review, Reviewed};
+use super::{Review, ReviewedMove};
 use crate::game::{Move, Position, Side};
 
 const TEMPLATE: &str = include_str!("page/page.html");
@@ -11,7 +11,7 @@ const SCRIPT: &str = include_str!("page/page.js");
 const SHOWN_PLIES: usize = 16;
 
 impl Review {
-    pub fn page(&self) -> String {
+    pub(crate) fn page(&self) -> String {
         // Without a `<`, no name or comment can end the element that holds the data.
         let data = self.data().to_string().replace('<', "\\u003c");
         let page = TEMPLATE.replace("/* style */", STYLE).replace("/* script */", SCRIPT);
@@ -41,14 +41,14 @@ impl Review {
     }
 }
 
-fn review(before: Position, reviewed: &Reviewed) -> Value {
-    let line = reviewed.best_line.iter().take(SHOWN_PLIES).scan(before, |at, &chosen| {
+fn review(before: Position, reviewed: &ReviewedMove) -> Value {
+    let line = reviewed.best().pv.iter().take(SHOWN_PLIES).scan(before, |at, &chosen| {
         let next = at.play(chosen).ok()?;
         Some(step(std::mem::replace(at, next), chosen))
     });
     json!({
-        "played": reviewed.played,
-        "best": reviewed.best,
+        "played": reviewed.played(),
+        "best": reviewed.best().value,
         "judgement": reviewed.judgement(),
         "mark": reviewed.judgement().map(|judgement| judgement.mark()),
         "better": (!reviewed.was_best()).then(|| line.collect::<Vec<_>>()),

@@ -7,8 +7,8 @@ use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    endgame::{Lead, Root, Span, Tables},
-    game::{Board, Pit, ROW_PITS, Side},
+    endgame::{Root, Tables},
+    game::{Board, Ending, Lead, Pit, ROW_PITS, Side, Span},
 };
 
 /// About 60 MB. The memory starts afresh when it is full.
@@ -16,7 +16,7 @@ const MAX_REMEMBERED: usize = 1 << 20;
 const POLL_NODES: u64 = 1024;
 const MAX_DEPTH: u8 = 200;
 
-/// The bounds of each of the root's moves, as the mover's lead from the pits. Searches ever deeper,
+/// The bounds of each of the root's moves, as the mover's final lead. Searches ever deeper,
 /// until all are exact or `should_stop` says so.
 pub(super) fn prove(
     tables: &Tables,
@@ -30,7 +30,7 @@ pub(super) fn prove(
     let _finished = (0..MAX_DEPTH).try_for_each(|depth| {
         moves.iter_mut().try_for_each(|(pit, span)| prover.narrow(*pit, span, depth))
     });
-    moves.into_iter().map(|(pit, span)| (pit, span + -stores)).collect()
+    moves
 }
 
 /// The move with the shortest proof that it reaches `target`, stores included.
@@ -166,13 +166,11 @@ impl<'a, F: FnMut() -> bool> Prover<'a, F> {
     }
 
     fn without_search(&self, Visit { board, repeatable, .. }: Visit) -> Span {
-        let exact = if board.moves().is_empty() {
-            Some(Lead::in_rows(board))
-        } else if repeatable == 0 {
-            self.tables.probe(board)
-        } else {
-            let repeats = self.path[self.path.len() - repeatable..].contains(&board);
-            repeats.then(|| Lead::on_repetition(board))
+        let is_repeated = || self.path[self.path.len() - repeatable..].contains(&board);
+        let exact = match Ending::past_majority(board, is_repeated) {
+            Some(ending) => Some(ending.lead_from_pits(board)),
+            None if repeatable == 0 => self.tables.probe(board),
+            None => None,
         };
         exact.map_or(Span::any(board.seeds()), Span::exactly) + Lead::in_stores(board)
     }

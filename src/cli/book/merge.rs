@@ -1,16 +1,12 @@
 //! `bonduc book merge`
 
 use std::{
-    cmp::Reverse,
     io::{self, Write},
     path::PathBuf,
 };
 
 use super::warn_of_shorter_searches;
-use crate::{
-    book::{Book, Graph},
-    storage::Claim,
-};
+use crate::book_builder::merge;
 
 /// Join books that were grown apart
 #[derive(clap::Args)]
@@ -24,13 +20,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { books, out }: &Arguments) -> anyhow::Result<()> {
-    let _claim = Claim::new(out)?;
-    let paths = books.iter().chain(out.exists().then_some(out));
-    let mut books = paths.map(|path| Book::open(path)).collect::<Result<Vec<_>, _>>()?;
-    let mut graph = Graph::new(books[0].rules());
-    books.sort_by_key(|book| Reverse(book.leaf_nodes()));
-    books.iter().try_for_each(|book| graph.absorb(book))?;
-    warn_of_shorter_searches(books[books.len() - 1].leaf_nodes(), books[0].leaf_nodes());
-    graph.write(out)?;
-    Ok(writeln!(io::stdout(), "{} has {} positions", out.display(), graph.len())?)
+    let merged = merge(&books[0], &books[1..], out)?;
+    warn_of_shorter_searches(merged.leaf_nodes[0], merged.leaf_nodes[1]);
+    Ok(writeln!(io::stdout(), "{} has {} positions", out.display(), merged.positions)?)
 }

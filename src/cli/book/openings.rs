@@ -7,8 +7,6 @@ use anyhow::anyhow;
 use super::BookFlag;
 use crate::{book::TooFewOpenings, notation::joined};
 
-const DEFAULT_COUNT: u32 = 1000;
-
 /// Write a suite of distinct, roughly level openings for matches
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -26,12 +24,9 @@ pub(super) struct Arguments {
 
 pub(super) fn run(Arguments { count, margin, book }: &Arguments) -> anyhow::Result<()> {
     let book = book.open()?;
-    let openings = match book.openings(count.unwrap_or(DEFAULT_COUNT) as usize, 10 * margin) {
-        Err(TooFewOpenings(most @ 1..)) if count.is_none() => book.openings(most, 10 * margin),
-        openings => openings,
-    };
-    let openings = openings.map_err(|error| {
-        let fewer = if error.0 > 0 { "a smaller --count, " } else { "" };
+    let openings = book.openings(count.map(|count| count as usize), 10 * u32::from(*margin));
+    let openings = openings.map_err(|error @ TooFewOpenings(most)| {
+        let fewer = if most > 0 { "a smaller --count, " } else { "" };
         anyhow!("{error}: try {fewer}a larger --margin or a larger book")
     })?;
     let mut lines: Vec<String> = openings.iter().map(|line| joined(line)).collect();

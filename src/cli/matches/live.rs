@@ -6,15 +6,13 @@ use crate::{
     cli::progress::{Progress, note},
 };
 
-const STEPS: u64 = 1_000_000;
-
 #[derive(Default)]
 pub(super) struct Live(Option<Shown>);
 
 struct Shown {
     progress: Progress,
     /// Where a resumed match began, since the time left goes by this run's pace.
-    first_step: u64,
+    first_share: f64,
 }
 
 impl Live {
@@ -33,21 +31,15 @@ impl Shown {
         let verb = if report.games == 0 { "Starting" } else { "Resuming" };
         let (title, games, planned) = (text::title(report), report.games, report.planned_games);
         note(format_args!("{verb} {title}: {games} of {planned} games played"));
-        let first_step = step(report);
-        let progress = Progress::new(STEPS - first_step);
-        let shown = Self { progress, first_step };
+        let shown = Self { progress: Progress::new(""), first_share: report.progress() };
         shown.refresh(report);
         shown
     }
 
     fn refresh(&self, report: &Report) {
         self.progress.set_label(text::summary(report));
-        self.progress.set_done(step(report).saturating_sub(self.first_step));
+        self.progress.reach((report.progress() - self.first_share) / (1.0 - self.first_share));
     }
-}
-
-fn step(report: &Report) -> u64 {
-    (report.progress() * STEPS as f64) as u64
 }
 
 fn warn(text: &str) {

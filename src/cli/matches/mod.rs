@@ -15,11 +15,8 @@ use std::{
 use anyhow::Context;
 pub(super) use flags::Arguments;
 
-use super::interruption::Interruption;
-use crate::{
-    Control,
-    arena::{Match, Openings, Report, Run, sum_runs},
-};
+use super::interruption;
+use crate::arena::{Match, Openings, Report, Run, sum_runs};
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let openings = openings(arguments)?;
@@ -31,12 +28,12 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         concurrency: arguments.concurrency,
         log: arguments.log.as_deref(),
     };
-    let control = Control::new();
     // A second signal must not end the runner, which has engines to kill first.
-    let Run { report, error } = Interruption::catch_patiently()?.stopping(&control, || {
+    let control = interruption::catch_patiently()?;
+    let Run { report, error } = {
         let mut live = live::Live::default();
         contest.run(&control, &mut |event| live.show(event))
-    });
+    };
     let printed = report.map_or(Ok(()), |report| print(&report, arguments.json));
     error.map_or(printed, |error| Err(error.into()))
 }

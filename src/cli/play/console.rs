@@ -5,24 +5,29 @@ use std::{
     io::{self, BufReader, IsTerminal, Write},
     sync::mpsc::{self, Receiver, RecvTimeoutError},
     thread,
+    time::Duration,
 };
 
 use anstyle::{AnsiColor, Style};
 
 use crate::{
-    cli::interruption::{Interruption, POLL_INTERVAL},
+    cli::interruption,
+    control::Control,
     game::{Game, Move, Side},
     notation::{Diagram, decoded},
     protocol::read_line,
 };
 
+/// How often a question looks whether Ctrl-C has come.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 const SOUTH: Style = AnsiColor::Yellow.on_default().bold();
 const NORTH: Style = AnsiColor::Cyan.on_default().bold();
 const CAPTURED: Style = AnsiColor::Red.on_default().invert();
 
 pub(super) struct Console {
     lines: Receiver<String>,
-    pub interruption: Interruption,
+    /// Stopped by Ctrl-C.
+    pub control: Control,
 }
 
 impl Console {
@@ -35,7 +40,7 @@ impl Console {
                 && sender.send(line.text).is_ok()
             {}
         })?;
-        Ok(Self { lines, interruption: Interruption::catch()? })
+        Ok(Self { lines, control: interruption::catch()? })
     }
 
     pub fn say(&self, text: impl Display) -> io::Result<()> {
@@ -52,7 +57,7 @@ impl Console {
         io::stdout().flush()?;
         let answer = loop {
             match self.lines.recv_timeout(POLL_INTERVAL) {
-                _ if self.interruption.has_come() => break None,
+                _ if self.control.is_stopped() => break None,
                 Err(RecvTimeoutError::Timeout) => {}
                 received => break received.ok(),
             }

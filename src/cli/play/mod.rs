@@ -15,7 +15,7 @@ use sitting::{End, Sitting};
 
 use super::tb::TableFlags;
 use crate::{
-    engine::SkillLevel,
+    engine::{SkillLevel, any_seed},
     game::{Game, Position, Side},
     notation::Record,
 };
@@ -61,7 +61,7 @@ fn parse_best_of(text: &str) -> Result<u32, &'static str> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let mut random = arguments.seed.map_or_else(ChaCha8Rng::from_os_rng, ChaCha8Rng::seed_from_u64);
+    let mut random = ChaCha8Rng::seed_from_u64(arguments.seed.unwrap_or_else(any_seed));
     let by_lot = if random.random() { Side::South } else { Side::North };
     let mut side = match (arguments.side, arguments.best_of) {
         (Some(Seat::South), _) | (None, None) => Side::South,

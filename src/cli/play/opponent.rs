@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use crate::{
-    analysis::Worth,
-    cli::{interruption::Interruption, tb::TableFlags},
+    cli::tb::TableFlags,
+    control::Control,
     engine::{Engine, OptionError, Setting, SkillLevel},
-    game::{Game, Move, Outcome},
-    search::{Control, Info, Limits},
+    game::{Game, Move, Outcome, Value},
+    search::{Info, Limits},
 };
 
 /// In thousandths of a point: the book's choice is about as good as its best move.
@@ -29,34 +29,28 @@ impl Opponent {
         tables: &TableFlags,
         seed: u64,
     ) -> Result<Self, OptionError> {
-        let mut engine = Engine::new()?;
-        engine.use_tables(tables.path(), &tables.open().0);
+        let mut engine = tables.engine(&tables.open().0)?;
         engine.apply(Setting::Seed(seed))?;
         engine.apply(Setting::OwnBook(true))?;
         Ok(Self { engine, level, limits: Limits::move_time(time) })
     }
 
     /// `None` if the game is over.
-    pub fn choose(&mut self, game: &Game, interruption: &Interruption) -> Option<Move> {
-        Some(self.search(game, self.level, BOOK_VARIETY, interruption)?.line[0])
+    pub fn choose(&mut self, game: &Game, control: &Control) -> Option<Move> {
+        Some(self.search(game, self.level, BOOK_VARIETY, control)?.line[0])
     }
 
     /// The best line, whatever the level.
-    pub fn advise(&mut self, game: &Game, interruption: &Interruption) -> Option<Info> {
-        self.search(game, SkillLevel::FULL, 0, interruption)
+    pub fn advise(&mut self, game: &Game, control: &Control) -> Option<Info> {
+        self.search(game, SkillLevel::FULL, 0, control)
     }
 
     /// Whether stopping with `outcome` costs the side that is not to move nothing.
-    pub fn agrees_to(
-        &mut self,
-        outcome: Outcome,
-        game: &Game,
-        interruption: &Interruption,
-    ) -> bool {
-        let stopped = Worth::of_outcome(outcome, !game.position().mover());
-        self.advise(game, interruption).map(|best| -Worth::of(&best)).is_none_or(|played_on| {
+    pub fn agrees_to(&mut self, outcome: Outcome, game: &Game, control: &Control) -> bool {
+        let stopped = Value::of_outcome(outcome, !game.position().mover());
+        self.advise(game, control).map(|best| -best.value()).is_none_or(|played_on| {
             played_on.score() <= stopped.score() + SCORE_MARGIN
-                && played_on.seeds() <= stopped.seeds() + SEED_MARGIN
+                && played_on.lead() <= stopped.lead() + SEED_MARGIN
         })
     }
 
@@ -65,7 +59,7 @@ impl Opponent {
         game: &Game,
         level: SkillLevel,
         variety: u16,
-        interruption: &Interruption,
+        control: &Control,
     ) -> Option<Info> {
         for setting in [Setting::SkillLevel(level), Setting::BookVariety(variety)] {
             self.engine.apply(setting).ok()?;
@@ -74,8 +68,6 @@ impl Opponent {
         if level != SkillLevel::FULL {
             self.engine.new_game();
         }
-        let control = Control::new();
-        let search = || self.engine.search(game, &self.limits, &control, |_| {});
-        interruption.stopping(&control, search).lines.into_iter().next()
+        self.engine.search(game, &self.limits, control, |_| {}).lines.into_iter().next()
     }
 }

@@ -9,9 +9,9 @@ use super::{
     request::{HELP, Request},
 };
 use crate::{
-    analysis::{Worth, no_capture_can_happen},
+    analysis::no_capture_can_happen,
     cli::games,
-    game::{Ending, Move, Outcome, Rules, Side},
+    game::{Move, Outcome, Rules, Side},
     notation::{Ogn, Record, bare, joined, read_games, read_text, spaced},
 };
 
@@ -76,7 +76,7 @@ impl<'a> Sitting<'a> {
             }
             let before = game.clone();
             if game.position().mover() != side {
-                let Some(chosen) = self.opponent.choose(game, &self.console.interruption) else {
+                let Some(chosen) = self.opponent.choose(game, &self.console.control) else {
                     break End::Left;
                 };
                 self.make(chosen)?;
@@ -154,7 +154,7 @@ impl<'a> Sitting<'a> {
 
     fn offer_to_stop(&mut self) -> io::Result<Option<End>> {
         let (console, outcome) = (self.console, self.if_stopped());
-        if !self.opponent.agrees_to(outcome, &self.record.game, &console.interruption) {
+        if !self.opponent.agrees_to(outcome, &self.record.game, &console.control) {
             console.say(format_args!("Bonduc plays on: it expects more than {outcome}."))?;
             return Ok(None);
         }
@@ -183,15 +183,15 @@ impl<'a> Sitting<'a> {
     }
 
     fn hint(&mut self) -> io::Result<()> {
-        let Some(best) = self.opponent.advise(&self.record.game, &self.console.interruption) else {
+        let Some(best) = self.opponent.advise(&self.record.game, &self.console.control) else {
             return Ok(());
         };
-        let (worth, line) = (Worth::of(&best), joined(&best.line));
-        let outlook = match worth.proven_result() {
+        let (value, line) = (best.value(), joined(&best.line));
+        let outlook = match value.result() {
             Some(result) => format!("a proven {result}"),
-            None => format!("an expected score of {:.0}%", 100.0 * worth.score()),
+            None => format!("an expected score of {:.0}%", 100.0 * value.score()),
         };
-        let (chosen, seeds) = (best.line[0], worth.seeds());
+        let (chosen, seeds) = (best.line[0], value.lead());
         self.console
             .say(format_args!("Hint: {chosen}, for {seeds:+.1} seeds and {outlook} ({line:.12})."))
     }
@@ -233,9 +233,8 @@ impl<'a> Sitting<'a> {
         }
     }
 
-    /// Each side keeps its row, as when there is no move.
     fn if_stopped(&self) -> Outcome {
-        Outcome::new(self.record.game.position().board(), Ending::NoMove)
+        Outcome::agreed(self.record.game.position().board())
     }
 
     fn finish(&mut self, outcome: Outcome, cause: &str) -> io::Result<End> {

@@ -1,27 +1,16 @@
 //! `bonduc review`
 
-mod json;
 mod text;
 
 use std::{
     io::{self, Write},
     path::PathBuf,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use anyhow::{Context, ensure};
-use rayon::prelude::*;
 
-use super::{
-    effort::EffortFlags, games, interruption::Interruption, progress::Progress, shared::ThreadsFlag,
-};
-use crate::{
-    analysis::Review,
-    endgame::Tables,
-    game::Game,
-    notation::{Ogn, Record},
-    search::{Control, Info},
-};
+use super::{effort::EffortFlags, games, interruption, progress::Progress, shared::ThreadsFlag};
+use crate::notation::{Ogn, Record};
 
 const DEFAULT_MILLISECONDS: u32 = 200;
 
@@ -54,18 +43,14 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let records = chosen_games(arguments)?;
     check_outputs(arguments)?;
-    let (effort, tables) = (&arguments.effort, &arguments.effort.open_tables());
-    let (pool, interruption) = (arguments.threads.pool()?, Interruption::catch()?);
-    let progress = Progress::new(records.iter().map(|r| r.game.moves().len() as u64).sum());
-    progress.set_label("reviewing");
-    let (count, done, control) = (records.len(), AtomicU64::new(0), Control::new());
-    let on_move = || progress.set_done(done.fetch_add(1, Relaxed) + 1);
+    let (effort, count) = (&arguments.effort, records.len());
+    let mut engine = effort.engine(arguments.threads.count_or(None), &effort.open_tables())?;
+    let (limits, progress) = (effort.limits(DEFAULT_MILLISECONDS), Progress::new("reviewing"));
+    let plies = records.iter().map(|record| record.game.moves().len() as u64);
+    let controls = progress.follow(interruption::catch()?).parts(plies);
 
-    for (number, record) in (1..).zip(records) {
-        let search =
-            || pool.install(|| search_all(&record.game, effort, tables, &control, on_move));
-        let searches = interruption.stopping(&control, search)?;
-        let review = Review::new(record, &searches);
+    for ((number, record), control) in (1..).zip(records).zip(controls) {
+        let review = engine.review(record, &limits, &control);
         // Files first: a reader of stdout may hang up.
         if let Some(path) = &arguments.html {
             games::save(&games::numbered(path, number, count), &review.page())?;
@@ -77,7 +62,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
             )?;
         }
         let gap = if number < count && !arguments.json { "\n" } else { "" };
-        let text = if arguments.json { json::of(&review) } else { text::Text(&review).to_string() };
+        let text = if arguments.json { serde_json::to_string(&review)? } else { text::of(&review) };
         progress.suspend(|| writeln!(io::stdout(), "{text}{gap}"))?;
         ensure!(!control.is_stopped(), "interrupted: some moves are not reviewed");
     }
@@ -108,27 +93,4 @@ fn chosen_games(arguments: &Arguments) -> anyhow::Result<Vec<Record>> {
     let chosen =
         chosen.with_context(|| format!("--number: the games are 1 to {}", records.len()))?;
     Ok(vec![chosen.clone()])
-}
-
-/// The lines of the position before each move. A search that was cut short gives none.
-fn search_all(
-    game: &Game,
-    effort: &EffortFlags,
-    tables: &Tables,
-    control: &Control,
-    on_move: impl Fn() + Sync,
-) -> anyhow::Result<Vec<Vec<Info>>> {
-    let limits = effort.limits(DEFAULT_MILLISECONDS);
-    let plies = (0..game.moves().len()).into_par_iter();
-    let searches = plies.map_init(
-        || effort.analyst(1, tables),
-        |analyst, ply| {
-            let analyst = analyst.as_mut().map_err(|error| anyhow::anyhow!("{error}"))?;
-            let search = || analyst.lines(&game.after(ply), &limits, control, |_| {});
-            let lines = (!control.is_stopped()).then(search).filter(|_| !control.is_stopped());
-            on_move();
-            Ok(lines.unwrap_or_default())
-        },
-    );
-    searches.collect()
 }

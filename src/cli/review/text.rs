@@ -1,51 +1,52 @@
 //! A review for the terminal.
 
-use std::fmt;
-
 use crate::{
-    analysis::{Judgement, Review, Summary, Worth},
+    analysis::{Judgement, PlayerSummary, Review, ReviewedMove},
+    cli::{table::plain_table, values},
     game::Side,
     notation::joined,
 };
 
 const SHOWN_PLIES: usize = 12;
 
-pub(super) struct Text<'a>(pub &'a Review);
+pub(super) fn of(review: &Review) -> String {
+    let players = [Side::South, Side::North].map(|side| (side, review.summary(side)));
+    let [south, north] = [0, 1].map(|side| &players[side].1.name);
+    let title = format!("{south} v {north}. Values are for the side that moved.");
+    [title, moves(review), summary(&players), review.story().join("\n")].join("\n\n")
+}
 
-impl fmt::Display for Text<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (review, players) = (self.0, [Side::South, Side::North].map(|s| self.0.summary(s)));
-        writeln!(
-            f,
-            "{} v {}. Values are for the side that moved.\n",
-            players[0].name, players[1].name
-        )?;
-        writeln!(f, "    Move   {}   Cost  Better", Worth::HEADINGS)?;
-        for (ply, reviewed) in review.moves.iter().enumerate() {
-            let mut row = format!("{:>8}", review.label(ply));
-            match reviewed {
-                None => row += "    not reviewed",
-                Some(reviewed) => {
-                    let mark = reviewed.judgement().map_or("", Judgement::mark);
-                    row += &format!("{mark:<2} {}", reviewed.played);
-                    if !reviewed.was_best() {
-                        let (cost, line) = (reviewed.lost_seeds(), joined(&reviewed.best_line));
-                        row += &format!(" {cost:>6.2}  {line:.SHOWN_PLIES$}");
-                    }
-                }
-            }
-            writeln!(f, "{}", row.trim_end())?;
-        }
-        writeln!(f, "\n       Best moves  Inaccuracies  Mistakes  Blunders  Seeds lost")?;
-        for (side, summary) in [Side::South, Side::North].into_iter().zip(players) {
-            let Summary { moves, best_moves, inaccuracies, mistakes, blunders, lost_seeds, .. } =
-                summary;
-            let best = format!("{best_moves} of {moves}");
-            writeln!(
-                f,
-                "{side} {best:>11} {inaccuracies:>13} {mistakes:>9} {blunders:>9} {lost_seeds:>11.1}"
-            )?;
-        }
-        write!(f, "\n{}", review.story().join("\n"))
-    }
+fn moves(review: &Review) -> String {
+    let row = |(ply, reviewed): (usize, &Option<ReviewedMove>)| {
+        let mark = reviewed.as_ref().and_then(ReviewedMove::judgement).map_or("", Judgement::mark);
+        let better = match reviewed {
+            None => [String::new(), "not reviewed".to_owned()],
+            Some(reviewed) if reviewed.was_best() => Default::default(),
+            Some(reviewed) => [
+                format!("{:.2}", reviewed.lost_seeds()),
+                format!("{:.SHOWN_PLIES$}", joined(reviewed.best().pv())),
+            ],
+        };
+        (
+            format!("{}{mark:<2}", review.label(ply)),
+            reviewed.as_ref().map(ReviewedMove::played),
+            better,
+        )
+    };
+    values::table(["Cost", "Better"], review.moves().iter().enumerate().map(row))
+}
+
+fn summary(players: &[(Side, PlayerSummary)]) -> String {
+    let header = ["", "Best moves", "Inaccuracies", "Mistakes", "Blunders", "Seeds lost"];
+    let rows = players.iter().map(|(side, player)| {
+        [
+            side.to_string(),
+            format!("{} of {}", player.best_moves, player.moves),
+            player.inaccuracies.to_string(),
+            player.mistakes.to_string(),
+            player.blunders.to_string(),
+            format!("{:.1}", player.lost_seeds),
+        ]
+    });
+    plain_table(header, &[0], rows)
 }

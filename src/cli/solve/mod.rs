@@ -1,6 +1,5 @@
 //! `bonduc solve`
 
-mod json;
 mod text;
 
 use std::{
@@ -8,12 +7,15 @@ use std::{
     time::Duration,
 };
 
-use super::{batch::answer_stdin, progress::note, shared::ThreadsFlag, tb::TableFlags};
+use serde::Serialize;
+
+use super::{
+    batch::answer_stdin, interruption, progress::note, shared::ThreadsFlag, tb::TableFlags,
+};
 use crate::{
-    analysis::{Problem, Solver},
-    endgame::Tables,
-    engine::{Engine, Setting},
-    game::ROW_PITS,
+    analysis::{Problem, Solution},
+    control::Control,
+    search::Limits,
 };
 
 /// Give the result with best play, the value of every move and a best line
@@ -43,35 +45,37 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (rules, tables) = (arguments.tables.rules.rules, arguments.tables.open().0);
+    let move_time = arguments.movetime.map(|ms| Duration::from_millis(ms.into()));
+    let limits = &Limits { move_time, ..Limits::default() };
     if arguments.position.is_empty() && arguments.moves.is_none() {
         return answer_stdin(&arguments.threads.pool()?, rules, arguments.json, || {
-            let mut solver = solver(arguments, &tables)?;
-            Ok(move |problem: &Problem| answer(arguments, &mut solver, problem))
+            let mut engine = arguments.tables.engine(&tables)?;
+            Ok(move |problem: &Problem| {
+                output(arguments, &engine.solve(problem, limits, &Control::new()))
+            })
         });
     }
     let moves = arguments.moves.as_deref().unwrap_or("");
     let problem = Problem::read(&arguments.position.join(" "), moves, rules)?;
     problem.remark().into_iter().for_each(note);
-    let text = answer(arguments, &mut solver(arguments, &tables)?, &problem)?;
-    Ok(io::stdout().write_all(text.as_bytes())?)
+    let solution =
+        arguments.tables.engine(&tables)?.solve(&problem, limits, &interruption::catch()?);
+    Ok(io::stdout().write_all(output(arguments, &solution)?.as_bytes())?)
 }
 
-fn solver(arguments: &Arguments, tables: &Tables) -> anyhow::Result<Solver> {
-    let mut engine = Engine::new()?;
-    engine.apply(Setting::MultiPv(ROW_PITS))?;
-    engine.use_tables(arguments.tables.path(), tables);
-    Ok(Solver { tables: tables.clone(), engine })
+/// A solution with the command that would make it exact, which only the flags can give.
+#[derive(Serialize)]
+struct Advised<'a> {
+    #[serde(flatten)]
+    solution: &'a Solution,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    build: Option<String>,
 }
 
-fn answer(arguments: &Arguments, solver: &mut Solver, problem: &Problem) -> anyhow::Result<String> {
-    let is_beyond_tables = problem.seeds() > solver.tables.max_seeds();
-    let milliseconds = arguments.movetime.unwrap_or(if is_beyond_tables { 2000 } else { 60_000 });
-    let answer = solver.solve(problem, Duration::from_millis(milliseconds.into()));
-    let is_exact = answer.moves.iter().all(|appraisal| appraisal.proven.is_exact());
-    let advice =
-        (is_beyond_tables && !is_exact).then(|| arguments.tables.build_command(problem.seeds()));
-    let write = if arguments.json { json::write } else { text::write };
-    let mut text = Vec::new();
-    write(&mut text, problem, &answer, advice.as_deref())?;
-    Ok(String::from_utf8(text)?)
+fn output(arguments: &Arguments, solution: &Solution) -> anyhow::Result<String> {
+    let build = solution.tables_needed().map(|seeds| arguments.tables.build_command(seeds));
+    Ok(match arguments.json {
+        true => serde_json::to_string(&Advised { solution, build })? + "\n",
+        false => text::Text(solution, build).to_string(),
+    })
 }

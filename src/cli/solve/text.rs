@@ -1,51 +1,52 @@
-//! An answer for people.
+//! A solution for people.
 
-use std::io::{self, Write};
+use std::fmt;
 
 use crate::{
-    analysis::{Answer, Appraisal, Problem},
+    analysis::Solution,
+    game::{Certainty, Side, Value},
     notation::joined,
 };
 
-pub(super) fn write(
-    out: &mut impl Write,
-    problem: &Problem,
-    answer: &Answer,
-    advice: Option<&str>,
-) -> io::Result<()> {
-    let position = &answer.position;
-    let [south, north] = problem.totals(position.lead);
-    writeln!(out, "Position:  {problem}")?;
-    let [south_least, north_least] = problem.least_totals(position.proven);
-    let result = match problem.proven_result(position.proven) {
-        Some(Some(winner)) => format!("{winner} wins"),
-        Some(None) => "a draw".to_owned(),
-        None => "the result is open".to_owned(),
-    };
-    if position.proven.is_exact() {
-        writeln!(out, "Exact:     South {south}, North {north}: {result}")?;
-    } else {
-        writeln!(
-            out,
-            "Proven:    South at least {south_least}, North at least {north_least}: {result}"
-        )?;
-        writeln!(out, "Estimated: South {south}, North {north}")?;
+const SIDES: [Side; 2] = [Side::South, Side::North];
+
+/// With the command that would make it exact.
+pub(super) struct Text<'a>(pub &'a Solution, pub Option<String>);
+
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self(solution, build), value) = (self, self.0.value());
+        let [south, north] = SIDES.map(|side| solution.total(value, side));
+        writeln!(f, "Position:  {}", solution.problem())?;
+        let result = match solution.proven_winner(value) {
+            Some(Some(winner)) => format!("{winner} wins"),
+            Some(None) => "a draw".to_owned(),
+            None => "the result is open".to_owned(),
+        };
+        if value.certainty() == Certainty::Exact {
+            writeln!(f, "Exact:     South {south}, North {north}: {result}")?;
+        } else {
+            let least =
+                SIDES.map(|side| format!("{side} at least {}", solution.least_total(value, side)));
+            writeln!(f, "Proven:    {}: {result}", least.join(", "))?;
+            writeln!(f, "Estimated: South {south}, North {north}")?;
+        }
+        if solution.moves().is_empty() {
+            return writeln!(f, "The game is over.");
+        }
+        writeln!(f, "Line:      {}", joined(solution.pv()))?;
+        for valued in solution.moves() {
+            writeln!(f, "Move {}:    {}", valued.first(), totals(solution, valued.value()))?;
+        }
+        build.iter().try_for_each(|command| writeln!(f, "For an exact answer, run: {command}"))
     }
-    if answer.moves.is_empty() {
-        return writeln!(out, "The game is over.");
-    }
-    writeln!(out, "Line:      {}", joined(&position.line))?;
-    for appraisal in &answer.moves {
-        writeln!(out, "Move {}:    {}", appraisal.line[0], value(problem, appraisal))?;
-    }
-    advice.map_or(Ok(()), |command| writeln!(out, "For an exact answer, run: {command}"))
 }
 
-fn value(problem: &Problem, appraisal: &Appraisal) -> String {
-    let [south, north] = problem.totals(appraisal.lead);
-    if appraisal.proven.is_exact() {
+fn totals(solution: &Solution, value: Value) -> String {
+    let [south, north] = SIDES.map(|side| solution.total(value, side));
+    if value.certainty() == Certainty::Exact {
         return format!("{south}-{north}");
     }
-    let [south_least, north_least] = problem.least_totals(appraisal.proven);
+    let [south_least, north_least] = SIDES.map(|side| solution.least_total(value, side));
     format!("about {south}-{north} (proven: South at least {south_least}, North {north_least})")
 }

@@ -2,19 +2,21 @@
 
 use std::{
     io::{self, Write},
-    path::Path,
     time::Instant,
 };
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use indicatif::{DecimalBytes, HumanCount};
 
-use super::{LayerProgress, TableFlags};
+use super::{TableFlags, layer_by_layer};
 use crate::{
-    cli::{progress::note, shared::ThreadsFlag},
-    endgame::{Base, Build, Needs, board_count},
+    cli::{
+        progress::{Progress, note},
+        shared::ThreadsFlag,
+    },
+    endgame::index::board_count,
     game::ALL_SEEDS,
-    storage::{free_disk, free_memory},
+    retrograde::{Base, Build},
 };
 
 /// Build the tables for up to N seeds, going on from those already there
@@ -43,35 +45,21 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     if layers.is_empty() {
         note("Nothing to build: every layer is built in or in the folder.");
     } else {
-        check_room(&directory, build.needs(&layers))?;
+        let (needs, folder) = (build.needs(&layers), directory.display());
+        let (disk, memory) = (DecimalBytes(needs.disk), DecimalBytes(needs.memory));
+        note(format_args!("This needs {disk} of disk in {folder} and {memory} of memory."));
+        build.check_room(needs)?;
     }
-    let mut watcher = LayerProgress::new(layers.iter().copied())?;
-    for seeds in layers {
-        watcher.start(seeds);
+    let progress = Progress::new("building");
+    for (seeds, control) in layer_by_layer(layers, &progress)? {
         let started = Instant::now();
-        let loop_boards = pool.install(|| build.add(seeds, &watcher)).with_context(|| {
+        let loop_boards = pool.install(|| build.add(seeds, &control)).with_context(|| {
             format!("stopped at {seeds} seeds; the same command goes on from there")
         })?;
-        watcher.progress.suspend(|| note(layer_report(seeds, loop_boards, started)));
+        progress.suspend(|| note(layer_report(seeds, loop_boards, started)));
     }
     let (seeds, directory) = (arguments.seeds, directory.display());
     Ok(writeln!(io::stdout(), "The {rules} tables to {seeds} seeds are ready in {directory}")?)
-}
-
-fn check_room(directory: &Path, needs: Needs) -> anyhow::Result<()> {
-    let (disk, memory) = (DecimalBytes(needs.disk), DecimalBytes(needs.memory));
-    note(format_args!(
-        "This needs {disk} of disk in {} and {memory} of memory.",
-        directory.display()
-    ));
-    let resources =
-        [("disk", needs.disk, free_disk(directory)), ("memory", needs.memory, free_memory())];
-    for (resource, needed, free) in resources {
-        if let Some(free) = free.filter(|&free| free < needed) {
-            bail!("not enough {resource}: only {} is free; try fewer --seeds", DecimalBytes(free));
-        }
-    }
-    Ok(())
 }
 
 fn layer_report(seeds: u8, loop_boards: u64, started: Instant) -> String {

@@ -9,14 +9,16 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::{
-    interruption::Interruption,
+    interruption,
     progress::{Progress, note},
     shared::RulesFlag,
 };
 use crate::{
-    endgame::{Tables, Watcher, board_count, default_directory},
-    engine::TablePath,
+    control::Control,
+    endgame::{Tables, index::board_count},
+    engine::{Engine, OptionError, Setting, TablePath},
     game::Rules,
+    system::{default_directory, open_tables},
 };
 
 /// Build, check and count endgame tables
@@ -57,8 +59,15 @@ impl TableFlags {
         directory.context("there is no home directory to keep tables in: name a folder with --dir")
     }
 
-    /// The same folder, for an engine.
-    pub fn path(&self) -> TablePath {
+    /// An engine with the `tables` that these flags have opened.
+    pub fn engine(&self, tables: &Tables) -> Result<Engine, OptionError> {
+        let mut engine = Engine::new()?;
+        engine.apply(Setting::TablePath(self.path()))?;
+        engine.set_tables(tables.clone());
+        Ok(engine)
+    }
+
+    fn path(&self) -> TablePath {
         self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folder)
     }
 
@@ -76,43 +85,21 @@ impl TableFlags {
 
     /// Opens the tables, names each bad file on stderr, and counts those.
     pub fn open(&self) -> (Tables, usize) {
-        let Ok(directory) = self.directory() else {
-            return (Tables::built_in(self.rules.rules), 0);
-        };
-        let (tables, errors) = Tables::open(&directory, self.rules.rules);
+        let (tables, errors) = open_tables(&self.path(), self.rules.rules);
         errors.iter().for_each(|error| note(format_args!("error: {error}")));
         (tables, errors.len())
     }
 }
 
-/// Progress through layers, each weighed by its boards.
-struct LayerProgress {
-    progress: Progress,
-    interruption: Interruption,
-    boards_before: u64,
-    boards: u64,
-}
-
-impl LayerProgress {
-    fn new(layers: impl IntoIterator<Item = u8>) -> anyhow::Result<Self> {
-        let progress = Progress::new(layers.into_iter().map(board_count).sum());
-        Ok(Self { progress, interruption: Interruption::catch()?, boards_before: 0, boards: 0 })
-    }
-
-    fn start(&mut self, seeds: u8) {
-        self.boards_before += self.boards;
-        self.boards = board_count(seeds);
-        self.progress.set_label(format_args!("{seeds} seeds"));
-        self.reach(0.0);
-    }
-}
-
-impl Watcher for LayerProgress {
-    fn reach(&self, share: f64) {
-        self.progress.set_done(self.boards_before + (share * self.boards as f64) as u64);
-    }
-
-    fn should_stop(&self) -> bool {
-        self.interruption.has_come()
-    }
+/// Each layer with its part of the work, by its boards. The bar names a layer as it is taken.
+fn layer_by_layer(
+    layers: Vec<u8>,
+    progress: &Progress,
+) -> anyhow::Result<impl Iterator<Item = (u8, Control)>> {
+    let controls =
+        progress.follow(interruption::catch()?).parts(layers.iter().copied().map(board_count));
+    Ok(layers.into_iter().zip(controls).inspect(|(seeds, control)| {
+        progress.set_label(format_args!("{seeds} seeds"));
+        control.report(0.0);
+    }))
 }

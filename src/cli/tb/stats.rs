@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use anyhow::ensure;
 
-use super::{LayerProgress, TableFlags};
+use super::{TableFlags, layer_by_layer};
 use crate::{
-    cli::shared::ThreadsFlag,
-    endgame::{Lead, histogram},
+    cli::{progress::Progress, shared::ThreadsFlag},
+    game::Lead,
+    retrograde::histogram,
 };
 
 /// Count the boards with each value: the mover's seeds minus the opponent's, from the pits alone
@@ -26,16 +27,16 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (tables, bad_files) = arguments.tables.open();
     let pool = arguments.threads.pool()?;
     let mut out = io::stdout().lock();
+    // Rows are printed as each layer is counted, so their widths are fixed beforehand.
     let mut row = |seeds: &str, value: &str, count: &str| match arguments.csv {
         true => writeln!(out, "{seeds},{value},{count}"),
         false => writeln!(out, "{seeds:>5} {value:>5} {count:>12}"),
     };
     row("seeds", "value", "count")?;
-    let mut watcher = LayerProgress::new(0..=tables.max_seeds())?;
-    for seeds in 0..=tables.max_seeds() {
-        watcher.start(seeds);
-        let counts = pool.install(|| histogram(&tables, seeds, &watcher))?;
-        watcher.progress.suspend(|| {
+    let progress = Progress::new("counting");
+    for (seeds, control) in layer_by_layer((0..=tables.max_seeds()).collect(), &progress)? {
+        let counts = pool.install(|| histogram(&tables, seeds, &control))?;
+        progress.suspend(|| {
             counts.into_iter().try_for_each(|(Lead(value), count)| {
                 row(&seeds.to_string(), &value.to_string(), &count.to_string())
             })

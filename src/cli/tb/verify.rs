@@ -5,10 +5,14 @@ use std::io::{self, Write};
 use anyhow::ensure;
 use indicatif::HumanCount;
 
-use super::{LayerProgress, TableFlags};
+use super::{TableFlags, layer_by_layer};
 use crate::{
-    cli::{progress::note, shared::ThreadsFlag},
-    endgame::{board_count, verify},
+    cli::{
+        progress::{Progress, note},
+        shared::ThreadsFlag,
+    },
+    endgame::index::board_count,
+    retrograde::verify,
 };
 
 /// Check each table's checksums, and each value against its successors; solve loops again
@@ -34,13 +38,12 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let layers = arguments.from..=tables.max_seeds();
     ensure!(!layers.is_empty(), "the tables end at {} seeds", tables.max_seeds());
     let mut out = io::stdout().lock();
-    let mut watcher = LayerProgress::new(layers.clone())?;
-    for seeds in layers {
-        watcher.start(seeds);
-        let in_loops = HumanCount(pool.install(|| verify(&tables, seeds, &watcher))?);
+    let progress = Progress::new("verifying");
+    for (seeds, control) in layer_by_layer(layers.collect(), &progress)? {
+        let in_loops = HumanCount(pool.install(|| verify(&tables, seeds, &control))?);
         let boards = HumanCount(board_count(seeds));
         let report = || writeln!(out, "{seeds:>2} seeds: ok, {boards} boards, {in_loops} in loops");
-        watcher.progress.suspend(report)?;
+        progress.suspend(report)?;
     }
     Ok(())
 }

@@ -12,9 +12,10 @@ use anyhow::Context;
 use super::Common;
 use crate::{
     cli::{
-        interruption::Interruption,
+        interruption,
         progress::{Progress, note},
     },
+    control::Control,
     training::{Dataset, Fit, Model, Schedule},
 };
 
@@ -57,18 +58,18 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let schedule = Schedule { samples, rate, seed: common.seed };
     let mut fit = Fit::new(model, &data, &tables, schedule, &checkpoint)?;
 
-    let (interruption, resumed_at) = (Interruption::catch()?, fit.steps_done());
+    let (progress, resumed_at) = (Progress::new("training"), fit.steps_done());
+    let control = progress.follow(interruption::catch()?);
     // At once, so that a place that can't be written shows before the work is done.
     fit.save(&checkpoint)?;
-    let progress = Progress::new(fit.steps().saturating_sub(resumed_at).into());
-    progress.set_label("training");
     let mut last_save = Instant::now();
     while fit.steps_done() < fit.steps() {
         fit.step();
-        progress.set_done((fit.steps_done() - resumed_at).into());
-        if interruption.has_come() || last_save.elapsed() >= SAVE_INTERVAL {
+        control
+            .report(f64::from(fit.steps_done() - resumed_at) / f64::from(fit.steps() - resumed_at));
+        if control.is_stopped() || last_save.elapsed() >= SAVE_INTERVAL {
             fit.save(&checkpoint)?;
-            interruption.check()?;
+            control.check().context("the same command goes on from here")?;
             progress.suspend(|| note(fit.held_out_losses()));
             last_save = Instant::now();
         }
@@ -86,8 +87,6 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 fn open(paths: &[PathBuf]) -> anyhow::Result<Dataset> {
-    const WHOLE: usize = 1000;
-    let progress = Progress::new(WHOLE as u64);
-    progress.set_label("checking the data");
-    Ok(Dataset::open(paths, |done, all| progress.set_done((done * WHOLE / all) as u64))?)
+    let progress = Progress::new("checking the data");
+    Ok(Dataset::open(paths, &progress.follow(Control::new()))?)
 }

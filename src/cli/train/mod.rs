@@ -8,9 +8,11 @@ use std::path::PathBuf;
 
 use super::shared::ThreadsFlag;
 use crate::{
-    endgame::{Tables, default_directory},
+    endgame::Tables,
+    engine::TablePath,
     eval::Parameters,
     game::Rules,
+    system::{map, open_tables},
 };
 
 /// Make self-play data and train networks on it
@@ -54,15 +56,14 @@ struct Common {
 
 impl Common {
     fn parameters(&self) -> anyhow::Result<Parameters> {
-        Ok(self.network.as_deref().map_or_else(|| Ok(Parameters::built_in()), Parameters::read)?)
+        let Some(path) = &self.network else { return Ok(Parameters::built_in()) };
+        Ok(Parameters::decode(map(path)?)?)
     }
 
     /// A bad table ends the run here, since hours of worse labels would go unnoticed.
     fn tables(&self) -> anyhow::Result<Tables> {
-        let Some(directory) = self.dir.clone().or_else(default_directory) else {
-            return Ok(Tables::built_in(Rules::Abapa));
-        };
-        let (tables, errors) = Tables::open(&directory, Rules::Abapa);
+        let path = self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folder);
+        let (tables, errors) = open_tables(&path, Rules::Abapa);
         errors.into_iter().next().map_or(Ok(tables), |error| Err(error.into()))
     }
 }

@@ -11,7 +11,7 @@ use anyhow::Context;
 
 use super::Common;
 use crate::{
-    cli::{interruption::Interruption, progress::Progress},
+    cli::{interruption, progress::Progress},
     eval::Network,
     training::{SelfPlay, write_samples},
 };
@@ -45,8 +45,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let self_play = SelfPlay { network, endgames, nodes, seed: common.seed };
     fs::create_dir_all(out).with_context(|| format!("creating {}", out.display()))?;
 
-    let (interruption, progress) = (Interruption::catch()?, Progress::new(games));
-    progress.set_label("self-play");
+    let progress = Progress::new("self-play");
+    let control = progress.follow(interruption::catch()?);
     let stride = GAMES_PER_LOOK * rayon::current_num_threads() as u64;
     let (mut first, mut played, mut written) = (0, 0, 0);
     let saved = saved_games(out, common.seed).with_context(|| out.display().to_string())?;
@@ -57,8 +57,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         }
         let (end, mut samples) = (games.min(first + GAMES_PER_FILE), Vec::new());
         for start in (first..end).step_by(stride as usize) {
-            interruption.check()?;
-            progress.set_done(start);
+            control.check().context("the same command goes on from here")?;
+            control.report(start as f64 / games as f64);
             samples.extend(self_play.play(start..end.min(start + stride))?);
         }
         write_samples(

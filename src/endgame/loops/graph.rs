@@ -11,19 +11,20 @@ use crate::game::ROW_PITS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Player {
-    /// Wins by reaching the target.
-    Taker,
-    Denier,
+    /// Wins by reaching the target lead.
+    Attacker,
+    /// Wins by holding the attacker below it.
+    Defender,
 }
 
 impl Player {
     pub fn winner(target_is_reached: bool) -> Self {
-        if target_is_reached { Self::Taker } else { Self::Denier }
+        if target_is_reached { Self::Attacker } else { Self::Defender }
     }
 
-    /// Turns a lead of this player's into the taker's, or back.
+    /// Turns a lead of this player's into the attacker's, or back.
     pub fn orient<T: Neg<Output = T>>(self, lead: T) -> T {
-        if self == Self::Taker { lead } else { -lead }
+        if self == Self::Attacker { lead } else { -lead }
     }
 }
 
@@ -31,7 +32,7 @@ impl Not for Player {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self::winner(self == Self::Denier)
+        Self::winner(self == Self::Defender)
     }
 }
 
@@ -64,7 +65,7 @@ struct Links {
 struct State {
     mover: Player,
     /// Wins if this node is the first to recur.
-    keeper: Player,
+    winner_on_repeat: Player,
     winner: Option<Player>,
     is_expanded: bool,
     /// Scratch space, false between calls.
@@ -84,11 +85,11 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    pub fn add(&mut self, mover: Player, keeper: Player) -> Node {
+    pub fn add(&mut self, mover: Player, winner_on_repeat: Player) -> Node {
         let (is_expanded, is_marked) = (false, false);
         self.states.push(State {
             mover,
-            keeper,
+            winner_on_repeat,
             winner: None,
             is_expanded,
             is_marked,
@@ -124,8 +125,8 @@ impl Graph {
         self.states[node.index()].mover
     }
 
-    pub fn keeper(&self, node: Node) -> Player {
-        self.states[node.index()].keeper
+    pub fn winner_on_repeat(&self, node: Node) -> Player {
+        self.states[node.index()].winner_on_repeat
     }
 
     pub fn winner(&self, node: Node) -> Option<Player> {
@@ -155,9 +156,9 @@ impl Graph {
     }
 
     /// Gives open nodes their winners, all at once, and then passes the wins back.
-    pub fn decide(&mut self, verdicts: impl IntoIterator<Item = (Node, Player)>) {
+    pub fn decide(&mut self, winners: impl IntoIterator<Item = (Node, Player)>) {
         let mark = self.mark();
-        for (node, winner) in verdicts {
+        for (node, winner) in winners {
             self.set_winner(node, winner, 0);
         }
         self.propagate(mark);
@@ -205,15 +206,16 @@ impl Graph {
         leads_there
     }
 
-    /// Decides the nodes of `region` from which a player can confine play to nodes that it keeps,
-    /// and what follows from them, until there are no more.
+    /// Decides the havens in `region`, and what follows from them, until there are no more. A haven
+    /// is a set of nodes whose repetitions all favour one player, and which that player can keep
+    /// play inside. Some node must then recur, so that player wins.
     pub fn settle(&mut self, region: &[Node]) {
         loop {
             let mark = self.mark();
             self.mark_havens(region);
             for &node in region {
                 if std::mem::take(&mut self.states[node.index()].is_marked) {
-                    self.set_winner(node, self.keeper(node), 0);
+                    self.set_winner(node, self.winner_on_repeat(node), 0);
                 }
             }
             if self.mark() == mark {
@@ -223,32 +225,33 @@ impl Graph {
         }
     }
 
-    /// Marks every candidate, then strikes out those that play can be forced away from.
+    /// Marks every open node as a haven, then strikes out those from which play can be forced out.
     fn mark_havens(&mut self, region: &[Node]) {
         for node in region {
             let state = &mut self.states[node.index()];
             state.is_marked = state.is_expanded && state.winner.is_none();
         }
-        let mut doubted = Vec::new();
+        let mut to_recheck = Vec::new();
         for &first in region.iter().rev() {
             let mut next = Some(first);
             while let Some(node) = next {
-                if self.states[node.index()].is_marked && !self.holds(node) {
+                if self.states[node.index()].is_marked && !self.stays_in_haven(node) {
                     self.states[node.index()].is_marked = false;
                     let is_marked = |node: &Node| self.states[node.index()].is_marked;
-                    doubted.extend(self.predecessors(node).filter(is_marked));
+                    to_recheck.extend(self.predecessors(node).filter(is_marked));
                 }
-                next = doubted.pop();
+                next = to_recheck.pop();
             }
         }
     }
 
-    /// Whether the keeper of an open node can have the next node marked and its own too.
-    fn holds(&self, node: Node) -> bool {
-        let keeper = self.keeper(node);
+    /// Whether the player whom a repetition of `node` favours can keep the next move inside its
+    /// haven. On its own turn one such move will do; on the other's, every move must stay or lose.
+    fn stays_in_haven(&self, node: Node) -> bool {
+        let winner_on_repeat = self.winner_on_repeat(node);
         let mut next = self.successors(node).iter().map(|next| self.states[next.index()]);
-        let is_haven = |state: State| state.is_marked && state.keeper == keeper;
-        if self.mover(node) == keeper {
+        let is_haven = |state: State| state.is_marked && state.winner_on_repeat == winner_on_repeat;
+        if self.mover(node) == winner_on_repeat {
             next.any(is_haven)
         } else {
             next.all(|state| is_haven(state) || state.winner.is_some())

@@ -68,7 +68,7 @@ impl PathSearch {
         search: impl FnOnce(&mut Self, &mut Graph) -> T,
     ) -> T {
         let mark = graph.mark();
-        graph.decide([(node, graph.keeper(node))]);
+        graph.decide([(node, graph.winner_on_repeat(node))]);
         self.depth += 1;
         let found = search(self, graph);
         self.depth -= 1;
@@ -90,7 +90,7 @@ impl PathSearch {
         }
         let killer = self.killers.get(&node).copied();
         moves.sort_by_key(|&next| {
-            (graph.is_open(next), Some(next) != killer, graph.keeper(next) != mover)
+            (graph.is_open(next), Some(next) != killer, graph.winner_on_repeat(next) != mover)
         });
         for next in moves {
             if self.winner(graph, next, give_up)? == mover {

@@ -5,11 +5,11 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use super::{
     Root,
     meter::Meter,
-    region::{Region, Verdict},
+    region::{Finding, Region},
 };
 use crate::{
-    endgame::{Lead, Span, loops::Player},
-    game::Pit,
+    endgame::loops::Player,
+    game::{Lead, Pit, Span},
 };
 
 /// What is known of a move: its mover's lead from the pits.
@@ -47,15 +47,15 @@ impl Candidate {
         self.likely = self.likely.min(self.proven.high);
     }
 
-    fn learn(&mut self, verdict: Verdict, target: Lead, short_of_it: Lead) {
-        match verdict {
-            Verdict::Proven { winner: Player::Taker, distance } => {
+    fn learn(&mut self, finding: Finding, target: Lead, short_of_it: Lead) {
+        match finding {
+            Finding::Proven { winner: Player::Attacker, distance } => {
                 (self.proven.low, self.distance) = (target, distance);
                 self.likely = self.likely.max(target);
             }
-            Verdict::Proven { winner: Player::Denier, .. } => self.cap(short_of_it),
-            Verdict::Likely(Player::Taker) => self.likely = self.likely.max(target),
-            Verdict::Likely(Player::Denier) => self.likely = self.likely.min(short_of_it),
+            Finding::Proven { winner: Player::Defender, .. } => self.cap(short_of_it),
+            Finding::Likely(Player::Attacker) => self.likely = self.likely.max(target),
+            Finding::Likely(Player::Defender) => self.likely = self.likely.min(short_of_it),
         }
     }
 }
@@ -108,9 +108,9 @@ impl<'a> Chooser<'a> {
             return false;
         }
         let short_of_it = target - Lead::step(self.root.board.rules());
-        for (pit, verdict) in region.advance(&open, meter) {
+        for (pit, finding) in region.advance(&open, meter) {
             let asked = moves.iter_mut().filter(|candidate| candidate.pit == pit);
-            asked.for_each(|candidate| candidate.learn(verdict, target, short_of_it));
+            asked.for_each(|candidate| candidate.learn(finding, target, short_of_it));
         }
         true
     }

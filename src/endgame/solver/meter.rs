@@ -1,8 +1,8 @@
 //! Counts the solver's work, and knows when it must stop.
 
 use crate::{
-    endgame::{Lead, Tables},
-    game::Board,
+    endgame::Tables,
+    game::{Board, Lead},
 };
 
 /// Nodes between two looks at the stop signal: some tens of microseconds.

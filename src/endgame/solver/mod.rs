@@ -13,8 +13,8 @@ use choice::{Candidate, Chooser};
 use meter::Meter;
 pub(crate) use root::Root;
 
-use super::{Lead, Span, Tables};
-use crate::game::{Game, Move, PitSet, ROW_PITS};
+use super::Tables;
+use crate::game::{Game, Lead, Move, PitSet, ROW_PITS, Value, ValuedMove};
 
 /// What to find out about a root.
 #[derive(Clone, Copy, Debug)]
@@ -25,22 +25,13 @@ pub(crate) struct Question {
     pub lines: usize,
 }
 
-/// Leads are final ones for the root's mover: stores included, and playing on past a majority.
+/// What was found out, and the work that it took.
 #[derive(Clone, Debug)]
-pub(crate) struct Solution {
-    /// Best first.
-    pub moves: Vec<SolvedMove>,
+pub(crate) struct SolvedRoot {
+    /// Best first. Lines go on as far as there was time, and past a majority.
+    pub moves: Vec<ValuedMove>,
     pub nodes: u64,
     pub probes: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct SolvedMove {
-    /// Exact if `proven` is, and otherwise the best guess within it.
-    pub lead: Lead,
-    pub proven: Span,
-    /// The move, then best play as far as there was time. It does not stop at a majority.
-    pub line: Vec<Move>,
 }
 
 /// Solves a root, or gives `None` if it is beyond the tables.
@@ -52,7 +43,7 @@ pub(crate) fn solve(
     root: &Root,
     question: Question,
     mut should_stop: impl FnMut(u64) -> bool,
-) -> Option<Solution> {
+) -> Option<SolvedRoot> {
     let value = tables.probe(root.board)?;
     let meter = &mut Meter::new(tables, &mut should_stop);
     let pits = root.moves().filter(|&pit| question.moves.contains(pit));
@@ -61,23 +52,21 @@ pub(crate) fn solve(
         moves.iter_mut().for_each(|candidate| candidate.cap(value));
     }
     let mut chooser = Chooser::new(root);
-    let mut lines: [Option<Vec<Move>>; ROW_PITS] = Default::default();
+    let mut pvs: [Option<Vec<Move>>; ROW_PITS] = Default::default();
     for place in 0..question.lines.max(1).min(moves.len()) {
         chooser.choose(&mut moves[place..], meter);
         if place < question.lines && moves[place].proven.is_exact() {
-            lines[moves[place].pit.index()] = Some(line(root, moves[place], meter));
+            pvs[moves[place].pit.index()] = Some(principal_variation(root, moves[place], meter));
         }
     }
     moves.sort_by_key(Candidate::rank);
     let stores = Lead::in_stores(root.board);
-    let solved = moves.iter().map(|candidate| SolvedMove {
-        lead: candidate.likely + stores,
-        proven: candidate.proven + stores,
-        line: lines[candidate.pit.index()]
-            .take()
-            .unwrap_or_else(|| vec![Move::new(root.board.mover(), candidate.pit)]),
+    let solved = moves.iter().map(|candidate| {
+        let value = Value::likely(candidate.likely + stores).within(candidate.proven + stores);
+        let alone = || vec![Move::new(root.board.mover(), candidate.pit)];
+        ValuedMove::new(value, pvs[candidate.pit.index()].take().unwrap_or_else(alone))
     });
-    Some(Solution { moves: solved.collect(), nodes: meter.nodes, probes: meter.probes })
+    Some(SolvedRoot { moves: solved.collect(), nodes: meter.nodes, probes: meter.probes })
 }
 
 /// [`solve`] for the last position of a game, with lines that end where the game would.
@@ -86,22 +75,23 @@ pub(crate) fn solve_game(
     game: &Game,
     question: Question,
     should_stop: impl FnMut(u64) -> bool,
-) -> Option<Solution> {
+) -> Option<SolvedRoot> {
     let mut solution = solve(tables, &Root::of(game), question, should_stop)?;
-    for SolvedMove { line, .. } in &mut solution.moves {
+    solution.moves.retain_mut(|ValuedMove { pv, depth, .. }| {
         let mut game = game.clone();
-        line.truncate(line.iter().take_while(|&&chosen| game.play(chosen).is_ok()).count());
-    }
-    solution.moves.retain(|solved| !solved.line.is_empty());
+        pv.truncate(pv.iter().take_while(|&&chosen| game.play(chosen).is_ok()).count());
+        *depth = pv.len() as u32;
+        !pv.is_empty()
+    });
     Some(solution)
 }
 
 /// Goes on from an exact move while each reply is proven to keep the lead.
-fn line(root: &Root, first: Candidate, meter: &mut Meter) -> Vec<Move> {
-    let (mut root, mut line) = (root.clone(), Vec::new());
+fn principal_variation(root: &Root, first: Candidate, meter: &mut Meter) -> Vec<Move> {
+    let (mut root, mut pv) = (root.clone(), Vec::new());
     let mut next = Some(first);
     while let Some(chosen) = next {
-        line.push(Move::new(root.board.mover(), chosen.pit));
+        pv.push(Move::new(root.board.mover(), chosen.pit));
         if meter.spend(1) {
             break;
         }
@@ -112,5 +102,5 @@ fn line(root: &Root, first: Candidate, meter: &mut Meter) -> Vec<Move> {
         Chooser::new(&root).keep(lead, &mut moves, meter);
         next = moves.into_iter().find(|candidate| candidate.proven.low == lead);
     }
-    line
+    pv
 }

@@ -1,8 +1,8 @@
 //! The boards around a root on which its history can matter, for one target.
 //!
 //! The tables' strategy for a lead never leaves the boards that are worth that lead. So a board
-//! worth more than every board that the taker must not repeat is won, whatever the history, and
-//! likewise for the denier. That leaves a narrow band of values to explore: mostly the best moves.
+//! worth more than every board that the attacker must not repeat is won, whatever the history, and
+//! likewise for the defender. That leaves a narrow band of values to explore: mostly the best moves.
 
 use std::collections::VecDeque;
 
@@ -12,10 +12,10 @@ use rustc_hash::FxHashMap;
 use super::{Root, meter::Meter};
 use crate::{
     endgame::{
-        Lead, Span, Tables,
+        Tables,
         loops::{Graph, Node, PathSearch, Player},
     },
-    game::{Board, Pit, ROW_PITS},
+    game::{Board, Ending, Lead, Pit, ROW_PITS, Span},
 };
 
 /// The first step of work, in nodes. Each later one adds half of the work so far.
@@ -31,7 +31,7 @@ const VISITS_A_NODE: usize = 8;
 
 /// Whether a move reaches the target.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Verdict {
+pub(super) enum Finding {
     /// With the plies until the tables alone suffice.
     Proven { winner: Player, distance: u16 },
     /// As far as the region is explored, taking the tables' word at its edge.
@@ -40,15 +40,15 @@ pub(super) enum Verdict {
 
 pub(super) struct Region<'a> {
     root: &'a Root,
-    /// For the root's mover, who is the taker, from the pits.
+    /// For the root's mover, who is the attacker, from the pits.
     target: Lead,
     /// Boards with a value outside it are decided by that value. It may be empty.
     band: Span,
     graph: Graph,
-    /// By node: the board and its value to the taker.
+    /// By node: the board and its value to the attacker.
     boards: Vec<(Board, Lead)>,
     nodes: FxHashMap<Board, Node>,
-    /// Stand for every board that is won by the taker, and by the denier.
+    /// Stand for every board that is won by the attacker, and by the defender.
     sinks: [Node; 2],
     history: Vec<Node>,
     search: PathSearch,
@@ -65,8 +65,8 @@ impl<'a> Region<'a> {
 
     fn with_band(root: &'a Root, target: Lead, band: Span, meter: &mut Meter) -> Self {
         let mut graph = Graph::default();
-        let sinks = [Player::Taker, Player::Denier].map(|player| graph.add(player, player));
-        graph.decide(sinks.into_iter().zip([Player::Taker, Player::Denier]));
+        let sinks = [Player::Attacker, Player::Defender].map(|player| graph.add(player, player));
+        graph.decide(sinks.into_iter().zip([Player::Attacker, Player::Defender]));
         let mut region = Self {
             root,
             target,
@@ -83,7 +83,7 @@ impl<'a> Region<'a> {
         for &board in root.earlier.iter().chain([&root.board]) {
             let value = region.mover(board).orient(meter.probe(board));
             let node = region.add(board, value);
-            region.graph.decide([(node, region.graph.keeper(node))]);
+            region.graph.decide([(node, region.graph.winner_on_repeat(node))]);
             region.history.push(node);
             region.band = region.band_with(node, meter.tables);
         }
@@ -96,8 +96,8 @@ impl<'a> Region<'a> {
     }
 
     /// Takes a step towards proving that one of `moves` reaches the target, or that none does.
-    /// Gives a verdict on each, unless stopped without a proof.
-    pub fn advance(&mut self, moves: &[Pit], meter: &mut Meter) -> Vec<(Pit, Verdict)> {
+    /// Gives a finding on each, unless stopped without a proof.
+    pub fn advance(&mut self, moves: &[Pit], meter: &mut Meter) -> Vec<(Pit, Finding)> {
         let (began, step) = (meter.nodes, FIRST_STEP.max(self.work / 2));
         let starts = loop {
             let starts: Vec<_> =
@@ -109,13 +109,13 @@ impl<'a> Region<'a> {
         };
         meter.spend(1);
         self.work += meter.nodes - began;
-        let mut verdicts: Vec<_> = starts.iter().map(|&start| self.proof(start)).collect();
+        let mut findings: Vec<_> = starts.iter().map(|&start| self.proof(start)).collect();
         if !self.is_answered(&starts) && !meter.is_stopped() {
-            for (verdict, guess) in verdicts.iter_mut().zip(self.guess(&starts)) {
-                verdict.get_or_insert(Verdict::Likely(guess));
+            for (finding, guess) in findings.iter_mut().zip(self.guess(&starts)) {
+                finding.get_or_insert(Finding::Likely(guess));
             }
         }
-        moves.iter().zip(verdicts).filter_map(|(&pit, verdict)| Some((pit, verdict?))).collect()
+        moves.iter().zip(findings).filter_map(|(&pit, finding)| Some((pit, finding?))).collect()
     }
 
     /// Fails with a wider band if a tangled board shows that this one was too narrow.
@@ -149,7 +149,7 @@ impl<'a> Region<'a> {
 
     fn is_answered(&self, starts: &[Node]) -> bool {
         let mut winners = starts.iter().map(|&start| self.winner(start));
-        winners.clone().any(|winner| winner == Some(Player::Taker))
+        winners.clone().any(|winner| winner == Some(Player::Attacker))
             || winners.all(|winner| winner.is_some())
     }
 
@@ -157,9 +157,9 @@ impl<'a> Region<'a> {
         self.graph.winner(start).or_else(|| self.searched.get(&start).copied())
     }
 
-    fn proof(&self, node: Node) -> Option<Verdict> {
+    fn proof(&self, node: Node) -> Option<Finding> {
         let distance = self.graph.distance(node);
-        self.winner(node).map(|winner| Verdict::Proven { winner, distance })
+        self.winner(node).map(|winner| Finding::Proven { winner, distance })
     }
 
     fn settle(&mut self, starts: &[Node]) {
@@ -206,15 +206,16 @@ impl<'a> Region<'a> {
 
     fn add(&mut self, board: Board, value: Lead) -> Node {
         let mover = self.mover(board);
-        let keeper = Player::winner(mover.orient(Lead::on_repetition(board)) >= self.target);
-        let node = self.graph.add(mover, keeper);
+        let winner_on_repeat =
+            Player::winner(mover.orient(Ending::Repetition.lead_from_pits(board)) >= self.target);
+        let node = self.graph.add(mover, winner_on_repeat);
         self.boards.push((board, value));
         self.nodes.insert(board, node);
         node
     }
 
     fn mover(&self, board: Board) -> Player {
-        if board.mover() == self.root.board.mover() { Player::Taker } else { Player::Denier }
+        if board.mover() == self.root.board.mover() { Player::Attacker } else { Player::Defender }
     }
 
     /// The band that allows for this node having been visited. The strategy for any lead within
@@ -223,9 +224,9 @@ impl<'a> Region<'a> {
         let (board, value) = self.boards[node.index()];
         let tangle = tables.tangle(board).map(|span| self.graph.mover(node).orient(span));
         let span = tangle.into_iter().fold(Span::exactly(value), Span::join);
-        match self.graph.keeper(node) {
-            Player::Taker => Span { low: span.low.min(self.band.low), ..self.band },
-            Player::Denier => Span { high: span.high.max(self.band.high), ..self.band },
+        match self.graph.winner_on_repeat(node) {
+            Player::Attacker => Span { low: span.low.min(self.band.low), ..self.band },
+            Player::Defender => Span { high: span.high.max(self.band.high), ..self.band },
         }
     }
 

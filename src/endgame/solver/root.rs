@@ -1,9 +1,6 @@
 //! A board with its history.
 
-use crate::{
-    endgame::Lead,
-    game::{Board, Game, Pit, PitSet},
-};
+use crate::game::{Board, Ending, Game, Lead, Pit, PitSet};
 
 /// Where solving starts. Unlike a [`Game`], it plays on past a majority, and its stores may be empty.
 #[derive(Clone, Debug)]
@@ -30,11 +27,8 @@ impl Root {
 
     /// The mover's lead from the pits, if play has ended.
     pub fn ending(&self) -> Option<Lead> {
-        if self.board.moves().is_empty() {
-            Some(Lead::in_rows(self.board))
-        } else {
-            self.earlier.contains(&self.board).then(|| Lead::on_repetition(self.board))
-        }
+        let ending = Ending::past_majority(self.board, || self.earlier.contains(&self.board))?;
+        Some(ending.lead_from_pits(self.board))
     }
 
     /// The legal moves: none if play has ended.

@@ -1,0 +1,89 @@
+//! How often engines find the only move that keeps the result. docs/strength.md has the method.
+
+#[path = "support/client.rs"]
+mod client;
+#[path = "support/games.rs"]
+mod games;
+
+use std::{cmp::Reverse, fs, iter, path::PathBuf};
+
+use bonduc::{Move, Position, Tables};
+use clap::Parser;
+use client::Client;
+use games::{plain_engine, seeds_on, self_play, tables_to};
+use rand::{
+    Rng, SeedableRng,
+    seq::{IteratorRandom, SliceRandom},
+};
+use rand_chacha::ChaCha8Rng;
+
+/// For each move of the games that the positions come from.
+const NODES: u64 = 200;
+
+#[derive(Parser)]
+struct Arguments {
+    /// Commands of the engines to test
+    #[arg(required = true)]
+    engines: Vec<String>,
+    /// Seeds on the board, 14 or more: those layers have no loops, so entries value moves exactly
+    #[arg(long, value_delimiter = ',', default_value = "17,18")]
+    seeds: Vec<u8>,
+    #[arg(long, default_value_t = 1000)]
+    positions: usize,
+    /// The limit for each position
+    #[arg(long, default_value = "movetime 100")]
+    go: String,
+    /// Keeps the positions for later runs, which read it instead of making their own
+    #[arg(long)]
+    file: Option<PathBuf>,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+fn main() {
+    let arguments = Arguments::parse();
+    let saved = arguments.file.as_ref().and_then(|file| fs::read_to_string(file).ok());
+    let quiz = saved.unwrap_or_else(|| make_quiz(&arguments));
+    let questions: Vec<_> =
+        quiz.lines().filter_map(|line| line.split_once(' ')).take(arguments.positions).collect();
+    for command in &arguments.engines {
+        let mut engine = Client::start(command);
+        let is_found = |(position, answer): &&(&str, &str)| {
+            engine.ask("ucinewgame\nisready", "readyok");
+            let commands = format!("position fen {position}\ngo {}", arguments.go);
+            engine.ask(&commands, "bestmove").starts_with(answer)
+        };
+        let (found, all) = (questions.iter().filter(is_found).count(), questions.len());
+        println!("{found} of {all} ({:.2}%): {command}", 100.0 * found as f64 / all as f64);
+    }
+}
+
+/// Lines of a position and its move, each from a game of its own.
+fn make_quiz(Arguments { seeds, positions, file, seed, .. }: &Arguments) -> String {
+    let (least, most) = (*seeds.iter().min().unwrap(), *seeds.iter().max().unwrap());
+    let (tables, mut engine) = (tables_to(most), plain_engine());
+    let random = &mut ChaCha8Rng::seed_from_u64(*seed);
+    let from_a_game = || {
+        let mut passed = self_play(&mut engine, NODES, least, random).1;
+        passed.retain(|(position, _)| seeds.contains(&seeds_on(*position)));
+        passed.shuffle(random);
+        passed.iter().find_map(|(position, _)| sharpened(*position, &tables, random))
+    };
+    let questions = iter::repeat_with(from_a_game).flatten().take(*positions);
+    let quiz: String = questions.map(|(position, only)| format!("{position} {only}\n")).collect();
+    file.iter().for_each(|file| fs::write(file, &quiz).unwrap());
+    quiz
+}
+
+/// The same pits, with stores such that just one of three or more moves keeps the result.
+fn sharpened(at: Position, tables: &Tables, random: &mut impl Rng) -> Option<(Position, Move)> {
+    let with_store = |south: u8| {
+        let stores = [south, (48 - seeds_on(at)).checked_sub(south).filter(|&north| north <= 24)?];
+        let position = Position::new(at.pits(), stores, at.mover(), at.rules()).ok()?;
+        let result = |chosen| -tables.final_lead(position.play(chosen).unwrap()).unwrap().signum();
+        let mut moves: Vec<_> = position.legal_moves().map(|m| (result(m), m)).collect();
+        moves.sort_by_key(|&(result, _)| Reverse(result));
+        (moves.len() >= 3 && moves[0].0 > moves[1].0).then(|| (position, moves[0].1))
+    };
+    (0..=24).filter_map(with_store).choose(random)
+}

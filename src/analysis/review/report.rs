@@ -1,0 +1,88 @@
+//! A reviewed game, and what can be read from it.
+
+use serde::Serialize;
+
+use super::{Judgement, ReviewedMove};
+use crate::{
+    game::{Move, Side, Value},
+    notation::Record,
+};
+
+/// One player's moves in a [`Review`], counted.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PlayerSummary {
+    /// As the record gives it, or else the side's.
+    pub name: String,
+    /// The moves that were reviewed.
+    pub moves: usize,
+    /// Those than which none was better.
+    pub best_moves: usize,
+    /// Those marked `?!`.
+    pub inaccuracies: usize,
+    /// Those marked `?`.
+    pub mistakes: usize,
+    /// Those marked `??`.
+    pub blunders: usize,
+    /// The seeds of final lead that they gave up in all.
+    pub lost_seeds: f64,
+}
+
+/// A game with a verdict on each move. Its JSON is that of `bonduc review`.
+#[derive(Clone, Debug)]
+pub struct Review {
+    pub(super) record: Record,
+    pub(super) moves: Vec<Option<ReviewedMove>>,
+}
+
+impl Review {
+    /// One for each move of the game: `None` if it came after the end, or the review was stopped.
+    pub fn moves(&self) -> &[Option<ReviewedMove>] {
+        &self.moves
+    }
+
+    /// The reviewed moves, each with its index.
+    pub(super) fn reviewed(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (usize, Move, &ReviewedMove)> + Clone {
+        let moves = self.record.game.moves().iter().zip(&self.moves).enumerate();
+        moves.filter_map(|(ply, (&chosen, reviewed))| Some((ply, chosen, reviewed.as_ref()?)))
+    }
+
+    /// How `side` played.
+    pub fn summary(&self, side: Side) -> PlayerSummary {
+        let own = self.reviewed().filter(|(_, chosen, _)| chosen.side() == side).map(|(.., r)| r);
+        let count = |judgement| own.clone().filter(|r| r.judgement() == Some(judgement)).count();
+        let name =
+            self.record.tags.get(&side.to_string()).filter(|name| !matches!(*name, "" | "?"));
+        PlayerSummary {
+            name: name.map_or_else(|| side.to_string(), |name| name.replace(char::is_control, " ")),
+            moves: own.clone().count(),
+            best_moves: own.clone().filter(|reviewed| reviewed.was_best()).count(),
+            inaccuracies: count(Judgement::Inaccuracy),
+            mistakes: count(Judgement::Mistake),
+            blunders: count(Judgement::Blunder),
+            lost_seeds: (100.0 * own.fold(0.0, |sum, r| sum + r.lost_seeds())).round() / 100.0,
+        }
+    }
+
+    /// The index of the last marked move that changed the likeliest result, or else of the dearest.
+    pub fn turning_point(&self) -> Option<usize> {
+        let likeliest = |value: Value| value.chances().likeliest();
+        let marked = self.reviewed().filter(|(.., reviewed)| reviewed.judgement().is_some());
+        let decisive =
+            marked.clone().rfind(|(.., r)| likeliest(r.best().value) != likeliest(r.played()));
+        let dearest = || marked.max_by(|a, b| a.2.lost_score().total_cmp(&b.2.lost_score()));
+        decisive.or_else(dearest).map(|(ply, ..)| ply)
+    }
+
+    /// The index of the first move after which the result is proven and stays the same, and what
+    /// that move is worth to South.
+    pub(super) fn proven_from(&self) -> Option<(usize, Value)> {
+        let for_south = self.reviewed().rev().map(|(ply, chosen, reviewed)| {
+            (ply, if chosen.side() == Side::South { reviewed.played() } else { -reviewed.played() })
+        });
+        let result = for_south.clone().next()?.1.result()?;
+        for_south.take_while(|(_, value)| value.result() == Some(result)).last()
+    }
+}

@@ -1,0 +1,95 @@
+//! A book in memory, which many threads may add to at once.
+
+use std::path::Path;
+
+use dashmap::DashMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::{
+    book::{Book, BookError, Entry},
+    game::{Game, Position, Rules, Value},
+    system::write_stored,
+};
+
+/// Values settle in two or three passes, unless they go round a cycle.
+const MAX_PASSES: usize = 32;
+
+pub(super) struct Graph {
+    pub rules: Rules,
+    /// The fewest nodes that any leaf was given.
+    pub leaf_nodes: u64,
+    pub entries: DashMap<Position, Entry, FxBuildHasher>,
+}
+
+impl Graph {
+    pub fn new(rules: Rules) -> Self {
+        Self { rules, leaf_nodes: u64::MAX, entries: DashMap::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn entry(&self, position: Position) -> Option<Entry> {
+        self.entries.get(&position).map(|entry| *entry)
+    }
+
+    /// Adds a book. Of a position that is here already, it takes only the proofs.
+    pub fn absorb(&mut self, book: &Book) -> Result<(), BookError> {
+        book.check_rules(self.rules)?;
+        for theirs in book.entries() {
+            let ours = self.entry(theirs.position).unwrap_or(theirs);
+            let merged = Entry::new(ours.position, |chosen, _| {
+                let is_new_proof = theirs.is_proven(chosen) && !ours.is_proven(chosen);
+                if is_new_proof { theirs.value_of(chosen) } else { ours.value_of(chosen) }
+            });
+            self.entries.insert(merged.position, merged);
+        }
+        self.leaf_nodes = self.leaf_nodes.min(book.leaf_nodes());
+        self.back_up();
+        Ok(())
+    }
+
+    /// Gives each move that stays in the book, or ends the game, the value of the position that it leads to.
+    pub fn back_up(&self) {
+        let order = self.nearest_first();
+        for _ in 0..MAX_PASSES {
+            let changed = order.iter().rev().filter(|&&position| self.refresh(position));
+            if changed.count() == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Returns whether a value changed. A proof is never given up for an estimate.
+    fn refresh(&self, position: Position) -> bool {
+        let Some(old) = self.entry(position) else { return false };
+        let new = Entry::new(position, |chosen, next| {
+            let ended = || Some(Value::of_outcome(Game::new(next).outcome()?, chosen.side()));
+            let below = self.entry(next).map(|next| -next.value()).or_else(ended);
+            below
+                .filter(|below| below.result().is_some() || !old.is_proven(chosen))
+                .or(old.value_of(chosen))
+        });
+        self.entries.insert(position, new) != Some(new)
+    }
+
+    fn nearest_first(&self) -> Vec<Position> {
+        let mut order = vec![Position::start(self.rules)];
+        let mut seen: FxHashSet<Position> = order.iter().copied().collect();
+        let mut done = 0;
+        while let Some(&position) = order.get(done) {
+            let successors = position.successors().map(|(_, next)| next);
+            order.extend(successors.filter(|at| self.entries.contains_key(at) && seen.insert(*at)));
+            done += 1;
+        }
+        order
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), BookError> {
+        let entries = self.entries.iter().map(|entry| *entry);
+        write_stored(path, Book::FORMAT, |file| {
+            Book::write_body(self.rules, self.leaf_nodes, entries, file)
+        })
+    }
+}

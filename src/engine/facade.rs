@@ -1,0 +1,284 @@
+//! The engine: it holds the options, and chooses between the book, the tables and a search.
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    path::Path,
+    sync::Arc,
+};
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use super::{
+    Host, OptionError, Setting, SkillLevel, TablePath, opening::OwnBook, options::DEFAULT_HASH,
+};
+use crate::{
+    book::{Book, BookError},
+    control::Control,
+    endgame::{TableError, Tables},
+    eval::Network,
+    game::{Game, Move, ROW_PITS, Rules},
+    search::{Info, Limits, OutOfMemory, Search, SearchOptions, TranspositionTable},
+};
+
+/// The engine: its options, and what it remembers from one search to the next.
+///
+/// ```
+/// use bonduc::{Control, Engine, Game, Limits, Position, Rules};
+///
+/// let mut engine = Engine::new()?;
+/// engine.set_option("MultiPV", "2")?;
+/// let game = Game::new(Position::start(Rules::Abapa));
+/// let analysis = engine.search(&game, &Limits::depth(8), &Control::new(), |_| {});
+/// assert_eq!(analysis.lines.len(), 2);
+/// assert!(analysis.best_move().is_some());
+/// # Ok::<(), bonduc::OptionError>(())
+/// ```
+pub struct Engine {
+    host: &'static dyn Host,
+    options: SearchOptions,
+    tt: TranspositionTable,
+    network: Arc<Network>,
+    table_path: TablePath,
+    /// For each rule set, opened when first needed.
+    endgames: [Option<Tables>; Rules::ALL.len()],
+    book: OwnBook,
+    skill: SkillLevel,
+    random: ChaCha8Rng,
+}
+
+/// Something that happens during a search.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A line has been searched more deeply. The last ones are also the search's result.
+    Line(&'a Info),
+    /// A table file can't be used, and the search goes on without it. Each is reported once.
+    BadTable(&'a TableError),
+    /// The `BookFile` is for other rules, and the search goes on without it. It is reported once.
+    BadBook(&'a BookError),
+}
+
+/// The result of a search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The best lines, best first: as many as `MultiPV` asks for, and none if the game is over.
+    pub lines: Vec<Info>,
+}
+
+impl Analysis {
+    /// The move to play.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.line.first().copied()
+    }
+
+    /// The answer that the engine expects to it.
+    pub fn expected_reply(&self) -> Option<Move> {
+        self.lines.first()?.line.get(1).copied()
+    }
+}
+
+impl Engine {
+    pub(crate) fn on(host: &'static dyn Host) -> Result<Self, OptionError> {
+        let mut tt = host.transposition_table(DEFAULT_HASH)?;
+        tt.clear();
+        Ok(Self {
+            host,
+            options: SearchOptions::DEFAULT,
+            tt,
+            network: Network::built_in(),
+            table_path: TablePath::DataDirectory,
+            endgames: Default::default(),
+            book: OwnBook::new(),
+            skill: SkillLevel::FULL,
+            random: generator(0),
+        })
+    }
+
+    /// An engine that knows what this one does, for one thread of work that is shared out.
+    pub(crate) fn fork(&self) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            host: self.host,
+            options: SearchOptions { threads: 1, ..self.options },
+            tt: self.host.transposition_table(self.tt.megabytes())?,
+            network: Arc::clone(&self.network),
+            table_path: self.table_path.clone(),
+            endgames: self.endgames.clone(),
+            book: self.book.clone(),
+            skill: self.skill,
+            random: self.random.clone(),
+        })
+    }
+
+    /// Sets one of the protocol's options. After an error the option is as it was, except that a
+    /// bad `BookFile` leaves no book. `OwnBook` is off until it is set.
+    ///
+    /// `Rules` and `UCI_ShowWDL` bear only on the protocol: a search follows the rules of its game.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        self.apply(Setting::parse(name, value)?)
+    }
+
+    /// Judges boards with `network`, as the option `EvalFile` does with a file.
+    pub fn set_network(&mut self, network: Network) {
+        self.use_network(Arc::new(network));
+    }
+
+    /// Takes `book` for its own, as the option `BookFile` does with a file.
+    pub fn set_book(&mut self, book: Book) {
+        self.book.set(Some(book));
+    }
+
+    /// Uses `tables` for games under their rules, until `TablePath` is set.
+    pub fn set_tables(&mut self, tables: Tables) {
+        let rules = tables.rules();
+        self.endgames[rules as usize] = Some(tables);
+    }
+
+    pub(crate) fn apply(&mut self, setting: Setting) -> Result<(), OptionError> {
+        match setting {
+            Setting::Hash(megabytes) => self.resize_tt(megabytes)?,
+            Setting::Threads(threads) => self.options.threads = threads,
+            Setting::MultiPv(lines) => self.options.multi_pv = lines,
+            Setting::Ponder(ponder) => self.options.ponder = ponder,
+            Setting::MoveOverhead(overhead) => self.options.move_overhead = overhead,
+            Setting::TablePath(path) => {
+                (self.table_path, self.endgames) = (path, Default::default())
+            }
+            Setting::EvalFile(None) => self.use_network(Network::built_in()),
+            Setting::EvalFile(Some(path)) => {
+                let network = self.host.read(&path).and_then(Network::decode);
+                self.set_network(network.map_err(OptionError::in_file("EvalFile"))?);
+            }
+            Setting::OwnBook(is_on) => self.book.is_on = is_on,
+            Setting::BookFile(None) => self.book.set_built_in(),
+            Setting::BookFile(Some(path)) => self.open_book(&path)?,
+            Setting::BookVariety(points) => self.book.variety = points,
+            Setting::SkillLevel(level) => self.skill = level,
+            Setting::Seed(seed) => self.random = generator(seed),
+            Setting::Rules(_) | Setting::ShowWdl(_) => {}
+        }
+        Ok(())
+    }
+
+    pub(crate) const fn threads(&self) -> usize {
+        self.options.threads
+    }
+
+    fn resize_tt(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
+        if megabytes != self.tt.megabytes() {
+            self.tt = self.host.transposition_table(megabytes)?;
+            self.tt.clear();
+        }
+        Ok(())
+    }
+
+    fn use_network(&mut self, network: Arc<Network>) {
+        self.network = network;
+        // It holds the old network's scores.
+        self.tt.clear();
+    }
+
+    fn open_book(&mut self, path: &Path) -> Result<(), OptionError> {
+        self.book.set(None);
+        let book = self.host.read(path).and_then(Book::decode);
+        self.set_book(book.map_err(OptionError::in_file("BookFile"))?);
+        Ok(())
+    }
+
+    /// The tables for `rules`, opened now if they aren't yet.
+    pub(crate) fn open_tables(
+        &mut self,
+        rules: Rules,
+        on_error: impl FnMut(&TableError),
+    ) -> Tables {
+        let open = || {
+            let (tables, errors) = self.host.open_tables(&self.table_path, rules);
+            errors.iter().for_each(on_error);
+            tables
+        };
+        self.endgames[rules as usize].get_or_insert_with(open).clone()
+    }
+
+    /// Forgets earlier searches, so that the next gives what a new engine would.
+    pub fn new_game(&mut self) {
+        self.tt.clear();
+    }
+
+    /// Searches the game's last position on this thread and `Threads - 1` more, until a limit is
+    /// reached or `control` is stopped. With one thread, no time limit and no random
+    /// choice (see the `Seed` option), it is deterministic.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut on_event: impl FnMut(Event<'_>),
+    ) -> Analysis {
+        let lines = match self.book_move(game, limits, &mut on_event) {
+            Some(info) => vec![info],
+            None => self.think(game, limits, control, &mut on_event),
+        };
+        lines.iter().for_each(|info| on_event(Event::Line(info)));
+        control.wait_while(|| limits.holds_answer(control));
+        Analysis { lines }
+    }
+
+    fn book_move(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        on_event: &mut dyn FnMut(Event<'_>),
+    ) -> Option<Info> {
+        if let Some(error) = self.book.warning(game.position().rules()) {
+            on_event(Event::BadBook(&error));
+        }
+        let is_analysis =
+            limits.infinite || !limits.search_moves.is_empty() || self.options.multi_pv > 1;
+        let is_wanted = !is_analysis && self.skill == SkillLevel::FULL;
+        is_wanted.then(|| self.book.choose(game, &mut self.random).map(Info::from))?
+    }
+
+    fn think(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        on_event: &mut dyn FnMut(Event<'_>),
+    ) -> Vec<Info> {
+        let rules = game.position().rules();
+        self.open_tables(rules, |error| on_event(Event::BadTable(error)));
+        let multi_pv = self.options.multi_pv;
+        let Some(handicap) = self.skill.handicap() else {
+            let on_line = &mut |info: &Info| on_event(Event::Line(info));
+            return self.run(game, limits, multi_pv, control, Some(on_line));
+        };
+        let mut lines = self.run(game, &handicap.limit(limits), ROW_PITS, control, None);
+        handicap.choose(&mut lines, &mut self.random);
+        lines.truncate(multi_pv);
+        lines
+    }
+
+    /// A search at full strength for the best `multi_pv` moves. `on_line` hears of earlier iterations.
+    pub(crate) fn run(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        multi_pv: usize,
+        control: &Control,
+        on_line: Option<&mut dyn FnMut(&Info)>,
+    ) -> Vec<Info> {
+        let endgames = &self.open_tables(game.position().rules(), |_| {});
+        let (options, network) = (&SearchOptions { multi_pv, ..self.options }, &*self.network);
+        Search { game, limits, options, control, network, endgames }.run(&mut self.tt, on_line)
+    }
+}
+
+fn generator(seed: u64) -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(if seed == 0 { any_seed() } else { seed })
+}
+
+/// Differs on each run. The time is mixed in for a browser, where `RandomState` is fixed.
+pub(crate) fn any_seed() -> u64 {
+    RandomState::new().hash_one(web_time::SystemTime::now())
+}

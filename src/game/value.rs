@@ -1,0 +1,229 @@
+//! What a position or a move is worth: the one type that every answer comes in.
+
+use std::ops::{Neg, RangeInclusive};
+
+use serde::{Serialize, Serializer, ser::SerializeStruct};
+
+use super::{GameResult, Lead, Move, Outcome, Side, Span, Wdl};
+
+/// The final lead that one side can expect with best play, and its chances.
+///
+/// A lead is that side's seeds minus its opponent's, stores included, as if play went on past 25.
+/// Neither the lead nor the chances ever go against what is proven, and only a proof gives a chance
+/// of 1000.
+///
+/// As JSON it has `lead` in seeds, `win`, `draw` and `loss` from 0 to 1, and whether the result is
+/// `proven`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Value {
+    hundredths: i32,
+    chances: Wdl,
+    proven: Span,
+}
+
+/// How sure a [`Value`] is of its lead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Certainty {
+    /// Nothing is proven.
+    Estimated,
+    /// It is an estimate within proven [bounds](Value::bounds), which may settle the result.
+    Bounded,
+    /// It is proven.
+    Exact,
+}
+
+impl Value {
+    /// `hundredths` is the lead in hundredths of a seed.
+    pub(crate) const fn estimate(hundredths: i32, chances: Wdl) -> Self {
+        Self { hundredths, chances: chances.short_of_certain(), proven: Span::ANY }
+    }
+
+    /// A lead that all the evidence points to, short of a proof.
+    pub(crate) fn likely(lead: Lead) -> Self {
+        Self::estimate(100 * i32::from(lead.0), Wdl::certain(GameResult::of(lead)))
+    }
+
+    pub(crate) fn exact(lead: Lead) -> Self {
+        Self::likely(lead).within(Span::exactly(lead))
+    }
+
+    /// That of a finished game, whose lead is its score.
+    pub(crate) fn of_outcome(outcome: Outcome, side: Side) -> Self {
+        Self::exact(outcome.lead(side))
+    }
+
+    /// That of a position whose best move has this value. `moves` has the value of every legal move,
+    /// or `None`: any one of them proves a floor, but only all together prove a ceiling.
+    pub(crate) fn among(self, moves: impl IntoIterator<Item = Option<Self>>) -> Self {
+        let bounds = moves.into_iter().map(|value| value.map_or(Span::ANY, Self::proven));
+        self.within(bounds.fold(self.proven, Span::best))
+    }
+
+    /// The same estimate, made to agree with `proven`, which replaces its bounds.
+    pub(crate) fn within(self, proven: Span) -> Self {
+        let [low, high] = [proven.low, proven.high].map(|end| 100 * i32::from(end.0));
+        let chances = match [proven.low, proven.high].map(GameResult::of) {
+            [worst, best] if worst == best => Wdl::certain(worst),
+            [GameResult::Draw, _] => without_losses(self.chances),
+            [_, GameResult::Draw] => -without_losses(-self.chances),
+            _ => self.chances.short_of_certain(),
+        };
+        Self { hundredths: self.hundredths.clamp(low, high), chances, proven }
+    }
+
+    /// The expected final lead in seeds.
+    pub fn lead(self) -> f64 {
+        f64::from(self.hundredths) / 100.0
+    }
+
+    /// The final leads, in seeds, that no proof has ruled out.
+    pub fn bounds(self) -> RangeInclusive<i32> {
+        self.proven.low.0.into()..=self.proven.high.0.into()
+    }
+
+    /// How sure the lead is.
+    pub fn certainty(self) -> Certainty {
+        match self.proven {
+            Span::ANY => Certainty::Estimated,
+            proven if proven.is_exact() => Certainty::Exact,
+            _ => Certainty::Bounded,
+        }
+    }
+
+    /// The result, if it is proven.
+    pub fn result(self) -> Option<GameResult> {
+        let worst = GameResult::of(self.proven.low);
+        (worst == GameResult::of(self.proven.high)).then_some(worst)
+    }
+
+    /// The chances of a win, a draw and a loss.
+    pub const fn chances(self) -> Wdl {
+        self.chances
+    }
+
+    /// The expected score from 0 to 1, a draw counting half.
+    pub fn score(self) -> f64 {
+        f64::from(self.chances.points()) / 1000.0
+    }
+
+    pub(crate) const fn hundredths(self) -> i32 {
+        self.hundredths
+    }
+
+    pub(crate) const fn proven(self) -> Span {
+        self.proven
+    }
+
+    /// Greater for the better value: by chances, then by seeds.
+    pub(crate) fn rank(self) -> impl Ord + Copy {
+        (self.chances.points(), self.hundredths, self.proven.low)
+    }
+}
+
+/// For a side that is sure of a draw, and may yet win.
+fn without_losses(chances: Wdl) -> Wdl {
+    let win = chances.win.clamp(1, 999);
+    Wdl { win, draw: 1000 - win, loss: 0 }
+}
+
+/// The same value for the other side.
+impl Neg for Value {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { hundredths: -self.hundredths, chances: -self.chances, proven: -self.proven }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Wdl { win, draw, loss } = self.chances;
+        let mut fields = serializer.serialize_struct("Value", 5)?;
+        fields.serialize_field("lead", &self.lead())?;
+        for (name, chance) in [("win", win), ("draw", draw), ("loss", loss)] {
+            fields.serialize_field(name, &(f64::from(chance) / 1000.0))?;
+        }
+        fields.serialize_field("proven", &self.result().is_some())?;
+        fields.end()
+    }
+}
+
+/// A move, what it is worth to the side that plays it, and the best play that follows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ValuedMove {
+    pub(crate) value: Value,
+    /// Never empty.
+    pub(crate) pv: Vec<Move>,
+    pub(crate) depth: u32,
+}
+
+impl ValuedMove {
+    /// One that was looked up or proven, so that its depth is just the length of its line.
+    pub(crate) fn new(value: Value, pv: Vec<Move>) -> Self {
+        Self { value, depth: pv.len() as u32, pv }
+    }
+
+    /// The move itself.
+    pub fn first(&self) -> Move {
+        self.pv[0]
+    }
+
+    /// Its value for the side that plays it.
+    pub const fn value(&self) -> Value {
+        self.value
+    }
+
+    /// The principal variation: the move, and best play by both sides as far as it is known.
+    pub fn pv(&self) -> &[Move] {
+        &self.pv
+    }
+
+    /// The plies searched. From the book or the tables, it is the length of the line.
+    pub const fn depth(&self) -> u32 {
+        self.depth
+    }
+}
+
+/// `move`, the fields of its [`Value`], `depth`, and `line` as joined letters.
+impl Serialize for ValuedMove {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields {
+            r#move: char,
+            #[serde(flatten)]
+            value: Value,
+            depth: u32,
+            line: String,
+        }
+        let (r#move, line) = (self.first().letter(), self.pv.iter().map(|m| m.letter()).collect());
+        Fields { r#move, value: self.value, depth: self.depth, line }.serialize(serializer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+
+    const OPEN: Value = Value::estimate(-150, Wdl { win: 100, draw: 100, loss: 800 });
+
+    #[test]
+    fn a_position_is_proven_by_one_win_or_else_by_all_its_moves() {
+        let [win, draw, loss] = [4, 0, -2].map(|lead| Value::exact(Lead(lead)));
+        assert_eq!(win.among([Some(win), None]).bounds(), 4..=48);
+        assert_eq!(win.among([Some(win), None]).result(), Some(GameResult::Win));
+        assert_eq!(draw.among([Some(draw), Some(loss)]), draw);
+        let held = draw.among([Some(draw), Some(OPEN)]);
+        assert_eq!((held.result(), held.chances()), (None, Wdl { win: 1, draw: 999, loss: 0 }));
+        assert_eq!(loss.among([Some(loss), None]).chances().loss, 999);
+    }
+
+    #[test]
+    fn an_estimate_gives_way_to_a_proof() {
+        let won = OPEN.within(GameResult::Win.leads(Rules::Abapa));
+        assert_eq!((won.lead(), won.score(), won.certainty()), (2.0, 1.0, Certainty::Bounded));
+        assert_eq!((-won).result(), Some(GameResult::Loss));
+        assert_eq!(Value::likely(Lead(2)).certainty(), Certainty::Estimated);
+        assert_eq!(Value::likely(Lead(2)).chances().win, 999);
+    }
+}

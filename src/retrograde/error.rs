@@ -1,0 +1,23 @@
+//! Why a build, or a check that solves layers again, ended early.
+
+use std::{io, path::PathBuf};
+
+use indicatif::DecimalBytes;
+
+use crate::{control::Stopped, endgame::TableError};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BuildError {
+    #[error(transparent)]
+    File(#[from] TableError),
+    #[error("{0}; move it away to build this table")]
+    InTheWay(TableError),
+    #[error("another build is at work in {}", .0.display())]
+    Busy(PathBuf),
+    #[error("no memory for the layer of {seeds} seeds: {cause}")]
+    NoMemory { seeds: u8, cause: io::Error },
+    #[error("not enough {resource}: only {} is free; try fewer --seeds", DecimalBytes(*.free))]
+    NoRoom { resource: &'static str, free: u64 },
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+}

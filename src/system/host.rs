@@ -1,0 +1,36 @@
+//! An engine on a machine with an operating system.
+
+use std::path::Path;
+
+use super::{map, open_tables, transposition_table};
+use crate::{
+    endgame::{TableError, Tables},
+    engine::{Engine, Host, OptionError, TablePath},
+    format::{FileError, NamedBytes},
+    game::Rules,
+    search::{OutOfMemory, TranspositionTable},
+};
+
+struct Machine;
+
+impl Host for Machine {
+    fn read(&self, path: &Path) -> Result<NamedBytes, FileError> {
+        map(path)
+    }
+
+    fn open_tables(&self, path: &TablePath, rules: Rules) -> (Tables, Vec<TableError>) {
+        open_tables(path, rules)
+    }
+
+    fn transposition_table(&self, megabytes: usize) -> Result<TranspositionTable, OutOfMemory> {
+        transposition_table(megabytes)
+    }
+}
+
+impl Engine {
+    /// An engine with default options, which finds the user's tables by itself. It fails only if
+    /// there is no memory for the default `Hash`.
+    pub fn new() -> Result<Self, OptionError> {
+        Self::on(&Machine)
+    }
+}

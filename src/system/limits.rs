@@ -1,0 +1,86 @@
+//! How much room the machine has, where the system says.
+
+use std::{fs, path::Path};
+
+use sysinfo::{MemoryRefreshKind, System};
+
+/// Bytes that can still be written under `folder`, which need not exist yet.
+pub(crate) fn free_disk(folder: &Path) -> Option<u64> {
+    let folder = std::path::absolute(folder).ok()?;
+    folder.ancestors().find_map(|folder| fs4::available_space(folder).ok())
+}
+
+/// Bytes that can be allocated without swapping, or passing the limit of a container or a job.
+pub(crate) fn free_memory() -> Option<u64> {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let available = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    available.into_iter().chain(room_in_cgroups(&groups, Path::new("/sys/fs/cgroup"))).min()
+}
+
+/// The least room in the process's own Linux control group and in those above it. Slurm and systemd
+/// set their limits there, and sysinfo reads only the root's.
+fn room_in_cgroups(groups: &str, mount: &Path) -> Option<u64> {
+    let room = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+        let (mount, limit, used) = match controllers {
+            "" => (mount.to_owned(), "memory.max", "anon "),
+            "memory" => (mount.join("memory"), "memory.limit_in_bytes", "total_rss "),
+            _ => return None,
+        };
+        let room_in = |group: &Path| {
+            let read = |name| fs::read_to_string(mount.join(group).join(name)).ok();
+            let limit: u64 = read(limit)?.trim().parse().ok()?;
+            // Cached files don't count, since the system drops them when it must.
+            let stat = read("memory.stat").unwrap_or_default();
+            let used = stat.lines().find_map(|line| line.strip_prefix(used)?.parse().ok());
+            Some(limit.saturating_sub(used.unwrap_or(0)))
+        };
+        Path::new(group).ancestors().filter_map(room_in).min()
+    };
+    groups.lines().filter_map(room).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn room(groups: &str, files: &[(&str, &str)]) -> Option<u64> {
+        let mount = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = mount.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        room_in_cgroups(groups, mount.path())
+    }
+
+    #[test]
+    fn a_limit_on_the_job_binds_a_task_inside_it() {
+        let files = [
+            ("slurm/job/memory.max", "1000\n"),
+            ("slurm/job/memory.stat", "anon 300\nfile 600\n"),
+            ("slurm/job/task/memory.max", "max\n"),
+            ("slurm/other/memory.max", "5\n"),
+        ];
+        assert_eq!(room("0::/slurm/job/task\n", &files), Some(700));
+        assert_eq!(room("0::/slurm\n", &files), None);
+    }
+
+    #[test]
+    fn the_first_version_of_cgroups_is_read_too() {
+        let files = [
+            ("memory/memory.limit_in_bytes", "9223372036854771712\n"),
+            ("memory/job/memory.limit_in_bytes", "1000\n"),
+            ("memory/job/memory.stat", "rss 1\ntotal_rss 100\n"),
+        ];
+        assert_eq!(room("5:cpu:/\n4:memory:/job\n0::/\n", &files), Some(900));
+    }
+
+    #[test]
+    fn this_system_tells_its_room() {
+        assert!(free_memory().unwrap() > 1 << 20);
+        assert!(free_disk(&std::env::temp_dir().join("not/made/yet")).unwrap() > 1 << 20);
+    }
+}

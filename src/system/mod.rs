@@ -1,0 +1,17 @@
+//! The only door to files, memory maps, locks and the machine's limits.
+
+mod host;
+mod limits;
+mod lock;
+mod memory;
+mod read;
+mod tables;
+mod write;
+
+pub(crate) use limits::{free_disk, free_memory};
+pub(crate) use lock::Lock;
+pub(crate) use memory::{transposition_table, zeroed_pages};
+pub(crate) use read::map;
+pub use tables::default_directory;
+pub(crate) use tables::{open_layer, open_tables};
+pub(crate) use write::{remove_unfinished, write_atomically, write_stored};
