@@ -4,7 +4,7 @@ use rand::{Rng, seq::IndexedRandom};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::Book;
+use super::{Book, Entry};
 use crate::{
     game::{Ending, Game, GameResult, Move, Position, Rules, Value, ValuedMove},
     notation::as_text,
@@ -53,14 +53,20 @@ impl Book {
     /// The book's moves in the game's last position.
     pub fn look_up(&self, game: &Game) -> BookPage {
         let position = game.position();
-        let entry = self.entry(position).filter(|_| game.outcome().is_none());
-        let moves =
-            entry.iter().flat_map(|entry| entry.ranked_moves()).map(|(chosen, value)| BookMove {
-                valued: self.valued_move(game, chosen, value),
-                positions: position.play(chosen).map_or(0, |next| self.positions_from(next)),
-            });
+        let moves = self.moves(game).into_iter().map(|valued| {
+            let positions =
+                position.play(valued.first()).map_or(0, |next| self.positions_from(next));
+            BookMove { valued, positions }
+        });
         let (rules, book_positions, leaf_nodes) = (self.rules(), self.len(), self.leaf_nodes());
         BookPage { position, rules, book_positions, leaf_nodes, moves: moves.collect() }
+    }
+
+    /// The moves of [`look_up`](Self::look_up), without the slow count of what lies behind them.
+    pub(crate) fn moves(&self, game: &Game) -> Vec<ValuedMove> {
+        let entry = self.entry(game.position()).filter(|_| game.outcome().is_none());
+        let moves = entry.iter().flat_map(Entry::ranked_moves);
+        moves.map(|(chosen, value)| self.valued_move(game, chosen, value)).collect()
     }
 
     /// A move that gives up at most `variety` thousandths of a point, and never a proven win. Its
