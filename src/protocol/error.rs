@@ -12,6 +12,8 @@ pub(crate) enum CommandError {
     Position(#[from] PositionError),
     #[error(transparent)]
     Moves(#[from] LineError),
+    #[error("{}", .0.iter().map(Self::to_string).collect::<Vec<_>>().join("; "))]
+    Several(Vec<CommandError>),
 }
 
 impl CommandError {

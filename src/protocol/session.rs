@@ -11,6 +11,7 @@ use std::{
 use super::{
     command::{Command, Query},
     dialect::Dialect,
+    go,
     output::Output,
     reply::Reply,
     searcher::{Go, Job, Queue, work},
@@ -97,7 +98,7 @@ impl Session {
         };
         match &parsed {
             Ok(command) => self.obey(command),
-            Err(error) => self.reject(split_word(&line.text).0, error),
+            Err(error) => self.reject(&line.text, error),
         }
         parsed.ok()
     }
@@ -112,7 +113,7 @@ impl Session {
             Command::NewGame => self.queue.push(Job::NewGame),
             Command::SetOption { name, value } => self.set_option(name, value),
             Command::Position { start, moves } => self.set_position(*start, moves),
-            Command::Go(limits) => self.go(limits),
+            Command::Go(limits) => self.go(limits.clone()),
             Command::Stop => self.queue.each_go(|go| go.control.stop()),
             Command::PonderHit => self.queue.each_go(|go| go.control.ponder_hit()),
             Command::Query(query) => self.query(*query),
@@ -122,12 +123,12 @@ impl Session {
         }
     }
 
-    /// Reports a bad line. A bad `position` still drops the old one, and a bad `go` is answered.
-    fn reject(&mut self, keyword: &str, error: &str) {
+    /// Reports a bad line. A bad `position` still drops the old one, and a bad `go` still searches.
+    fn reject(&mut self, line: &str, error: &str) {
         self.error(&error);
-        match keyword {
-            "position" => self.game = None,
-            "go" => self.queue_search(None, Limits::default()),
+        match split_word(line) {
+            ("position", _) => self.game = None,
+            ("go", arguments) => self.go(go::salvage(arguments)),
             _ => {}
         }
     }
@@ -183,23 +184,20 @@ impl Session {
         self.game = played.is_ok().then_some(game);
     }
 
-    fn go(&self, limits: &Limits) {
-        if let Some(game) = &self.game {
-            for &chosen in &limits.search_moves {
-                if let Err(reason) = game.position().play(chosen) {
+    fn go(&self, mut limits: Limits) {
+        match &self.game {
+            // If no move is left, all are searched.
+            Some(game) => limits.search_moves.retain(|&chosen| {
+                let report = |reason: &_| {
                     self.error(&format!("go searchmoves: illegal move {chosen}: {reason}"));
-                }
-            }
-        } else {
-            self.error(&NO_POSITION);
+                };
+                game.position().play(chosen).inspect_err(report).is_ok()
+            }),
+            None => self.error(&NO_POSITION),
         }
-        self.queue_search(self.game.clone(), limits.clone());
-    }
-
-    fn queue_search(&self, game: Option<Game>, limits: Limits) {
         self.stop_unbounded_searches();
         let go = Go {
-            game,
+            game: self.game.clone(),
             limits,
             dialect: self.dialect,
             shows_wdl: self.shows_wdl,
@@ -217,7 +215,8 @@ impl Session {
         });
     }
 
-    /// Without a valid position the runner is still answered, as for a game with no result.
+    /// Without a valid position the game is over and has no result. A runner that knows no rules
+    /// would otherwise ask for moves for ever.
     fn query(&self, query: Query) {
         if self.game.is_none() {
             self.error(&NO_POSITION);
@@ -226,7 +225,7 @@ impl Session {
         let outcome = self.game.as_ref().and_then(Game::outcome);
         let answer = match query {
             Query::SouthToMove => (mover == Some(Side::South)).to_string(),
-            Query::GameOver => outcome.is_some().to_string(),
+            Query::GameOver => (self.game.is_none() || outcome.is_some()).to_string(),
             Query::Result => match outcome.map(|outcome| outcome.winner()) {
                 Some(Some(Side::South)) => "p1win".into(),
                 Some(Some(Side::North)) => "p2win".into(),

@@ -47,6 +47,17 @@ fn a_runner_that_knows_no_rules_can_play_a_game() {
     }
 }
 
+/// cutegames has no move limit, and leaves a game only when it is told that it is over.
+#[test]
+fn a_refused_position_is_a_game_that_is_over_without_a_result() {
+    for position in ["fen 4-4-4-4-4-4-4-4-4-4-4-4-1-0-S", "fen FfB", "startpos moves F 0000"] {
+        let queries = "query gameover\nquery result";
+        let answers =
+            script(format!("ugi\nposition {position}\n{queries}\nposition startpos\n{queries}"));
+        assert_eq!(answers.after("response "), ["true", "none", "false", "none"], "{position}");
+    }
+}
+
 #[test]
 fn searchmoves_limits_the_choice_and_names_an_illegal_move() {
     assert_eq!(script("go searchmoves B depth 4").best_moves(), ["B"]);

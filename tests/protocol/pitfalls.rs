@@ -125,7 +125,7 @@ fn a_game_that_leaves_a_repetition_behind_is_running_again() {
     };
     let answers = script(format!("position fen {start} moves {moves}\nquery gameover\ngo depth 2"));
     assert_eq!(answers.after("response "), ["false"]);
-    assert_ne!(answers.best_moves(), ["0000"]);
+    assert!(matches!(answers.best_moves()[..], [best] if best != "0000"), "{answers:?}");
 }
 
 /// How much of a clock is used is tested on the budget itself, beside the time manager.
@@ -195,7 +195,31 @@ fn nonsense_is_reported_and_the_engine_lives() {
             matches!(answers.errors()[..], [error] if error.contains(cause) && error.len() < 300)
         );
         assert_eq!(answers.best_moves().len(), 1 + usize::from(line.starts_with(b"go")));
-        assert!(is_south(answers.best_moves().last().unwrap()));
+        assert!(answers.best_moves().into_iter().all(is_south), "{answers:?}");
+    }
+}
+
+/// The input stays open, since its end would stop a search that had no limit.
+#[test]
+fn a_malformed_go_is_reported_and_still_gets_a_move() {
+    let overlong = [b"go depth 2 ", &[b'x'; 2 << 20][..]].concat();
+    for (go, causes, depth) in [
+        (&b"go depth 2 fancy"[..], &["\"fancy\""][..], Some("2")),
+        (b"go mate 5 depth 3 nodes", &["\"mate\"", "go nodes: "], Some("3")),
+        (b"go nodes depth 2", &["found nothing"], Some("2")),
+        (b"go depth 2 \xFF", &["UTF-8"], Some("2")),
+        (&overlong, &["longer than"], Some("2")),
+        (b"go depth 2 searchmoves a", &["illegal move a"], Some("2")),
+        (b"go depth 2 searchmoves", &["expected moves"], Some("2")),
+        (b"go fancy", &["\"fancy\""], None),
+        (b"go depth -1", &["\"-1\""], None),
+        (b"go wtime soon btime 999999999", &["\"soon\""], None),
+    ] {
+        let answer = Client::start(&[]).send(go).until("bestmove");
+        let [error] = answer.errors()[..] else { panic!("{answer:?}") };
+        assert!(causes.iter().all(|cause| error.contains(cause)), "{error}");
+        assert!(is_south(answer.best_moves()[0]), "{error}");
+        assert!(depth.is_none_or(|depth| depth == answer.last("depth")), "{answer:?}");
     }
 }
 
