@@ -47,6 +47,8 @@ pub(super) struct TimedMove {
 pub(super) struct Player<'a> {
     process: Process<'a>,
     pub greeting: Greeting,
+    /// A `position` that goes out with the next commands, in the same write.
+    unsent_position: Option<Command>,
 }
 
 impl<'a> Player<'a> {
@@ -55,7 +57,8 @@ impl<'a> Player<'a> {
         spawn: &impl Fn() -> io::Result<Process<'a>>,
         dialect: Option<Dialect>,
     ) -> Result<Self, EngineError> {
-        let mut player = Self { process: spawn()?, greeting: Greeting::default() };
+        let mut player =
+            Self { process: spawn()?, greeting: Greeting::default(), unsent_position: None };
         let heard = match dialect {
             Some(dialect) => player.hear_greeting(dialect, GREETING_TIME),
             None => match player.find_dialect() {
@@ -144,14 +147,18 @@ impl<'a> Player<'a> {
         heard.map(|()| complaint).map_err(|error| self.explain(error, "readyok", allowed))
     }
 
-    pub fn think(
-        &mut self,
-        game: &Game,
-        limits: Limits,
-        allowed: Duration,
-    ) -> Result<TimedMove, EngineError> {
-        let position = Command::Position { start: game.start(), moves: game.moves().to_vec() };
-        let heard = self.ask(&[position, Command::Go(limits)], allowed);
+    /// A UGI engine may rely on an `isready` after `position`, and has `allowed` to answer it.
+    pub fn set_position(&mut self, game: &Game, allowed: Duration) -> Result<(), EngineError> {
+        let moves = game.moves().to_vec();
+        self.unsent_position = Some(Command::Position { start: game.start(), moves });
+        if self.greeting.dialect == Dialect::Ugi {
+            self.synchronise(&[Command::IsReady], allowed)?;
+        }
+        Ok(())
+    }
+
+    pub fn think(&mut self, limits: Limits, allowed: Duration) -> Result<TimedMove, EngineError> {
+        let heard = self.ask(&[Command::Go(limits)], allowed);
         let (best, info) = heard
             .and_then(|()| self.hear_best_move())
             .map_err(|error| self.explain(error, "bestmove", allowed))?;
@@ -192,7 +199,8 @@ impl<'a> Player<'a> {
 
     fn ask(&mut self, commands: &[Command], allowed: Duration) -> Result<(), PipeError> {
         let format = |command: &Command| command.format(self.greeting.dialect);
-        self.process.ask(&commands.iter().map(format).collect::<Vec<_>>(), allowed)
+        let position = self.unsent_position.take();
+        self.process.ask(&position.iter().chain(commands).map(format).collect::<Vec<_>>(), allowed)
     }
 
     fn receive(&mut self) -> Result<Reply, PipeError> {

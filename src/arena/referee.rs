@@ -118,15 +118,21 @@ impl<'a, 'p> Referee<'a, 'p> {
 
     fn ask_for_move(&mut self, mover: Side) -> Result<TimedMove, EngineError> {
         let (limits, deadline) = (self.search_limits(mover), self.deadline(mover));
-        let allowed =
-            deadline.map_or(self.settings.search_timeout(), |(time, margin)| time + margin);
-        match (self.players[mover].think(&self.record.game, limits, allowed), deadline) {
-            (Err(EngineError::Forfeit(Cause::Hang, _)), Some((time, margin))) => {
-                let [time, margin] = [time, margin].map(|time| time.as_millis());
-                let detail = format!("no move within its {time} ms and the margin of {margin} ms");
-                Err(EngineError::Forfeit(Cause::Time, detail))
-            }
-            (answer, _) => answer,
+        let player = &mut self.players[mover];
+        player.set_position(&self.record.game, self.settings.ready_timeout())?;
+        let Some((time, margin)) = deadline else {
+            return player.think(limits, self.settings.search_timeout());
+        };
+        let loss_on_time = || {
+            let [time, margin] = [time, margin].map(|time| time.as_millis());
+            let detail = format!("no move within its {time} ms and the margin of {margin} ms");
+            Err(EngineError::Forfeit(Cause::Time, detail))
+        };
+        match player.think(limits, time + margin) {
+            Err(EngineError::Forfeit(Cause::Hang, _)) => loss_on_time(),
+            // A runner that was held up past the deadline may find a late move waiting.
+            Ok(answer) if answer.time > time + margin => loss_on_time(),
+            answer => answer,
         }
     }
 

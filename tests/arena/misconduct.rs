@@ -41,6 +41,8 @@ fn a_crash_is_seen_although_a_child_holds_the_pipe() {
 fn a_hang_loses() {
     forfeits("@hang --depth 1 --timeout 600", "hang", "no bestmove within 0.6 s");
     forfeits("@never-ready --depth 1 --timeout 600", "hang", "no readyok within 0.6 s");
+    let ugi = "@deaf-after-position --dialect ugi --movetime 1 --timeout 2000";
+    forfeits(ugi, "hang", "no readyok within 2 s");
 }
 
 #[test]
@@ -70,6 +72,16 @@ fn overstepping_within_the_margin_does_not() {
         Arena::new().play("@slow @bonduc --movetime 1 --games 1 --four-plies --max-plies 8");
     assert_eq!(report["endings"], json!({"move_limit": 1}));
     assert!(report["engines"][0]["time_ms"].as_f64().unwrap() >= 50.0, "{report}");
+}
+
+#[test]
+fn a_ugi_engine_takes_in_the_position_off_the_clock() {
+    for (dialect, ending) in [("ugi", "move limit"), ("uci", "time")] {
+        let arena = Arena::new();
+        let flags = "--movetime 1 --margin 700 --four-plies --max-plies 5 --games 1";
+        arena.play(&format!("@slow-to-set-up --dialect {dialect} @bonduc {flags}"));
+        assert_eq!(arena.tag(1, "Ending"), ending);
+    }
 }
 
 #[test]

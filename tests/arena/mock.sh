@@ -18,6 +18,9 @@ ignores-uci) filter() { [ "$line" != uci ]; } && relay ;;
 rejects-uci) read -r line && [ "$line" = ugi ] && { echo ugi && cat; } | "$argument"; exit ;;
 late) [ -e "$MOCK_NOTES" ] || { : >"$MOCK_NOTES" && sleep 2.1; }; exec "$argument" ;;
 slow) filter() { case $line in go*) sleep 0.05 ;; esac; } && relay ;;
+ponderous) filter() { case $line in go*) sleep 0.8 ;; esac; } && relay ;;
+slow-to-set-up) filter() { case $line in position*) sleep 0.8 ;; esac; } && relay ;;
+deaf-after-position) filter() { case $line in position*) sleep 600 ;; esac; } && relay ;;
 noisy) yes "a line of diagnostics" | head -n 20000 >&2 && printf '\377\n\nwelcome\n' && exec "$argument" ;;
 crashes-once) [ -e "$MOCK_NOTES" ] && exec "$argument" || : >"$MOCK_NOTES" ;;
 starts-once) [ -e "$MOCK_NOTES" ] && exit 4 || : >"$MOCK_NOTES" ;;
@@ -33,6 +36,7 @@ think() {
     endless-line) yes | tr -d '\n' ;;
     wrong-side) echo "bestmove $([ "$side" = South ] && echo a || echo A)" ;;
     nonsense) echo "bestmove e2e4" ;;
+    wordy) yes "info string more" | head -n 3000 && sleep 0.8 && echo "bestmove A" ;;
     no-move) echo "bestmove 0000" ;;
     family)
         trap '' INT TERM HUP

@@ -73,7 +73,8 @@ fn each_engine_gets_its_own_dialect_options_and_limit() {
     let clock: u32 = first[9].split(' ').nth(2).unwrap().parse().unwrap();
     assert!((50_000..60_500).contains(&clock) && clock != 60_000, "{clock}");
     assert_eq!(second[2..4], ["setoption name Hash value 2", "setoption name Hash value 3"]);
-    assert_eq!([second[0], second[5], second[8]], ["ugi", "uginewgame", "go nodes 40"]);
+    assert_eq!([second[0], second[5]], ["ugi", "uginewgame"]);
+    assert_eq!(second[8..10], ["isready", "go nodes 40"]);
     assert_has(second[7], "position startpos moves F f ");
     assert_eq!(second.last(), Some(&"quit"));
     assert_has(&log, " t1 e2 < bestmove ");

@@ -116,16 +116,52 @@ fn a_directory_takes_one_runner_at_a_time() {
     arena.refuses(&format!("match --out out {flags}"), "another match is running");
 }
 
+/// Starts a game of one move by South, who has 700 ms, and waits until South is asked for it.
+fn one_timed_move(arena: &Arena, south: &str) -> Job {
+    let flags = "--movetime 1 --margin 699 --four-plies --max-plies 5 --games 1 --log log";
+    let job = Job::start(arena, &format!("{south} @bonduc {flags}"));
+    wait_until(|| fs::read_to_string(arena.path("log")).is_ok_and(|log| log.contains("> go")));
+    // The line is logged just before the clock starts.
+    thread::sleep(Duration::from_millis(50));
+    job
+}
+
+#[track_caller]
+fn assert_ends_by(job: Job, arena: &Arena, ending: &str) {
+    assert!(job.finish().status.success());
+    assert_eq!(arena.tag(1, "Ending"), ending);
+}
+
+/// The engine takes 800 ms, so it would lose if that time counted.
 #[test]
 fn a_suspended_runner_forfeits_no_game() {
+    for signal in [Signal::STOP, Signal::TSTP] {
+        let arena = Arena::new();
+        let job = one_timed_move(&arena, "@ponderous");
+        job.signal(signal);
+        thread::sleep(Duration::from_millis(1200));
+        job.signal(Signal::CONT);
+        assert_ends_by(job, &arena, "move limit");
+    }
+}
+
+#[test]
+fn a_signal_to_continue_is_no_suspension() {
     let arena = Arena::new();
-    let flags =
-        "@slow @slow --movetime 1 --margin 500 --four-plies --max-plies 12 --games 1 --log log";
-    let job = Job::start(&arena, flags);
-    wait_until(|| fs::read_to_string(arena.path("log")).is_ok_and(|log| log.contains("> go")));
-    job.signal(Signal::STOP);
-    thread::sleep(Duration::from_millis(600));
+    let job = one_timed_move(&arena, "@ponderous");
     job.signal(Signal::CONT);
-    assert!(job.finish().status.success());
-    assert_eq!(arena.tag(1, "Ending"), "move limit");
+    assert_ends_by(job, &arena, "time");
+}
+
+/// The runner is held up, as by a loaded machine: it logs to a pipe that fills, and is not read
+/// until the engine's late move is waiting.
+#[test]
+fn a_runner_that_is_held_up_still_sees_a_loss_on_time() {
+    let arena = Arena::new();
+    arena.write("suite", "startpos");
+    let flags = "--movetime 1 --margin 699 --openings suite --max-plies 1 --games 1";
+    let job = Job::start(&arena, &format!("@wordy @bonduc {flags} --log /dev/stdout"));
+    wait_until(|| arena.path("out/match.json").exists());
+    thread::sleep(Duration::from_millis(1500));
+    assert_ends_by(job, &arena, "time");
 }

@@ -4,6 +4,7 @@
 pub(crate) mod keeper;
 #[cfg(unix)]
 mod polled;
+mod resumed;
 mod stderr;
 #[cfg(any(test, not(unix)))]
 mod threaded;
@@ -67,7 +68,7 @@ impl<'a> Process<'a> {
     ) -> io::Result<Self> {
         transcript.write(Mark::Note, format_args!("starting {}", shell_words::join(command)));
         let (tree, input, output, errors) = Tree::spawn(command)?;
-        let timer = Timer::start(Duration::ZERO);
+        let timer = Timer::new()?;
         let link = BufReader::new(Link {
             pipes: Pipes::new(input, output)?,
             timer,
@@ -86,7 +87,8 @@ impl<'a> Process<'a> {
             text.extend([line, "\n"]);
         }
         let link = self.link.get_mut();
-        (link.timer, link.bytes, self.lines) = (Timer::start(allowed), 0, 0);
+        (link.bytes, self.lines) = (0, 0);
+        link.timer.restart(allowed);
         Ok(link.write_all(text.as_bytes())?)
     }
 
@@ -141,7 +143,8 @@ impl Link<'_> {
         mut attempt: impl FnMut(&mut Pipes, Duration) -> io::Result<usize>,
     ) -> io::Result<usize> {
         while !self.control.is_some_and(Control::is_stopped) {
-            // One more look when the time is up: the delay may have been the runner's own.
+            // When the time is up there is one more look, so that a runner that was held up doesn't
+            // call an engine hung whose answer is waiting.
             let timeout = self.timer.next_wait();
             match attempt(&mut self.pipes, timeout) {
                 Err(e) if e.kind() == ErrorKind::WouldBlock && timeout.is_zero() => {
