@@ -1,6 +1,6 @@
 //! The results of a match. As JSON, their fields are a promise to scripts.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
 use serde::Serialize;
 
@@ -25,6 +25,8 @@ pub(crate) struct Report {
     pub planned_games: u64,
     pub complete: bool,
     pub engines: Vec<EngineReport>,
+    /// Whether some engines took every point from the rest, so that the gap in ratings is a guess.
+    pub swept: bool,
     pub endings: BTreeMap<Cause, u64>,
     pub repeated_games: u64,
     pub sprt: Option<SprtState>,
@@ -39,6 +41,8 @@ pub(crate) struct EngineReport {
     pub limit: String,
     #[serde(flatten)]
     pub overall: Standing,
+    /// On one scale for all engines, unlike the overall Elo, which is against its own opponents.
+    pub rating: Option<Elo>,
     /// A row of the cross table: against each engine in order, or `None` where they don't meet.
     pub against: Vec<Option<Standing>>,
     pub forfeits: BTreeMap<Cause, u64>,
@@ -58,10 +62,16 @@ pub(crate) struct Standing {
 }
 
 impl Report {
-    /// The engines with their places on the command line, best first.
+    /// The engines with their places on the command line, best first: by their ratings, or until
+    /// there are any, by their shares of the points.
     pub fn ranking(&self) -> Vec<(usize, &EngineReport)> {
         let mut engines: Vec<_> = self.engines.iter().enumerate().collect();
-        engines.sort_by(|(_, a), (_, b)| b.overall.share().total_cmp(&a.overall.share()));
+        // Rounded, so that equal engines keep their order despite the fit's last digits.
+        let merit = |engine: &EngineReport| {
+            let merit = engine.rating.map_or(engine.overall.share(), |rating| rating.estimate);
+            (merit * 1e4).round() as i64
+        };
+        engines.sort_by_key(|&(_, engine)| Reverse(merit(engine)));
         engines
     }
 
@@ -103,6 +113,8 @@ impl Tally {
             Format::Gauntlet => ("gauntlet", None),
             Format::BestOf(games) => ("best_of", Some(games)),
         };
+        let ratings = self.ratings();
+        let rating = |engine: EngineId| ratings.as_ref().map(|ratings| ratings.elos[engine.0]);
         Report {
             version: VERSION,
             rules: self.settings.rules.name(),
@@ -112,7 +124,11 @@ impl Tally {
             games: self.games(),
             planned_games: self.planned_games,
             complete: self.is_complete(),
-            engines: self.engines().map(|engine| self.engine_report(engine)).collect(),
+            engines: self
+                .engines()
+                .map(|engine| self.engine_report(engine, rating(engine)))
+                .collect(),
+            swept: ratings.is_some_and(|ratings| ratings.swept),
             endings: self.endings.clone(),
             repeated_games: self.repeated_games(),
             sprt: self.sprt(),
@@ -124,7 +140,7 @@ impl Tally {
         (0..self.names.len()).map(EngineId)
     }
 
-    fn engine_report(&self, engine: EngineId) -> EngineReport {
+    fn engine_report(&self, engine: EngineId, rating: Option<Elo>) -> EngineReport {
         let (entrant, conduct) = (&self.settings.engines[engine.0], &self.conduct[engine.0]);
         let scores: Vec<_> = self.engines().map(|other| self.score(engine, other)).collect();
         let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
@@ -133,6 +149,7 @@ impl Tally {
             command: entrant.command.clone(),
             limit: entrant.limit.to_string(),
             overall: scores.iter().flatten().copied().fold(Score::default(), Score::plus).into(),
+            rating,
             against: scores.iter().map(|score| score.map(Standing::from)).collect(),
             forfeits: conduct.forfeits.clone(),
             moves: conduct.thinking.moves,

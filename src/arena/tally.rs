@@ -8,7 +8,7 @@ use super::{
     result::{Cause, GameResult, SIDES, Thinking},
     schedule::{EngineId, Schedule},
     settings::{Format, Settings},
-    stats::{Pentanomial, SprtState},
+    stats::{Encounter, Pentanomial, Ratings, SprtState},
 };
 
 /// One player's results against an opponent, or against several.
@@ -140,6 +140,15 @@ impl Tally {
         let find = |pairing| self.schedule.pairings().iter().position(|&known| known == pairing);
         let reversed = || Some(self.scores[find([opponent, engine])?].reversed());
         find([engine, opponent]).map(|pairing| self.scores[pairing]).or_else(reversed)
+    }
+
+    pub(super) fn ratings(&self) -> Option<Ratings> {
+        let encounter = |(pairing, score): (&[EngineId; 2], &Score)| Encounter {
+            engines: pairing.map(|engine| engine.0),
+            pairs: score.pentanomial,
+        };
+        let encounters = self.schedule.pairings().iter().zip(&self.scores).map(encounter);
+        Ratings::fit(self.names.len(), &encounters.collect::<Vec<_>>())
     }
 
     pub(super) fn sprt(&self) -> Option<SprtState> {

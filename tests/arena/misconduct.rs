@@ -114,6 +114,17 @@ fn an_engine_that_asks_is_told_its_side() {
 }
 
 #[test]
+fn an_engine_that_loses_every_game_leaves_the_others_rated() {
+    let arena = Arena::new();
+    let report = arena.play("@no-move @bonduc @bonduc --depth 1 --games 4");
+    let [loser, one, other] = [0, 1, 2].map(|engine| &report["engines"][engine]["rating"]);
+    assert_eq!((&report["swept"], &loser["low"]), (&json!(true), &json!(null)));
+    let [loser, one, other] = [loser, one, other].map(|elo| elo["estimate"].as_f64().unwrap());
+    assert!((one - other).abs() < 1e-3 && loser < one - 400.0, "{report}");
+    assert_has(&arena.run("tally out").0, "that gap is a guess");
+}
+
+#[test]
 fn chatter_is_harmless() {
     let report = Arena::new().play("@bonduc @noisy --depth 1 --games 2");
     assert_eq!(report["engines"][1]["forfeits"], json!({}));

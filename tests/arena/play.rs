@@ -1,7 +1,7 @@
 //! Matches between engines that behave.
 
 use bonduc::{Game, Move, Position, Rules, Side};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::{Arena, assert_has, moves_in};
 
@@ -117,6 +117,28 @@ fn three_engines_get_a_cross_table() {
     assert_eq!([0, 1, 2].map(|engine| &gauntlet["engines"][engine]["games"]), [12, 6, 6]);
     assert_eq!(gauntlet["engines"][1]["against"][2], json!(null));
     assert_eq!(gauntlet["engines"][0]["against"][2]["wins"], gauntlet["engines"][2]["losses"]);
+}
+
+/// In a gauntlet only the first engine links the others, so each gap is that pairing's own Elo.
+#[test]
+fn a_gauntlet_is_rated_and_ranked_on_one_scale() {
+    let arena = Arena::new();
+    let engines = [("middle", 2), ("deep", 3), ("shallow", 1), ("twin", 2)]
+        .map(|(name, depth)| format!("@bonduc --name {name} --limit depth={depth}"));
+    let report = arena.play(&format!("{} --gauntlet --games 20", engines.join(" ")));
+    let engines = report["engines"].as_array().unwrap();
+    let rating = |engine: &Value| engine["rating"]["estimate"].as_f64().unwrap();
+    assert_eq!(report["swept"], false);
+    assert!(engines.iter().map(rating).sum::<f64>().abs() < 1e-3);
+    for engine in &engines[1..] {
+        let gap = rating(engine) - rating(&engines[0]);
+        assert!((gap - engine["elo"]["estimate"].as_f64().unwrap()).abs() < 1e-3, "{engine}");
+    }
+    let (text, _) = arena.run("tally out");
+    let best = engines.iter().max_by(|a, b| rating(a).total_cmp(&rating(b))).unwrap();
+    let first_row = text.lines().find(|line| line.starts_with("1 ")).unwrap();
+    assert_has(first_row, best["name"].as_str().unwrap());
+    assert_has(first_row, &format!(" {:+.1} [", rating(best)));
 }
 
 #[test]

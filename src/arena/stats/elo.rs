@@ -6,7 +6,7 @@ use serde::Serialize;
 
 /// What a 95% interval leaves out on each side, and the normal quantile that does so.
 const TAIL: f64 = 0.025;
-const Z_95: f64 = 1.959_963_984_540_054;
+pub(super) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// How many pairs of games gave a player 0, ½, 1, 1½ and 2 points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -37,12 +37,17 @@ impl Pentanomial {
         seen.map(|(halves, count)| count as f64 * term(f64::from(halves) / 4.0)).sum()
     }
 
+    /// Whether the pairs ended in more than one way.
+    pub(super) fn varies(self) -> bool {
+        self.0.iter().filter(|&&count| count > 0).count() > 1
+    }
+
     /// `None` until a pair is complete.
     pub fn elo(self) -> Option<Elo> {
         let pairs = Some(self.pairs()).filter(|&pairs| pairs > 0)? as f64;
         let mean = self.sum(|score| score) / pairs;
         let variance = self.sum(|score| (score - mean).powi(2)) / pairs;
-        let [low, high] = if variance > 0.0 {
+        let [low, high] = if self.varies() {
             let reach = Z_95 * (variance / pairs).sqrt();
             [mean - reach, mean + reach]
         } else {

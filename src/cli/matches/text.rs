@@ -31,7 +31,7 @@ pub(super) fn report(report: &Report) -> String {
     let mut lines = vec![heading(report)];
     match &report.engines[..] {
         [first, _] => lines.extend(duel(&first.overall)),
-        _ => lines.extend([String::new(), cross_table(report), String::new()]),
+        _ => lines.extend([String::new(), cross_table(report), String::new(), scale(report)]),
     }
     lines.extend(report.sprt.map(|sprt| labelled("SPRT", test(sprt))));
     lines.extend(best_of(report).map(|result| labelled("Match", result)));
@@ -106,7 +106,7 @@ fn counts(counts: &BTreeMap<impl Display, u64>) -> String {
 
 fn cross_table(report: &Report) -> String {
     let ranking = report.ranking();
-    let header = ["Engine", "Games", "Points", "Share", "Elo v opponents, 95%"].map(String::from);
+    let header = ["Engine", "Games", "Points", "Share", "Elo, 95%"].map(String::from);
     let header = header.into_iter().chain((1..=ranking.len()).map(|rank| format!("v {rank}")));
     let rows = (1..).zip(&ranking).map(|(rank, (_, engine))| {
         let overall = &engine.overall;
@@ -115,12 +115,25 @@ fn cross_table(report: &Report) -> String {
             overall.games.to_string(),
             format!("{:.1}", overall.points),
             percentage(overall),
-            overall.elo.map_or("-".to_owned(), interval),
+            engine.rating.map_or("-".to_owned(), interval),
         ];
         let against = ranking.iter().map(|&(other, _)| engine.against[other].as_ref());
         own.into_iter().chain(against.map(|met| met.map_or("-".to_owned(), record)))
     });
     plain_table(header, &[0], rows)
+}
+
+/// What the cross table's Elo means.
+fn scale(report: &Report) -> String {
+    let is_rated = report.engines.iter().all(|engine| engine.rating.is_some());
+    let remark = match (is_rated, report.swept) {
+        (false, _) => "too few pairs of games yet",
+        (true, false) => "on one scale, with the average at 0",
+        (true, true) => {
+            "average 0; some engines took every point from the rest, so that gap is a guess"
+        }
+    };
+    labelled("Elo", remark.to_owned())
 }
 
 fn conduct(report: &Report) -> String {

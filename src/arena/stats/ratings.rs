@@ -1,0 +1,282 @@
+//! One Elo scale for any number of engines: the Bradley-Terry model, by maximum likelihood.
+//!
+//! An engine's strength is in natural log odds here, and in Elo only in the result.
+
+use std::f64::consts::LN_10;
+
+use super::elo::{Elo, Pentanomial, Z_95, score_of};
+
+const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
+
+/// The pairs of games between two engines, as the first counts them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Encounter {
+    pub engines: [usize; 2],
+    pub pairs: Pentanomial,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ratings {
+    /// By engine. The estimates are finite and average 0.
+    pub elos: Vec<Elo>,
+    /// Some engines took every point from the rest, so the games give no finite gap between them.
+    /// The gap shown is the one that a single further game, drawn, would leave.
+    pub swept: bool,
+}
+
+impl Ratings {
+    /// `None` until complete pairs link every engine to every other.
+    pub fn fit(engines: usize, encounters: &[Encounter]) -> Option<Self> {
+        let mut terms: Vec<_> =
+            encounters.iter().filter(|met| met.pairs.pairs() > 0).map(Term::new).collect();
+        let links = terms.iter().flat_map(|&Term { first, second, .. }| both_ways(first, second));
+        if reachability(engines, links)[0].contains(&false) {
+            return None;
+        }
+        // The likelihood has a maximum only if a chain of points taken leads from every engine to
+        // every other.
+        let scored_on = reachability(engines, terms.iter().flat_map(Term::points_taken));
+        let dominates = |one: usize, other: usize| scored_on[one][other] && !scored_on[other][one];
+        let is_sweep =
+            |term: &Term| dominates(term.first, term.second) || dominates(term.second, term.first);
+        let sweeps = terms.iter().filter(|term| is_sweep(term)).count();
+        for term in terms.iter_mut().filter(|term| is_sweep(term)) {
+            term.added_draws = 0.5 / sweeps as f64;
+        }
+
+        let strengths = maximise_likelihood(engines, &terms);
+        let inverse = inverse_information(&terms, &strengths);
+        let elo = |engine: usize| {
+            let estimate = ELO_PER_LOGIT * strengths[engine];
+            let margin = Z_95 * ELO_PER_LOGIT * deviation(&inverse[engine], &terms, &strengths);
+            let is_above_some = (0..engines).any(|other| dominates(engine, other));
+            let is_below_some = (0..engines).any(|other| dominates(other, engine));
+            let (low, high) = match (is_above_some, is_below_some) {
+                (true, false) => (estimate - margin, f64::INFINITY),
+                (false, true) => (f64::NEG_INFINITY, estimate + margin),
+                _ => (estimate - margin, estimate + margin),
+            };
+            Elo { estimate, low, high }
+        };
+        Some(Self { elos: (0..engines).map(elo).collect(), swept: sweeps > 0 })
+    }
+}
+
+/// An encounter's part in the likelihood. Its unit is a pair of games, which scores from 0 to 1.
+struct Term {
+    first: usize,
+    second: usize,
+    pairs: Pentanomial,
+    /// Imaginary drawn pairs, which keep a sweep finite.
+    added_draws: f64,
+}
+
+impl Term {
+    fn new(&Encounter { engines: [first, second], pairs }: &Encounter) -> Self {
+        Self { first, second, pairs, added_draws: 0.0 }
+    }
+
+    /// Who took any points from whom.
+    fn points_taken(&self) -> impl Iterator<Item = (usize, usize)> {
+        let took = [self.pairs, self.pairs.reversed()].map(|pairs| pairs.sum(|score| score) > 0.0);
+        let ways = both_ways(self.first, self.second).into_iter().zip(took);
+        ways.filter_map(|(way, took)| took.then_some(way))
+    }
+
+    /// The first engine's value less the second's.
+    fn difference(&self, by_engine: &[f64]) -> f64 {
+        by_engine[self.first] - by_engine[self.second]
+    }
+
+    fn expected_score(&self, strengths: &[f64]) -> f64 {
+        score_of(ELO_PER_LOGIT * self.difference(strengths))
+    }
+
+    fn sum(&self, term: impl Fn(f64) -> f64) -> f64 {
+        self.added_draws * term(0.5) + self.pairs.sum(term)
+    }
+
+    /// The variance of the pairs' total score, as observed.
+    fn variance(&self, strengths: &[f64]) -> f64 {
+        /// Pairs that all ended alike show no variance. So many all-or-nothing pairs stand in for
+        /// the outcomes not seen, which gives about the interval of [`Pentanomial::elo`].
+        const UNSEEN_PAIRS: u64 = 4;
+        let expected = self.expected_score(strengths);
+        let unseen = if self.pairs.varies() { 0 } else { UNSEEN_PAIRS.min(self.pairs.pairs()) };
+        self.sum(|score| (score - expected).powi(2)) + unseen as f64 * expected * (1.0 - expected)
+    }
+}
+
+fn both_ways(one: usize, other: usize) -> [(usize, usize); 2] {
+    [(one, other), (other, one)]
+}
+
+/// Whether a path of edges leads from each node to each other, by Warshall's algorithm.
+fn reachability(nodes: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<Vec<bool>> {
+    let mut reaches = vec![vec![false; nodes]; nodes];
+    edges.for_each(|(from, to)| reaches[from][to] = true);
+    for via in 0..nodes {
+        let onward = reaches[via].clone();
+        for row in reaches.iter_mut().filter(|row| row[via]) {
+            row.iter_mut().zip(&onward).for_each(|(reached, onward)| *reached |= onward);
+        }
+    }
+    reaches
+}
+
+/// Newton's method, from all engines level. Every step sums to zero, so the mean stays there.
+fn maximise_likelihood(engines: usize, terms: &[Term]) -> Vec<f64> {
+    const MAX_STEPS: u32 = 500;
+    const TOLERANCE: f64 = 1e-8;
+    let mut strengths = vec![0.0; engines];
+    for _ in 0..MAX_STEPS {
+        let mut gradient = vec![0.0; engines];
+        for term in terms {
+            let expected = term.expected_score(&strengths);
+            let surplus = term.sum(|score| score - expected);
+            gradient[term.first] += surplus;
+            gradient[term.second] -= surplus;
+        }
+        let times_gradient = |row: &Vec<f64>| row.iter().zip(&gradient).map(|(a, b)| a * b).sum();
+        let step: Vec<f64> =
+            inverse_information(terms, &strengths).iter().map(times_gradient).collect();
+        let length = terms.iter().map(|term| term.difference(&step).abs()).fold(0.0, f64::max);
+        if length < TOLERANCE {
+            break;
+        }
+        // A long step could overshoot. Cut to this length, it always raises the likelihood.
+        let damping = length.ln_1p() / length;
+        strengths.iter_mut().zip(step).for_each(|(strength, step)| *strength += damping * step);
+    }
+    strengths
+}
+
+/// The inverse of the Fisher information. The games fix only differences, which makes it singular;
+/// adding 1 to every entry cures that, and changes no product with a vector that sums to zero.
+fn inverse_information(terms: &[Term], strengths: &[f64]) -> Vec<Vec<f64>> {
+    let mut matrix = vec![vec![1.0; strengths.len()]; strengths.len()];
+    for term in terms {
+        let expected = term.expected_score(strengths);
+        let information = term.sum(|_| expected * (1.0 - expected));
+        for (one, other) in both_ways(term.first, term.second) {
+            matrix[one][one] += information;
+            matrix[one][other] -= information;
+        }
+    }
+    invert(matrix)
+}
+
+/// Gauss-Jordan elimination in place. The matrix is positive definite, so no rows need swapping.
+fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
+    for index in 0..matrix.len() {
+        let mut pivot_row = std::mem::take(&mut matrix[index]);
+        let pivot = std::mem::replace(&mut pivot_row[index], 1.0);
+        pivot_row.iter_mut().for_each(|entry| *entry /= pivot);
+        for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
+            let factor = std::mem::take(&mut row[index]);
+            row.iter_mut().zip(&pivot_row).for_each(|(entry, above)| *entry -= factor * above);
+        }
+        matrix[index] = pivot_row;
+    }
+    matrix
+}
+
+/// An engine's standard error, from its row of the inverse information. This is the sandwich
+/// estimate, which takes the pairs' variance as observed: draws and unfair openings make it far
+/// smaller than the model's.
+fn deviation(inverse_row: &[f64], terms: &[Term], strengths: &[f64]) -> f64 {
+    let variance = |term: &Term| term.difference(inverse_row).powi(2) * term.variance(strengths);
+    terms.iter().map(variance).sum::<f64>().sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SWEEP: [u64; 5] = [0, 0, 0, 0, 50];
+    const EVEN: [u64; 5] = [5, 10, 20, 10, 5];
+
+    fn fit(engines: usize, results: &[([usize; 2], [u64; 5])]) -> Option<Ratings> {
+        let encounter = |&(engines, pairs)| Encounter { engines, pairs: Pentanomial(pairs) };
+        Ratings::fit(engines, &results.iter().map(encounter).collect::<Vec<_>>())
+    }
+
+    /// Each engine's estimate and the low end of its interval.
+    #[track_caller]
+    fn assert_fit(results: &[([usize; 2], [u64; 5])], expected: &[[f64; 2]]) {
+        let Ratings { elos, swept } = fit(expected.len(), results).unwrap();
+        assert!(!swept && elos.len() == expected.len());
+        for (elo, &[estimate, low]) in elos.iter().zip(expected) {
+            let errors = [elo.estimate - estimate, elo.low - low, elo.high + low - 2.0 * estimate];
+            assert!(errors.iter().all(|error| error.abs() < 0.002), "{elos:?}");
+        }
+    }
+
+    /// The expected figures are from statsmodels: a binomial GLM with a row for each pair and HC0
+    /// errors, fitted with the first engine at 0 and then centred.
+    #[test]
+    fn ratings_and_intervals_match_independent_values() {
+        assert_fit(&[([0, 1], [10, 40, 100, 60, 20])], &[[15.144, 4.258], [-15.144, -26.03]]);
+        assert_fit(
+            &[
+                ([0, 1], [2, 5, 20, 13, 10]),
+                ([0, 2], [0, 1, 9, 10, 30]),
+                ([1, 2], [3, 4, 15, 8, 20]),
+            ],
+            &[[122.388, 93.28], [18.683, -11.465], [-141.071, -175.044]],
+        );
+        assert_fit(
+            &[([0, 1], [9, 6, 4, 1, 0]), ([0, 2], [1, 2, 14, 2, 1]), ([0, 3], [0, 0, 1, 3, 16])],
+            &[[60.72, 7.971], [288.277, 198.083], [60.72, -6.521], [-409.717, -543.697]],
+        );
+        assert_fit(
+            &[
+                ([0, 1], [0, 0, 1, 1, 98]),
+                ([1, 2], [0, 0, 1, 1, 98]),
+                ([2, 3], [0, 1, 0, 1, 48]),
+                ([3, 0], [6, 0, 1, 0, 0]),
+            ],
+            &[[1099.786, 851.056], [340.73, 224.521], [-418.326, -540.582], [-1022.19, -1272.573]],
+        );
+    }
+
+    /// With the added draw the first engine has 200.5 points of 201, a lead of 400 log 401.
+    #[test]
+    fn a_sweep_gets_a_finite_estimate_and_an_open_interval() {
+        let ratings = fit(3, &[([0, 1], SWEEP), ([0, 2], SWEEP), ([1, 2], EVEN)]).unwrap();
+        let [top, second, third] = ratings.elos[..] else { panic!() };
+        assert!(ratings.swept);
+        assert!((top.estimate - second.estimate - 1041.258).abs() < 0.001, "{ratings:?}");
+        assert!((second.estimate - third.estimate).abs() < 0.001, "{ratings:?}");
+        assert!(top.low > second.high, "{ratings:?}");
+        assert_eq!([top.high, second.low], [f64::INFINITY, f64::NEG_INFINITY]);
+
+        let nearly =
+            fit(3, &[([0, 1], SWEEP), ([0, 2], [0, 0, 0, 1, 49]), ([1, 2], EVEN)]).unwrap();
+        assert!(!nearly.swept && nearly.elos[0].estimate < top.estimate, "{nearly:?}");
+    }
+
+    #[test]
+    fn a_hundred_engines_that_each_sweep_the_next_keep_their_order() {
+        let pairings = (0..100).flat_map(|first| (first + 1..100).map(move |last| [first, last]));
+        let ratings = fit(100, &pairings.map(|engines| (engines, SWEEP)).collect::<Vec<_>>());
+        let elos = ratings.unwrap().elos;
+        assert!(elos.is_sorted_by(|a, b| a.estimate > b.estimate + 400.0), "{elos:?}");
+        assert!((elos[0].estimate + elos[99].estimate).abs() < 0.1, "{elos:?}");
+    }
+
+    /// Each of two engines is half their difference from the mean.
+    #[test]
+    fn pairs_that_all_end_alike_still_get_an_interval() {
+        let pairs = [0, 0, 100, 0, 0];
+        let difference = Pentanomial(pairs).elo().unwrap().high;
+        let rating = fit(2, &[([0, 1], pairs)]).unwrap().elos[0].high;
+        assert!((1.0..1.1).contains(&(2.0 * rating / difference)), "{rating} and {difference}");
+    }
+
+    #[test]
+    fn there_is_no_scale_until_all_engines_are_linked() {
+        assert!(fit(3, &[([0, 1], EVEN), ([0, 2], [0; 5])]).is_none());
+        assert!(fit(4, &[([0, 1], EVEN), ([2, 3], EVEN)]).is_none());
+    }
+}
