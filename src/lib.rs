@@ -11,7 +11,7 @@
 //! | Prove the result | [`Engine::solve`] |
 //! | Look a position up | [`Book::look_up`], [`Tables::final_lead`] |
 //!
-//! A [`Control`] stops any of them and hears of their progress.
+//! A [`Control`] stops any of them and hears of their progress. [`serve`] speaks UCI and UGI.
 //!
 //! # Features
 //!
@@ -63,6 +63,7 @@ pub use game::{
     UnknownRules, Value, ValuedMove, Wdl, WrongSeedCount,
 };
 pub use notation::PositionError;
+pub use protocol::serve;
 pub use search::{Clock, Info, Limits};
 #[cfg(feature = "system")]
 pub use system::default_directory;

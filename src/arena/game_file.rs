@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use super::{
     referee::Played,
-    result::{BySide, Cause, GameResult, SIDES, Thinking},
+    result::{BySide, Cause, GameSummary, SIDES, Thinking},
     schedule::Fixture,
 };
 use crate::{
@@ -20,7 +20,11 @@ const NO_WINNER: &str = "-";
 #[error("its {0} tag is missing or wrong")]
 pub(crate) struct TagError(String);
 
-pub(super) fn describe(played: Played, fixture: Fixture, names: &[String]) -> (GameResult, Record) {
+pub(super) fn describe(
+    played: Played,
+    fixture: Fixture,
+    names: &[String],
+) -> (GameSummary, Record) {
     let Played { mut record, ruling, thinking, opening_plies } = played;
     let (winner, cause, fingerprint) = (ruling.winner, ruling.cause, fingerprint(&record.game));
     let name = |side| &names[fixture.engine(side).0];
@@ -46,10 +50,10 @@ pub(super) fn describe(played: Played, fixture: Fixture, names: &[String]) -> (G
         tags.set(&format!("{side}Thinking"), write_thinking(thinking[side]));
     }
     tags.set("Fingerprint", format!("{fingerprint:016x}"));
-    (GameResult { fixture, winner, cause, thinking, fingerprint }, record)
+    (GameSummary { fixture, winner, cause, thinking, fingerprint }, record)
 }
 
-pub(super) fn read_result(tags: &Tags, fixture: Fixture) -> Result<GameResult, TagError> {
+pub(super) fn read_result(tags: &Tags, fixture: Fixture) -> Result<GameSummary, TagError> {
     read(tags, "Round", |text| (text.parse() == Ok(fixture.number.0)).then_some(()))?;
     let winner = read(tags, "Winner", |text| match text {
         NO_WINNER => Some(None),
@@ -58,7 +62,7 @@ pub(super) fn read_result(tags: &Tags, fixture: Fixture) -> Result<GameResult, T
     let cause = read(tags, "Ending", |text| Cause::ALL.into_iter().find(|c| c.name() == text))?;
     let [south, north] = SIDES.map(|side| read(tags, &format!("{side}Thinking"), read_thinking));
     let fingerprint = read(tags, "Fingerprint", |text| u64::from_str_radix(text, 16).ok())?;
-    Ok(GameResult { fixture, winner, cause, thinking: BySide([south?, north?]), fingerprint })
+    Ok(GameSummary { fixture, winner, cause, thinking: BySide([south?, north?]), fingerprint })
 }
 
 fn read<T>(tags: &Tags, name: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, TagError> {

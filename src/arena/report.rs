@@ -75,8 +75,13 @@ impl Report {
         engines
     }
 
+    /// The share that is done of what was left at an `earlier`, incomplete, stage.
+    pub fn progress_since(&self, earlier: &Self) -> f64 {
+        ((self.progress() - earlier.progress()) / (1.0 - earlier.progress())).max(0.0)
+    }
+
     /// How near the match is to its last game, or its test to a bound: from 0 to 1.
-    pub fn progress(&self) -> f64 {
+    fn progress(&self) -> f64 {
         let played = self.games as f64 / self.planned_games as f64;
         played.max(self.sprt.map_or(0.0, |sprt| sprt.progress())).min(1.0)
     }

@@ -118,7 +118,7 @@ impl<T> std::ops::IndexMut<Side> for BySide<T> {
 
 /// All that the report needs of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct GameResult {
+pub(crate) struct GameSummary {
     pub fixture: Fixture,
     pub winner: Option<Side>,
     pub cause: Cause,

@@ -14,7 +14,7 @@ use super::{
     player::{Greeting, printable},
     pool::Pool,
     report::Report,
-    result::GameResult,
+    result::GameSummary,
     schedule::Schedule,
     settings::{Format, Settings},
     slot::{RULES_OPTION, Shared},
@@ -22,7 +22,7 @@ use super::{
     tally::Tally,
 };
 use crate::{
-    Control,
+    control::Control,
     game::Rules,
     notation::{Record, quoted},
 };
@@ -32,7 +32,9 @@ const STANDINGS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// What the user should hear of while a match runs.
 pub(crate) enum Event<'a> {
-    /// The report so far: before the first game, and then a few times a second.
+    /// The engines are ready, and this is the report on the games that were saved before.
+    Start(&'a Report),
+    /// The report so far, a few times a second.
     Standings(&'a Report),
     Warning(String),
 }
@@ -57,7 +59,8 @@ pub(crate) struct Run {
 
 impl Match<'_> {
     /// Plays the games that the directory still lacks, unless `control` is stopped first. The match
-    /// stops `control` itself when it ends, to end the games that are still running.
+    /// stops `control` itself when it ends, to end the games that are still running. The progress
+    /// that it reports is this run's, so that a resumed match starts from 0.
     pub fn run(&self, control: &Control, on_event: &mut dyn FnMut(Event)) -> Run {
         let open = |path| Log::open(path).map_err(|error| MatchError::Log(path.into(), error));
         let log = match self.log.map(open).transpose() {
@@ -106,7 +109,8 @@ impl Match<'_> {
         }
         let done: HashSet<_> = results.iter().map(|result| result.fixture.number).collect();
         let fixtures = schedule.fixtures().filter(|fixture| !done.contains(&fixture.number));
-        on_event(Event::Standings(&tally.report()));
+        let start = tally.report();
+        on_event(Event::Start(&start));
         let mut last_standings = Instant::now();
         pool.play(fixtures, |finished| {
             if let Some((fixture, played)) = finished {
@@ -118,7 +122,9 @@ impl Match<'_> {
                     .for_each(&mut *on_event);
             }
             if last_standings.elapsed() >= STANDINGS_INTERVAL {
-                on_event(Event::Standings(&tally.report()));
+                let report = tally.report();
+                on_event(Event::Standings(&report));
+                shared.control.report(report.progress_since(&start));
                 last_standings = Instant::now();
             }
             Ok(tally.is_complete())
@@ -136,7 +142,7 @@ impl Match<'_> {
     fn game_warnings(
         &self,
         schedule: &Schedule,
-        result: &GameResult,
+        result: &GameSummary,
         record: &Record,
     ) -> impl Iterator<Item = String> {
         let number = result.fixture.number.0;

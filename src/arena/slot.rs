@@ -14,7 +14,7 @@ use super::{
     schedule::{EngineId, Fixture},
     settings::Settings,
 };
-use crate::{Control, protocol::Dialect};
+use crate::{control::Control, protocol::Dialect};
 
 /// The option by which an engine is told the rules, if it has it.
 pub(super) const RULES_OPTION: &str = "Rules";

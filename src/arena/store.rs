@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::{
     game_file::{TagError, read_result},
     report::Report,
-    result::GameResult,
+    result::GameSummary,
     schedule::{GameNumber, Schedule},
     settings::Settings,
     tally::Tally,
@@ -104,7 +104,7 @@ impl<'a> Store<'a> {
         self.names.as_deref()
     }
 
-    pub fn results(&self) -> Result<Vec<GameResult>, FileError> {
+    pub fn results(&self) -> Result<Vec<GameSummary>, FileError> {
         read_results(self.directory, self.settings)
     }
 
@@ -194,7 +194,7 @@ fn game_numbers(directory: &Path) -> io::Result<Vec<GameNumber>> {
     Ok(numbers)
 }
 
-fn read_results(directory: &Path, settings: &Settings) -> Result<Vec<GameResult>, FileError> {
+fn read_results(directory: &Path, settings: &Settings) -> Result<Vec<GameSummary>, FileError> {
     let schedule = Schedule::new(settings);
     let read = |number| {
         let path = directory.join(game_name(number));

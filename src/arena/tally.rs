@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde::Serialize;
 
 use super::{
-    result::{Cause, GameResult, SIDES, Thinking},
+    result::{Cause, GameSummary, SIDES, Thinking},
     schedule::{EngineId, Schedule},
     settings::{Format, Settings},
     stats::{Encounter, Pentanomial, Ratings, SprtState},
@@ -70,7 +70,7 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn new(settings: &Settings, names: &[String], results: &[GameResult]) -> Self {
+    pub(super) fn new(settings: &Settings, names: &[String], results: &[GameSummary]) -> Self {
         let schedule = Schedule::new(settings);
         let mut tally = Self {
             settings: settings.clone(),
@@ -89,14 +89,14 @@ impl Tally {
     }
 
     /// Adds another run of the match, whose games pair only with each other.
-    pub(super) fn add_run(&mut self, settings: &Settings, results: &[GameResult]) {
+    pub(super) fn add_run(&mut self, settings: &Settings, results: &[GameSummary]) {
         self.seeds.push(settings.seed);
         self.planned_games += Schedule::new(settings).games();
         self.open_pairs.clear();
         results.iter().for_each(|result| self.add(result));
     }
 
-    pub(super) fn add(&mut self, result: &GameResult) {
+    pub(super) fn add(&mut self, result: &GameSummary) {
         self.add_score(result);
         *self.endings.entry(result.cause).or_default() += 1;
         for side in SIDES {
@@ -110,7 +110,7 @@ impl Tally {
         self.distinct_games.insert((fixture.south, fixture.north, result.fingerprint));
     }
 
-    fn add_score(&mut self, &GameResult { fixture, winner, .. }: &GameResult) {
+    fn add_score(&mut self, &GameSummary { fixture, winner, .. }: &GameSummary) {
         let [first, _] = self.schedule.pairings()[fixture.pairing];
         let score = &mut self.scores[fixture.pairing];
         let (count, halves) = match winner {

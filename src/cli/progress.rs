@@ -45,10 +45,6 @@ impl Progress {
         control.on_progress(move |share| shown.reach(share))
     }
 
-    pub fn reach(&self, share: f64) {
-        self.0.reach(share);
-    }
-
     pub fn set_label(&self, label: impl Display) {
         self.0.bar.set_message(label.to_string());
     }

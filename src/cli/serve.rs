@@ -27,9 +27,9 @@ fn parse_setting(text: &str) -> anyhow::Result<Setting> {
 
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     let mut engine = Engine::new()?;
-    let (mut settings, mut complaints) = (arguments.settings, Vec::new());
-    settings.insert(0, Setting::Rules(arguments.rules.rules));
-    for setting in &settings {
+    engine.apply(Setting::Rules(arguments.rules.rules))?;
+    let mut complaints = Vec::new();
+    for setting in arguments.settings {
         match engine.apply(setting.clone()) {
             // A GUI hides a failure to start, and the engine can do without these files.
             Err(error) if matches!(setting, Setting::BookFile(_) | Setting::EvalFile(_)) => {
@@ -44,5 +44,5 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     if io::stdin().is_terminal() {
         writeln!(io::stderr(), "Bonduc {}. Type help for commands.", env!("CARGO_PKG_VERSION"))?;
     }
-    Ok(serve(engine, &settings, BufReader::new(io::stdin()), io::stdout())?)
+    Ok(serve(engine, BufReader::new(io::stdin()), io::stdout())?)
 }

@@ -10,7 +10,8 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    Host, OptionError, Setting, SkillLevel, TablePath, opening::OwnBook, options::DEFAULT_HASH,
+    Host, OptionError, ProtocolOptions, Setting, SkillLevel, TablePath, opening::OwnBook,
+    options::DEFAULT_HASH,
 };
 use crate::{
     book::{Book, BookError},
@@ -45,6 +46,7 @@ pub struct Engine {
     book: OwnBook,
     skill: SkillLevel,
     random: ChaCha8Rng,
+    pub(crate) protocol: ProtocolOptions,
 }
 
 /// Something that happens during a search.
@@ -93,6 +95,7 @@ impl Engine {
             book: OwnBook::new(),
             skill: SkillLevel::FULL,
             random: generator(0),
+            protocol: ProtocolOptions::default(),
         })
     }
 
@@ -108,13 +111,14 @@ impl Engine {
             book: self.book.clone(),
             skill: self.skill,
             random: self.random.clone(),
+            protocol: self.protocol,
         })
     }
 
     /// Sets one of the protocol's options. After an error the option is as it was, except that a
     /// bad `BookFile` leaves no book. `OwnBook` is off until it is set.
     ///
-    /// `Rules` and `UCI_ShowWDL` bear only on the protocol: a search follows the rules of its game.
+    /// `Rules` and `UCI_ShowWDL` bear only on [`serve`](crate::serve): a search follows the rules of its game.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         self.apply(Setting::parse(name, value)?)
     }
@@ -136,6 +140,7 @@ impl Engine {
     }
 
     pub(crate) fn apply(&mut self, setting: Setting) -> Result<(), OptionError> {
+        self.protocol.note(&setting);
         match setting {
             Setting::Hash(megabytes) => self.resize_tt(megabytes)?,
             Setting::Threads(threads) => self.options.threads = threads,

@@ -14,5 +14,5 @@ pub(crate) use facade::any_seed;
 pub use facade::{Analysis, Engine, Event};
 pub(crate) use host::Host;
 pub use options::OptionError;
-pub(crate) use options::{Setting, TablePath, options};
+pub(crate) use options::{ProtocolOptions, Setting, TablePath, options};
 pub(crate) use skill::SkillLevel;

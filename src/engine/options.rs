@@ -38,6 +38,26 @@ pub(crate) enum Setting {
     Seed(u64),
 }
 
+/// The options that the engine only keeps, for the protocol to act on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ProtocolOptions {
+    pub rules: Rules,
+    pub shows_wdl: bool,
+    /// Until the user sets `OwnBook`, it follows the dialect.
+    pub is_book_chosen: bool,
+}
+
+impl ProtocolOptions {
+    pub fn note(&mut self, setting: &Setting) {
+        match *setting {
+            Setting::Rules(rules) => self.rules = rules,
+            Setting::ShowWdl(shows_wdl) => self.shows_wdl = shows_wdl,
+            Setting::OwnBook(_) => self.is_book_chosen = true,
+            _ => {}
+        }
+    }
+}
+
 /// Where to look for tables larger than the built-in ones.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum TablePath {

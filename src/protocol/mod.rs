@@ -13,5 +13,5 @@ mod text;
 pub(crate) use command::Command;
 pub(crate) use dialect::Dialect;
 pub(crate) use reply::Reply;
-pub(crate) use session::serve;
+pub use session::serve;
 pub(crate) use text::{TextLine, read_line};

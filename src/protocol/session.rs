@@ -19,8 +19,8 @@ use super::{
 };
 use crate::{
     control::Control,
-    engine::{Engine, Setting, options},
-    game::{Game, Move, Position, Rules, Side},
+    engine::{Engine, ProtocolOptions, Setting, options},
+    game::{Game, Move, Position, Side},
     notation::{Diagram, play_line, quoted},
     search::Limits,
 };
@@ -28,11 +28,30 @@ use crate::{
 const HELP: &str = include_str!("help.txt");
 const NO_POSITION: &str = "there is no valid position; send one with position";
 
-/// Serves one client until `quit`, the end of its input, or a failure to write.
-/// `settings` are those that the engine has been given already.
-pub(crate) fn serve(
+/// Speaks UCI or UGI to one client, as the program does on stdin and stdout. The engine starts with
+/// the options that it has been given. PROTOCOL.md lists the commands.
+///
+/// It returns after `quit` or the end of the input, once every `go` is answered. A command's
+/// mistakes are told to the client.
+///
+/// # Errors
+///
+/// If the output can't be written, or no thread can be started, as in a browser. The input is read
+/// on a thread of its own, which after such a failure ends only with the next line.
+///
+/// ```
+/// use std::io::{pipe, read_to_string};
+///
+/// let mut engine = bonduc::Engine::new()?;
+/// engine.set_option("Rules", "awari")?;
+/// let script = "position fen 1-0-0-0-0-2-1-2-0-0-0-0-21-21-S\ngo depth 2\n";
+/// let (answers, output) = pipe()?;
+/// std::thread::spawn(move || bonduc::serve(engine, script.as_bytes(), output));
+/// assert!(read_to_string(answers)?.contains("bestmove A"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn serve(
     mut engine: Engine,
-    settings: &[Setting],
     reader: impl BufRead + Send + 'static,
     writer: impl Write + Send + 'static,
 ) -> io::Result<()> {
@@ -41,12 +60,9 @@ pub(crate) fn serve(
         queue: Arc::clone(&queue),
         output: Arc::clone(&output),
         dialect: Dialect::default(),
-        rules: Rules::default(),
-        shows_wdl: false,
-        is_book_chosen: false,
-        game: Some(Game::new(Position::start(Rules::default()))),
+        options: engine.protocol,
+        game: Some(Game::new(Position::start(engine.protocol.rules))),
     };
-    settings.iter().for_each(|setting| session.adopt(setting));
     session.speak(Dialect::default());
     // Never joined: when the output closes, it may be blocked on input for good.
     thread::Builder::new().spawn(move || session.listen(reader))?;
@@ -57,10 +73,7 @@ struct Session {
     queue: Arc<Queue>,
     output: Arc<Output>,
     dialect: Dialect,
-    rules: Rules,
-    shows_wdl: bool,
-    /// Until the user sets `OwnBook`, it follows the dialect.
-    is_book_chosen: bool,
+    options: ProtocolOptions,
     /// `None` after a refused `position`, since the client would take a move in the previous
     /// position for one in its own.
     game: Option<Game>,
@@ -107,7 +120,7 @@ impl Session {
         match command {
             Command::Greet(dialect) => self.greet(*dialect),
             Command::IsReady => {
-                self.queue.push(Job::OpenTables(self.rules));
+                self.queue.push(Job::OpenTables(self.options.rules));
                 self.send(&Reply::Ready);
             }
             Command::NewGame => self.queue.push(Job::NewGame),
@@ -135,7 +148,7 @@ impl Session {
 
     fn speak(&mut self, dialect: Dialect) {
         self.dialect = dialect;
-        if !self.is_book_chosen {
+        if !self.options.is_book_chosen {
             self.queue.push(Job::Set(Setting::OwnBook(dialect.expects_book())));
         }
     }
@@ -155,31 +168,21 @@ impl Session {
             Ok(setting) => setting,
             Err(error) => return self.error(&error),
         };
-        self.adopt(&setting);
+        self.options.note(&setting);
+        if let Setting::Rules(_) = setting
+            && let Some(game) = self.game.take()
+        {
+            self.set_position(game.start(), game.moves());
+        }
         let names_tables = matches!(setting, Setting::TablePath(_));
         self.queue.push(Job::Set(setting));
         if names_tables {
-            self.queue.push(Job::OpenTables(self.rules));
-        }
-    }
-
-    /// Notes the settings that change what the protocol says.
-    fn adopt(&mut self, setting: &Setting) {
-        match *setting {
-            Setting::ShowWdl(shows_wdl) => self.shows_wdl = shows_wdl,
-            Setting::OwnBook(_) => self.is_book_chosen = true,
-            Setting::Rules(rules) => {
-                self.rules = rules;
-                if let Some(game) = self.game.take() {
-                    self.set_position(game.start(), game.moves());
-                }
-            }
-            _ => {}
+            self.queue.push(Job::OpenTables(self.options.rules));
         }
     }
 
     fn set_position(&mut self, start: Position, moves: &[Move]) {
-        let mut game = Game::new(start.with_rules(self.rules));
+        let mut game = Game::new(start.with_rules(self.options.rules));
         let played = play_line(&mut game, moves).inspect_err(|error| self.error(error));
         self.game = played.is_ok().then_some(game);
     }
@@ -200,7 +203,7 @@ impl Session {
             game: self.game.clone(),
             limits,
             dialect: self.dialect,
-            shows_wdl: self.shows_wdl,
+            shows_wdl: self.options.shows_wdl,
             control: Control::new(),
         };
         self.queue.push(Job::Go(Arc::new(go)));

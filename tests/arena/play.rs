@@ -125,7 +125,7 @@ fn a_gauntlet_is_rated_and_ranked_on_one_scale() {
     let arena = Arena::new();
     let engines = [("middle", 2), ("deep", 3), ("shallow", 1), ("twin", 2)]
         .map(|(name, depth)| format!("@bonduc --name {name} --limit depth={depth}"));
-    let report = arena.play(&format!("{} --gauntlet --games 20", engines.join(" ")));
+    let report = arena.play(&format!("{} --gauntlet --games 20 --max-plies 30", engines.join(" ")));
     let engines = report["engines"].as_array().unwrap();
     let rating = |engine: &Value| engine["rating"]["estimate"].as_f64().unwrap();
     assert_eq!(report["swept"], false);

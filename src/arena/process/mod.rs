@@ -25,7 +25,7 @@ use timer::Timer;
 use tree::Tree;
 
 use super::log::{Mark, Transcript};
-use crate::{Control, protocol::read_line};
+use crate::{control::Control, protocol::read_line};
 
 /// More than this before one answer is a flood.
 const MAX_LINES: u32 = 100_000;

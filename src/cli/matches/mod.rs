@@ -29,11 +29,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         log: arguments.log.as_deref(),
     };
     // A second signal must not end the runner, which has engines to kill first.
-    let control = interruption::catch_patiently()?;
-    let Run { report, error } = {
-        let mut live = live::Live::default();
-        contest.run(&control, &mut |event| live.show(event))
-    };
+    let Run { report, error } = live::play(&contest, interruption::catch_patiently()?);
     let printed = report.map_or(Ok(()), |report| print(&report, arguments.json));
     error.map_or(printed, |error| Err(error.into()))
 }
