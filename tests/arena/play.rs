@@ -115,8 +115,9 @@ fn three_engines_get_a_cross_table() {
 
     let gauntlet = Arena::new().play(&format!("{flags} --gauntlet"));
     assert_eq!([0, 1, 2].map(|engine| &gauntlet["engines"][engine]["games"]), [12, 6, 6]);
-    assert_eq!(gauntlet["engines"][1]["against"][2], json!(null));
-    assert_eq!(gauntlet["engines"][0]["against"][2]["wins"], gauntlet["engines"][2]["losses"]);
+    assert_eq!(gauntlet.pointer("/engines/1/against/2"), Some(&json!(null)));
+    let losses = gauntlet["engines"][2]["losses"].as_u64().unwrap();
+    assert_eq!(gauntlet["engines"][0]["against"][2]["wins"], losses);
 }
 
 /// In a gauntlet only the first engine links the others, so each gap is that pairing's own Elo.

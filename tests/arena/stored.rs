@@ -18,7 +18,8 @@ fn only_missing_games_are_played() {
     fs::remove_file(arena.path("out/game-000003.ogn")).unwrap();
     assert_eq!(arena.json("tally out")["complete"], false);
     let resumed = arena.play(&format!("{flags} --log log"));
-    assert_eq!(resumed["engines"][0]["against"], report["engines"][0]["against"]);
+    let standing = report.pointer("/engines/0/against/1").unwrap();
+    assert_eq!((&resumed["engines"][0]["against"][1], &standing["games"]), (standing, &json!(6)));
     assert_eq!(arena.read("log").matches("as South").count(), 1);
     assert_has(&arena.read("log"), "game 3, as South");
 }

@@ -1,5 +1,7 @@
 //! What Aualé and UGI runners each rely on.
 
+use bonduc::{Control, Engine, Game, Limits, Position, Rules};
+
 use crate::client::{Client, script};
 
 #[test]
@@ -92,14 +94,25 @@ fn a_person_gets_help_and_a_board() {
     assert_eq!(answers.after("|  4 |  4 |  5 |  5 |  5 |  5 |"), ["  North: 0, to move"]);
 }
 
+/// Lines are ranked by their chances, so this needs a position where a later one has the higher lead.
 #[test]
 fn later_lines_never_show_a_higher_score() {
-    for moves in ["", "F", "Ff", "Ab", "CdE"] {
-        let go =
-            format!("setoption name MultiPV value 6\nposition startpos moves {moves}\ngo depth 4");
-        let answer = script(go);
-        let score = |line: &&str| line.split(" cp ").nth(1)?.split(' ').next()?.parse::<i32>().ok();
-        let scores: Vec<_> = answer.after("info depth 4 ").iter().filter_map(score).collect();
-        assert!(scores.len() > 3 && scores.iter().rev().is_sorted(), "{scores:?}");
-    }
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("MultiPV", "6").unwrap();
+    let mut game = Game::new(Position::start(Rules::Abapa));
+    let lines = loop {
+        engine.new_game();
+        let analysis = engine.search(&game, &Limits::depth(4), &Control::new(), |_| {});
+        if !analysis.lines.is_sorted_by(|earlier, later| earlier.lead >= later.lead) {
+            break analysis.lines.len();
+        }
+        game.play(analysis.best_move().expect("a position with rising leads")).unwrap();
+    };
+    let moves: String = game.moves().iter().map(|chosen| chosen.letter()).collect();
+    let answer = script(format!(
+        "setoption name MultiPV value 6\nposition startpos moves {moves}\ngo depth 4"
+    ));
+    let score = |line: &&str| line.split(" cp ").nth(1)?.split(' ').next()?.parse::<i32>().ok();
+    let scores: Vec<_> = answer.after("info depth 4 ").iter().filter_map(score).collect();
+    assert!(scores.len() == lines && scores.iter().rev().is_sorted(), "{scores:?}");
 }
