@@ -10,7 +10,7 @@ use std::{cmp::Reverse, fs, iter, path::PathBuf};
 use bonduc::{Move, Position, Tables};
 use clap::Parser;
 use client::Client;
-use games::{plain_engine, seeds_on, self_play, tables_to};
+use games::{plain_engine, seeds_on, self_play, tables_to, with_any_stores};
 use rand::{
     Rng, SeedableRng,
     seq::{IteratorRandom, SliceRandom},
@@ -77,13 +77,11 @@ fn make_quiz(Arguments { seeds, positions, file, seed, .. }: &Arguments) -> Stri
 
 /// The same pits, with stores such that just one of three or more moves keeps the result.
 fn sharpened(at: Position, tables: &Tables, random: &mut impl Rng) -> Option<(Position, Move)> {
-    let with_store = |south: u8| {
-        let stores = [south, (48 - seeds_on(at)).checked_sub(south).filter(|&north| north <= 24)?];
-        let position = Position::new(at.pits(), stores, at.mover(), at.rules()).ok()?;
+    let with_one_move = |position: Position| {
         let result = |chosen| -tables.final_lead(position.play(chosen).unwrap()).unwrap().signum();
         let mut moves: Vec<_> = position.legal_moves().map(|m| (result(m), m)).collect();
         moves.sort_by_key(|&(result, _)| Reverse(result));
         (moves.len() >= 3 && moves[0].0 > moves[1].0).then(|| (position, moves[0].1))
     };
-    (0..=24).filter_map(with_store).choose(random)
+    with_any_stores(at).filter_map(with_one_move).choose(random)
 }

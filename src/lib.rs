@@ -59,8 +59,8 @@ pub use engine::{Analysis, Engine, Event, OptionError};
 pub use eval::Network;
 pub use format::FileError;
 pub use game::{
-    Certainty, Ending, Game, GameResult, IllegalMove, Move, Outcome, Position, Rules, Side, Total,
-    UnknownRules, Value, ValuedMove, Wdl, WrongSeedCount,
+    Certainty, Ending, Game, GameResult, IllegalMove, Move, Outcome, Position, Rules, Side, Source,
+    Total, UnknownRules, Value, ValuedMove, Wdl, WrongSeedCount,
 };
 pub use notation::PositionError;
 pub use protocol::serve;

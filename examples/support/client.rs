@@ -26,10 +26,18 @@ impl Client {
 
     /// Sends commands, and gives what follows `answer` on the first line that starts with it.
     pub fn ask(&mut self, commands: &str, answer: &str) -> String {
+        self.answers(commands, answer).pop().unwrap()[answer.len()..].trim().to_owned()
+    }
+
+    /// Sends commands, and gives the lines up to the first that starts with `last`.
+    pub fn answers(&mut self, commands: &str, last: &str) -> Vec<String> {
         let input = self.process.stdin.as_mut().unwrap();
         input.write_all(format!("{commands}\n").as_bytes()).unwrap();
-        let rest = |line: String| Some(line.strip_prefix(answer)?.trim().to_owned());
-        self.lines.by_ref().map_while(Result::ok).find_map(rest).expect("the engine has exited")
+        let mut lines: Vec<String> = Vec::new();
+        while !lines.last().is_some_and(|line| line.starts_with(last)) {
+            lines.push(self.lines.next().expect("the engine has exited").unwrap());
+        }
+        lines
     }
 }
 

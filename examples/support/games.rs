@@ -1,5 +1,7 @@
 //! Games that training never saw.
 
+#![allow(dead_code, reason = "each example uses a part")]
+
 use bonduc::{Control, Engine, Game, Info, Limits, Position, Rules, Tables, default_directory};
 use rand::{Rng, seq::IteratorRandom};
 
@@ -45,4 +47,12 @@ pub fn self_play(
         game.play(chosen).unwrap();
     }
     (game, searched)
+}
+
+/// The same pits with each pair of stores under which the game is still running.
+pub fn with_any_stores(at: Position) -> impl Iterator<Item = Position> {
+    (0..=24).filter_map(move |south| {
+        let north = (48 - seeds_on(at)).checked_sub(south).filter(|&north| north <= 24)?;
+        Position::new(at.pits(), [south, north], at.mover(), at.rules()).ok()
+    })
 }

@@ -1,12 +1,14 @@
 //! The value of every legal move of a position.
 
+use std::cmp::Reverse;
+
 use serde::{Serialize, Serializer};
 
 use crate::{
     control::Control,
     engine::Engine,
-    game::{Game, Outcome, Position, ROW_PITS, Value, ValuedMove},
-    search::{Info, Limits},
+    game::{Game, Move, Outcome, Position, ROW_PITS, Value, ValuedMove},
+    search::{Info, LeadEffort, Limits, SearchOptions},
 };
 
 /// A position with a value for each of its moves. Its JSON is that of `bonduc analyse`.
@@ -22,6 +24,9 @@ pub struct PositionAnalysis {
 impl Engine {
     /// Values every legal move of the game's last position, at full strength and with nothing
     /// remembered from earlier searches. `on_update` hears of each analysis before the last.
+    ///
+    /// If the option `OwnBook` is set, moves that the book has a value for get that one, and only
+    /// the others are searched.
     ///
     /// ```
     /// use bonduc::{Control, Engine, Game, Limits, Position, Rules};
@@ -42,24 +47,73 @@ impl Engine {
         mut on_update: impl FnMut(&PositionAnalysis),
     ) -> PositionAnalysis {
         self.new_game();
-        let (legal_moves, mut so_far) = (game.legal_moves().count(), Vec::new());
+        self.analyse_on(game, limits, control, &mut on_update)
+    }
+
+    /// [`analyse`](Self::analyse), with the help of what earlier searches have found.
+    pub(crate) fn analyse_on(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        on_update: &mut dyn FnMut(&PositionAnalysis),
+    ) -> PositionAnalysis {
+        let from_book = self.book_values(game);
+        let is_open = |chosen: &Move| from_book.iter().all(|valued| valued.first() != *chosen);
+        let search_moves: Vec<_> = game.legal_moves().filter(is_open).collect();
+        let analysis = |lines: &[Info]| PositionAnalysis::new(game, &from_book, lines);
+        if search_moves.is_empty() {
+            return analysis(&[]);
+        }
+        let (searched, mut so_far) = (search_moves.len(), Vec::new());
         let on_line = &mut |info: &Info| {
             so_far.truncate(info.rank as usize - 1);
             so_far.push(info.clone());
-            if so_far.len() == legal_moves {
-                on_update(&PositionAnalysis::new(game, &so_far));
+            if so_far.len() == searched {
+                on_update(&analysis(&so_far));
             }
         };
-        let limits = &Limits { search_moves: Vec::new(), ..limits.clone() };
-        PositionAnalysis::new(game, &self.run(game, limits, ROW_PITS, control, Some(on_line)))
+        let limits = &Limits { search_moves, ..limits.clone() };
+        analysis(&self.run(game, limits, self.analysis_options(), control, Some(on_line)))
+    }
+
+    /// A fresh search's value of each move, whatever the book says.
+    pub(super) fn search_every_move(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+    ) -> Vec<ValuedMove> {
+        self.new_game();
+        let lines = self.run(game, limits, self.analysis_options(), control, None);
+        lines.iter().map(Info::valued_move).collect()
+    }
+
+    fn analysis_options(&self) -> SearchOptions {
+        SearchOptions { multi_pv: ROW_PITS, lead_effort: LeadEffort::Analysis, ..self.options() }
+    }
+
+    /// The book's values, except where the tables or the game's history know better.
+    fn book_values(&mut self, game: &Game) -> Vec<ValuedMove> {
+        let tables = self.open_tables(game.position().rules(), |_| {});
+        let mut moves = self.own_book().map_or_else(Vec::new, |book| book.moves(game));
+        moves.retain(|valued| {
+            let mut next = game.clone();
+            next.play(valued.first()).is_ok()
+                && next.outcome().is_none()
+                && next.position().board().seeds() > tables.max_seeds()
+        });
+        moves
     }
 }
 
 impl PositionAnalysis {
-    /// `lines` has one for each legal move, best first.
-    fn new(game: &Game, lines: &[Info]) -> Self {
+    /// Between them, `from_book` and `lines` have each legal move once.
+    fn new(game: &Game, from_book: &[ValuedMove], lines: &[Info]) -> Self {
         let (position, outcome) = (game.position(), game.outcome());
-        let moves: Vec<_> = lines.iter().map(Info::valued_move).collect();
+        let mut moves: Vec<_> =
+            from_book.iter().cloned().chain(lines.iter().map(Info::valued_move)).collect();
+        moves.sort_by_key(|valued| Reverse(valued.value.rank()));
         let value = match outcome {
             Some(outcome) => Value::of_outcome(outcome, position.mover()),
             None => moves[0].value.among(moves.iter().map(|valued| Some(valued.value))),
@@ -82,7 +136,7 @@ impl PositionAnalysis {
         self.value
     }
 
-    /// Every legal move, best first.
+    /// Every legal move, best first: by its chances, and then by its lead.
     pub fn moves(&self) -> &[ValuedMove] {
         &self.moves
     }

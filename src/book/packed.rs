@@ -4,7 +4,7 @@
 //! fifteenths of the most that this score allows (4), whether the result is proven (1), and the
 //! lead in eighths of a seed, plus 255 (9).
 
-use crate::game::{Rules, Value, Wdl};
+use crate::game::{Rules, Source, Value, Wdl};
 
 pub(super) type Packed = [u8; 3];
 
@@ -34,7 +34,7 @@ pub(super) fn unpack(packed @ [low, middle, high]: Packed, rules: Rules) -> Opti
     let word = u32::from_le_bytes([low, middle, high, 0]);
     let chances = chances((word & 0x3FF).min(WIN), word >> 10 & 0xF);
     let eighths = ((word >> 15).cast_signed() - MAX_EIGHTHS).min(MAX_EIGHTHS);
-    let estimate = Value::estimate(eighths * 25 / 2, chances);
+    let estimate = Value::estimate(eighths * 25 / 2, chances).with_source(Source::Book);
     let is_proven = word >> 14 & 1 == 1 && chances == Wdl::certain(chances.likeliest());
     Some(if is_proven { estimate.within(chances.likeliest().leads(rules)) } else { estimate })
 }
@@ -56,7 +56,10 @@ mod tests {
     #[test]
     fn a_value_is_rounded_once_and_then_kept() {
         let value = stored(Value::estimate(-137, Wdl { win: 300, draw: 200, loss: 500 }));
-        assert_eq!(value, Value::estimate(-137, Wdl { win: 294, draw: 212, loss: 494 }));
+        assert_eq!(
+            (value.lead(), value.chances()),
+            (-1.37, Wdl { win: 294, draw: 212, loss: 494 })
+        );
         for (win, draw) in
             (0..=1000).flat_map(|win| (0..=1000 - win).step_by(7).map(move |d| (win, d)))
         {

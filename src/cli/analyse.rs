@@ -11,7 +11,7 @@ use super::{
 use crate::{
     analysis::{PositionAnalysis, Problem},
     control::Control,
-    game::ValuedMove,
+    game::{Source, ValuedMove},
     notation::{Diagram, joined},
     search::Limits,
 };
@@ -86,6 +86,12 @@ fn text(analysis: &PositionAnalysis) -> String {
         (valued.first().to_string(), Some(valued.value()), [line])
     };
     let table = values::table(["Line"], analysis.moves().iter().map(row));
-    let (mover, depth, nodes) = (position.mover(), analysis.depth(), HumanCount(analysis.nodes()));
-    format!("{head}\n\n{table}\n\nValues are {mover}'s, at depth {depth} after {nodes} nodes.")
+    let work = match analysis.moves().iter().find(|valued| valued.value().source() != Source::Book)
+    {
+        Some(best) => {
+            format!(", at depth {} after {} nodes", best.depth(), HumanCount(analysis.nodes()))
+        }
+        None => ". All are from the book; --no-book searches instead".to_owned(),
+    };
+    format!("{head}\n\n{table}\n\nValues are {}'s{work}.", position.mover())
 }

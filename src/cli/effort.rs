@@ -1,11 +1,12 @@
 //! The flags that set up an engine for analysis, and say how long it thinks.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use super::{progress::note, tb::TableFlags};
 use crate::{
+    book::Book,
     endgame::Tables,
-    engine::{Engine, OptionError, Setting},
+    engine::{Engine, Setting},
     search::Limits,
 };
 
@@ -24,6 +25,12 @@ pub(super) struct EffortFlags {
     #[arg(long, value_name = "MB", default_value_t = 16)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
     hash: u32,
+    /// Search every move, even those that the opening book has a value for
+    #[arg(long)]
+    no_book: bool,
+    /// Another opening book [default: the built-in one]
+    #[arg(long, value_name = "FILE", conflicts_with = "no_book")]
+    book: Option<PathBuf>,
     #[command(flatten)]
     pub tables: TableFlags,
 }
@@ -49,10 +56,16 @@ impl EffortFlags {
         tables
     }
 
-    pub fn engine(&self, threads: usize, tables: &Tables) -> Result<Engine, OptionError> {
+    pub fn engine(&self, threads: usize, tables: &Tables) -> anyhow::Result<Engine> {
         let mut engine = self.tables.engine(tables)?;
         engine.apply(Setting::Hash(self.hash as usize))?;
         engine.apply(Setting::Threads(threads))?;
+        engine.apply(Setting::OwnBook(!self.no_book))?;
+        if let Some(path) = &self.book {
+            let book = Book::open(path)?;
+            book.check_rules(tables.rules())?;
+            engine.set_book(book);
+        }
         Ok(engine)
     }
 }

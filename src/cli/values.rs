@@ -3,7 +3,7 @@
 use super::table::plain_table;
 use crate::game::{Value, Wdl};
 
-const HEADINGS: [&str; 6] = ["Move", "Seeds", "Win", "Draw", "Loss", "Proven"];
+const HEADINGS: [&str; 7] = ["Move", "Seeds", "Win", "Draw", "Loss", "Proven", "From"];
 
 /// Each row is a move, its value if it has one, and cells under the `more` headings, of which the
 /// last is a line of moves.
@@ -20,15 +20,15 @@ pub(super) fn table<const N: usize>(
     });
     plain_table(
         [&HEADINGS[..], &more].concat(),
-        &[HEADINGS.len() - 1, HEADINGS.len() + N - 1],
+        &[HEADINGS.len() - 2, HEADINGS.len() - 1, HEADINGS.len() + N - 1],
         rows,
     )
 }
 
-fn cells(value: Value) -> [String; 5] {
+fn cells(value: Value) -> [String; 6] {
     let Wdl { win, draw, loss } = value.chances();
     let [win, draw, loss] =
         [win, draw, loss].map(|chance| format!("{:.1}%", f64::from(chance) / 10.0));
     let proven = value.result().map_or("no".to_owned(), |result| result.to_string());
-    [format!("{:+.2}", value.lead()), win, draw, loss, proven]
+    [format!("{:+.2}", value.lead()), win, draw, loss, proven, value.source().to_string()]
 }

@@ -23,7 +23,7 @@ const POSITIONS: [&str; 10] = [
     "1-2-0-1-1-3-0-2-1-3-1-1-15-17-N",
 ];
 
-/// Searches each position in turn with a new engine's options, and yields its best line.
+/// Searches each position in turn for its result alone, and yields its best line.
 pub(crate) fn bench(
     depth: u32,
     threads: usize,
@@ -35,7 +35,7 @@ pub(crate) fn bench(
         let position = text.parse().expect("the bench positions are valid");
         engine.new_game();
         let game = Game::new(position);
-        let mut analysis = engine.search(&game, &Limits::depth(depth), &Control::new(), |_| {});
-        (position, analysis.lines.remove(0))
+        let limits = Limits::depth(depth);
+        (position, engine.run(&game, &limits, engine.options(), &Control::new(), None).remove(0))
     }))
 }

@@ -19,7 +19,7 @@ use crate::{
     endgame::{TableError, Tables},
     eval::Network,
     game::{Game, Move, ROW_PITS, Rules},
-    search::{Info, Limits, OutOfMemory, Search, SearchOptions, TranspositionTable},
+    search::{Info, LeadEffort, Limits, OutOfMemory, Search, SearchOptions, TranspositionTable},
 };
 
 /// The engine: its options, and what it remembers from one search to the next.
@@ -166,8 +166,13 @@ impl Engine {
         Ok(())
     }
 
-    pub(crate) const fn threads(&self) -> usize {
-        self.options.threads
+    pub(crate) const fn options(&self) -> SearchOptions {
+        self.options
+    }
+
+    /// The book, if `OwnBook` is set.
+    pub(crate) fn own_book(&self) -> Option<&Book> {
+        self.book.in_use()
     }
 
     fn resize_tt(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
@@ -253,28 +258,40 @@ impl Engine {
     ) -> Vec<Info> {
         let rules = game.position().rules();
         self.open_tables(rules, |error| on_event(Event::BadTable(error)));
-        let multi_pv = self.options.multi_pv;
+        let options = self.options;
         let Some(handicap) = self.skill.handicap() else {
             let on_line = &mut |info: &Info| on_event(Event::Line(info));
-            return self.run(game, limits, multi_pv, control, Some(on_line));
+            return self.run(
+                game,
+                limits,
+                SearchOptions { lead_effort: LeadEffort::Play, ..options },
+                control,
+                Some(on_line),
+            );
         };
-        let mut lines = self.run(game, &handicap.limit(limits), ROW_PITS, control, None);
+        let mut lines = self.run(
+            game,
+            &handicap.limit(limits),
+            SearchOptions { multi_pv: ROW_PITS, ..options },
+            control,
+            None,
+        );
         handicap.choose(&mut lines, &mut self.random);
-        lines.truncate(multi_pv);
+        lines.truncate(options.multi_pv);
         lines
     }
 
-    /// A search at full strength for the best `multi_pv` moves. `on_line` hears of earlier iterations.
+    /// A search at full strength. `on_line` hears of earlier iterations.
     pub(crate) fn run(
         &mut self,
         game: &Game,
         limits: &Limits,
-        multi_pv: usize,
+        options: SearchOptions,
         control: &Control,
         on_line: Option<&mut dyn FnMut(&Info)>,
     ) -> Vec<Info> {
         let endgames = &self.open_tables(game.position().rules(), |_| {});
-        let (options, network) = (&SearchOptions { multi_pv, ..self.options }, &*self.network);
+        let (options, network) = (&options, &*self.network);
         Search { game, limits, options, control, network, endgames }.run(&mut self.tt, on_line)
     }
 }

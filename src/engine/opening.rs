@@ -32,13 +32,17 @@ impl OwnBook {
         (self.book, self.may_warn) = (book, true);
     }
 
+    pub fn in_use(&self) -> Option<&Book> {
+        self.book.as_ref().filter(|_| self.is_on)
+    }
+
     /// The error to report, if this is the first game under rules that the book is not for.
     pub fn warning(&mut self, rules: Rules) -> Option<BookError> {
-        let error = self.book.as_ref().filter(|_| self.is_on)?.check_rules(rules).err()?;
+        let error = self.in_use()?.check_rules(rules).err()?;
         std::mem::take(&mut self.may_warn).then_some(error)
     }
 
     pub fn choose(&self, game: &Game, random: &mut impl Rng) -> Option<ValuedMove> {
-        self.book.as_ref().filter(|_| self.is_on)?.choose(game, self.variety.into(), random)
+        self.in_use()?.choose(game, self.variety.into(), random)
     }
 }

@@ -50,6 +50,8 @@ pub(crate) struct InverseTemperature(pub i32);
 
 impl InverseTemperature {
     pub const ONE: Self = Self(10);
+    /// For the values that users are shown. Set by the calibration example.
+    pub const SEARCHED: Self = Self(16);
 }
 
 /// The log-odds of the mover's expected score, at 128 for each doubling of the odds. A float's bits,

@@ -95,12 +95,24 @@ impl Network {
         let odds = advantage(reaching(HALF_SEEDS + 1), reaching(HALF_SEEDS));
         let lead =
             || self.forecast_from(hidden, seeds, InverseTemperature::ONE).expected_lead(board);
+        (with_margin(odds, lead), self.policy(hidden, board))
+    }
 
+    /// The mover's expected final lead in seeds, and the policy.
+    pub(crate) fn evaluate_lead(&self, board: Board) -> (f32, Policy) {
+        let hidden = &self.hidden(board);
+        let forecast = self.forecast_from(hidden, board.seeds(), InverseTemperature::SEARCHED);
+        (forecast.expected_lead(board), self.policy(hidden, board))
+    }
+
+    #[inline]
+    fn policy(&self, hidden: &Hidden, board: Board) -> Policy {
         let mut logits = [LogOdds(i16::MIN.into()); ROW_PITS];
         for pit in board.moves() {
-            logits[pit.index()] = self.output(hidden, output_rows(seeds).start + pit.index());
+            logits[pit.index()] =
+                self.output(hidden, output_rows(board.seeds()).start + pit.index());
         }
-        (with_margin(odds, lead), Policy::new(logits))
+        Policy::new(logits)
     }
 
     pub(crate) fn forecast(&self, board: Board, sharpening: InverseTemperature) -> Forecast {

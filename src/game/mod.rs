@@ -14,6 +14,7 @@ mod rules;
 mod sizes;
 mod sowing;
 mod value;
+mod valued_move;
 mod wdl;
 
 pub(crate) use board::{Board, Key};
@@ -29,5 +30,6 @@ pub use position::{Position, WrongSeedCount};
 pub(crate) use row::Row;
 pub use rules::{Rules, UnknownRules};
 pub(crate) use sizes::{ALL_SEEDS, HALF_SEEDS, ROW_PITS};
-pub use value::{Certainty, Value, ValuedMove};
+pub use value::{Certainty, Source, Value};
+pub use valued_move::ValuedMove;
 pub use wdl::{GameResult, Wdl};

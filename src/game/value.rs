@@ -1,10 +1,13 @@
 //! What a position or a move is worth: the one type that every answer comes in.
 
-use std::ops::{Neg, RangeInclusive};
+use std::{
+    fmt,
+    ops::{Neg, RangeInclusive},
+};
 
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
-use super::{GameResult, Lead, Move, Outcome, Side, Span, Wdl};
+use super::{GameResult, Lead, Outcome, Side, Span, Wdl};
 
 /// The final lead that one side can expect with best play, and its chances.
 ///
@@ -12,13 +15,14 @@ use super::{GameResult, Lead, Move, Outcome, Side, Span, Wdl};
 /// Neither the lead nor the chances ever go against what is proven, and only a proof gives a chance
 /// of 1000.
 ///
-/// As JSON it has `lead` in seeds, `win`, `draw` and `loss` from 0 to 1, and whether the result is
-/// `proven`.
+/// As JSON it has `lead` in seeds, `win`, `draw` and `loss` from 0 to 1, whether the result is
+/// `proven`, and its `source`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
     hundredths: i32,
     chances: Wdl,
     proven: Span,
+    source: Source,
 }
 
 /// How sure a [`Value`] is of its lead.
@@ -32,10 +36,37 @@ pub enum Certainty {
     Exact,
 }
 
+/// Where a [`Value`] came from. It displays, and is written in JSON, in lower case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Source {
+    /// The engine's search.
+    #[default]
+    Search,
+    /// The opening book.
+    Book,
+    /// The endgame tables.
+    Tables,
+    /// The rules, when the game ends, or the prover behind `solve`.
+    Proof,
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 impl Value {
     /// `hundredths` is the lead in hundredths of a seed.
     pub(crate) const fn estimate(hundredths: i32, chances: Wdl) -> Self {
-        Self { hundredths, chances: chances.short_of_certain(), proven: Span::ANY }
+        Self {
+            hundredths,
+            chances: chances.short_of_certain(),
+            proven: Span::ANY,
+            source: Source::Search,
+        }
     }
 
     /// A lead that all the evidence points to, short of a proof.
@@ -44,7 +75,11 @@ impl Value {
     }
 
     pub(crate) fn exact(lead: Lead) -> Self {
-        Self::likely(lead).within(Span::exactly(lead))
+        Self::likely(lead).within(Span::exactly(lead)).with_source(Source::Proof)
+    }
+
+    pub(crate) const fn with_source(self, source: Source) -> Self {
+        Self { source, ..self }
     }
 
     /// That of a finished game, whose lead is its score.
@@ -68,7 +103,7 @@ impl Value {
             [_, GameResult::Draw] => -without_losses(-self.chances),
             _ => self.chances.short_of_certain(),
         };
-        Self { hundredths: self.hundredths.clamp(low, high), chances, proven }
+        Self { hundredths: self.hundredths.clamp(low, high), chances, proven, ..self }
     }
 
     /// The expected final lead in seeds.
@@ -94,6 +129,11 @@ impl Value {
     pub fn result(self) -> Option<GameResult> {
         let worst = GameResult::of(self.proven.low);
         (worst == GameResult::of(self.proven.high)).then_some(worst)
+    }
+
+    /// Where it came from.
+    pub const fn source(self) -> Source {
+        self.source
     }
 
     /// The chances of a win, a draw and a loss.
@@ -131,72 +171,21 @@ impl Neg for Value {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self { hundredths: -self.hundredths, chances: -self.chances, proven: -self.proven }
+        Self { hundredths: -self.hundredths, chances: -self.chances, proven: -self.proven, ..self }
     }
 }
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Wdl { win, draw, loss } = self.chances;
-        let mut fields = serializer.serialize_struct("Value", 5)?;
+        let mut fields = serializer.serialize_struct("Value", 6)?;
         fields.serialize_field("lead", &self.lead())?;
         for (name, chance) in [("win", win), ("draw", draw), ("loss", loss)] {
             fields.serialize_field(name, &(f64::from(chance) / 1000.0))?;
         }
         fields.serialize_field("proven", &self.result().is_some())?;
+        fields.serialize_field("source", &self.source)?;
         fields.end()
-    }
-}
-
-/// A move, what it is worth to the side that plays it, and the best play that follows.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ValuedMove {
-    pub(crate) value: Value,
-    /// Never empty.
-    pub(crate) pv: Vec<Move>,
-    pub(crate) depth: u32,
-}
-
-impl ValuedMove {
-    /// One that was looked up or proven, so that its depth is just the length of its line.
-    pub(crate) fn new(value: Value, pv: Vec<Move>) -> Self {
-        Self { value, depth: pv.len() as u32, pv }
-    }
-
-    /// The move itself.
-    pub fn first(&self) -> Move {
-        self.pv[0]
-    }
-
-    /// Its value for the side that plays it.
-    pub const fn value(&self) -> Value {
-        self.value
-    }
-
-    /// The principal variation: the move, and best play by both sides as far as it is known.
-    pub fn pv(&self) -> &[Move] {
-        &self.pv
-    }
-
-    /// The plies searched. From the book or the tables, it is the length of the line.
-    pub const fn depth(&self) -> u32 {
-        self.depth
-    }
-}
-
-/// `move`, the fields of its [`Value`], `depth`, and `line` as joined letters.
-impl Serialize for ValuedMove {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Fields {
-            r#move: char,
-            #[serde(flatten)]
-            value: Value,
-            depth: u32,
-            line: String,
-        }
-        let (r#move, line) = (self.first().letter(), self.pv.iter().map(|m| m.letter()).collect());
-        Fields { r#move, value: self.value, depth: self.depth, line }.serialize(serializer)
     }
 }
 

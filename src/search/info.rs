@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::{Move, Span, Value, ValuedMove, Wdl};
+use crate::game::{Move, Source, Span, Value, ValuedMove, Wdl};
 
 /// One line of play that a search has found, with the work done so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,12 +29,15 @@ pub struct Info {
     /// Best play by both sides. It never passes the end of the game.
     pub line: Vec<Move>,
     pub(crate) proven: Span,
+    pub(crate) source: Source,
 }
 
 impl Info {
     /// The lead and the chances together, with what is proven of them.
     pub fn value(&self) -> Value {
-        Value::estimate(self.lead, self.wdl.unwrap_or_default()).within(self.proven)
+        Value::estimate(self.lead, self.wdl.unwrap_or_default())
+            .within(self.proven)
+            .with_source(self.source)
     }
 
     /// The line must have a move, as those of a search do.
@@ -58,6 +61,7 @@ impl From<ValuedMove> for Info {
             lead: value.hundredths(),
             wdl: Some(value.chances()),
             proven: value.proven(),
+            source: value.source(),
             line: pv,
             ..Self::default()
         }

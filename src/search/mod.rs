@@ -5,6 +5,7 @@
 
 mod abdada;
 mod clock;
+mod deepening;
 mod info;
 mod limits;
 mod node;
@@ -26,9 +27,10 @@ use std::{sync::atomic::Ordering::Relaxed, thread};
 
 use abdada::Abdada;
 use clock::Timer;
+use deepening::Deepening;
 pub use info::Info;
 pub use limits::{Clock, Limits};
-pub(crate) use options::SearchOptions;
+pub(crate) use options::{LeadEffort, SearchOptions};
 use report::describe;
 pub(crate) use report::forecast_along;
 use root::Root;
@@ -77,7 +79,7 @@ impl Search<'_> {
             return lines;
         }
 
-        let mut root = Root::new(moves, options.multi_pv);
+        let mut deepening = Deepening::new(Root::new(moves, options.multi_pv), options.lead_effort);
         let shared = Shared {
             game,
             control,
@@ -94,32 +96,32 @@ impl Search<'_> {
         let mut main = Worker::new(&shared);
         thread::scope(|scope| {
             for _ in 1..options.threads {
-                let (shared, root) = (&shared, root.clone());
-                let helper = thread::Builder::new().spawn_scoped(scope, move || help(shared, root));
+                let (shared, own) = (&shared, deepening.clone());
+                let helper = thread::Builder::new().spawn_scoped(scope, move || help(shared, own));
                 // The search is sound with however many threads the system and the clock allow.
                 if helper.is_err() || control.is_stopped() || shared.timer.is_out_of_time() {
                     break;
                 }
             }
-            main.deepen(&mut root, max_plies, |main, root| {
-                let carry_on = !shared.timer.is_too_late_to_deepen(root.time_scale());
+            let _ = deepening.run(&mut main, max_plies, |main, so_far| {
+                let carry_on = !shared.timer.is_too_late_to_deepen(so_far.root.time_scale());
                 if let Some(report) = &mut on_progress
                     && carry_on
                     && !shared.timer.is_brief()
                 {
-                    describe(main, root).iter().for_each(report);
+                    describe(main, so_far).iter().for_each(report);
                 }
                 carry_on
             });
             shared.tally.is_finished.store(true, Relaxed);
         });
-        describe(&mut main, &root)
+        describe(&mut main, &deepening)
     }
 }
 
-fn help(shared: &Shared<'_>, mut root: Root) {
+fn help(shared: &Shared<'_>, mut deepening: Deepening) {
     let mut worker = Worker::new(shared);
     worker.may_abort = true;
-    worker.deepen(&mut root, Depth::MAX_PLIES, |_, _| true);
+    let _ = deepening.run(&mut worker, Depth::MAX_PLIES, |_, _| true);
     worker.report_counts();
 }

@@ -56,7 +56,7 @@ impl MovePicker {
         let (mut boards, mut keys) = ([node.board; ROW_PITS], [VISITED; ROW_PITS]);
         for pit in node.board.moves() {
             let child = node.board.play(pit);
-            worker.shared.tt.prefetch(child.key());
+            worker.shared.tt.prefetch(worker.key(child));
             let penalty = if tt_move == Some(pit) { TT_MOVE } else { node.policy.of(pit) };
             boards[pit.index()] = child;
             keys[pit.index()] = penalty.0 << PIT_BITS | pit.index() as i32;

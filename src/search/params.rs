@@ -64,3 +64,12 @@ pub(super) const SETTLED_DISCOUNT: i32 = 70;
 pub(super) const SETTLED_SCORE: i32 = 1024;
 /// ...but never less than this.
 pub(super) const MIN_TIME_SCALE: i32 = 40;
+
+/// From this score on, about 16 to 1, the side that is behind gambles, and its line misstates the lead.
+pub(super) const ONE_SIDED_SCORE: i32 = 512;
+/// The nodes of the search for the lead, in 16ths of those of the search for the result: in play...
+pub(super) const PLAY_LEAD_SHARE: u64 = 1;
+/// ...and in analysis.
+pub(super) const ANALYSIS_LEAD_SHARE: u64 = 6;
+/// A game that is won by force may take only a few nodes to solve, and its lead gets at least these.
+pub(super) const SOLVED_LEAD_NODES: u64 = 1000;

@@ -4,49 +4,101 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{
     Info,
-    root::{Root, RootMove},
+    deepening::Deepening,
+    root::RootMove,
     worker::{Shared, Worker},
 };
 use crate::{
     endgame::Tables,
     eval::{Forecast, InverseTemperature, Network},
-    game::{Game, Lead, Move, Span, Value, ValuedMove},
+    game::{Board, Game, GameResult, Lead, Move, Source, Span, Value, ValuedMove},
 };
 
-/// Set by the calibration example.
-const SHARPENING: InverseTemperature = InverseTemperature(16);
+/// The weight of the search for the lead in the chances. Its errors partly cancel the other's.
+const LEAD_SEARCH_WEIGHT: f32 = 0.3;
 /// A line may end in a sure draw, but either side may find better on the way. This is the chance of
 /// that, in thousandths for each seed that the root has above the tables.
 const DRAW_RISK_PER_SEED: u32 = 3;
 
-pub(super) fn describe(worker: &mut Worker<'_>, root: &Root) -> Vec<Info> {
+pub(super) fn describe(worker: &mut Worker<'_>, found: &Deepening) -> Vec<Info> {
     let shared = worker.shared;
     let (selective_depth, nodes) = (worker.deepest.index() as u32, worker.report_counts());
     let (table_hits, hash_full) = (shared.tally.table_hits.load(Relaxed), shared.tt.fullness());
     let time = shared.timer.elapsed();
-    let describe = |(rank, best)| Info {
+    let describe = |(rank, best): (u32, &RootMove)| Info {
         rank,
         selective_depth,
         nodes,
         table_hits,
         time,
         hash_full,
-        ..valued_move(shared, best).into()
+        ..valued_move(shared, best, found.lead_of(best.pv[0])).into()
     };
-    (1..).zip(root.best_moves()).map(describe).collect()
+    (1..).zip(found.root.best_moves()).map(describe).collect()
 }
 
-fn valued_move(shared: &Shared<'_>, best: &RootMove) -> ValuedMove {
-    let (game, root) = (shared.game, shared.game.position().board());
-    let sides = [root.mover(), !root.mover()].into_iter().cycle();
-    let pv: Vec<Move> = sides.zip(&best.pv).map(|(side, &pit)| Move::new(side, pit)).collect();
-    let forecast = forecast_along(game, &pv, shared.network, shared.endgames, SHARPENING);
-    let seeds_to_go = root.seeds().saturating_sub(shared.endgames.max_seeds());
+/// `for_lead` is what the search for the lead found of the same move.
+fn valued_move(shared: &Shared<'_>, best: &RootMove, for_lead: Option<&RootMove>) -> ValuedMove {
+    let (game, pv) = (shared.game, moves_of(shared.game, best));
+    let mut next = game.clone();
+    next.play(pv[0]).expect("the search plays legal moves");
+    let (root, after) = (game.position().board(), next.position().board());
+    let is_entry_exact = after.captured_since(root) > 0;
+
+    let value = match known_lead(&next, shared.endgames) {
+        Some(lead) if is_entry_exact => {
+            Value::exact(-lead - Lead::in_stores(after)).with_source(Source::Tables)
+        }
+        Some(lead) if next.outcome().is_some() => Value::exact(-lead - Lead::in_stores(after)),
+        _ => {
+            let proven = best.score.proven_result().map(|result| result.leads(root.rules()));
+            let value =
+                estimate(shared, best, for_lead).within(proven.unwrap_or(-possible_results(after)));
+            value.with_source(if after.is_decided() { Source::Proof } else { Source::Search })
+        }
+    };
+    ValuedMove { value, pv, depth: best.plies }
+}
+
+fn estimate(shared: &Shared<'_>, best: &RootMove, for_lead: Option<&RootMove>) -> Value {
+    let Shared { game, network, endgames, .. } = *shared;
+    let root = game.position().board();
+    let at_end = |found| {
+        forecast_along(
+            game,
+            &moves_of(game, found),
+            network,
+            endgames,
+            InverseTemperature::SEARCHED,
+        )
+    };
+    let mut forecast = at_end(best);
+    let mut lead = forecast.expected_lead(root);
+    if let Some(found) = for_lead {
+        let searched = found.score.lead();
+        lead = if best.score.is_one_sided() { searched } else { searched.midpoint(lead) };
+        forecast = forecast.blend(&at_end(found), LEAD_SEARCH_WEIGHT);
+    }
+    let seeds_to_go = root.seeds().saturating_sub(endgames.max_seeds());
     let most_draws = 1000 - DRAW_RISK_PER_SEED * u32::from(seeds_to_go);
-    let lead = (100.0 * forecast.expected_lead(root)).round() as i32;
-    let estimate = Value::estimate(lead, forecast.wdl(root).with_draws_up_to(most_draws));
-    let proven = best.score.proven_result().map_or(Span::ANY, |result| result.leads(root.rules()));
-    ValuedMove { value: estimate.within(proven), pv, depth: best.plies }
+    Value::estimate((100.0 * lead).round() as i32, forecast.wdl(root).with_draws_up_to(most_draws))
+}
+
+/// The mover's leads under the results that the stores still allow: with 24 seeds it can't lose.
+fn possible_results(board: Board) -> Span {
+    let Span { low, high } = Span::any(board.seeds()) + Lead::in_stores(board);
+    let [worst, best] = [low, high].map(|end| GameResult::of(end).leads(board.rules()));
+    worst.join(best)
+}
+
+fn moves_of(game: &Game, found: &RootMove) -> Vec<Move> {
+    let mover = game.position().mover();
+    [mover, !mover]
+        .into_iter()
+        .cycle()
+        .zip(&found.pv)
+        .map(|(side, &pit)| Move::new(side, pit))
+        .collect()
 }
 
 /// What the game's mover can expect of the seeds on the board if both sides follow `pv`.

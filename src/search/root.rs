@@ -1,4 +1,4 @@
-//! Iterative deepening over the root's moves.
+//! The root's moves, and one iteration over them.
 
 use std::cmp::Reverse;
 
@@ -9,7 +9,7 @@ use super::{
     score::{Score, Window},
     transposition::Bound,
     units::{Depth, Ply},
-    worker::{Aborted, Worker},
+    worker::{Aborted, Objective, Worker},
 };
 use crate::{eval::Penalty, game::Pit};
 
@@ -63,31 +63,31 @@ impl Root {
         self.moves[..self.wanted].sort_by_key(order);
     }
 
+    /// Whether every wanted move is a proven win or loss.
+    pub fn is_proven(&self) -> bool {
+        self.best_moves().iter().all(|best| best.score.is_decisive())
+    }
+
     /// Whether every wanted line ends the game within the horizon, so that depth can add nothing.
-    fn is_solved(&self, plies: u32) -> bool {
+    pub fn is_solved(&self, plies: u32) -> bool {
         self.best_moves().iter().all(|best| best.score.distance().is_some_and(|d| d <= plies))
     }
 }
 
 impl Worker<'_> {
-    /// Searches one ply deeper at a time. `carry_on` sees each finished iteration but the last.
-    pub fn deepen(
+    /// Searches the root's moves to `plies`, and returns the nodes that it took.
+    pub fn iterate(
         &mut self,
         root: &mut Root,
-        max_plies: u32,
-        mut carry_on: impl FnMut(&mut Self, &Root) -> bool,
-    ) {
-        for plies in 1..=max_plies {
-            let favourite = root.moves[0].pv[0];
-            let iteration = (0..root.wanted).try_for_each(|rank| self.aspire(root, rank, plies));
-            root.rank();
-            root.stability = if root.moves[0].pv[0] == favourite { root.stability + 1 } else { 0 };
-            self.may_abort = true;
-            let is_last = iteration.is_err() || plies == max_plies || root.is_solved(plies);
-            if is_last || self.poll().is_err() || !carry_on(self, root) {
-                break;
-            }
-        }
+        objective: Objective,
+        plies: u32,
+    ) -> Result<u64, Aborted> {
+        let (favourite, nodes_before) = (root.moves[0].pv[0], self.own_nodes());
+        self.objective = objective;
+        let iteration = (0..root.wanted).try_for_each(|rank| self.aspire(root, rank, plies));
+        root.rank();
+        root.stability = if root.moves[0].pv[0] == favourite { root.stability + 1 } else { 0 };
+        iteration.map(|()| self.own_nodes() - nodes_before)
     }
 
     /// Brings the best of the moves from `rank` on to `rank`, in a window that widens as needed.

@@ -19,9 +19,20 @@ impl Score {
     const TABLE_WIN: i32 = 4096;
     /// More than any distance, so that a larger lead always comes first.
     const TABLE_SEED: i32 = 512;
+    /// A seed in the search for the lead: as much as lets 48 fit among the estimates.
+    const LEAD_SEED: f32 = 42.0;
 
     pub fn estimate(value: i32) -> Self {
         Self(value.clamp(-Self::MAX_ESTIMATE, Self::MAX_ESTIMATE))
+    }
+
+    /// A final lead in seeds, for the search that plays for the lead.
+    pub fn of_lead(seeds: f32) -> Self {
+        Self::estimate((seeds * Self::LEAD_SEED) as i32)
+    }
+
+    pub fn lead(self) -> f32 {
+        self.0 as f32 / Self::LEAD_SEED
     }
 
     /// A game that ends at `ply` with the mover `lead` seeds ahead.
@@ -37,6 +48,10 @@ impl Score {
 
     pub const fn is_decisive(self) -> bool {
         self.0.abs() > Self::MAX_ESTIMATE
+    }
+
+    pub const fn is_one_sided(self) -> bool {
+        self.0.abs() >= params::ONE_SIDED_SCORE
     }
 
     pub const fn is_loss(self) -> bool {

@@ -4,7 +4,7 @@ use super::{
     score::Score,
     transposition::{Bound, Entry},
     units::{Depth, Ply},
-    worker::{Aborted, Worker},
+    worker::{Aborted, Objective, Worker},
 };
 use crate::{
     eval::Policy,
@@ -28,7 +28,7 @@ impl Worker<'_> {
     /// Looks at `board`, which is at `ply`, a move on from the end of the path.
     #[inline]
     pub fn visit(&mut self, board: Board, ply: Ply) -> Result<Node, Aborted> {
-        let key = board.key();
+        let key = self.key(board);
         self.count_node(ply)?;
         if let Some(score) = self.game_result(board, ply).or_else(|| self.table_result(board, ply))
         {
@@ -36,8 +36,7 @@ impl Worker<'_> {
             return Ok(Node { board, key, eval: score, policy, guess: score, is_final: true });
         }
         let entry = self.shared.tt.probe(key, ply).unwrap_or_else(|| {
-            let (value, policy) = self.shared.network.evaluate(board);
-            let eval = Score::estimate(value);
+            let (eval, policy) = self.evaluate(board);
             let entry = Entry {
                 score: eval,
                 eval,
@@ -60,8 +59,27 @@ impl Worker<'_> {
     }
 
     #[inline]
+    fn evaluate(&self, board: Board) -> (Score, Policy) {
+        match self.objective {
+            Objective::Result => {
+                let (advantage, policy) = self.shared.network.evaluate(board);
+                (Score::estimate(advantage), policy)
+            }
+            Objective::Lead => {
+                let (lead, policy) = self.shared.network.evaluate_lead(board);
+                (Score::of_lead(lead), policy)
+            }
+        }
+    }
+
+    #[inline]
     fn game_result(&self, board: Board, ply: Ply) -> Option<Score> {
-        let ending = Ending::at(board, || self.path.repeats(board))?;
+        let is_repeated = || self.path.repeats(board);
+        if self.objective == Objective::Lead {
+            let from_pits = Ending::past_majority(board, is_repeated)?.lead_from_pits(board);
+            return Some(Score::of_lead((from_pits + Lead::in_stores(board)).0.into()));
+        }
+        let ending = Ending::at(board, is_repeated)?;
         Some(Score::game_over(Outcome::new(board, ending).lead(board.mover()), ply))
     }
 
@@ -71,8 +89,11 @@ impl Worker<'_> {
         if !self.path.is_capture(board) {
             return None;
         }
-        let lead = self.shared.endgames.probe(board)?;
+        let lead = self.shared.endgames.probe(board)? + Lead::in_stores(board);
         self.count_table_hit();
-        Some(Score::from_tables(lead + Lead::in_stores(board), ply))
+        Some(match self.objective {
+            Objective::Result => Score::from_tables(lead, ply),
+            Objective::Lead => Score::of_lead(lead.0.into()),
+        })
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     control::Control,
     endgame::Tables,
     eval::Network,
-    game::{Game, Pit},
+    game::{Board, Game, Key, Pit},
 };
 
 /// Nodes between looks at the clock and the other threads: some tens of microseconds.
@@ -17,6 +17,15 @@ const POLL_INTERVAL: u64 = 128;
 
 /// A limit was reached, so the scores being worked out mean nothing.
 pub(super) struct Aborted;
+
+/// What a search plays for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Objective {
+    /// The expected points: a win is a win, by however many seeds.
+    Result,
+    /// The final lead in seeds, with play going on past 25.
+    Lead,
+}
 
 /// What all threads of one search see.
 pub(super) struct Shared<'a> {
@@ -42,12 +51,14 @@ pub(super) struct Tally {
 
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
+    pub objective: Objective,
     pub path: Path,
     /// For each ply, the principal variation from there.
     pub pvs: Vec<Vec<Pit>>,
     pub deepest: Ply,
     /// False until there is a move to answer with.
     pub may_abort: bool,
+    reported_nodes: u64,
     unreported_nodes: u64,
     unreported_table_hits: u64,
     next_poll: u64,
@@ -57,14 +68,30 @@ impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared<'a>) -> Self {
         Self {
             shared,
+            objective: Objective::Result,
             path: Path::new(shared.game),
             pvs: vec![Vec::new(); Ply::MAX.index() + 1],
             deepest: Ply::ROOT,
             may_abort: false,
+            reported_nodes: 0,
             unreported_nodes: 0,
             unreported_table_hits: 0,
             next_poll: 0,
         }
+    }
+
+    /// Each objective has keys of its own, so that one transposition table serves both.
+    #[inline]
+    pub fn key(&self, board: Board) -> Key {
+        match self.objective {
+            Objective::Result => board.key(),
+            Objective::Lead => Key(!board.key().0),
+        }
+    }
+
+    /// The nodes that this thread has visited.
+    pub const fn own_nodes(&self) -> u64 {
+        self.reported_nodes + self.unreported_nodes
     }
 
     #[inline]
@@ -100,6 +127,7 @@ impl<'a> Worker<'a> {
         let table_hits = std::mem::take(&mut self.unreported_table_hits);
         self.shared.tally.table_hits.fetch_add(table_hits, Relaxed);
         let nodes = std::mem::take(&mut self.unreported_nodes);
+        self.reported_nodes += nodes;
         self.next_poll = self.next_poll.saturating_sub(nodes);
         self.shared.tally.nodes.fetch_add(nodes, Relaxed) + nodes
     }

@@ -9,7 +9,7 @@ use crate::{
 
 #[test]
 fn every_legal_move_is_valued_best_first() {
-    let report = Home::new().json("analyse --moves FfB --depth 6");
+    let report = Home::new().json("analyse --moves FfB --depth 6 --no-book");
     let moves = report["moves"].as_array().unwrap();
     let mut letters: Vec<_> = moves.iter().map(|row| row["move"].as_str().unwrap()).collect();
     assert_eq!(report["best"], letters[0]);
@@ -36,7 +36,7 @@ fn the_table_shows_the_board_and_what_is_proven() {
 fn stdin_is_answered_in_order_and_a_bad_line_gets_its_error() {
     let slow = "4-4-4-4-4-4-4-4-4-4-4-4-0-0-S";
     let input = format!("{slow}\n{ENDGAME}\nnonsense\n\n{ENDGAME}\n").repeat(3);
-    let ran = Home::new().feed("analyse --json --nodes 20000 --threads 3", input);
+    let ran = Home::new().feed("analyse --json --nodes 20000 --threads 3 --no-book", input);
     ran.refusal("3 of 15 lines");
     let answers = ran.json_lines();
     let name = |answer: &Value| answer["position"].as_str().unwrap_or("error").to_owned();
@@ -54,7 +54,8 @@ fn ctrl_c_ends_it_with_the_result_so_far() {
     let home = Home::new();
     // A signal that comes before the program is ready for it kills it, so wait longer each time.
     let finished = (0..6).find_map(|attempt| {
-        let child = home.command("analyse --infinite").stdout(Stdio::piped()).spawn().unwrap();
+        let child =
+            home.command("analyse --infinite --no-book").stdout(Stdio::piped()).spawn().unwrap();
         thread::sleep(Duration::from_millis(200 << attempt));
         kill_process(Pid::from_child(&child), Signal::INT).unwrap();
         Some(child.wait_with_output().unwrap()).filter(|output| output.status.success())

@@ -37,7 +37,7 @@ impl Engine {
             }
         };
         self.open_tables(game.start().rules(), |_| {});
-        let threads = self.threads().min(moves.len());
+        let threads = self.options().threads.min(moves.len());
         let mut forks: Vec<_> = (0..threads).map_while(|_| self.fork().ok()).collect();
         match &mut forks[..] {
             [] | [_] => work(self),

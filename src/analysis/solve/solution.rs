@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::Problem;
 use crate::{
-    game::{Certainty, Lead, Move, Side, Total, Value, ValuedMove},
+    game::{Certainty, Lead, Move, Side, Source, Total, Value, ValuedMove},
     notation::joined,
 };
 
@@ -90,6 +90,7 @@ impl Solution {
             south,
             north,
             proven: Proven { south_at_least, north_at_least, result },
+            source: value.source(),
             line,
         }
     }
@@ -116,6 +117,7 @@ struct Totals {
     south: Seeds,
     north: Seeds,
     proven: Proven,
+    source: Source,
     line: String,
 }
 

@@ -9,7 +9,7 @@ use crate::{
     control::Control,
     endgame::{self, Question, Root, Tables},
     engine::Engine,
-    game::{Lead, Move, Pit, ROW_PITS, Span, Value, ValuedMove},
+    game::{Lead, Move, Pit, ROW_PITS, Source, Span, Value, ValuedMove},
     search::Limits,
 };
 
@@ -42,9 +42,13 @@ impl Engine {
             Solver { tables: &tables, root: &root, control, started: Instant::now(), time };
 
         let moves = solver.by_tables().unwrap_or_else(|| solver.by_search(self, problem));
-        let value = match root.ending().or(entry.filter(|_| root.earlier.is_empty())) {
-            Some(from_pits) => Value::exact(from_pits + Lead::in_stores(root.board)),
-            None => moves[0].value.among(moves.iter().map(|valued| Some(valued.value))),
+        let exact = |from_pits| Value::exact(from_pits + Lead::in_stores(root.board));
+        let value = match (root.ending(), entry) {
+            (Some(lead), _) => exact(lead),
+            (None, Some(lead)) if root.earlier.is_empty() => {
+                exact(lead).with_source(Source::Tables)
+            }
+            _ => moves[0].value.among(moves.iter().map(|valued| Some(valued.value))),
         };
         Solution::new(problem.clone(), value, moves, entry.is_some())
     }
@@ -81,7 +85,11 @@ impl Solver<'_> {
                 estimate.unwrap_or_else(|| ValuedMove::new(Value::likely(proven.low), vec![first]));
             let lead = nearest_lead(value.hundredths(), proven, Lead::step(board.rules()));
             let rounded = Value::estimate(100 * i32::from(lead.0), value.chances()).within(proven);
-            let pv = if proven.is_exact() { self.exact_pv(pit, lead) } else { pv };
+            let (rounded, pv) = if proven.is_exact() {
+                (Value::exact(lead), self.exact_pv(pit, lead))
+            } else {
+                (rounded, pv)
+            };
             (Reverse((lead, proven.is_exact(), value.hundredths())), ValuedMove::new(rounded, pv))
         };
         let mut moves: Vec<_> = bounds.into_iter().map(value_move).collect();
@@ -120,7 +128,7 @@ impl Solver<'_> {
                 ..valued.clone()
             }
         };
-        engine.analyse(&game, &limits, self.control, |_| {}).moves().iter().map(shifted).collect()
+        engine.search_every_move(&game, &limits, self.control).iter().map(shifted).collect()
     }
 }
 

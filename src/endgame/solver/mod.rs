@@ -14,7 +14,7 @@ use meter::Meter;
 pub(crate) use root::Root;
 
 use super::Tables;
-use crate::game::{Game, Lead, Move, PitSet, ROW_PITS, Value, ValuedMove};
+use crate::game::{Game, Lead, Move, PitSet, ROW_PITS, Source, Value, ValuedMove};
 
 /// What to find out about a root.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +64,10 @@ pub(crate) fn solve(
     let solved = moves.iter().map(|candidate| {
         let value = Value::likely(candidate.likely + stores).within(candidate.proven + stores);
         let alone = || vec![Move::new(root.board.mover(), candidate.pit)];
-        ValuedMove::new(value, pvs[candidate.pit.index()].take().unwrap_or_else(alone))
+        ValuedMove::new(
+            value.with_source(Source::Tables),
+            pvs[candidate.pit.index()].take().unwrap_or_else(alone),
+        )
     });
     Some(SolvedRoot { moves: solved.collect(), nodes: meter.nodes, probes: meter.probes })
 }
