@@ -3,6 +3,7 @@
 
 mod entry;
 pub mod exercise;
+mod journal;
 mod table;
 #[cfg(test)]
 mod tests;

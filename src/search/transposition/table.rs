@@ -6,16 +6,21 @@ use std::{
     sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
 };
 
-use super::entry::{Entry, Word};
+use super::{
+    entry::{Entry, Word},
+    journal::Journal,
+};
 use crate::{eval::Policy, game::Key, prefetch::prefetch, search::units::Ply};
 
 const SLOTS: usize = 5;
 
 /// One cache line.
+#[derive(Default)]
 #[repr(align(64))]
 struct Bucket {
     words: [AtomicU64; SLOTS],
     policies: [AtomicU32; SLOTS],
+    _spare: u32,
 }
 
 /// A table size that the machine can't give.
@@ -35,7 +40,7 @@ pub(crate) struct TranspositionTable {
     memory: Box<dyn Memory>,
     megabytes: usize,
     age: u8,
-    is_clear: bool,
+    journal: Journal,
 }
 
 impl TranspositionTable {
@@ -48,7 +53,7 @@ impl TranspositionTable {
         // A bucket to spare, since the memory need not start on a cache line.
         let bytes = megabytes.checked_mul(1 << 20).map(|bytes| bytes + size_of::<Bucket>());
         let memory = Box::new(bytes.and_then(allocate).ok_or(OutOfMemory(megabytes))?);
-        Ok(Self { memory, megabytes, age: 0, is_clear: false })
+        Ok(Self { memory, megabytes, age: 0, journal: Journal::new(bucket_count(megabytes)) })
     }
 
     #[cfg(any(test, not(feature = "system")))]
@@ -60,35 +65,50 @@ impl TranspositionTable {
         self.megabytes
     }
 
-    /// Also faults every page in, which a short search has no time for.
+    /// The first time, it also faults every page in, which a short search has no time for.
     pub fn clear(&mut self) {
-        if !self.is_clear {
-            self.memory.fill(0);
-            (self.age, self.is_clear) = (0, true);
+        let buckets = as_buckets(&mut **self.memory, self.megabytes);
+        match self.journal.take() {
+            Some(written) => written.for_each(|index| buckets[index] = Bucket::default()),
+            None => buckets.fill_with(Bucket::default),
         }
+        self.age = 0;
     }
 
     /// Ages the entries and lends the table to one search's threads.
-    #[expect(unsafe_code, reason = "no safe cast gives atomics")]
     pub(in crate::search) fn share(&mut self) -> SharedTranspositions<'_> {
-        (self.age, self.is_clear) = ((self.age + 1) % Word::AGES, false);
-        // SAFETY: any bytes are valid atomic words, and the exclusive borrow keeps out other access.
-        let (_, buckets, _) = unsafe { self.memory.align_to_mut::<Bucket>() };
-        let buckets = &buckets[..(self.megabytes << 20) / size_of::<Bucket>()];
-        SharedTranspositions { buckets, age: self.age }
+        self.age = (self.age + 1) % Word::AGES;
+        let buckets = as_buckets(&mut **self.memory, self.megabytes);
+        SharedTranspositions { buckets, journal: &self.journal, age: self.age }
     }
+}
+
+const fn bucket_count(megabytes: usize) -> usize {
+    (megabytes << 20) / size_of::<Bucket>()
+}
+
+#[expect(unsafe_code, reason = "no safe cast gives atomics")]
+fn as_buckets(memory: &mut [u8], megabytes: usize) -> &mut [Bucket] {
+    // SAFETY: any bytes are valid atomic words, and a bucket has no padding to spoil them.
+    let (_, buckets, _) = unsafe { memory.align_to_mut::<Bucket>() };
+    &mut buckets[..bucket_count(megabytes)]
 }
 
 #[derive(Clone, Copy)]
 pub(in crate::search) struct SharedTranspositions<'a> {
     buckets: &'a [Bucket],
+    journal: &'a Journal,
     age: u8,
 }
 
 impl SharedTranspositions<'_> {
     /// The key's high bits pick the bucket, and its low bits are kept in the word.
+    fn index(&self, key: Key) -> usize {
+        ((u128::from(key.0) * self.buckets.len() as u128) >> 64) as usize
+    }
+
     fn bucket(&self, key: Key) -> &Bucket {
-        &self.buckets[((u128::from(key.0) * self.buckets.len() as u128) >> 64) as usize]
+        &self.buckets[self.index(key)]
     }
 
     /// Starts to fetch a bucket, so that a probe soon after need not wait for memory.
@@ -99,7 +119,7 @@ impl SharedTranspositions<'_> {
 
     #[inline]
     pub fn probe(&self, key: Key, ply: Ply) -> Option<Entry> {
-        let Bucket { words, policies } = self.bucket(key);
+        let Bucket { words, policies, .. } = self.bucket(key);
         let mut slots = words.iter().map(|word| Word(word.load(Relaxed))).zip(policies);
         let (word, policy) = slots.find(|(word, _)| word.is_for(key))?;
         Some(word.entry(Policy(policy.load(Relaxed)), ply))
@@ -107,7 +127,7 @@ impl SharedTranspositions<'_> {
 
     #[inline]
     pub fn store(&self, key: Key, ply: Ply, mut entry: Entry) {
-        let Bucket { words, policies } = self.bucket(key);
+        let Bucket { words, policies, .. } = self.bucket(key);
         let (mut target, mut least) = (0, i32::MAX);
         for (slot, word) in words.iter().map(|word| Word(word.load(Relaxed))).enumerate() {
             if word.is_for(key) {
@@ -118,6 +138,10 @@ impl SharedTranspositions<'_> {
             if word.value(self.age) < least {
                 (target, least) = (slot, word.value(self.age));
             }
+        }
+        // Slots fill in order, so this is the bucket's first entry.
+        if Word(words[0].load(Relaxed)).is_empty() {
+            self.journal.add(self.index(key));
         }
         policies[target].store(entry.policy.0, Relaxed);
         words[target].store(Word::new(key, entry, ply, self.age).0, Relaxed);

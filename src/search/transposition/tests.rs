@@ -61,3 +61,18 @@ fn threads_that_fight_over_a_bucket_never_read_a_torn_entry() {
         }
     });
 }
+
+#[test]
+fn clearing_leaves_nothing_after_few_entries_or_many() {
+    let mut table = TranspositionTable::on_heap(1).unwrap();
+    table.clear();
+    for count in [3, 2048, 2049, 100_000, 3] {
+        let keys = || (1..=count).map(|n: u64| Key(n.wrapping_mul(0x9E37_79B9_7F4A_7C15)));
+        let shared = table.share();
+        keys().for_each(|key| shared.store(key, Ply::ROOT, entry(1)));
+        assert!(keys().any(|key| shared.probe(key, Ply::ROOT).is_some()));
+        table.clear();
+        let shared = table.share();
+        assert!(keys().all(|key| shared.probe(key, Ply::ROOT).is_none()), "{count}");
+    }
+}
