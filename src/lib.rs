@@ -7,6 +7,7 @@
 //! | --- | --- |
 //! | Choose a move | [`Engine::search`] |
 //! | Value every move | [`Engine::analyse`] |
+//! | Read and write game files | [`read_games`], [`Record`] |
 //! | Go through a game | [`Engine::review`] |
 //! | Prove the result | [`Engine::solve`] |
 //! | Look a position up | [`Book::look_up`], [`Tables::final_lead`] |
@@ -62,7 +63,10 @@ pub use game::{
     Certainty, Ending, Game, GameResult, IllegalMove, Move, Outcome, Position, Rules, Side, Source,
     Total, UnknownRules, Value, ValuedMove, Wdl, WrongSeedCount,
 };
-pub use notation::PositionError;
+pub use notation::{
+    Annotation, GameReader, Mark, Node, NodeId, Note, Numbering, PositionError, ReadError,
+    ReadGame, ReadOptions, Record, Tags, UnknownNumbering, read_games,
+};
 pub use protocol::serve;
 pub use search::{Clock, Info, Limits};
 #[cfg(feature = "system")]

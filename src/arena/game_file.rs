@@ -26,12 +26,13 @@ pub(super) fn describe(
     names: &[String],
 ) -> (GameSummary, Record) {
     let Played { mut record, ruling, thinking, opening_plies } = played;
-    let (winner, cause, fingerprint) = (ruling.winner, ruling.cause, fingerprint(&record.game));
+    let (winner, cause, fingerprint) = (ruling.winner, ruling.cause, fingerprint(record.game()));
     let name = |side| &names[fixture.engine(side).0];
     let termination = match winner {
         Some(winner) => format!("{} ({}) lost by {cause}", !winner, name(!winner)),
         None => format!("Drawn by {cause}"),
     };
+    let opening = joined(&record.game().moves()[..opening_plies]);
     let tags = &mut record.tags;
     tags.set("Event", "Bonduc match");
     tags.set("Date", today());
@@ -43,7 +44,7 @@ pub(super) fn describe(
         Some(detail) => tags.set("Termination", format!("{termination}: {detail}")),
         None => tags.set("Termination", termination),
     }
-    tags.set("Opening", joined(&record.game.moves()[..opening_plies]));
+    tags.set("Opening", opening);
     tags.set("Winner", winner.map_or(NO_WINNER.to_owned(), |side| side.to_string()));
     tags.set("Ending", cause);
     for side in SIDES {

@@ -74,7 +74,7 @@ impl<'a, 'p> Referee<'a, 'p> {
 
     /// `None` if the match is stopped first.
     pub fn play(mut self) -> Option<Played> {
-        let opening_plies = self.record.game.moves().len();
+        let opening_plies = self.record.game().moves().len();
         let ruling = match self.play_out() {
             Ok(ruling) => ruling,
             Err((loser, EngineError::Forfeit(cause, detail))) => {
@@ -95,7 +95,7 @@ impl<'a, 'p> Referee<'a, 'p> {
             if let Some(ruling) = self.ruling() {
                 return Ok(ruling);
             }
-            let mover = self.record.game.position().mover();
+            let mover = self.record.game().position().mover();
             self.play_move(mover).map_err(|error| (mover, error))?;
         }
     }
@@ -103,7 +103,7 @@ impl<'a, 'p> Referee<'a, 'p> {
     fn play_move(&mut self, mover: Side) -> Result<(), EngineError> {
         let answer = self.ask_for_move(mover)?;
         let TimedMove { chosen, time, .. } = answer;
-        self.record.game.play(chosen).map_err(|reason| {
+        let node = self.record.push(chosen).map_err(|reason| {
             EngineError::Forfeit(Cause::IllegalMove, format!("{chosen}, but {reason}"))
         })?;
         if let Some(clock) = &mut self.clocks[mover] {
@@ -111,7 +111,7 @@ impl<'a, 'p> Referee<'a, 'p> {
         }
         // Whole microseconds, as the game's file keeps them.
         self.thinking[mover] += Thinking::of_move(Duration::from_micros(time.as_micros() as u64));
-        self.record.annotate(self.record.game.moves().len() - 1).comment = comment(&answer);
+        self.record.annotation_mut(node).comment = comment(&answer);
         self.note_lead(mover, answer.info.map(|info| info.lead.into()));
         Ok(())
     }
@@ -119,7 +119,7 @@ impl<'a, 'p> Referee<'a, 'p> {
     fn ask_for_move(&mut self, mover: Side) -> Result<TimedMove, EngineError> {
         let (limits, deadline) = (self.search_limits(mover), self.deadline(mover));
         let player = &mut self.players[mover];
-        player.set_position(&self.record.game, self.settings.ready_timeout())?;
+        player.set_position(self.record.game(), self.settings.ready_timeout())?;
         let Some((time, margin)) = deadline else {
             return player.think(limits, self.settings.search_timeout());
         };
@@ -166,7 +166,7 @@ impl<'a, 'p> Referee<'a, 'p> {
     }
 
     fn ruling(&self) -> Option<Ruling> {
-        let game = &self.record.game;
+        let game = self.record.game();
         if let Some(outcome) = game.outcome() {
             return Some(outcome.into());
         }

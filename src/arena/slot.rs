@@ -96,7 +96,7 @@ impl<'a> Slot<'a> {
         north.note(format_args!("game {}, as North", fixture.number.0));
         let opening = openings.of_round(fixture.round);
         let limits = BySide(engines.map(|engine| settings.engines[engine.0].limit));
-        let played = Referee::new(settings, BySide([south, north]), limits, opening).play();
+        let played = Referee::new(settings, BySide([south, north]), limits, &opening).play();
         if let Some(Played { ruling, .. }) = &played
             && let Some(winner) = ruling.winner.filter(|_| ruling.cause.is_forfeit())
         {

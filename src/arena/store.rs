@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     format::{FileError, FileErrorKind},
-    notation::{Ogn, Record, read_tags},
+    notation::{Record, read_tags},
     system::{Lock, write_atomically},
 };
 
@@ -121,7 +121,7 @@ impl<'a> Store<'a> {
     }
 
     pub fn save(&self, number: GameNumber, record: &Record) -> Result<(), FileError> {
-        write(&self.directory.join(game_name(number)), &Ogn(record).to_string())
+        write(&self.directory.join(game_name(number)), &record.to_ogn())
     }
 }
 

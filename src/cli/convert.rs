@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{games, shared::RulesFlag};
-use crate::notation::{Ogn, Pgn, Record, SiteFen, bare};
+use crate::notation::{Record, SiteFen};
 
 /// Translate games and positions between notations
 #[derive(clap::Args)]
@@ -41,11 +41,11 @@ enum Notation {
 impl Notation {
     /// `is_alone` if no other game follows or comes before.
     fn write(self, record: &Record, is_alone: bool) -> String {
-        let game = &record.game;
+        let game = record.game();
         match self {
-            Self::Ogn => Ogn(record).to_string(),
-            Self::Pgn => Pgn(record).to_string(),
-            Self::Moves => bare(game) + if is_alone { "\n" } else { " *\n" },
+            Self::Ogn => record.to_ogn(),
+            Self::Pgn => record.to_pgn(),
+            Self::Moves => record.to_moves() + if is_alone { "\n" } else { " *\n" },
             Self::Position => format!("{}\n", game.position()),
             Self::PsPosition => {
                 format!("{}\n", SiteFen(game.position(), game.move_number(game.moves().len())))

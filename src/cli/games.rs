@@ -1,6 +1,7 @@
 //! Games from a file, from stdin or from the command line, and files for them.
 
 use std::{
+    fmt::Display,
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
@@ -12,32 +13,53 @@ use super::progress::note;
 use crate::{
     format::FileError,
     game::Rules,
-    notation::{Record, quoted, read_games, read_text},
+    notation::{ReadError, ReadGame, ReadOptions, Record, quoted, read_games},
     system::write_atomically,
 };
 
 const MAX_NOTES: usize = 20;
 
+/// Notes on stderr. Those after the first few are only counted, and summed up on dropping.
+#[derive(Default)]
+pub(super) struct Notes(usize);
+
+impl Notes {
+    pub fn add(&mut self, text: impl Display) {
+        self.0 += 1;
+        if self.0 <= MAX_NOTES {
+            note(format_args!("note: {text}"));
+        }
+    }
+}
+
+impl Drop for Notes {
+    fn drop(&mut self) {
+        if self.0 > MAX_NOTES {
+            note(format_args!("note: and {} more such notes", self.0 - MAX_NOTES));
+        }
+    }
+}
+
 /// `source` is a file, `-` for stdin, or the text itself. Anything odd is noted on stderr.
 pub(super) fn load(source: &Path, rules: Rules) -> anyhow::Result<Vec<Record>> {
     let name = source.to_string_lossy();
+    let read = |source: &mut dyn io::Read| -> Result<Vec<ReadGame>, ReadError> {
+        read_games(source, ReadOptions::default().with_rules(rules)).collect()
+    };
     let games = if name == "-" {
-        read_games(&read_text(io::stdin().lock()).context("stdin")?, rules).context("stdin")?
+        read(&mut io::stdin()).context("stdin")?
     } else if source.exists() {
-        let text = File::open(source).and_then(read_text).context(name.to_string())?;
-        read_games(&text, rules).context(name.to_string())?
+        read(&mut File::open(source).context(name.to_string())?).context(name.to_string())?
     } else {
         if name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '.') {
             note(format_args!("note: there is no file {}, so it is read as moves", quoted(&name)));
         }
-        read_games(&name, rules)
+        read(&mut name.as_bytes())
             .with_context(|| format!("{} is no file, and no game", quoted(&name)))?
     };
-    games.notes.iter().take(MAX_NOTES).for_each(|remark| note(format_args!("note: {remark}")));
-    if games.notes.len() > MAX_NOTES {
-        note(format_args!("note: and {} more such notes", games.notes.len() - MAX_NOTES));
-    }
-    Ok(games.records)
+    let mut notes = Notes::default();
+    games.iter().flat_map(|game| &game.notes).for_each(|remark| notes.add(remark));
+    Ok(games.into_iter().map(|game| game.record).collect())
 }
 
 pub(super) fn save(path: &Path, text: &str) -> Result<(), FileError> {

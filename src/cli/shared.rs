@@ -3,7 +3,10 @@
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::game::Rules;
+use crate::{
+    game::Rules,
+    notation::{Numbering, ReadOptions},
+};
 
 #[derive(clap::Args)]
 pub(super) struct RulesFlag {
@@ -14,6 +17,19 @@ pub(super) struct RulesFlag {
 
 fn rules_parser() -> impl TypedValueParser<Value = Rules> {
     PossibleValuesParser::new(Rules::ALL.map(Rules::name)).try_map(|name| name.parse::<Rules>())
+}
+
+#[derive(clap::Args)]
+pub(super) struct NumberingFlag {
+    /// How pits are numbered: 1-6 or 0-5 on each side, 1-12 or 0-11 [default: whichever is legal]
+    #[arg(long, value_name = "RANGE")]
+    numbering: Option<Numbering>,
+}
+
+impl NumberingFlag {
+    pub fn options(&self, rules: Rules) -> ReadOptions {
+        ReadOptions::default().with_rules(rules).with_numbering(self.numbering)
+    }
 }
 
 #[derive(clap::Args)]

@@ -2,22 +2,21 @@
 
 use std::fmt;
 
-use anstyle::Style;
-
 use crate::game::{Move, Pit, Position, Side};
 
 const RULE: &str = "+----+----+----+----+----+----+";
 
-/// Draws a position as South sees it. No line is empty, since Aualé takes one for an exit.
+/// Draws a position as South sees it. The text has no empty line, which Aualé would take for
+/// the engine's exit.
 pub(crate) struct Diagram(pub Position);
 
 impl Diagram {
-    /// `style` is asked about each pit.
-    pub fn styled(&self, style: impl Fn(Move) -> Style) -> String {
+    /// `paint` gets each pit with the text of its cell, and may wrap that in colour.
+    pub fn painted(&self, paint: impl Fn(Move, String) -> String) -> String {
         let row = |side: Side| {
             let mut cells = Pit::ALL.map(|pit| {
-                let (seeds, style) = (self.0.row(side).seeds_in(pit), style(Move::new(side, pit)));
-                format!("|{style} {seeds:>2} {style:#}")
+                let cell = format!(" {:>2} ", self.0.row(side).seeds_in(pit));
+                format!("|{}", paint(Move::new(side, pit), cell))
             });
             if side == Side::North {
                 cells.reverse();
@@ -34,6 +33,6 @@ impl Diagram {
 
 impl fmt::Display for Diagram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.styled(|_| Style::new()))
+        f.write_str(&self.painted(|_, cell| cell))
     }
 }

@@ -1,8 +1,9 @@
 //! Lines of moves as letters, joined (`FfBe`) or spaced (`F f B e`).
 
+use super::record::Record;
 use crate::game::{Game, IllegalMove, Move, Position};
 
-/// A fault in a line of moves. Moves are numbered from 1, a ply each.
+/// Why a line of moves can't be played. `number` counts plies from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum LineError {
     #[error("move {number} is {letter:?}, not a letter from A to F or a to f")]
@@ -36,9 +37,16 @@ pub(crate) fn spaced(moves: &[Move]) -> String {
     moves.iter().flat_map(|chosen| [' ', chosen.letter()]).skip(1).collect()
 }
 
-/// A game on one line: its moves, after its start unless that goes without saying.
+/// A game's moves as letters, after its start position unless that is the usual one.
 pub(crate) fn bare(game: &Game) -> String {
     let (start, moves) = (game.start(), joined(game.moves()));
     let is_usual = start == Position::start(start.rules()) && !moves.is_empty();
     if is_usual { moves } else { format!("{start} {moves}").trim_end().to_owned() }
+}
+
+impl Record {
+    /// The main line as joined letters, after the start position unless that is the usual one.
+    pub fn to_moves(&self) -> String {
+        bare(self.game())
+    }
 }

@@ -1,6 +1,8 @@
-//! Positions and moves as text.
+//! Positions, moves and game files as text.
 
+mod annotation;
 mod diagram;
+mod escape;
 mod exercise;
 mod json;
 mod line;
@@ -8,27 +10,27 @@ mod movetext;
 mod ogn;
 mod playstrategy;
 mod position;
+mod quote;
 mod read;
 mod record;
+mod result;
+mod tags;
 
+pub use annotation::{Annotation, Mark};
 pub(crate) use diagram::Diagram;
 pub use exercise::exercise_reader;
 pub(crate) use json::as_text;
 pub(crate) use line::{LineError, bare, joined, parse_moves, play_line, spaced};
-pub(crate) use ogn::Ogn;
-pub(crate) use playstrategy::{Pgn, SiteFen};
+pub(crate) use playstrategy::SiteFen;
 pub use position::PositionError;
-pub(crate) use read::{
-    ReadError, Setup, decoded, played_on, read_games, read_moves, read_position, read_tags,
-    read_text,
+pub(crate) use quote::quoted;
+pub use read::{
+    GameReader, Note, Numbering, ReadError, ReadGame, ReadOptions, UnknownNumbering, read_games,
 };
-pub(crate) use record::{Annotation, Record, Tags};
-
-/// Quotes input for an error message: escaped so that it stays on one line, and cut short.
-pub(crate) fn quoted(text: &str) -> String {
-    const SHOWN_CHARS: usize = 60;
-    match text.char_indices().nth(SHOWN_CHARS) {
-        Some((cut, _)) => format!("{:?}...", &text[..cut]),
-        None => format!("{text:?}"),
-    }
-}
+pub(crate) use read::{
+    Setup, TextLines, decoded, is_game_file, read_moves, read_noted_position, read_position,
+    read_tags,
+};
+pub use record::{Node, NodeId, Record};
+pub(crate) use result::played_on;
+pub use tags::Tags;

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use super::{
-    Record, Tags,
-    movetext::{write_moves, write_tags},
+    movetext::{Format, write_game},
+    record::Record,
+    tags::Tags,
 };
-use crate::game::{Move, Position, ROW_PITS, Rules, Side};
+use crate::game::{Move, Outcome, Position, ROW_PITS, Rules, Side};
 
 const PITS: usize = 2 * ROW_PITS;
 
@@ -62,46 +63,31 @@ impl fmt::Display for SiteFen {
     }
 }
 
-/// Displays a record as PlayStrategy's PGN.
-pub(crate) struct Pgn<'a>(pub &'a Record);
-
-impl fmt::Display for Pgn<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (record, start, mut tags) = (self.0, self.0.game.start(), Tags::default());
-        for (name, value) in record.tags.iter().filter(|&(name, _)| name != "Winner") {
+impl Record {
+    /// The record as PlayStrategy's PGN.
+    pub fn to_pgn(&self) -> String {
+        let (start, mut tags) = (self.game().start(), Tags::default());
+        for (name, value) in self.tags.iter().filter(|tag| !matches!(tag.0, "Winner" | "FEN")) {
             let renamed = [("South", "P1"), ("North", "P2")].into_iter().find(|n| n.0 == name);
             tags.set(renamed.map_or(name, |names| names.1), value);
         }
-        let result = self.result();
+        let recorded = self.recorded_result().map(|recorded| recorded.winner);
+        let result = match recorded.or_else(|| self.game().outcome().map(Outcome::winner)) {
+            Some(Some(Side::South)) => "1-0",
+            Some(Some(Side::North)) => "0-1",
+            Some(None) => "1/2-1/2",
+            None => "*",
+        };
         tags.set("Result", result);
-        if let Some(score) = record.tags.get("Result").filter(|_| result != "*") {
+        if let Some(score) = self.tags.known("Result") {
             tags.set("Score", score);
         }
         tags.set("Variant", if start.rules() == Rules::Abapa { "Oware" } else { "Awari" });
         if start != Position::start(start.rules()) {
             tags.set("FEN", SiteFen(start, 1));
         }
-        write_tags(f, &tags)?;
         let spell =
             |before, chosen| format!("{}{}", Square(chosen), Square::last_sown(before, chosen));
-        write_moves(f, record, spell, result)
-    }
-}
-
-impl Pgn<'_> {
-    fn result(&self) -> &'static str {
-        let Record { tags, game, .. } = self.0;
-        let score = game.outcome().map(|outcome| outcome.to_string());
-        let score = tags.get("Result").filter(|&result| result != "*").or(score.as_deref());
-        let lead = || {
-            let (south, north) = score?.split_once('-')?;
-            Some(south.parse::<f32>().ok()? - north.parse::<f32>().ok()?)
-        };
-        match (tags.get("Winner"), lead()) {
-            (Some("South"), _) | (None, Some(0.5..)) => "1-0",
-            (Some("North"), _) | (None, Some(..0.0)) => "0-1",
-            (Some("-"), _) | (None, Some(0.0)) => "1/2-1/2",
-            _ => "*",
-        }
+        write_game(self, Format { spell, is_for_auale: false }, tags, result)
     }
 }

@@ -2,23 +2,23 @@
 
 use std::{fmt, str::FromStr};
 
-use super::quoted;
+use super::quote::quoted;
 use crate::game::{Position, Rules, Side, WrongSeedCount};
 
 const FIELDS: usize = 15;
 
 /// Text that is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("bad position {text}: {fault}")]
+#[error("bad position {text}: {cause}")]
 pub struct PositionError {
     text: String,
-    fault: Fault,
+    cause: FieldError,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum Fault {
+enum FieldError {
     #[error("expected 15 fields joined by '-' (12 pits, 2 stores, S or N), found {0}")]
-    FieldCount(usize),
+    Count(usize),
     #[error("field {0} is {1}, not a number of seeds")]
     Seeds(usize, String),
     #[error("the side to move is {0}, not S or N")]
@@ -32,24 +32,24 @@ impl FromStr for Position {
     type Err = PositionError;
 
     fn from_str(text: &str) -> Result<Self, PositionError> {
-        parse(text).map_err(|fault| PositionError { text: quoted(text), fault })
+        parse(text).map_err(|cause| PositionError { text: quoted(text), cause })
     }
 }
 
-fn parse(text: &str) -> Result<Position, Fault> {
+fn parse(text: &str) -> Result<Position, FieldError> {
     let fields: Vec<&str> = text.split('-').collect();
     if fields.len() != FIELDS {
-        return Err(Fault::FieldCount(fields.len()));
+        return Err(FieldError::Count(fields.len()));
     }
     let mut counts = [0; FIELDS - 1];
     for (index, (count, field)) in counts.iter_mut().zip(&fields).enumerate() {
         let seeds = field.parse().ok().filter(|_| !field.starts_with('+'));
-        *count = seeds.ok_or_else(|| Fault::Seeds(index + 1, quoted(field)))?;
+        *count = seeds.ok_or_else(|| FieldError::Seeds(index + 1, quoted(field)))?;
     }
     let mover = match fields[FIELDS - 1] {
         "S" => Side::South,
         "N" => Side::North,
-        other => return Err(Fault::Side(quoted(other))),
+        other => return Err(FieldError::Side(quoted(other))),
     };
     let [pits @ .., south, north] = counts;
     Ok(Position::new(pits, [south, north], mover, Rules::Abapa)?)

@@ -1,75 +1,250 @@
-//! A game with its tags and comments, whatever the file format.
+//! A game with its tags, comments and variations, whatever the file format.
 
-use std::collections::BTreeMap;
+use std::{iter, ops::Index};
 
-use crate::game::{Game, Move};
+use super::{annotation::Annotation, tags::Tags};
+use crate::game::{Game, IllegalMove, Move, Position};
 
-/// Names with values, in the order of writing.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tags(Vec<(String, String)>);
+/// Names a node of one [`Record`], for as long as that record or a clone of it lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(usize);
 
-impl Tags {
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.iter().find(|(known, _)| *known == name).map(|(_, value)| value)
+/// A position in a record's tree, with the move that led to it.
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// The parent, and the move from there.
+    origin: Option<(NodeId, Move)>,
+    position: Position,
+    children: Vec<NodeId>,
+    annotation: Annotation,
+}
+
+impl Node {
+    fn new(origin: Option<(NodeId, Move)>, position: Position) -> Self {
+        Self { origin, position, children: Vec::new(), annotation: Annotation::default() }
     }
 
-    /// Replaces the value in its place, or adds the tag at the end.
-    pub fn set(&mut self, name: &str, value: impl ToString) {
-        match self.0.iter_mut().find(|(known, _)| known == name) {
-            Some((_, old)) => *old = value.to_string(),
-            None => self.0.push((name.to_owned(), value.to_string())),
-        }
+    /// The node before this one. The root has none.
+    pub fn parent(&self) -> Option<NodeId> {
+        self.origin.map(|(parent, _)| parent)
     }
 
-    pub fn take(&mut self, name: &str) -> Option<String> {
-        Some(self.0.remove(self.0.iter().position(|(known, _)| known == name)?).1)
+    /// The move that led here. The root has none.
+    pub fn last_move(&self) -> Option<Move> {
+        self.origin.map(|(_, chosen)| chosen)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    /// The position after the move.
+    pub const fn position(&self) -> Position {
+        self.position
+    }
+
+    /// The first child continues the line, and each of the others begins a variation.
+    pub fn children(&self) -> &[NodeId] {
+        &self.children
+    }
+
+    /// What is said of the move.
+    pub const fn annotation(&self) -> &Annotation {
+        &self.annotation
     }
 }
 
-/// What is said of one move.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Annotation {
-    /// Such as `?!`.
-    pub mark: String,
-    pub comment: String,
-    /// A line that could have been played instead.
-    pub alternative: Vec<Move>,
-}
-
-impl Annotation {
-    /// Line breaks only wrap the text, so they are not kept.
-    pub fn add_comment(&mut self, comment: &str) {
-        for word in comment.split_whitespace() {
-            self.comment.extend((!self.comment.is_empty()).then_some(' '));
-            self.comment.extend(word.chars().filter(|letter| !letter.is_control()));
-        }
-    }
-
-    pub(super) fn absorb(&mut self, other: Self) {
-        self.add_comment(&other.comment);
-        self.mark = other.mark.max(std::mem::take(&mut self.mark));
-    }
-}
-
-/// What a game file holds. The rules and the start position are the game's, and need no tags.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Record {
-    pub tags: Tags,
-    pub game: Game,
-    /// By the index of the move.
-    pub annotations: BTreeMap<usize, Annotation>,
+/// What a game file holds: tags, and a tree of moves with their marks and comments.
+///
+/// Indexing a record with a [`NodeId`] gives the [`Node`]. The main line runs from the root through
+/// each first child. Moves may go on past the game's end, as in records from elsewhere.
+///
+/// ```
+/// use bonduc::{Game, Mark, Move, Position, Record, Rules};
+///
+/// let [f, d, reply] = ['F', 'D', 'b'].map(|letter| Move::from_letter(letter).unwrap());
+/// let mut record = Record::new(Game::new(Position::start(Rules::Abapa)));
+/// record.tags_mut().set("South", "Ama");
+/// let main = record.play(record.root(), f)?;
+/// record.play(main, reply)?;
+/// let other = record.play(record.root(), d)?;
+/// record.annotation_mut(other).marks.extend(Mark::from_symbol("?!"));
+/// record.annotation_mut(other).comment = "Too slow".to_owned();
+///
+/// assert_eq!(record[record.root()].children(), [main, other]);
+/// assert!(record.to_ogn().ends_with("1. F ( 1. D?! { Too slow } ) 1... b *\n"));
+/// record.promote(other);
+/// assert_eq!(record.to_moves(), "D");
+/// # Ok::<(), bonduc::IllegalMove>(())
+/// ```
+///
+/// # Panics
+///
+/// Whatever takes a [`NodeId`] may panic if that is another record's.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub(crate) tags: Tags,
+    /// The root comes first. Removed nodes stay, cut off from the tree, so that no id changes.
+    nodes: Vec<Node>,
+    /// The main line, as nodes and as a game. Both follow from `nodes`.
+    main_line: Vec<NodeId>,
+    game: Game,
 }
 
 impl Record {
+    /// A record with `game` as its main line, and nothing else.
     pub fn new(game: Game) -> Self {
-        Self { tags: Tags::default(), game, annotations: BTreeMap::new() }
+        let mut nodes = vec![Node::new(None, game.start())];
+        for (ply, (&chosen, &after)) in game.moves().iter().zip(&game.positions()[1..]).enumerate()
+        {
+            nodes[ply].children.push(NodeId(ply + 1));
+            nodes.push(Node::new(Some((NodeId(ply), chosen)), after));
+        }
+        let main_line = (0..nodes.len()).map(NodeId).collect();
+        Self { tags: Tags::default(), nodes, main_line, game }
     }
 
-    pub fn annotate(&mut self, ply: usize) -> &mut Annotation {
-        self.annotations.entry(ply).or_default()
+    /// The tags.
+    pub const fn tags(&self) -> &Tags {
+        &self.tags
+    }
+
+    /// The tags, to change them.
+    pub const fn tags_mut(&mut self) -> &mut Tags {
+        &mut self.tags
+    }
+
+    /// The main line as a game.
+    pub const fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The node of the start position. Its comment is on the game as a whole.
+    pub const fn root(&self) -> NodeId {
+        NodeId(0)
+    }
+
+    /// The root, and the node after each move of the main line.
+    pub fn main_line(&self) -> &[NodeId] {
+        &self.main_line
+    }
+
+    /// The game that leads to a node.
+    pub fn game_to(&self, node: NodeId) -> Game {
+        let moves: Vec<Move> = self.way_back(node).map(|(_, _, chosen)| chosen).collect();
+        let mut game = Game::new(self.game.start());
+        for &chosen in moves.iter().rev() {
+            game.play_on(chosen).expect("a move is checked when it is added");
+        }
+        game
+    }
+
+    /// What is said of a node's move, to change it.
+    pub fn annotation_mut(&mut self, node: NodeId) -> &mut Annotation {
+        &mut self.nodes[node.0].annotation
+    }
+
+    /// The child of `node` that a move leads to. If there is none, it is added after the others.
+    pub fn play(&mut self, node: NodeId, chosen: Move) -> Result<NodeId, IllegalMove> {
+        let known = self[node].children.iter().find(|&&id| self[id].last_move() == Some(chosen));
+        known.copied().map_or_else(|| self.add_child(node, chosen), Ok)
+    }
+
+    /// Makes the line through a node the main line.
+    pub fn promote(&mut self, node: NodeId) {
+        for (child, parent, _) in self.way_back(node).collect::<Vec<_>>() {
+            let siblings = &mut self.nodes[parent.0].children;
+            let Some(place) = siblings.iter().position(|&id| id == child) else { break };
+            siblings[..=place].rotate_right(1);
+        }
+        self.retrace_main_line();
+    }
+
+    /// Removes a node's move and all that follows. The next variation, if any, takes its place.
+    pub fn remove(&mut self, node: NodeId) {
+        let Some(parent) = self[node].parent() else { return };
+        self.nodes[parent.0].children.retain(|&id| id != node);
+        self.retrace_main_line();
+    }
+
+    /// Adds a child even if another has the same move, so that each variation stays as written.
+    pub(crate) fn add_child(&mut self, node: NodeId, chosen: Move) -> Result<NodeId, IllegalMove> {
+        let (position, child) = (self[node].position.play(chosen)?, NodeId(self.nodes.len()));
+        if node == self.last_node() {
+            self.game.play_on(chosen)?;
+            self.main_line.push(child);
+        }
+        self.nodes.push(Node::new(Some((node, chosen)), position));
+        self.nodes[node.0].children.push(child);
+        Ok(child)
+    }
+
+    /// Plays a move at the end of the main line, unless it is illegal or the game is over.
+    pub(crate) fn push(&mut self, chosen: Move) -> Result<NodeId, IllegalMove> {
+        if self.game.outcome().is_some() {
+            return Err(IllegalMove::GameOver);
+        }
+        self.add_child(self.last_node(), chosen)
+    }
+
+    /// Ends the main line after so many plies. The variations from there on go too.
+    pub(crate) fn truncate(&mut self, plies: usize) {
+        self.nodes[self.main_line[plies].0].children.clear();
+        self.retrace_main_line();
+    }
+
+    pub(crate) fn last_node(&self) -> NodeId {
+        self.main_line[self.main_line.len() - 1]
+    }
+
+    /// What is said of the main line's move with this index.
+    pub(crate) fn annotation_at(&self, ply: usize) -> &Annotation {
+        self[self.main_line[ply + 1]].annotation()
+    }
+
+    /// `node`, and its first children from there on.
+    pub(crate) fn line_from(&self, node: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        iter::successors(Some(node), |&id| self[id].children.first().copied())
+    }
+
+    pub(super) fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Whether both have the same moves, marks and comments, whatever their tags.
+    pub(super) fn has_same_tree(&self, other: &Self) -> bool {
+        let mut pairs = vec![(self.root(), other.root())];
+        while let Some((own, others)) = pairs.pop() {
+            let (a, b) = (&self[own], &other[others]);
+            let outline = |node: &Node| (node.last_move(), node.position, node.children.len());
+            if outline(a) != outline(b) || a.annotation != b.annotation {
+                return false;
+            }
+            pairs.extend(a.children.iter().copied().zip(b.children.iter().copied()));
+        }
+        true
+    }
+
+    /// From `node` up to the root: each node, its parent, and the move between them.
+    fn way_back(&self, node: NodeId) -> impl Iterator<Item = (NodeId, NodeId, Move)> {
+        iter::successors(Some(node), |&id| self[id].parent())
+            .filter_map(|id| self[id].origin.map(|(parent, chosen)| (id, parent, chosen)))
+    }
+
+    fn retrace_main_line(&mut self) {
+        self.main_line = self.line_from(self.root()).collect();
+        self.game = self.game_to(self.last_node());
     }
 }
+
+impl Index<NodeId> for Record {
+    type Output = Node;
+
+    fn index(&self, node: NodeId) -> &Node {
+        &self.nodes[node.0]
+    }
+}
+
+impl PartialEq for Record {
+    fn eq(&self, other: &Self) -> bool {
+        self.tags == other.tags && self.has_same_tree(other)
+    }
+}
+
+impl Eq for Record {}

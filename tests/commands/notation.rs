@@ -147,7 +147,7 @@ fn a_fault_is_named_with_its_line() {
         ("1. D d\n2. G b", "line 2: \"G\" is not a move"),
         ("1. d1a2", "move 1 is d1a2, but the last seed from that pit falls on e2"),
         ("D d\n{ never\nclosed", "line 2: a comment is opened and never closed"),
-        ("[Variant \"Chess\"]\n1. e4", "\"e4\" is not a move"),
+        ("[Variant \"Chess\"]\n1. e4", "the variant is \"Chess\""),
         ("[Variant \"Kalah\"]\nD", "the variant is \"Kalah\""),
         ("[South Zoë]", "is not a tag"),
         ("4-4-4-4-4-4-4-4-4-4-4-4-0-1-S", "hold 49 seeds"),

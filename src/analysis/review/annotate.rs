@@ -3,7 +3,7 @@
 use super::{Judgement, Review};
 use crate::{
     game::Move,
-    notation::{Annotation, Record},
+    notation::{Mark, NodeId, Record},
 };
 
 /// Enough of a better line to show its point.
@@ -20,20 +20,23 @@ impl Review {
             record.tags.set("Annotator", concat!("Bonduc ", env!("CARGO_PKG_VERSION")));
         }
         for (ply, _, reviewed) in self.reviewed() {
-            let note = record.annotate(ply);
+            let (parent, node) = (record.main_line()[ply], record.main_line()[ply + 1]);
             let mut remark = format!("{:+.2}", reviewed.played().lead());
             remark.extend(reviewed.played().result().map(|result| format!(", a proven {result}")));
             if let Some(judgement) = reviewed.judgement() {
                 let (name, better, seeds) =
                     (judgement.name(), reviewed.best().first(), reviewed.best().value.lead());
-                let whose = if note.mark.is_empty() { "" } else { NOT_OUR_MARK };
-                remark += &format!("; {name}{whose}: {better} gives {seeds:+.2}");
-                note.alternative = reviewed.best().pv.iter().copied().take(SHOWN_PLIES).collect();
-                if note.mark.is_empty() {
-                    note.mark = judgement.mark().to_owned();
+                let marks = &mut record.annotation_mut(node).marks;
+                let is_marked = marks.iter().any(|mark| mark.judges_move());
+                if !is_marked {
+                    marks.splice(..0, Mark::from_symbol(judgement.mark()));
                 }
+                let whose = if is_marked { NOT_OUR_MARK } else { "" };
+                remark += &format!("; {name}{whose}: {better} gives {seeds:+.2}");
+                let mut line = reviewed.best().pv.iter().take(SHOWN_PLIES);
+                line.try_fold(parent, |at, &chosen| record.add_child(at, chosen).ok());
             }
-            note.add_comment(&format!("{SIGNATURE}{remark})"));
+            record.annotation_mut(node).add_comment(&format!("{SIGNATURE}{remark})"));
         }
         record
     }
@@ -41,11 +44,14 @@ impl Review {
 
 /// Leaves only what the user wrote. A remark or a line that has been reworded is theirs.
 pub(super) fn forget_review(record: &mut Record) {
-    record.annotations.values_mut().for_each(forget_remark);
+    for plies in 1..record.main_line().len() {
+        forget_remark(record, record.main_line()[plies]);
+    }
 }
 
-fn forget_remark(note: &mut Annotation) {
-    let Some((before, rest)) = note.comment.split_once(SIGNATURE) else { return };
+fn forget_remark(record: &mut Record, node: NodeId) {
+    let comment = record[node].annotation().comment.clone();
+    let Some((before, rest)) = comment.split_once(SIGNATURE) else { return };
     let Some((remark, after)) = rest.split_once(')') else { return };
     let (value, criticism) = remark.split_once("; ").unzip();
     let criticism = criticism.map(Criticism::read);
@@ -54,14 +60,31 @@ fn forget_remark(note: &mut Annotation) {
     }
     let mut after = after.to_owned();
     if let Some(Criticism { judgement, is_our_mark, better }) = criticism.flatten() {
-        after = without_line(&after, better).unwrap_or(after);
-        if is_our_mark && note.mark == judgement.mark() {
-            note.mark.clear();
+        match (without_line(&after, better), our_variation(record, node, better)) {
+            (Some(rest), _) => after = rest,
+            (None, Some(variation)) => record.remove(variation),
+            (None, None) => {}
         }
+        let ours = Mark::from_symbol(judgement.mark()).filter(|_| is_our_mark);
+        record.annotation_mut(node).marks.retain(|&mark| Some(mark) != ours);
     }
-    let users = format!("{before} {after}");
-    note.comment.clear();
-    note.add_comment(&users);
+    let annotation = record.annotation_mut(node);
+    annotation.comment.clear();
+    annotation.add_comment(before);
+    annotation.add_comment(&after);
+}
+
+/// The variation that we gave in place of `node`'s move, unless the user has added to it.
+fn our_variation(record: &Record, node: NodeId, first: Move) -> Option<NodeId> {
+    let is_plain =
+        |id: NodeId| record[id].annotation().is_empty() && record[id].children().len() < 2;
+    let variations = &record[record[node].parent()?].children()[1..];
+    variations.iter().copied().rfind(|&start| {
+        let mut line = record.line_from(start);
+        record[start].last_move() == Some(first)
+            && line.clone().count() <= SHOWN_PLIES
+            && line.all(is_plain)
+    })
 }
 
 /// Such as `+0.35` or `-12.00, a proven loss`.
@@ -79,9 +102,9 @@ struct Criticism {
 
 impl Criticism {
     fn read(text: &str) -> Option<Self> {
-        let (head, advice) = text.split_once(": ")?;
+        let (head, rest) = text.split_once(": ")?;
         let name = head.strip_suffix(NOT_OUR_MARK).unwrap_or(head);
-        let (better, _) = advice.split_once(" gives ").filter(|(_, seeds)| is_value(seeds))?;
+        let (better, _) = rest.split_once(" gives ").filter(|(_, seeds)| is_value(seeds))?;
         Some(Self {
             judgement: Judgement::ALL.into_iter().find(|known| known.name() == name)?,
             is_our_mark: name == head,
@@ -90,7 +113,7 @@ impl Criticism {
     }
 }
 
-/// The better line comes back from a file as part of the comment.
+/// Version 0.1 turned variations into comments when it converted a file, our better lines too.
 fn without_line(comment: &str, first: Move) -> Option<String> {
     let (before, rest) = comment.split_once(&format!("( {first}"))?;
     let (moves, after) = rest.split_once(')')?;

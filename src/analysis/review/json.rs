@@ -51,7 +51,7 @@ impl<'a> Comparison<'a> {
 
 impl Serialize for Review {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let game = &self.record.game;
+        let game = self.record.game();
         let rows = self.moves.iter().enumerate().map(|(ply, reviewed)| Row {
             ply: ply + 1,
             r#move: game.moves()[ply].letter(),

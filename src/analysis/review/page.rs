@@ -19,13 +19,13 @@ impl Review {
     }
 
     fn data(&self) -> Value {
-        let game = &self.record.game;
+        let game = self.record.game();
         let moves = game.moves().iter().enumerate().map(|(ply, &chosen)| {
             let before = game.positions()[ply];
             json!({
                 "label": self.label(ply),
                 "step": step(before, chosen),
-                "comment": self.record.annotations.get(&ply).map(|note| &note.comment),
+                "comment": self.record.annotation_at(ply).comment,
                 "review": self.moves[ply].as_ref().map(|reviewed| review(before, reviewed)),
             })
         });
@@ -33,7 +33,7 @@ impl Review {
         json!({
             "players": ([Side::South, Side::North].map(|side| self.summary(side))),
             "details": tags.into_iter().flatten().filter(|tag| !tag.starts_with('?')).collect::<Vec<_>>(),
-            "preface": self.record.tags.get("Comment"),
+            "preface": self.record[self.record.root()].annotation().comment,
             "story": self.story(),
             "start": board(game.start()),
             "moves": moves.collect::<Vec<_>>(),

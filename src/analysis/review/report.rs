@@ -45,7 +45,7 @@ impl Review {
     pub(super) fn reviewed(
         &self,
     ) -> impl DoubleEndedIterator<Item = (usize, Move, &ReviewedMove)> + Clone {
-        let moves = self.record.game.moves().iter().zip(&self.moves).enumerate();
+        let moves = self.record.game().moves().iter().zip(&self.moves).enumerate();
         moves.filter_map(|(ply, (&chosen, reviewed))| Some((ply, chosen, reviewed.as_ref()?)))
     }
 

@@ -21,7 +21,7 @@ impl Engine {
         control: &Control,
     ) -> Review {
         forget_review(&mut record);
-        let game = &record.game;
+        let game = record.game();
         let moves = vec![OnceLock::new(); game.moves().len()];
         let (begun, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let work = |engine: &mut Self| {

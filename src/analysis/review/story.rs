@@ -1,21 +1,18 @@
 //! A review in a few sentences.
 
 use super::Review;
-use crate::{
-    game::{GameResult, Side},
-    notation::Record,
-};
+use crate::game::{GameResult, Side};
 
 impl Review {
     /// A move as players number it: `12. E` or `12... e`.
     pub(crate) fn label(&self, ply: usize) -> String {
-        let (game, chosen) = (&self.record.game, self.record.game.moves()[ply]);
+        let (game, chosen) = (self.record.game(), self.record.game().moves()[ply]);
         let dots = if chosen.side() == Side::South { "." } else { "..." };
         format!("{}{dots} {chosen}", game.move_number(ply))
     }
 
     fn ending(&self) -> String {
-        let Record { game, tags, .. } = &self.record;
+        let (game, tags) = (self.record.game(), self.record.tags());
         if let Some((plies, end)) = game.first_end() {
             let more = if plies < game.moves().len() { ", though play went on" } else { "" };
             return format!("The game ended {end} by {}{more}.", end.ending().name());

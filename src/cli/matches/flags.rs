@@ -7,7 +7,7 @@ use clap::{ArgAction, builder::RangedU64ValueParser, value_parser};
 use super::engines::EngineFlags;
 use crate::{
     arena::{Adjudication, Format, Limit, MAX_MILLISECONDS, Openings, Settings, Sprt, TimeControl},
-    cli::shared::RulesFlag,
+    cli::shared::{NumberingFlag, RulesFlag},
 };
 
 const EXAMPLES: &str = "\
@@ -26,9 +26,11 @@ pub(in crate::cli) struct Arguments {
     /// Games to play side by side
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     pub(super) concurrency: u16,
-    /// A line for each opening: moves, a position, or both [default: the built-in suite]
+    /// A file of games, or a line for each opening: moves, a position, or both [default: the built-in suite]
     #[arg(long, value_name = "FILE")]
     pub(super) openings: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) numbering: NumberingFlag,
     /// Shuffles the openings and draws the lots
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,

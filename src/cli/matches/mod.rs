@@ -37,7 +37,9 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 fn openings(arguments: &Arguments) -> anyhow::Result<Openings> {
     let rules = arguments.rules.rules;
     let Some(path) = &arguments.openings else { return Ok(Openings::built_in(rules)) };
-    Openings::read(path, rules).with_context(|| format!("openings {}", path.display()))
+    let (options, mut notes) = (arguments.numbering.options(rules), super::games::Notes::default());
+    Openings::read(path, options, |note| notes.add(note))
+        .with_context(|| format!("openings {}", path.display()))
 }
 
 /// Report on a saved match, or sum its runs with different seeds

@@ -83,6 +83,7 @@ impl Console {
                 _ => own,
             }
         };
-        self.say(format_args!("\n{}\n", Diagram(game.position()).styled(style)))
+        let paint = |pit, cell| format!("{0}{cell}{0:#}", style(pit));
+        self.say(format_args!("\n{}\n", Diagram(game.position()).painted(paint)))
     }
 }

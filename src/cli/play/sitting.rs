@@ -12,7 +12,7 @@ use crate::{
     analysis::no_capture_can_happen,
     cli::games,
     game::{Move, Outcome, Rules, Side},
-    notation::{Ogn, Record, bare, joined, read_games, read_text, spaced},
+    notation::{ReadOptions, Record, bare, joined, read_games, spaced},
 };
 
 const RULES: &str = include_str!("rules.txt");
@@ -69,7 +69,7 @@ impl<'a> Sitting<'a> {
             .say(format_args!("You are {side}, against level {level}. Type help for commands."))?;
         let mut is_drawn = false;
         let end = loop {
-            let game = &self.record.game;
+            let game = self.record.game();
             if let Some(outcome) = game.outcome() {
                 self.console.draw(game)?;
                 break self.finish(outcome, outcome.ending().name())?;
@@ -88,13 +88,13 @@ impl<'a> Sitting<'a> {
                     break end;
                 }
             }
-            is_drawn = self.record.game == before;
+            is_drawn = *self.record.game() == before;
         };
         self.leave(end)
     }
 
     fn take_turn(&mut self) -> io::Result<Option<End>> {
-        let game = &self.record.game;
+        let game = self.record.game();
         let is_dry = !self.was_finish_offered && no_capture_can_happen(game.position());
         self.was_finish_offered |= is_dry;
         let prompt = if is_dry {
@@ -117,7 +117,7 @@ impl<'a> Sitting<'a> {
     }
 
     fn obey(&mut self, request: Request) -> io::Result<Option<End>> {
-        let (console, game) = (self.console, &self.record.game);
+        let (console, game) = (self.console, self.record.game());
         match request {
             Request::Play(chosen) => self.make(chosen)?,
             Request::Hint => self.hint()?,
@@ -154,7 +154,7 @@ impl<'a> Sitting<'a> {
 
     fn offer_to_stop(&mut self) -> io::Result<Option<End>> {
         let (console, outcome) = (self.console, self.if_stopped());
-        if !self.opponent.agrees_to(outcome, &self.record.game, &console.control) {
+        if !self.opponent.agrees_to(outcome, self.record.game(), &console.control) {
             console.say(format_args!("Bonduc plays on: it expects more than {outcome}."))?;
             return Ok(None);
         }
@@ -171,10 +171,10 @@ impl<'a> Sitting<'a> {
     }
 
     fn make(&mut self, chosen: Move) -> io::Result<()> {
-        let game = &mut self.record.game;
-        if let Err(reason) = game.play(chosen) {
+        if let Err(reason) = self.record.push(chosen) {
             return self.console.say(format_args!("You can't play {chosen}: {reason}."));
         }
+        let game = self.record.game();
         let (player, s) = if chosen.side() == self.side { ("You", "") } else { ("Bonduc", "s") };
         self.console.say(match game.captured_at(game.moves().len() - 1) {
             0 => format!("{player} play{s} {chosen}."),
@@ -183,7 +183,7 @@ impl<'a> Sitting<'a> {
     }
 
     fn hint(&mut self) -> io::Result<()> {
-        let Some(best) = self.opponent.advise(&self.record.game, &self.console.control) else {
+        let Some(best) = self.opponent.advise(self.record.game(), &self.console.control) else {
             return Ok(());
         };
         let (value, line) = (best.value(), joined(&best.line));
@@ -197,23 +197,23 @@ impl<'a> Sitting<'a> {
     }
 
     fn undo(&mut self) -> io::Result<()> {
-        let Record { game, annotations, .. } = &mut self.record;
+        let game = self.record.game();
         let Some(ply) = game.moves().iter().rposition(|chosen| chosen.side() == self.side) else {
             return self.console.say("You have no move to take back.");
         };
         self.console.say(format_args!("{} is taken back.", joined(&game.moves()[ply..])))?;
-        (*game, self.was_finish_offered) = (game.after(ply), false);
-        annotations.split_off(&ply);
+        self.record.truncate(ply);
+        self.was_finish_offered = false;
         Ok(())
     }
 
     /// Returns whether it worked.
     fn save(&self, path: &Path) -> io::Result<bool> {
-        let is_game = |text: String| {
-            text.is_empty()
-                || read_games(&text, Rules::default()).is_ok_and(|games| games.records.len() == 1)
+        let is_game = |file: File| {
+            let games: Vec<_> = read_games(&file, ReadOptions::default()).take(2).collect();
+            matches!(games[..], [Ok(_)]) || file.metadata().is_ok_and(|found| found.len() == 0)
         };
-        if path.is_file() && !File::open(path).and_then(read_text).is_ok_and(is_game) {
+        if path.is_file() && !File::open(path).is_ok_and(is_game) {
             let path = path.display();
             return self
                 .console
@@ -227,14 +227,14 @@ impl<'a> Sitting<'a> {
                 record.tags.set(&side.to_string(), name);
             }
         }
-        match games::save(path, &Ogn(&record).to_string()) {
+        match games::save(path, &record.to_ogn()) {
             Ok(()) => self.console.say(format_args!("Saved to {}.", path.display())).map(|()| true),
             Err(error) => self.console.say(format_args!("Not saved: {error}")).map(|()| false),
         }
     }
 
     fn if_stopped(&self) -> Outcome {
-        Outcome::agreed(self.record.game.position().board())
+        Outcome::agreed(self.record.game().position().board())
     }
 
     fn finish(&mut self, outcome: Outcome, cause: &str) -> io::Result<End> {
@@ -253,9 +253,9 @@ impl<'a> Sitting<'a> {
 
     /// So that no game is lost.
     fn show_moves(&self) -> io::Result<()> {
-        match self.record.game.moves() {
+        match self.record.game().moves() {
             [] => Ok(()),
-            _ => self.console.say(format_args!("Moves: {}", bare(&self.record.game))),
+            _ => self.console.say(format_args!("Moves: {}", bare(self.record.game()))),
         }
     }
 

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, ensure};
 
 use super::{effort::EffortFlags, games, interruption, progress::Progress, shared::ThreadsFlag};
-use crate::notation::{Ogn, Record};
+use crate::notation::Record;
 
 const DEFAULT_MILLISECONDS: u32 = 200;
 
@@ -46,7 +46,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (effort, count) = (&arguments.effort, records.len());
     let mut engine = effort.engine(arguments.threads.count_or(None), &effort.open_tables())?;
     let (limits, progress) = (effort.limits(DEFAULT_MILLISECONDS), Progress::new("reviewing"));
-    let plies = records.iter().map(|record| record.game.moves().len() as u64);
+    let plies = records.iter().map(|record| record.game().moves().len() as u64);
     let controls = progress.follow(interruption::catch()?).parts(plies);
 
     for ((number, record), control) in (1..).zip(records).zip(controls) {
@@ -56,10 +56,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
             games::save(&games::numbered(path, number, count), &review.page())?;
         }
         if let Some(path) = &arguments.ogn {
-            games::save(
-                &games::numbered(path, number, count),
-                &Ogn(&review.annotated()).to_string(),
-            )?;
+            games::save(&games::numbered(path, number, count), &review.annotated().to_ogn())?;
         }
         let gap = if number < count && !arguments.json { "\n" } else { "" };
         let text = if arguments.json { serde_json::to_string(&review)? } else { text::of(&review) };

@@ -1,203 +1,278 @@
-//! Cuts a game file into tags, comments and words, each with its line.
+//! Cuts a game file into tags, comments and words. It holds only the text that it is looking at.
+
+use std::{io, iter, mem};
 
 use super::{
-    Fault, MAX_NESTING, ReadError, Setup,
+    brackets::Scan,
+    error::{Cause, ReadError},
+    limits::MAX_BYTES,
+    numbering::Numbering,
+    options::ReadOptions,
     prose::is_prose,
-    setup::QUOTES,
-    words::{Word, take_while, take_word},
+    setup::Setup,
+    words::{Spelling, Word, is_space, split_tag, take_word},
 };
-use crate::{game::Rules, notation::quoted};
+use crate::{game::Position, notation::quote::quoted};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Token<'a> {
-    Tag(&'a str, String),
+pub(super) enum Token {
+    Tag(String, String),
+    BadTag(Cause),
     /// A line of prose that stands apart from the moves.
-    Title(&'a str),
+    Title(String),
+    /// A line that begins with `#` or `%`.
+    Remark,
     /// A position at the head of a line.
-    Start(Setup),
-    /// A variation is kept as one too, with its brackets.
-    Comment(&'a str),
-    Word(Word<'a>),
+    Start(Result<Setup, Cause>),
+    Comment(String),
+    /// With its brackets. It is read later, when the position before it is known.
+    Variation(String),
+    Word(Word),
+    BadWord(Cause),
+    /// A comment or a variation that doesn't end. What follows belongs to another game.
+    CutOff(Cause),
     /// An empty line.
     Gap,
 }
 
-pub(super) struct Lexer<'a> {
-    rest: &'a str,
-    /// The word being taken apart: all of it, and what is left.
-    word: (&'a str, &'a str),
-    line: u32,
-    /// The last line that had a semicolon between moves.
-    list_line: u32,
-    is_at_line_start: bool,
-    /// Whether moves have come since the last tag, result or empty line.
-    is_among_moves: bool,
-    is_whole_file: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Content {
+    File(ReadOptions),
+    /// No titles or positions.
+    Moves,
+    /// The same, and `[` opens a variation instead of a tag.
+    Variation,
 }
 
-impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { is_at_line_start: true, is_whole_file: true, ..Self::for_moves(text) }
-    }
+/// Yields each token with the number of its line.
+pub(super) struct Lexer<L> {
+    content: Content,
+    lines: L,
+    /// Whole lines, of which the bytes before `at` are done with.
+    text: String,
+    at: usize,
+    /// In `text`, the word that is being taken apart.
+    word: (usize, usize),
+    line: usize,
+    is_at_line_start: bool,
+    /// The last move, if one has come since the last tag, result or empty line.
+    last_move: Option<Spelling>,
+    /// The last line that had a semicolon between moves.
+    list_line: usize,
+    /// The last line that a failed search for a closing bracket has looked at.
+    searched_line: usize,
+    /// Bytes since the current game began. Whoever tells games apart resets it.
+    pub game_bytes: usize,
+    /// Why the tokens ended before the text did.
+    pub failure: Option<ReadError>,
+}
 
-    /// For text that has no titles or positions.
-    pub fn for_moves(rest: &'a str) -> Self {
-        let (is_at_line_start, is_among_moves, is_whole_file) = (false, false, false);
-        Self {
-            rest,
-            word: ("", ""),
-            line: 1,
-            list_line: 0,
-            is_at_line_start,
-            is_among_moves,
-            is_whole_file,
-        }
+impl Lexer<iter::Empty<io::Result<String>>> {
+    pub fn of_text(text: &str, content: Content) -> Self {
+        Self { text: text.to_owned(), ..Self::new(iter::empty(), content) }
     }
+}
 
-    pub fn next(&mut self) -> Result<Option<(u32, Token<'a>)>, ReadError> {
-        while !self.rest.is_empty() || !self.word.1.is_empty() {
+impl<L: Iterator<Item = io::Result<String>>> Iterator for Lexer<L> {
+    type Item = (usize, Token);
+
+    fn next(&mut self) -> Option<(usize, Token)> {
+        while self.at < self.text.len() || self.read_line() {
             let line = self.line;
-            let Some(token) = self.step().map_err(|fault| fault.at(line))? else { continue };
+            if self.game_bytes > MAX_BYTES {
+                self.failure.get_or_insert(Cause::TooLarge.at(line));
+                return None;
+            }
+            let Some(token) = self.step() else { continue };
             match token {
-                Token::Word(Word::Result(_)) | Token::Tag(..) | Token::Gap => {
-                    self.is_among_moves = false;
-                }
-                Token::Word(_) => self.is_among_moves = true,
+                Token::Word(Word::Result(_)) | Token::Tag(..) | Token::Gap => self.last_move = None,
+                Token::Word(Word::Move(spelling)) => self.last_move = Some(spelling),
                 _ => {}
             }
-            return Ok(Some((line, token)));
+            return Some((line, token));
         }
-        Ok(None)
+        None
+    }
+}
+
+impl<L: Iterator<Item = io::Result<String>>> Lexer<L> {
+    pub const fn new(lines: L, content: Content) -> Self {
+        Self {
+            content,
+            lines,
+            text: String::new(),
+            at: 0,
+            word: (0, 0),
+            line: 1,
+            is_at_line_start: true,
+            last_move: None,
+            list_line: 0,
+            searched_line: 0,
+            game_bytes: 0,
+            failure: None,
+        }
+    }
+
+    /// Appends a line to the text, and returns whether there was one.
+    fn read_line(&mut self) -> bool {
+        match self.lines.next() {
+            Some(Ok(line)) => {
+                self.text.drain(..mem::take(&mut self.at));
+                self.text.push_str(&line);
+                self.word = (0, 0);
+                return true;
+            }
+            Some(Err(error)) => self.failure = Some(Cause::Io(error.to_string()).into()),
+            None => {}
+        }
+        false
     }
 
     /// Moves on, past a token or past something that is none.
-    fn step(&mut self) -> Result<Option<Token<'a>>, Fault> {
-        if !self.word.1.is_empty() {
-            let word =
-                take_word(&mut self.word.1).ok_or_else(|| Fault::NotAMove(quoted(self.word.0)));
-            return Ok(Some(Token::Word(word?)));
+    fn step(&mut self) -> Option<Token> {
+        if self.at < self.word.1 {
+            return Some(self.part_of_word());
         }
-        if std::mem::take(&mut self.is_at_line_start) {
-            return self.line_head();
+        if let (true, Content::File(options)) =
+            (mem::take(&mut self.is_at_line_start), self.content)
+        {
+            return self.line_head(options);
         }
-        let Some(first) = self.rest.chars().next() else { return Ok(None) };
-        Ok(match first {
-            '[' => Some(self.tag()?),
-            '{' => {
-                let end = self.rest.find('}').ok_or(Fault::Unclosed("comment"))?;
-                Some(Token::Comment(&self.take(end + 1)[1..end]))
+        let first = self.rest().chars().next()?;
+        match first {
+            '[' if self.content != Content::Variation => Some(self.tag()),
+            '{' | '(' | '[' => Some(self.bracketed()),
+            ';' => Some(Token::Comment(self.take(self.rest_of_line().len())[1..].to_owned())),
+            ')' | '}' | ']' => {
+                self.take(1);
+                Some(Token::BadWord(Cause::Unopened(first)))
             }
-            '(' => Some(Token::Comment(self.take(variation_length(self.rest)?))),
-            ';' => Some(Token::Comment(&self.take(self.rest_of_line().len())[1..])),
-            ')' | '}' | ']' => return Err(Fault::Unopened(first)),
             _ if is_space(first) => {
                 self.take(first.len_utf8());
-                self.is_at_line_start = first == '\n' && self.is_whole_file;
+                self.is_at_line_start = first == '\n';
                 None
             }
             _ => {
-                let word = take_while(&mut self.rest, |c| !is_space(c) && !"[]{}();".contains(c));
-                self.skip_separator();
-                self.word = (word, word);
+                let length = self.rest().find(|c| is_space(c) || "[]{}();".contains(c));
+                self.word = (self.at, length.map_or(self.text.len(), |length| self.at + length));
                 None
             }
-        })
+        }
+    }
+
+    fn part_of_word(&mut self) -> Token {
+        let (start, end) = self.word;
+        let mut rest = &self.text[self.at..end];
+        let (token, left) = match take_word(&mut rest) {
+            Some(word) => (Token::Word(word), rest.len()),
+            None => (Token::BadWord(Cause::NotAMove(quoted(&self.text[start..end]))), 0),
+        };
+        self.take(end - left - self.at);
+        if left == 0 {
+            self.skip_separator();
+        }
+        token
     }
 
     /// In a list such as `D; d; F`, a semicolon parts moves instead of beginning a comment.
     fn skip_separator(&mut self) {
-        let Some(after) = self.rest.strip_prefix(';') else { return };
+        let Some(after) = self.rest().strip_prefix(';') else { return };
         let next_word = after.trim_start_matches(' ');
         let after_word = next_word.trim_start_matches(|c: char| !c.is_whitespace() && c != ';');
         if self.list_line == self.line || after_word.starts_with(';') {
-            (self.rest, self.list_line) = (after, self.line);
+            self.list_line = self.line;
+            self.take(1);
         }
     }
 
-    /// What can be told only from a whole line.
-    fn line_head(&mut self) -> Result<Option<Token<'a>>, Fault> {
+    /// The tokens that can be told only by looking at the whole line.
+    fn line_head(&mut self, options: ReadOptions) -> Option<Token> {
         let line = self.rest_of_line();
         if line.trim_matches(is_space).is_empty() {
-            return Ok(Some(Token::Gap));
+            return Some(Token::Gap);
         }
-        let label =
-            line.trim_start().strip_prefix("Moves:").map_or(0, |rest| line.len() - rest.len());
-        let line = &line[self.take(label).len()..];
+        let line = line.trim_start().strip_prefix("Moves:").unwrap_or(line);
         let text = line.trim_matches(is_space);
-        if Setup::is_meant(text) {
-            let (setup, moves) = Setup::read(line.trim_start_matches(is_space), Rules::default())?;
-            self.take(line.len() - moves.len());
-            return Ok(Some(Token::Start(setup)));
+        let (token, left) = if Setup::is_meant(text, |numbers| self.are_moves(numbers, options)) {
+            match Setup::read(line.trim_start_matches(is_space), options.rules) {
+                Ok((setup, moves)) => (Some(Token::Start(Ok(setup))), moves.len()),
+                Err(cause) => (Some(Token::Start(Err(cause))), 0),
+            }
+        } else if text.starts_with(['#', '%']) {
+            (Some(Token::Remark), 0)
+        } else if !is_prose(text, self.last_move.is_some()) {
+            (None, line.len())
+        } else if Setup::is_resembled_by(text) {
+            (Some(Token::Start(Err(Cause::UnknownForm(quoted(text))))), 0)
+        } else {
+            (Some(Token::Title(text.to_owned())), 0)
+        };
+        self.take(self.rest_of_line().len() - left);
+        token
+    }
+
+    /// Whether twelve numbers on a line are moves, and not the seeds in the twelve pits.
+    fn are_moves(&self, numbers: &[u16], options: ReadOptions) -> bool {
+        let is_south = |&number: &u16| number < 6;
+        let sides_alternate = numbers.windows(2).all(|two| is_south(&two[0]) != is_south(&two[1]));
+        let is_game = |numbering: Numbering| {
+            let play = |at: Position, &number| at.play(numbering.pit(number, at.mover())?).ok();
+            numbers.iter().try_fold(Position::start(options.rules), play).is_some()
+        };
+        options.numbering.is_some()
+            || matches!(self.last_move, Some(Spelling::Number(_)))
+            || sides_alternate
+            || Numbering::ALL.into_iter().any(is_game)
+    }
+
+    fn tag(&mut self) -> Token {
+        if let Some((name, value, rest)) = split_tag(self.rest()) {
+            let token = Token::Tag(name.to_owned(), value);
+            self.take(self.rest().len() - rest.len());
+            return token;
         }
-        let is_remark = text.starts_with(['#', '%']);
-        if is_remark || is_prose(text, self.is_among_moves) {
-            self.take(line.len());
-            return Ok((!is_remark).then_some(Token::Title(text)));
-        }
-        Ok(None)
+        let line = self.take(self.rest_of_line().len());
+        let is_closed = line.contains(']');
+        Token::BadTag(if is_closed { Cause::Tag(quoted(line)) } else { Cause::Unclosed("tag") })
     }
 
-    fn tag(&mut self) -> Result<Token<'a>, Fault> {
-        let (name, value, rest) =
-            split_tag(self.rest).ok_or_else(|| Fault::Tag(quoted(self.rest_of_line())))?;
-        self.take(self.rest.len() - rest.len());
-        Ok(Token::Tag(name, value))
+    fn bracketed(&mut self) -> Token {
+        let mut scan = Scan::new(self.line < self.searched_line);
+        let cause = loop {
+            match scan.advance(self.rest()) {
+                Ok(true) => {
+                    let text = self.take(scan.length);
+                    return match text.strip_prefix('{') {
+                        Some(inside) => Token::Comment(inside[..inside.len() - 1].to_owned()),
+                        None => Token::Variation(text.to_owned()),
+                    };
+                }
+                Ok(false) if scan.length <= MAX_BYTES && self.read_line() => {}
+                Ok(false) => break scan.unclosed(),
+                Err(cause) => break cause,
+            }
+        };
+        let searched = self.line + self.rest()[..scan.length].matches('\n').count();
+        self.searched_line = self.searched_line.max(searched);
+        let line_end = || self.rest()[scan.length..].find('\n').map(|end| scan.length + end + 1);
+        self.take(scan.next_game.or_else(line_end).unwrap_or(self.rest().len()));
+        (self.is_at_line_start, self.last_move) = (true, None);
+        Token::CutOff(cause)
     }
 
-    fn rest_of_line(&self) -> &'a str {
-        self.rest.split('\n').next().unwrap_or("")
+    fn rest(&self) -> &str {
+        &self.text[self.at..]
     }
 
-    fn take(&mut self, bytes: usize) -> &'a str {
-        let taken;
-        (taken, self.rest) = self.rest.split_at(bytes);
-        self.line += taken.matches('\n').count() as u32;
+    fn rest_of_line(&self) -> &str {
+        self.rest().split('\n').next().unwrap_or("")
+    }
+
+    fn take(&mut self, bytes: usize) -> &str {
+        let taken = &self.text[self.at..self.at + bytes];
+        self.at += bytes;
+        self.game_bytes += bytes;
+        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
         taken
     }
-}
-
-pub(super) fn is_space(c: char) -> bool {
-    c.is_whitespace() || QUOTES.contains(&c) || matches!(c, ',' | '\u{FEFF}' | '\u{200B}')
-}
-
-/// The name and value of the tag that `text` begins with, and the text after it.
-pub(super) fn split_tag(text: &str) -> Option<(&str, String, &str)> {
-    let mut rest = text.strip_prefix('[')?.trim_start_matches(' ');
-    let name = take_while(&mut rest, |c| c.is_alphanumeric() || c == '_');
-    let is_curly = rest.trim_start().starts_with('“');
-    let mut letters =
-        rest.trim_start_matches([' ', '\t', '\u{A0}']).strip_prefix(['"', '“'])?.chars();
-    let mut value = String::new();
-    loop {
-        match letters.next().filter(|&c| c != '\n' && !name.is_empty())? {
-            '\\' if letters.as_str().starts_with(['"', '\\']) => value.extend(letters.next()),
-            // People leave inner quotes unescaped, so only one before the bracket ends the value.
-            quote if quote == '"' || quote == '”' && is_curly => {
-                match letters.as_str().trim_start_matches(' ').strip_prefix(']') {
-                    Some(after) => return Some((name, value, after)),
-                    None => value.push(quote),
-                }
-            }
-            letter => value.push(letter),
-        }
-    }
-}
-
-/// The bytes up to the bracket that closes the one that `text` begins with.
-fn variation_length(text: &str) -> Result<usize, Fault> {
-    let (mut depth, mut is_in_comment) = (0, false);
-    for (at, byte) in text.bytes().enumerate() {
-        match byte {
-            b'{' | b'}' => is_in_comment = byte == b'{',
-            _ if is_in_comment => {}
-            b'(' if depth == MAX_NESTING => {
-                return Err(Fault::TooMany("variations inside one another", MAX_NESTING));
-            }
-            b'(' => depth += 1,
-            b')' if depth == 1 => return Ok(at + 1),
-            b')' => depth -= 1,
-            _ => {}
-        }
-    }
-    Err(Fault::Unclosed("variation"))
 }

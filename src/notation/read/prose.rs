@@ -1,12 +1,12 @@
 //! Which lines of a game file are titles.
 
-use super::{lexer::is_space, words::makes_sense};
+use super::words::{is_space, makes_sense};
 use crate::game::Move;
 
 const YEAR_DIGITS: usize = 4;
 
-/// Tells a title from moves with a misprint, which must be an error. Straight after moves, a title
-/// has no word that could be a move.
+/// Tells a title from moves with a misprint, which must be an error. A title is mostly words that
+/// can't be moves. Straight after moves the test is stricter: it has only such words.
 pub(super) fn is_prose(line: &str, is_among_moves: bool) -> bool {
     let bare = line.split(['[', '{', '(', ';']).next().unwrap_or("");
     if bare == line && (names_players(line) || is_ordinal_title(line)) {
@@ -42,10 +42,11 @@ fn names_players(line: &str) -> bool {
     matches!(words[..], [one, "v" | "vs" | "v." | "vs.", other] if is_name(one) && is_name(other))
 }
 
-/// As in `1. Runde`: one word, too far from any moves to be a misprint of them.
+/// As in `1. Runde`: a number and one word, with too many other letters than the pits' to be
+/// misprinted moves.
 fn is_ordinal_title(line: &str) -> bool {
     let Some((number, word)) = line.split_once(". ") else { return false };
-    let strangers = word.chars().filter(|&letter| Move::from_letter(letter).is_none()).count();
-    let is_foreign = strangers >= 3 && 2 * strangers >= word.chars().count();
-    number.parse::<u16>().is_ok() && word.chars().all(char::is_alphabetic) && is_foreign
+    let others = word.chars().filter(|&letter| Move::from_letter(letter).is_none()).count();
+    let is_word = others >= 3 && 2 * others >= word.chars().count();
+    number.parse::<u16>().is_ok() && word.chars().all(char::is_alphabetic) && is_word
 }

@@ -1,30 +1,16 @@
 //! Positions as people write them: ours with any separators, the pits alone, or PlayStrategy's.
 
-use super::Fault as ReadFault;
+use super::{
+    error::{Cause, SetupError},
+    words::QUOTES,
+};
 use crate::{
-    game::{ALL_SEEDS, Position, ROW_PITS, Rules, Side, WrongSeedCount},
-    notation::quoted,
+    game::{ALL_SEEDS, Position, ROW_PITS, Rules, Side},
+    notation::quote::quoted,
 };
 
 const PITS: usize = 2 * ROW_PITS;
 const SEPARATORS: [char; 6] = ['-', ',', ';', '–', '—', '−'];
-pub(super) const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Fault {
-    #[error("expected 12 pits, 2 stores and S or N, but it begins with {0} numbers")]
-    Count(usize),
-    #[error("field {0} is {1}, not a number of seeds")]
-    Seeds(usize, String),
-    #[error("the side to move is {0}, not S or N")]
-    Side(String),
-    #[error("the pits hold {0} seeds, more than 48")]
-    TooManySeeds(u32),
-    #[error("{0} is not a row of six pits, such as 4S,2,1S,12S,1")]
-    Row(String),
-    #[error(transparent)]
-    Sum(#[from] WrongSeedCount),
-}
 
 /// A position to start from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,21 +29,27 @@ impl Setup {
         Self { position, made_up }
     }
 
-    /// Whether a line of a game file is meant as a position, since moves can be numbers too.
-    pub(super) fn is_meant(line: &str) -> bool {
+    /// Whether a line of a game file is meant as a position. Twelve numbers could be the pits or
+    /// twelve moves, so `are_moves` is asked about them.
+    pub(super) fn is_meant(line: &str, are_moves: impl FnOnce(&[u16]) -> bool) -> bool {
         let mut fields = Fields(line);
-        let numbers: Vec<&str> = std::iter::from_fn(|| fields.number()).take(PITS + 3).collect();
+        let numbers = std::iter::from_fn(|| fields.number()).take(PITS + 3);
+        let numbers: Vec<u16> = numbers.map(|number| number.parse().unwrap_or(u16::MAX)).collect();
         let is_dashed = first_word(line).matches('-').count() >= PITS - 1;
-        // Pits that are moves belong to each side in turn.
-        let is_south = |number: &str| number.parse().is_ok_and(|pit: usize| pit < ROW_PITS);
-        let is_play = numbers.windows(2).all(|two| is_south(two[0]) != is_south(two[1]));
-        let is_pits = numbers.len() == PITS && !is_play;
-        let has_side = !numbers.is_empty() && side(fields.next()).is_ok();
-        is_playstrategy(line) || is_pits || has_side || is_dashed && !numbers.is_empty()
+        is_playstrategy(line)
+            || !numbers.is_empty() && (is_dashed || side(fields.next()).is_ok())
+            || numbers.len() == PITS && !are_moves(&numbers)
+    }
+
+    /// Whether a line has a number for every pit, as no title does.
+    pub(super) fn is_resembled_by(line: &str) -> bool {
+        let numbers = line.split(|c: char| !c.is_ascii_digit());
+        let counts = numbers.filter_map(|number| number.parse::<u8>().ok()).map(usize::from);
+        counts.clone().count() >= PITS && counts.take(PITS).sum::<usize>() <= ALL_SEEDS.into()
     }
 
     /// Gives what follows the position too. Text that begins with no position means the start.
-    pub(super) fn read(text: &str, rules: Rules) -> Result<(Self, &str), ReadFault> {
+    pub(super) fn read(text: &str, rules: Rules) -> Result<(Self, &str), Cause> {
         let text = text.trim_start().trim_start_matches(QUOTES);
         let text = without_word(without_word(text, "position"), "fen");
         let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -71,7 +63,7 @@ impl Setup {
                 without_word(without_word(text, "startpos"), "start"),
             ))
         };
-        let (setup, rest) = read.map_err(|fault| ReadFault::Position(quoted(text), fault))?;
+        let (setup, rest) = read.map_err(|error| Cause::Position(quoted(text), error))?;
         Ok((setup, without_word(rest.trim_start(), "moves")))
     }
 }
@@ -112,22 +104,22 @@ impl<'a> Fields<'a> {
     }
 }
 
-fn side(field: &str) -> Result<Side, Fault> {
+fn side(field: &str) -> Result<Side, SetupError> {
     match field.to_ascii_lowercase().as_str() {
         "s" | "south" => Ok(Side::South),
         "n" | "north" => Ok(Side::North),
-        _ => Err(Fault::Side(quoted(field))),
+        _ => Err(SetupError::Side(quoted(field))),
     }
 }
 
-fn seeds(number: usize, field: &str) -> Result<u8, Fault> {
-    field.parse().map_err(|_| Fault::Seeds(number, quoted(field)))
+fn seeds(number: usize, field: &str) -> Result<u8, SetupError> {
+    field.parse().map_err(|_| SetupError::Seeds(number, quoted(field)))
 }
 
-fn read_ours(text: &str, rules: Rules) -> Result<(Setup, &str), Fault> {
+fn read_ours(text: &str, rules: Rules) -> Result<(Setup, &str), SetupError> {
     let mut fields = Fields(text);
     let numbers = (1..).map_while(|number| Some(seeds(number, fields.number()?)));
-    let counts = numbers.collect::<Result<Vec<u8>, Fault>>()?;
+    let counts = numbers.collect::<Result<Vec<u8>, SetupError>>()?;
     if let Ok([pits @ .., south, north]) = <[u8; PITS + 2]>::try_from(&counts[..]) {
         let position = Position::new(pits, [south, north], side(fields.next())?, rules)?;
         return Ok((position.into(), fields.0));
@@ -135,11 +127,11 @@ fn read_ours(text: &str, rules: Rules) -> Result<(Setup, &str), Fault> {
     let (rest, next) = (fields.0, fields.next());
     let Ok(pits) = <[u8; PITS]>::try_from(&counts[..]) else {
         let is_misprint = counts.len() < PITS + 2 && !fields.0.is_empty() && side(next).is_err();
-        let misprint = is_misprint.then(|| Fault::Seeds(counts.len() + 1, quoted(next)));
-        return Err(misprint.unwrap_or(Fault::Count(counts.len())));
+        let misprint = is_misprint.then(|| SetupError::Seeds(counts.len() + 1, quoted(next)));
+        return Err(misprint.unwrap_or(SetupError::Count(counts.len())));
     };
     match pits.into_iter().map(u32::from).sum() {
-        seeds if seeds > u32::from(ALL_SEEDS) => Err(Fault::TooManySeeds(seeds)),
+        seeds if seeds > u32::from(ALL_SEEDS) => Err(SetupError::TooManySeeds(seeds)),
         _ => Ok(match side(next) {
             Ok(mover) => (Setup::level(pits, mover, rules), fields.0),
             Err(_) => (Setup::level(pits, Side::South, rules), rest),
@@ -153,7 +145,7 @@ fn is_playstrategy(text: &str) -> bool {
     is_board && board.matches('/').count() == 1 && board.contains(['S', 's', '6'])
 }
 
-fn read_playstrategy(text: &str, rules: Rules) -> Result<(Setup, &str), Fault> {
+fn read_playstrategy(text: &str, rules: Rules) -> Result<(Setup, &str), SetupError> {
     let (north, south) = first_word(text).split_once('/').unwrap_or_default();
     let (mut north, south) = (read_row(north)?, read_row(south)?);
     north.reverse();
@@ -169,12 +161,12 @@ fn read_playstrategy(text: &str, rules: Rules) -> Result<(Setup, &str), Fault> {
 }
 
 /// `4S` is a pit of four seeds, and a bare digit a run of empty pits.
-fn read_row(row: &str) -> Result<[u8; ROW_PITS], Fault> {
+fn read_row(row: &str) -> Result<[u8; ROW_PITS], SetupError> {
     let pits =
         row.split(',').take(ROW_PITS + 1).map(|field| match field.strip_suffix(['S', 's']) {
             Some(seeds) => Some(vec![seeds.parse().ok()?]),
             None => Some(vec![0; field.parse::<std::num::NonZeroU8>().ok()?.get().into()]),
         });
     let pits = pits.collect::<Option<Vec<_>>>().and_then(|runs| runs.concat().try_into().ok());
-    pits.ok_or_else(|| Fault::Row(quoted(row)))
+    pits.ok_or_else(|| SetupError::Row(quoted(row)))
 }

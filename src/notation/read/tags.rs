@@ -1,71 +1,85 @@
 //! What a game's tags mean, under whichever names they come.
 
-use super::{Fault, Setup, draft::Draft};
+use super::{error::Cause, setup::Setup};
 use crate::{
-    game::{Position, Rules, Side},
-    notation::{Tags, quoted},
+    game::{Position, Rules},
+    notation::{
+        quote::quoted,
+        result::{NO_WINNER, scores, winner},
+        tags::Tags,
+    },
 };
 
-/// Takes out the tags that a game holds by itself.
-pub(super) fn take_start(draft: &mut Draft<'_>, default: Rules) -> Result<Position, Fault> {
-    let variant = draft.tags.take("Variant").unwrap_or_default();
-    let rules = match variant.trim().to_lowercase().as_str() {
-        "" | "?" | "from position" => default,
-        "oware" | "abapa" | "oware abapa" => Rules::Abapa,
-        "awari" => Rules::Awari,
-        _ => return Err(Fault::Variant(quoted(&variant))),
-    };
-    draft.tags.take("SetUp");
-    let tagged = draft.tags.take("FEN").map(|text| match Setup::read(&text, rules)? {
+/// Those that mean something here, and so are recognised in any case.
+const KNOWN_TAGS: [&str; 7] = ["FEN", "Variant", "Result", "South", "North", "P1", "P2"];
+
+pub(super) fn canonical_name(name: &str) -> &str {
+    KNOWN_TAGS.into_iter().find(|known| known.eq_ignore_ascii_case(name)).unwrap_or(name)
+}
+
+/// The rules that a `Variant` tag names, if any. It is an error if it names another game.
+pub(super) fn named_rules(variant: &str) -> Result<Option<Rules>, Cause> {
+    match variant.trim().to_lowercase().as_str() {
+        "" | "?" | "from position" => Ok(None),
+        "oware" | "abapa" | "oware abapa" => Ok(Some(Rules::Abapa)),
+        "awari" => Ok(Some(Rules::Awari)),
+        _ => Err(Cause::Foreign(quoted(variant))),
+    }
+}
+
+/// Takes out the tags for the rules and the start. A position in the text overrides `FEN`.
+pub(super) fn take_start(
+    tags: &mut Tags,
+    in_text: Option<Setup>,
+    default: Rules,
+) -> Result<Position, Cause> {
+    let rules = named_rules(&tags.take("Variant").unwrap_or_default())?.unwrap_or(default);
+    tags.take("SetUp");
+    let tagged = tags.take("FEN").map(|text| match Setup::read(&text, rules)? {
         (setup, "") => Ok(setup),
-        (_, rest) => Err(Fault::Tag(quoted(&format!("FEN … {rest}")))),
+        (_, rest) => Err(Cause::Tag(quoted(&format!("FEN … {rest}")))),
     });
-    let setup = draft.start.or(tagged.transpose()?);
+    let setup = in_text.or(tagged.transpose()?);
     Ok(setup.map_or(Position::start(rules), |setup| setup.position.with_rules(rules)))
 }
 
-/// The tags under OGN's names, with what the text says outside them.
-pub(super) fn finished_tags(draft: &mut Draft<'_>) -> Tags {
-    let mut tags = std::mem::take(&mut draft.tags);
-    let title = draft.titles.iter().map(|(_, title)| *title).collect::<Vec<_>>().join(" ");
-    let title = Some(title).filter(|title| !title.is_empty());
-    let preface = Some(std::mem::take(&mut draft.preface.comment)).filter(|text| !text.is_empty());
-    let result = draft.result.map(|result| result.replace('–', "-"));
+/// Gives the tags OGN's names, and fills in those that the text says outside them. Returns whether
+/// something had to be left out because its tag was taken.
+pub(super) fn finish(tags: &mut Tags, title: &str, closing_result: Option<&str>) -> bool {
     let (south, north) = (tags.take("P1"), tags.take("P2"));
-    for (name, value) in [("South", south), ("North", north), ("Event", title), ("Result", result)]
+    let title = Some(title).filter(|title| !title.is_empty());
+    let mut is_lossy = false;
+    for (name, value) in
+        [("South", south.as_deref()), ("North", north.as_deref()), ("Event", title)]
     {
-        if let Some(value) = value.filter(|_| matches!(tags.get(name), None | Some("?" | "*"))) {
-            tags.set(name, value);
+        match (tags.known(name), value) {
+            (None, Some(value)) => tags.set(name, value),
+            (Some(old), Some(value)) => is_lossy |= old != value,
+            (_, None) => {}
         }
     }
-    if let Some(preface) = preface {
-        tags.set("Comment", [tags.get("Comment").unwrap_or(""), &preface].join(" ").trim());
-    }
     // OGN's result is a score in seeds, and one that is missing follows from the moves.
-    if tags.get("Result") == Some("*") {
-        tags.take("Result");
+    let stated = [tags.known("Result").map(str::to_owned), closing_result.map(str::to_owned)];
+    let mut score = None;
+    for result in stated.into_iter().flatten().filter(|result| result != "*").rev() {
+        match scores(&result).filter(|[south, north]| south + north == 1.0).map(winner) {
+            Some(Some(side)) => tags.set("Winner", side),
+            Some(None) => tags.set("Winner", NO_WINNER),
+            None => score = Some(result),
+        }
     }
-    let winner = match tags.get("Result") {
-        Some("1-0") => Some(Side::South.to_string()),
-        Some("0-1") => Some(Side::North.to_string()),
-        Some("1/2-1/2" | "½-½") => Some("-".to_owned()),
-        _ => None,
-    };
-    if let Some(score) = winner.as_ref().and_then(|_| tags.take("Score")) {
-        tags.set("Result", score);
-    } else if let Some(winner) = winner {
-        tags.take("Result");
-        tags.set("Winner", winner);
+    match score.or_else(|| tags.get("Winner").is_some().then(|| tags.take("Score")).flatten()) {
+        Some(score) => tags.set("Result", score),
+        None => drop(tags.take("Result")),
     }
-    tags
+    is_lossy
 }
 
 /// A remark, if the `Result` tag and the result after the moves can't both be true.
-pub(super) fn disagreement(draft: &Draft<'_>) -> Option<String> {
-    let (tagged, closing) = (draft.tags.get("Result")?, draft.result?);
+pub(super) fn disagreement(tags: &Tags, closing: &str) -> Option<String> {
+    let tagged = tags.get("Result")?;
     let (said, ended) = (scores(tagged)?, scores(closing)?);
-    let is_in_seeds = |[south, north]: [f32; 2]| south + north > 1.0;
-    let winner = |[south, north]: [f32; 2]| south.partial_cmp(&north);
+    let is_in_seeds = |[south, north]: [f64; 2]| south + north > 1.0;
     let agree = if is_in_seeds(said) && is_in_seeds(ended) {
         said == ended
     } else {
@@ -73,11 +87,4 @@ pub(super) fn disagreement(draft: &Draft<'_>) -> Option<String> {
     };
     let tagged = quoted(tagged);
     (!agree).then(|| format!("the Result tag says {tagged}, but the moves end with {closing}"))
-}
-
-fn scores(result: &str) -> Option<[f32; 2]> {
-    let score =
-        |text: &str| if matches!(text, "1/2" | "½") { Some(0.5) } else { text.parse().ok() };
-    let (south, north) = result.split_once(['-', '–'])?;
-    Some([score(south)?, score(north)?])
 }

@@ -2,8 +2,13 @@
 
 use crate::{
     game::Move,
-    notation::playstrategy::{Square, read_square},
+    notation::{
+        annotation::Mark,
+        playstrategy::{Square, read_square},
+    },
 };
+
+pub(super) const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 /// A move as it was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,28 +16,27 @@ pub(super) enum Spelling {
     Letter(Move),
     /// PlayStrategy's first and last pit.
     Squares(Square, Square),
-    /// A number without a dot: a pit from 0 to 11 in a list of such, and otherwise a move number.
+    /// A number without a dot: a pit if all the moves are numbers, and otherwise a move number.
     Number(u16),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Word<'a> {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Word {
     MoveNumber(u16),
     Move(Spelling),
     /// The seeds that the last move is said to capture.
     Captured(u16),
-    /// Such as `?!`.
-    Mark(&'a str),
-    Result(&'a str),
+    Mark(Mark),
+    Result(String),
     /// Something that says nothing here, such as the dots before North's move.
     Filler,
 }
 
 /// Takes the first part off `text`, which is not empty, or gives `None` if it makes no sense.
-pub(super) fn take_word<'a>(text: &mut &'a str) -> Option<Word<'a>> {
+pub(super) fn take_word(text: &mut &str) -> Option<Word> {
     let first = text.chars().next()?;
     if matches!(first, '0'..='9' | '*' | '½') && is_result(text) {
-        return Some(Word::Result(std::mem::take(text)));
+        return Some(Word::Result(std::mem::take(text).replace('–', "-")));
     }
     if let Some(number) = take_number(text) {
         let has_dots = !take_while(text, |c| matches!(c, '.' | '…' | ':')).is_empty();
@@ -47,13 +51,19 @@ pub(super) fn take_word<'a>(text: &mut &'a str) -> Option<Word<'a>> {
         return Some(Word::Move(Spelling::Squares(from, to)));
     }
     if matches!(first, '?' | '!') {
-        return Some(Word::Mark(take_while(text, |c| matches!(c, '?' | '!'))));
+        let run = take_while(text, |c| matches!(c, '?' | '!'));
+        return Mark::from_symbol(&run[..run.len().min(2)]).map(Word::Mark);
+    }
+    if let Some(mark) = Mark::from_symbol(text) {
+        *text = "";
+        return Some(Word::Mark(mark));
     }
     *text = &text[first.len_utf8()..];
     match first {
         '+' => Some(take_number(text).map_or(Word::Filler, Word::Captured)),
         'x' | '×' => take_number(text).map(Word::Captured),
-        '$' => take_number(text).map(|glyph| glyph_mark(glyph).map_or(Word::Filler, Word::Mark)),
+        '$' => take_number(text)
+            .map(|glyph| u8::try_from(glyph).map(Mark).map_or(Word::Filler, Word::Mark)),
         '.' | '…' | '-' | '#' => Some(Word::Filler),
         // A digit straight after a letter is a broken square, unless it begins a move number.
         _ => {
@@ -69,7 +79,7 @@ pub(super) fn makes_sense(mut text: &str) -> bool {
 }
 
 /// `*`, or two scores: `25-23`, `24.5-23.5`, `1-0`, `1/2-1/2`.
-fn is_result(text: &str) -> bool {
+pub(super) fn is_result(text: &str) -> bool {
     const LONGEST: usize = "24.5–23.5".len();
     let is_score = |score: &str| {
         let whole = score.strip_suffix(".5").unwrap_or(score);
@@ -77,11 +87,6 @@ fn is_result(text: &str) -> bool {
     };
     let scores = (text.len() <= LONGEST).then(|| text.split_once(['-', '–'])).flatten();
     text == "*" || scores.is_some_and(|(south, north)| is_score(south) && is_score(north))
-}
-
-/// PGN's numbered marks.
-fn glyph_mark(glyph: u16) -> Option<&'static str> {
-    ["!", "?", "!!", "??", "!?", "?!"].get(usize::from(glyph).checked_sub(1)?).copied()
 }
 
 fn take_number(text: &mut &str) -> Option<u16> {
@@ -95,4 +100,32 @@ pub(super) fn take_while<'a>(text: &mut &'a str, keep: impl Fn(char) -> bool) ->
     let taken;
     (taken, *text) = text.split_at(text.find(|c| !keep(c)).unwrap_or(text.len()));
     taken
+}
+
+/// Whether a character only parts words.
+pub(super) fn is_space(c: char) -> bool {
+    c.is_whitespace() || QUOTES.contains(&c) || matches!(c, ',' | '\u{FEFF}' | '\u{200B}')
+}
+
+/// The name and value of the tag that `text` begins with, and the text after it.
+pub(super) fn split_tag(text: &str) -> Option<(&str, String, &str)> {
+    let mut rest = text.strip_prefix('[')?.trim_start_matches(' ');
+    let name = take_while(&mut rest, |c| c.is_alphanumeric() || c == '_');
+    let is_curly = rest.trim_start().starts_with('“');
+    let mut letters =
+        rest.trim_start_matches([' ', '\t', '\u{A0}']).strip_prefix(['"', '“'])?.chars();
+    let mut value = String::new();
+    loop {
+        match letters.next().filter(|&c| c != '\n' && !name.is_empty())? {
+            '\\' if letters.as_str().starts_with(['"', '\\']) => value.extend(letters.next()),
+            // People leave inner quotes unescaped, so only one before the bracket ends the value.
+            quote if quote == '"' || quote == '”' && is_curly => {
+                match letters.as_str().trim_start_matches(' ').strip_prefix(']') {
+                    Some(after) => return Some((name, value, after)),
+                    None => value.push(quote),
+                }
+            }
+            letter => value.push(letter),
+        }
+    }
 }

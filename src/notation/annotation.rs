@@ -1,0 +1,84 @@
+//! What is said of a move: marks and a comment.
+
+use std::fmt;
+
+/// The marks that have a symbol. The first symbol for a number is the one that we show.
+const SYMBOLS: [(u8, &str); 18] = [
+    (1, "!"),
+    (2, "?"),
+    (3, "!!"),
+    (4, "??"),
+    (5, "!?"),
+    (6, "?!"),
+    (10, "="),
+    (13, "∞"),
+    (14, "+="),
+    (14, "⩲"),
+    (15, "=+"),
+    (15, "⩱"),
+    (16, "±"),
+    (16, "+/-"),
+    (17, "∓"),
+    (17, "-/+"),
+    (18, "+-"),
+    (19, "-+"),
+];
+
+/// A mark on a move, by its number among PGN's numeric annotation glyphs (NAGs).
+///
+/// It displays as its symbol if it has one, such as `?!` for 6 or `±` for 16, and else as `$36`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Mark(pub u8);
+
+impl Mark {
+    /// The mark that a symbol such as `?!` or `+=` stands for.
+    pub fn from_symbol(symbol: &str) -> Option<Self> {
+        SYMBOLS.iter().find(|(_, known)| *known == symbol).map(|&(number, _)| Self(number))
+    }
+
+    /// Whether it judges the move itself, as `!` and `??` do, and not the position after it.
+    pub const fn judges_move(self) -> bool {
+        matches!(self.0, 1..=6)
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match SYMBOLS.iter().find(|(number, _)| *number == self.0) {
+            Some((_, symbol)) => f.pad(symbol),
+            None => f.pad(&format!("${}", self.0)),
+        }
+    }
+}
+
+/// What is said of a move, or of the start position.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Annotation {
+    /// In the order of writing.
+    pub marks: Vec<Mark>,
+    /// Any text. A file keeps its words and line breaks, but not its runs of spaces.
+    pub comment: String,
+}
+
+impl Annotation {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.marks.is_empty() && self.comment.is_empty()
+    }
+
+    /// Appends to the comment, after a space unless a line break parts them.
+    pub(crate) fn add_comment(&mut self, text: &str) {
+        let text = text.trim_matches(' ');
+        let is_in_line = |letter: Option<char>| letter.is_some_and(|letter| letter != '\n');
+        if is_in_line(self.comment.chars().next_back()) && is_in_line(text.chars().next()) {
+            self.comment.push(' ');
+        }
+        self.comment.push_str(text);
+    }
+
+    pub(super) fn add_mark(&mut self, mark: Mark) {
+        if !self.marks.contains(&mark) {
+            self.marks.push(mark);
+        }
+    }
+}
