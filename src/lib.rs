@@ -31,6 +31,7 @@ mod eval;
 mod format;
 mod game;
 mod notation;
+mod play;
 mod prefetch;
 mod protocol;
 mod search;

@@ -13,8 +13,8 @@ use rand_chacha::ChaCha8Rng;
 use crate::{
     game::{Game, Move, Position, Rules},
     notation::{
-        LineError, ReadError, ReadOptions, TextLines, is_game_file, joined, play_line, read_games,
-        read_noted_position, read_position,
+        LineError, Numbering, ReadError, ReadOptions, TextLines, is_game_file, joined, play_line,
+        read_games, read_noted_position, read_position,
     },
 };
 
@@ -35,6 +35,18 @@ pub(crate) enum OpeningsError {
     Empty,
     #[error("line {0}: {1}")]
     Line(usize, BadOpening),
+}
+
+impl OpeningsError {
+    /// The numberings of the pits to choose from, if that would mend it.
+    pub fn numberings(&self) -> &[Numbering] {
+        match self {
+            Self::Unreadable(error) | Self::Line(_, BadOpening::Unreadable(error)) => {
+                error.numberings()
+            }
+            _ => &[],
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -66,11 +78,11 @@ impl Openings {
     }
 
     /// Reads a file of games, or one with an opening on each line. `note` is told of whatever had
-    /// to be guessed, and of each game that is left out.
+    /// to be guessed, and of each game that is left out, with any numberings to choose from.
     pub fn read(
         path: &Path,
         options: ReadOptions,
-        note: impl FnMut(String),
+        note: impl FnMut(String, &[Numbering]),
     ) -> Result<Self, OpeningsError> {
         Self::parse(File::open(path)?, options, note)
     }
@@ -78,7 +90,7 @@ impl Openings {
     fn parse(
         mut source: impl Read,
         options: ReadOptions,
-        note: impl FnMut(String),
+        note: impl FnMut(String, &[Numbering]),
     ) -> Result<Self, OpeningsError> {
         let mut head = Vec::new();
         let is_cut = source.by_ref().take(HEAD_BYTES).read_to_end(&mut head)? as u64 == HEAD_BYTES;
@@ -97,15 +109,17 @@ impl Openings {
         &mut self,
         source: impl Read,
         options: ReadOptions,
-        mut note: impl FnMut(String),
+        mut note: impl FnMut(String, &[Numbering]),
     ) -> Result<(), OpeningsError> {
         for (number, line) in (1..).zip(TextLines::new(source)) {
             let line = line?;
             let Some(entry) = entries(&line).next() else { continue };
             let bad = |why: BadOpening| OpeningsError::Line(number, why);
-            let (game, remark) =
+            let (_, game, remark) =
                 read_noted_position(entry, options).map_err(|error| bad(error.into()))?;
-            remark.inspect(|remark| note(format!("line {number}: {}", remark.text())));
+            if let Some(remark) = remark {
+                note(format!("line {number}: {}", remark.text()), remark.numberings());
+            }
             self.add(&Some(game).filter(is_running).ok_or_else(|| bad(BadOpening::Over))?)?;
         }
         Ok(())
@@ -115,11 +129,11 @@ impl Openings {
         &mut self,
         source: impl Read,
         options: ReadOptions,
-        mut note: impl FnMut(String),
+        mut note: impl FnMut(String, &[Numbering]),
     ) -> Result<(), OpeningsError> {
         for (number, read) in (1_u64..).zip(read_games(source, options)) {
             let opening = read.map_err(OpeningsError::from).and_then(|read| {
-                read.notes.iter().for_each(|remark| note(remark.to_string()));
+                read.notes.iter().for_each(|remark| note(remark.to_string(), remark.numberings()));
                 let opening = as_opening(read.record.game(), options.rules);
                 opening.map_err(|why| OpeningsError::Line(read.line, why))
             });
@@ -128,7 +142,9 @@ impl Openings {
                 Err(OpeningsError::Unreadable(error)) if error.is_fatal() => {
                     return Err(error.into());
                 }
-                Err(error) => note(format!("game {number} is left out: {error}")),
+                Err(error) => {
+                    note(format!("game {number} is left out: {error}"), error.numberings())
+                }
             }
         }
         Ok(())
@@ -210,7 +226,7 @@ mod tests {
 
     fn parse(text: &str, rules: Rules) -> Result<Openings, OpeningsError> {
         let options = ReadOptions::default().with_rules(rules);
-        Openings::parse(text.as_bytes(), options, |note| panic!("{note}"))
+        Openings::parse(text.as_bytes(), options, |note, _| panic!("{note}"))
     }
 
     #[test]
@@ -240,7 +256,7 @@ mod tests {
         let text = "[Event \"1\"] E c E *\n[Variant \"Chess\"] 1. e4 *\n[Event \"3\"] Cf *\n\
             0-0-0-0-0-1-1-0-0-0-0-1-23-22-S F";
         let mut notes = Vec::new();
-        let suite = Openings::parse(text.as_bytes(), ReadOptions::default(), |n| notes.push(n));
+        let suite = Openings::parse(text.as_bytes(), ReadOptions::default(), |n, _| notes.push(n));
         assert_eq!(moves(&suite.unwrap()), ["Cf"]);
         let expected = [
             "game 1 is left out: line 1: illegal move E (move 3): the pit is empty",

@@ -5,7 +5,10 @@ use std::io::{self, Write};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::{
-    batch::answer_stdin, effort::EffortFlags, interruption, progress::note, shared::ThreadsFlag,
+    batch::answer_stdin,
+    effort::EffortFlags,
+    interruption,
+    shared::{NumberingFlag, ThreadsFlag},
     values,
 };
 use crate::{
@@ -32,6 +35,8 @@ pub(super) struct Arguments {
     /// Moves to play first, such as FfBe. They count for repetition
     #[arg(long, value_name = "M")]
     moves: Option<String>,
+    #[command(flatten)]
+    numbering: NumberingFlag,
     /// Write one JSON object a line
     #[arg(long)]
     json: bool,
@@ -45,13 +50,13 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let Arguments { position, moves, json, infinite, effort, threads } = arguments;
-    let (position, rules) = (position.join(" "), effort.tables.rules.rules);
+    let Arguments { position, moves, numbering, json, infinite, effort, threads } = arguments;
+    let (position, options) = (position.join(" "), numbering.options(effort.tables.rules.rules));
     let tables = &effort.open_tables();
     if position == "-" || *json && position.is_empty() && moves.is_none() {
         anyhow::ensure!(!infinite && moves.is_none(), "--infinite and --moves need a position");
         let limits = &effort.limits(DEFAULT_MILLISECONDS);
-        return answer_stdin(&threads.pool()?, rules, *json, || {
+        return answer_stdin(&threads.pool()?, options, *json, || {
             let mut engine = effort.engine(1, tables)?;
             Ok(move |problem: &Problem| {
                 output(&engine.analyse(problem.game(), limits, &Control::new(), |_| {}), *json)
@@ -59,8 +64,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         });
     }
 
-    let problem = Problem::read(&position, moves.as_deref().unwrap_or(""), rules)?;
-    problem.remark().into_iter().for_each(note);
+    let problem = super::games::problem(&position, moves.as_deref().unwrap_or(""), options)?;
     let limits = if *infinite { Limits::default() } else { effort.limits(DEFAULT_MILLISECONDS) };
     let mut engine = effort.engine(threads.count_or(effort.is_counted().then_some(1)), tables)?;
     let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);

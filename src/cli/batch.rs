@@ -12,8 +12,7 @@ use rayon::ThreadPool;
 use super::progress::note;
 use crate::{
     analysis::Problem,
-    game::Rules,
-    notation::decoded,
+    notation::{ReadOptions, decoded},
     protocol::{TextLine, read_line},
 };
 
@@ -24,7 +23,7 @@ type LineResult = Result<String, String>;
 /// and input keep in step.
 pub(super) fn answer_stdin<F: FnMut(&Problem) -> anyhow::Result<String>>(
     pool: &ThreadPool,
-    rules: Rules,
+    options: ReadOptions,
     is_json: bool,
     new_answerer: impl Fn() -> anyhow::Result<F> + Sync,
 ) -> anyhow::Result<()> {
@@ -36,7 +35,7 @@ pub(super) fn answer_stdin<F: FnMut(&Problem) -> anyhow::Result<String>>(
     let work = || {
         let mut answerer = new_answerer()?;
         while let Some((number, line)) = next_line(&input).context("reading stdin")? {
-            let answer = match read_problem(&line, rules) {
+            let answer = match read_problem(&line, options) {
                 Ok(Some(problem)) => Ok(answerer(&problem)?),
                 Ok(None) => Ok(String::new()),
                 Err(error) => Err(error.to_string()),
@@ -62,12 +61,13 @@ fn next_line(input: &Mutex<(impl BufRead, usize)>) -> io::Result<Option<(usize, 
 }
 
 /// `None` for a blank line or a comment.
-fn read_problem(line: &TextLine, rules: Rules) -> anyhow::Result<Option<Problem>> {
+fn read_problem(line: &TextLine, options: ReadOptions) -> anyhow::Result<Option<Problem>> {
     if line.text.starts_with('#') {
         return Ok(None);
     }
     line.error.map_or(Ok(()), Err)?;
-    Ok((!line.text.is_empty()).then(|| Problem::read(&line.text, "", rules)).transpose()?)
+    let read = || Problem::read(&line.text, "", options.without_guessing());
+    Ok((!line.text.is_empty()).then(read).transpose()?.map(|(problem, _)| problem))
 }
 
 #[derive(Default)]

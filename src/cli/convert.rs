@@ -1,12 +1,21 @@
 //! `bonduc convert`
 
 use std::{
-    io::{self, Write},
-    path::PathBuf,
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
 };
 
-use super::{games, shared::RulesFlag};
-use crate::notation::{Record, SiteFen};
+use anyhow::ensure;
+
+use super::{
+    games::Input,
+    outputs::{Outputs, numbered, save, save_with},
+    shared::{NumberingFlag, RulesFlag},
+};
+use crate::{
+    notation::{ReadGame, ReadOptions, Record, SiteFen, read_games},
+    system::FileId,
+};
 
 /// Translate games and positions between notations
 #[derive(clap::Args)]
@@ -22,6 +31,8 @@ pub(super) struct Arguments {
     out: Option<PathBuf>,
     #[command(flatten)]
     rules: RulesFlag,
+    #[command(flatten)]
+    numbering: NumberingFlag,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -52,21 +63,83 @@ impl Notation {
             }
         }
     }
+
+    fn write_all(
+        self,
+        records: impl Iterator<Item = Record>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let mut records = records.enumerate().peekable();
+        while let Some((index, record)) = records.next() {
+            let gap = if index > 0 && matches!(self, Self::Ogn | Self::Pgn) { "\n" } else { "" };
+            write!(out, "{gap}{}", self.write(&record, index == 0 && records.peek().is_none()))?;
+        }
+        out.flush()
+    }
+
+    /// Whether all that a game's text says can be read back from this notation.
+    fn keeps(self, game: &ReadGame, options: ReadOptions) -> bool {
+        let text = self.write(&game.record, true);
+        let again = read_games(text.as_bytes(), options).next().and_then(Result::ok);
+        !game.drops_text && again.is_some_and(|again| again.record.covers(&game.record))
+    }
 }
 
-pub(super) fn run(Arguments { input, to, out, rules }: &Arguments) -> anyhow::Result<()> {
-    let records = games::load(input, rules.rules)?;
-    let texts: Vec<String> =
-        records.iter().map(|game| to.write(game, records.len() == 1)).collect();
-    let whole = || texts.join(if matches!(to, Notation::Ogn | Notation::Pgn) { "\n" } else { "" });
-    match out {
-        None => io::stdout().write_all(whole().as_bytes())?,
-        Some(path) if *to != Notation::Ogn => games::save(path, &whole())?,
-        Some(path) => {
-            for (number, text) in (1..).zip(&texts) {
-                games::save(&games::numbered(path, number, texts.len()), text)?;
+pub(super) fn run(
+    Arguments { input, to, out, rules, numbering }: &Arguments,
+) -> anyhow::Result<()> {
+    let options = numbering.options(rules.rules);
+    let mut input = Input::new(input, options);
+    let numbers = match out {
+        Some(path) => check_outputs(&mut input, *to, path, options)?,
+        None => {
+            ensure!(!input.is(FileId::of_stdout().as_ref()), "stdout is the input; use --out");
+            Vec::new()
+        }
+    };
+    let mut games = input.games(None)?;
+    // With no game to write, a file that is there is left alone.
+    if let Some(first) = games.next() {
+        let all = [first].into_iter().chain(&mut games).map(|(number, game)| (number, game.record));
+        match out {
+            Some(path) if *to == Notation::Ogn => {
+                for (number, record) in all {
+                    save(&numbered(path, number, &numbers), &record.to_ogn())?;
+                }
             }
+            Some(path) => save_with(path, |file| to.write_all(all.map(|game| game.1), file))?,
+            None => to.write_all(all.map(|game| game.1), &mut BufWriter::new(io::stdout()))?,
         }
     }
-    Ok(())
+    games.finish()
+}
+
+/// Refuses to lose anything. If each game is to get a file, it returns the games' numbers.
+fn check_outputs(
+    input: &mut Input,
+    to: Notation,
+    path: &Path,
+    options: ReadOptions,
+) -> anyhow::Result<Vec<usize>> {
+    let is_in_place = input.is(FileId::of(path).as_ref());
+    let (mut numbers, mut loss) = (Vec::new(), None);
+    if is_in_place || to == Notation::Ogn {
+        for (number, game) in (1..).zip(input.survey()?) {
+            numbers.extend((game.is_ok() && to == Notation::Ogn).then_some(number));
+            loss = loss.or_else(|| match game {
+                Ok(game) if !is_in_place || to.keeps(&game, options) => None,
+                Ok(_) => Some(format!("a part of game {number}, such as its comments or tags")),
+                Err(error) => Some(format!("game {number}, which can't be read ({error})")),
+            });
+        }
+    }
+    let mut outputs = Outputs::new(input);
+    if numbers.len() < 2 {
+        outputs.claim(path, loss.as_deref())?;
+    } else {
+        for &number in &numbers {
+            outputs.claim(&numbered(path, number, &numbers), Some("its games"))?;
+        }
+    }
+    Ok(numbers)
 }

@@ -1,23 +1,26 @@
-//! Games from a file, from stdin or from the command line, and files for them.
+//! Games from a file, from stdin or from the command line. What can't be read is reported on stderr.
 
 use std::{
     fmt::Display,
-    fs::{self, File},
-    io::{self, Write},
+    fs::File,
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
-use anyhow::Context;
+use anyhow::{Context, anyhow, bail, ensure};
 
 use super::progress::note;
 use crate::{
-    format::FileError,
-    game::Rules,
-    notation::{ReadError, ReadGame, ReadOptions, Record, quoted, read_games},
-    system::write_atomically,
+    analysis::Problem,
+    notation::{
+        GameReader, Numbering, ReadError, ReadGame, ReadOptions, played_on, quoted, read_games,
+    },
+    system::FileId,
 };
 
 const MAX_NOTES: usize = 20;
+/// For a stream that has to be read twice, and so is held in memory.
+const MAX_HELD_MIB: u64 = 256;
 
 /// Notes on stderr. Those after the first few are only counted, and summed up on dropping.
 #[derive(Default)]
@@ -40,46 +43,161 @@ impl Drop for Notes {
     }
 }
 
-/// `source` is a file, `-` for stdin, or the text itself. Anything odd is noted on stderr.
-pub(super) fn load(source: &Path, rules: Rules) -> anyhow::Result<Vec<Record>> {
-    let name = source.to_string_lossy();
-    let read = |source: &mut dyn io::Read| -> Result<Vec<ReadGame>, ReadError> {
-        read_games(source, ReadOptions::default().with_rules(rules)).collect()
-    };
-    let games = if name == "-" {
-        read(&mut io::stdin()).context("stdin")?
-    } else if source.exists() {
-        read(&mut File::open(source).context(name.to_string())?).context(name.to_string())?
-    } else {
-        if name.chars().all(|letter| letter.is_ascii_lowercase() || letter == '.') {
-            note(format_args!("note: there is no file {}, so it is read as moves", quoted(&name)));
+/// Where a command's games come from.
+pub(super) struct Input {
+    /// What its errors begin with.
+    name: String,
+    origin: Origin,
+    id: Option<FileId>,
+    options: ReadOptions,
+}
+
+enum Origin {
+    Stdin,
+    File(PathBuf),
+    Memory(Vec<u8>),
+}
+
+impl Input {
+    /// `source` is a file, `-` for stdin, or the text itself.
+    pub fn new(source: &Path, options: ReadOptions) -> Self {
+        let text = source.to_string_lossy();
+        let (name, origin, id) = if text == "-" {
+            ("stdin".to_owned(), Origin::Stdin, FileId::of_stdin())
+        } else if source.exists() {
+            (text.into_owned(), Origin::File(source.to_owned()), FileId::of(source))
+        } else {
+            if text.chars().all(|letter| letter.is_ascii_lowercase() || letter == '.') {
+                let text = quoted(&text);
+                note(format_args!("note: there is no file {text}, so it is read as moves"));
+            }
+            let name = format!("{} is no file, and as a game it fails", quoted(&text));
+            (name, Origin::Memory(text.as_bytes().to_vec()), None)
+        };
+        Self { name, origin, id, options }
+    }
+
+    /// Whether the games come from this file.
+    pub fn is(&self, file: Option<&FileId>) -> bool {
+        file.is_some() && file == self.id.as_ref()
+    }
+
+    /// Reads the games without a word, so that they can be read again.
+    pub fn survey(&mut self) -> anyhow::Result<GameReader<impl Read>> {
+        if !matches!(&self.origin, Origin::File(path) if path.is_file()) {
+            let (mut bytes, most) = (Vec::new(), MAX_HELD_MIB << 20);
+            let count = self.open()?.take(most + 1).read_to_end(&mut bytes);
+            let fits = count.context(self.name.clone())? as u64 <= most;
+            ensure!(fits, "{}: it is larger than {MAX_HELD_MIB} MiB; name a file", self.name);
+            self.origin = Origin::Memory(bytes);
         }
-        read(&mut name.as_bytes())
-            .with_context(|| format!("{} is no file, and no game", quoted(&name)))?
-    };
+        Ok(read_games(self.open()?, self.options))
+    }
+
+    /// All the games, or only the one with the number `wanted`.
+    pub fn games(&self, wanted: Option<usize>) -> anyhow::Result<Games<'_>> {
+        let reader = read_games(self.open()?, self.options).peekable();
+        let (count, read, failed, notes) = (0, 0, 0, Notes::default());
+        Ok(Games { name: &self.name, reader, wanted, count, read, failed, sole_error: None, notes })
+    }
+
+    fn open(&self) -> anyhow::Result<Box<dyn Read + '_>> {
+        Ok(match &self.origin {
+            Origin::Stdin => Box::new(io::stdin()),
+            Origin::File(path) => Box::new(File::open(path).context(self.name.clone())?),
+            Origin::Memory(bytes) => Box::new(&bytes[..]),
+        })
+    }
+}
+
+/// Yields the games that can be read, each with its number in the file, counted from 1.
+pub(super) struct Games<'a> {
+    name: &'a str,
+    reader: std::iter::Peekable<GameReader<Box<dyn Read + 'a>>>,
+    wanted: Option<usize>,
+    /// The games so far: all, those that were yielded, and the wanted ones that were damaged.
+    count: usize,
+    read: usize,
+    failed: usize,
+    /// An error that says all there is to say, and so is left for `finish`.
+    sole_error: Option<String>,
+    notes: Notes,
+}
+
+impl Iterator for Games<'_> {
+    type Item = (usize, ReadGame);
+
+    fn next(&mut self) -> Option<(usize, ReadGame)> {
+        loop {
+            let item = self.reader.next()?;
+            self.count += 1;
+            let is_wanted = self.wanted.is_none_or(|wanted| wanted == self.count);
+            match item {
+                Ok(game) if is_wanted => {
+                    for remark in &game.notes {
+                        self.notes.add(format_args!("{remark}{}", choice(remark.numberings())));
+                    }
+                    self.read += 1;
+                    return Some((self.count, game));
+                }
+                Ok(_) => {}
+                Err(error) => self.report(&error, is_wanted),
+            }
+        }
+    }
+}
+
+impl Games<'_> {
+    /// The number of games met so far, of any kind.
+    pub const fn met(&self) -> usize {
+        self.count
+    }
+
+    /// Call it after the last game. It is an error if a game that was asked for couldn't be read.
+    pub fn finish(self) -> anyhow::Result<()> {
+        let Self { name, count, read, failed, .. } = self;
+        match (self.sole_error, self.wanted) {
+            (Some(sole_error), _) => Err(anyhow!("{name}: {sole_error}")),
+            _ if failed > 0 => bail!("{name}: {failed} of its {count} games could not be read"),
+            _ if read > 0 => Ok(()),
+            (_, Some(_)) => bail!("--number: the games are 1 to {count}"),
+            (_, None) => bail!("{name}: none of its {count} games is a game of Oware"),
+        }
+    }
+
+    fn report(&mut self, error: &ReadError, is_wanted: bool) {
+        let (number, text) = (self.count, format!("{error}{}", choice(error.numberings())));
+        let is_only_game = number == 1 && self.reader.peek().is_none();
+        let hides_wanted = error.is_fatal() && (self.wanted.is_none() || self.read == 0);
+        if is_only_game || hides_wanted || self.wanted == Some(number) {
+            self.sole_error.get_or_insert(text);
+        } else if is_wanted && !error.is_foreign() {
+            self.failed += 1;
+            note(format_args!("error: game {number}: {text}"));
+        } else {
+            self.notes.add(format_args!("game {number} is skipped: {text}"));
+        }
+    }
+}
+
+/// A position and moves from the command line.
+pub(super) fn problem(
+    position: &str,
+    moves: &str,
+    options: ReadOptions,
+) -> anyhow::Result<Problem> {
+    let (problem, remarks) = Problem::read(position, moves, options)
+        .map_err(|error| anyhow!("{error}{}", choice(error.numberings())))?;
     let mut notes = Notes::default();
-    games.iter().flat_map(|game| &game.notes).for_each(|remark| notes.add(remark));
-    Ok(games.into_iter().map(|game| game.record).collect())
+    for remark in remarks {
+        notes.add(format_args!("{}{}", remark.text(), choice(remark.numberings())));
+    }
+    played_on(problem.game()).into_iter().for_each(|(_, remark)| notes.add(remark));
+    Ok(problem)
 }
 
-pub(super) fn save(path: &Path, text: &str) -> Result<(), FileError> {
-    let is_stream = fs::metadata(path).is_ok_and(|found| !found.is_file());
-    if is_stream {
-        return fs::write(path, text).map_err(|error| FileError::new(path, error));
-    }
-    write_atomically(path, |file| file.write_all(text.as_bytes()))
-}
-
-/// For formats with one game a file: `path` itself, or with the game's number if there are more.
-pub(super) fn numbered(path: &Path, number: usize, count: usize) -> PathBuf {
-    if count == 1 {
-        return path.to_owned();
-    }
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{number:0digits$}", digits = count.to_string().len()));
-    if let Some(extension) = path.extension() {
-        name.push(".");
-        name.push(extension);
-    }
-    path.with_file_name(name)
+/// How to choose among numberings, as the end of a message.
+pub(super) fn choice(numberings: &[Numbering]) -> String {
+    let flags: Vec<String> = numberings.iter().map(|name| format!("--numbering {name}")).collect();
+    if flags.is_empty() { String::new() } else { format!("; choose with {}", flags.join(" or ")) }
 }

@@ -10,6 +10,7 @@ mod effort;
 mod games;
 mod interruption;
 mod matches;
+mod outputs;
 mod perft;
 mod play;
 mod progress;

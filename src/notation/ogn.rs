@@ -26,6 +26,14 @@ impl Record {
         write_game(self, Format { spell, is_for_auale: true }, tags, &result)
     }
 
+    /// Whether this record says all that `other` does.
+    pub(crate) fn covers(&self, other: &Self) -> bool {
+        let own = self.ogn_tags();
+        let is_kept =
+            |(name, value)| other.tags.known(name).is_none() || own.get(name) == Some(value);
+        self.has_same_tree(other) && other.tags.iter().all(is_kept)
+    }
+
     fn ogn_tags(&self) -> Tags {
         let (game, mut tags) = (self.game(), Tags::default());
         let rules = game.start().rules();

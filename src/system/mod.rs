@@ -1,6 +1,7 @@
 //! The only door to files, memory maps, locks and the machine's limits.
 
 mod host;
+mod identity;
 mod limits;
 mod lock;
 mod memory;
@@ -8,6 +9,7 @@ mod read;
 mod tables;
 mod write;
 
+pub(crate) use identity::FileId;
 pub(crate) use limits::{free_disk, free_memory};
 pub(crate) use lock::Lock;
 pub(crate) use memory::{transposition_table, zeroed_pages};

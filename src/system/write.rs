@@ -8,6 +8,7 @@ use std::{
 
 use atomic_write_file::AtomicWriteFile;
 
+use super::identity::resolve;
 use crate::{
     eval::Parameters,
     format::{FileError, Format, write_sealed},
@@ -28,8 +29,10 @@ pub(crate) fn write_atomically(
 
 /// The file that `path` stands for, since a rename would replace a link or a device itself.
 pub(super) fn target(path: &Path) -> io::Result<PathBuf> {
-    let Ok(existing) = path.canonicalize() else { return Ok(path.to_owned()) };
-    if existing.is_file() { Ok(existing) } else { Err(io::Error::other("not a regular file")) }
+    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        return Err(io::Error::other("not a regular file"));
+    }
+    resolve(path)
 }
 
 /// Atomically writes one of our binary files: a header, then the body from `fill`.

@@ -2,9 +2,11 @@
 
 mod analyse;
 mod book;
+mod game_files;
 #[path = "../support/home.rs"]
 mod home;
 mod notation;
+mod overwriting;
 mod play;
 mod review;
 mod training;

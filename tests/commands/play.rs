@@ -70,3 +70,25 @@ fn a_match_alternates_the_start_until_three_wins() {
     assert!(seats.eq(["North", "South", "North"]));
     assert_has(&said, "Match: you 0, Bonduc 3.\nBonduc wins the match.");
 }
+
+#[test]
+fn undo_takes_back_so_many_of_the_players_turns() {
+    let after = |typed: &str| play_from("DdFbEeBc", "", typed);
+    assert_has(&after("undo 3\n"), "FbEeBc is taken back.");
+    assert_has(&after("undo 3\n"), "Moves: Dd\n");
+    assert_has(&after("undo\n"), "Moves: DdFbEe\n");
+    assert_has(&after("undo 9\n"), "DdFbEeBc is taken back.");
+    for typed in ["undo 0\n", "undo two\n"] {
+        assert_has(&after(typed), "as in: undo 2");
+        assert_has(&after(typed), "Moves: DdFbEeBc\n");
+    }
+}
+
+#[test]
+fn a_loaded_game_keeps_its_result_until_it_changes() {
+    let home = Home::new();
+    home.write("game", "1. D! (1. F) d 2. F b 0-1");
+    home.feed("play --load game", "save same\nundo\nsave shorter\n").success();
+    assert_has(&home.read("same"), "[Winner \"North\"]");
+    assert!(home.read("shorter").ends_with("[Result \"*\"]\n\n1. D! ( 1. F ) 1... d *\n"));
+}

@@ -32,9 +32,17 @@ fn a_thrown_win_is_the_turning_point() {
 }
 
 #[test]
-fn moves_after_the_end_are_listed_but_not_judged() {
-    let review = Home::new().json("review '0-0-0-0-0-1-1-0-0-0-0-1-23-22-S Ff'");
-    assert_eq!([0, 1].map(|ply| &review["moves"][ply]["reviewed"]), [true, false]);
+fn moves_after_a_majority_are_valued_in_seeds() {
+    // E gives up the two seeds that F would take.
+    let review = Home::new().json("review '0-0-0-0-1-1-1-0-0-0-0-1-26-18-S E'");
+    let level = Home::new().json("review '0-0-0-0-1-1-1-0-0-0-0-1-22-22-S E'");
+    let (decided, open) = (&review["moves"][0], &level["moves"][0]);
+    assert_eq!((&decided["win"], &decided["mark"]), (&json!(1.0), &json!(null)));
+    assert_eq!(decided["lead"].as_f64(), open["lead"].as_f64().map(|lead| lead + 8.0));
+    assert_eq!(
+        (&decided["best"]["move"], &decided["lost_seeds"]),
+        (&json!("F"), &open["lost_seeds"])
+    );
 }
 
 #[test]

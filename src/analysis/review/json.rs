@@ -10,6 +10,7 @@ struct Fields<'a> {
     start: String,
     rules: &'static str,
     result: Option<String>,
+    recorded: Option<Recorded>,
     south: PlayerSummary,
     north: PlayerSummary,
     turning_point: Option<usize>,
@@ -18,10 +19,18 @@ struct Fields<'a> {
 }
 
 #[derive(Serialize)]
+struct Recorded {
+    winner: Option<String>,
+    score: Option<String>,
+    dispute: Option<String>,
+}
+
+#[derive(Serialize)]
 struct Row<'a> {
     ply: usize,
     r#move: char,
     captured: u8,
+    own_marks: Vec<String>,
     reviewed: bool,
     #[serde(flatten)]
     comparison: Option<Comparison<'a>>,
@@ -56,6 +65,7 @@ impl Serialize for Review {
             ply: ply + 1,
             r#move: game.moves()[ply].letter(),
             captured: game.captured_at(ply),
+            own_marks: self.own_marks(ply),
             reviewed: reviewed.is_some(),
             comparison: reviewed.as_ref().map(Comparison::new),
         });
@@ -63,6 +73,11 @@ impl Serialize for Review {
             start: game.start().to_string(),
             rules: game.start().rules().name(),
             result: game.first_end().map(|(_, outcome)| outcome.to_string()),
+            recorded: self.record.recorded_result().map(|recorded| Recorded {
+                winner: recorded.winner.map(|side| side.to_string()),
+                score: recorded.score.map(|[south, north]| format!("{south}-{north}")),
+                dispute: self.record.dispute(),
+            }),
             south: self.summary(Side::South),
             north: self.summary(Side::North),
             turning_point: self.turning_point().map(|ply| ply + 1),

@@ -4,6 +4,7 @@ mod annotate;
 mod json;
 mod judgement;
 mod page;
+mod played_on;
 mod report;
 mod search;
 mod story;

@@ -25,6 +25,7 @@ impl Review {
             json!({
                 "label": self.label(ply),
                 "step": step(before, chosen),
+                "marks": self.own_marks(ply),
                 "comment": self.record.annotation_at(ply).comment,
                 "review": self.moves[ply].as_ref().map(|reviewed| review(before, reviewed)),
             })

@@ -36,7 +36,7 @@ pub struct Review {
 }
 
 impl Review {
-    /// One for each move of the game: `None` if it came after the end, or the review was stopped.
+    /// One for each move of the game: `None` if the review was stopped before it.
     pub fn moves(&self) -> &[Option<ReviewedMove>] {
         &self.moves
     }
@@ -47,6 +47,11 @@ impl Review {
     ) -> impl DoubleEndedIterator<Item = (usize, Move, &ReviewedMove)> + Clone {
         let moves = self.record.game().moves().iter().zip(&self.moves).enumerate();
         moves.filter_map(|(ply, (&chosen, reviewed))| Some((ply, chosen, reviewed.as_ref()?)))
+    }
+
+    /// The symbols with which the record marks the move with this index.
+    pub(crate) fn own_marks(&self, ply: usize) -> Vec<String> {
+        self.record.annotation_at(ply).marks.iter().map(ToString::to_string).collect()
     }
 
     /// How `side` played.

@@ -8,7 +8,7 @@ use std::{
     thread,
 };
 
-use super::{Review, ReviewedMove, annotate::forget_review};
+use super::{Review, ReviewedMove, annotate::forget_review, played_on::resumed};
 use crate::{control::Control, engine::Engine, notation::Record, search::Limits};
 
 impl Engine {
@@ -28,11 +28,11 @@ impl Engine {
             while let ply = begun.fetch_add(1, Relaxed)
                 && ply < moves.len()
             {
-                let analysis = engine.analyse(&game.after(ply), limits, control, |_| {});
+                let valued = engine.value_moves(&resumed(game, ply), limits, control);
                 if control.is_stopped() {
                     break;
                 }
-                moves[ply].get_or_init(|| ReviewedMove::new(game.moves()[ply], analysis.moves()));
+                moves[ply].get_or_init(|| ReviewedMove::new(game.moves()[ply], &valued));
                 control.report((done.fetch_add(1, Relaxed) + 1) as f64 / moves.len() as f64);
             }
         };

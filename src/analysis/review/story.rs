@@ -13,6 +13,9 @@ impl Review {
 
     fn ending(&self) -> String {
         let (game, tags) = (self.record.game(), self.record.tags());
+        if let Some(dispute) = self.record.dispute() {
+            return format!("{}{}.", dispute[..1].to_uppercase(), &dispute[1..]);
+        }
         if let Some((plies, end)) = game.first_end() {
             let more = if plies < game.moves().len() { ", though play went on" } else { "" };
             return format!("The game ended {end} by {}{more}.", end.ending().name());

@@ -3,8 +3,10 @@
 use std::fmt;
 
 use crate::{
-    game::{Game, Lead, Position, Rules, Side, Total},
-    notation::{ReadError, Setup, play_line, played_on, read_moves, read_position},
+    game::{Game, Lead, Position, Side, Total},
+    notation::{
+        Note, ReadError, ReadOptions, Setup, play_line, read_noted_moves, read_noted_position,
+    },
 };
 
 /// A position to solve, with the moves that led to it. Any [`Game`] converts into one.
@@ -18,22 +20,21 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// `text` is a position, moves or both, and `more_moves` follow.
-    pub(crate) fn read(text: &str, more_moves: &str, rules: Rules) -> Result<Self, ReadError> {
-        let (Setup { made_up, .. }, mut game) = read_position(text, rules)?;
-        let more = read_moves(game.position(), more_moves)?;
+    /// `text` is a position, moves or both, and `more_moves` follow. The notes are on numbered pits.
+    pub(crate) fn read(
+        text: &str,
+        more_moves: &str,
+        options: ReadOptions,
+    ) -> Result<(Self, Vec<Note>), ReadError> {
+        let (Setup { made_up, .. }, mut game, note) = read_noted_position(text, options)?;
+        let (more, more_note) = read_noted_moves(game.position(), more_moves, options.numbering)?;
         play_line(&mut game, more.moves()).expect("they have been played from there");
-        Ok(Self { game, made_up })
+        Ok((Self { game, made_up }, note.into_iter().chain(more_note).collect()))
     }
 
     /// The game, whose last position is the one to solve.
     pub const fn game(&self) -> &Game {
         &self.game
-    }
-
-    /// What to tell the user if the moves go on past the game's end.
-    pub(crate) fn remark(&self) -> Option<String> {
-        Some(format!("note: {}", played_on(&self.game)?.1))
     }
 
     fn position(&self) -> Position {

@@ -15,6 +15,7 @@ use std::{
 use anyhow::Context;
 pub(super) use flags::Arguments;
 
+use super::games::{Notes, choice};
 use super::interruption;
 use crate::arena::{Match, Openings, Report, Run, sum_runs};
 
@@ -37,8 +38,9 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 fn openings(arguments: &Arguments) -> anyhow::Result<Openings> {
     let rules = arguments.rules.rules;
     let Some(path) = &arguments.openings else { return Ok(Openings::built_in(rules)) };
-    let (options, mut notes) = (arguments.numbering.options(rules), super::games::Notes::default());
-    Openings::read(path, options, |note| notes.add(note))
+    let (options, mut notes) = (arguments.numbering.options(rules), Notes::default());
+    Openings::read(path, options, |note, numberings| notes.add(note + &choice(numberings)))
+        .map_err(|error| anyhow::anyhow!("{error}{}", choice(error.numberings())))
         .with_context(|| format!("openings {}", path.display()))
 }
 

@@ -1,23 +1,23 @@
 //! `bonduc play`
 
 mod console;
-mod opponent;
+mod dialogue;
+mod files;
 mod request;
-mod sitting;
 
 use std::{path::PathBuf, time::Duration};
 
 use console::Console;
-use opponent::Opponent;
+use dialogue::{Dialogue, End};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use sitting::{End, Sitting};
 
-use super::tb::TableFlags;
+use super::{shared::NumberingFlag, tb::TableFlags};
 use crate::{
     engine::{SkillLevel, any_seed},
-    game::{Game, Position, Side},
+    game::{Game, GameResult, Position, Side},
     notation::Record,
+    play::{Opponent, Series, Sitting},
 };
 
 /// Play a game, or a match, against the engine in the terminal
@@ -40,6 +40,11 @@ pub(super) struct Arguments {
     /// Go on with a saved game
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
+    /// Which game of that file, counted from 1
+    #[arg(long, value_name = "N", requires = "load")]
+    number: Option<usize>,
+    #[command(flatten)]
+    numbering: NumberingFlag,
     /// Fixes the lots and the engine's choices [default: different each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -63,42 +68,38 @@ fn parse_best_of(text: &str) -> Result<u32, &'static str> {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut random = ChaCha8Rng::seed_from_u64(arguments.seed.unwrap_or_else(any_seed));
     let by_lot = if random.random() { Side::South } else { Side::North };
-    let mut side = match (arguments.side, arguments.best_of) {
+    let side = match (arguments.side, arguments.best_of) {
         (Some(Seat::South), _) | (None, None) => Side::South,
         (Some(Seat::North), _) => Side::North,
         (Some(Seat::Random), _) | (None, Some(_)) => by_lot,
     };
     let rules = arguments.tables.rules.rules;
-    let mut loaded =
-        arguments.load.as_deref().map(|path| sitting::load(path, rules)).transpose()?;
+    let options = arguments.numbering.options(rules);
+    let load = |path| files::load(path, arguments.number, options);
+    let mut loaded = arguments.load.as_deref().map(load).transpose()?;
     let time = Duration::from_millis(arguments.movetime.into());
     let seed = random.random_range(1..=u64::MAX);
-    let opponent = &mut Opponent::new(SkillLevel(arguments.level), time, &arguments.tables, seed)?;
-    let console = &mut Console::new()?;
-
-    let (mut won, mut lost) = (0, 0);
-    for number in 1.. {
-        if arguments.best_of.is_some() {
-            console.say(format_args!("\nGame {number}"))?;
-        }
+    let engine = arguments.tables.engine(&arguments.tables.open().0)?;
+    let opponent = &mut Opponent::new(engine, SkillLevel(arguments.level), time, seed)?;
+    let console = &Console::new()?;
+    let mut play = |side| {
         let record =
             loaded.take().unwrap_or_else(|| Record::new(Game::new(Position::start(rules))));
-        let End::Finished(winner) = Sitting::new(record, side, opponent, console).play()? else {
-            break;
-        };
-        let Some(best_of) = arguments.best_of else { break };
-        won += u32::from(winner == Some(side));
-        lost += u32::from(winner == Some(!side));
-        console.say(format_args!("Match: you {won}, Bonduc {lost}."))?;
-        if won.max(lost) > best_of / 2 {
-            console.say(if won > lost {
-                "You win the match."
-            } else {
-                "Bonduc wins the match."
-            })?;
+        Dialogue { sitting: Sitting::new(record, side), opponent, console, options }.play()
+    };
+
+    let Some(best_of) = arguments.best_of else { return Ok(play(side).map(drop)?) };
+    let mut series = Series::new(best_of, side);
+    for number in 1.. {
+        console.say(format_args!("\nGame {number}"))?;
+        let End::Finished(winner) = play(series.side)? else { break };
+        series.add(winner);
+        console.say(format_args!("Match: you {}, Bonduc {}.", series.won, series.lost))?;
+        if let Some(result) = series.result() {
+            let winner = if result == GameResult::Win { "You win" } else { "Bonduc wins" };
+            console.say(format_args!("{winner} the match."))?;
             break;
         }
-        side = !side;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::{
 pub(super) const HELP: &str = "\
 A to F, or 1 to 6  sow that pit of your row, in either case
 hint               ask for the best move
-undo               take back your last move
+undo [N]           take back your last move, or your last N
 stop               offer to stop, each keeping their row
 resign             give up the game
 level N            set the engine's level, from 0 to 10
@@ -25,7 +25,8 @@ quit               leave";
 pub(super) enum Request {
     Play(Move),
     Hint,
-    Undo,
+    /// So many of the player's turns.
+    Undo(usize),
     Stop,
     Resign,
     Level(SkillLevel),
@@ -50,7 +51,12 @@ impl Request {
         };
         Ok(match word.to_lowercase().as_str() {
             "hint" => Self::Hint,
-            "undo" | "back" | "takeback" => Self::Undo,
+            "undo" | "back" | "takeback" => {
+                let turns = if rest.trim().is_empty() { Some(1) } else { rest.trim().parse().ok() };
+                Self::Undo(
+                    turns.filter(|&turns| turns > 0).ok_or("Say how many moves, as in: undo 2")?,
+                )
+            }
             "stop" | "agree" | "finish" => Self::Stop,
             "resign" => Self::Resign,
             "level" => {

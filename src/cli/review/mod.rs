@@ -7,10 +7,17 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
-use super::{effort::EffortFlags, games, interruption, progress::Progress, shared::ThreadsFlag};
-use crate::notation::Record;
+use super::{
+    effort::EffortFlags,
+    games::Input,
+    interruption,
+    outputs::{Outputs, numbered, save},
+    progress::Progress,
+    shared::{NumberingFlag, ThreadsFlag},
+};
+use crate::notation::ReadGame;
 
 const DEFAULT_MILLISECONDS: u32 = 200;
 
@@ -35,59 +42,60 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     ogn: Option<PathBuf>,
     #[command(flatten)]
+    numbering: NumberingFlag,
+    #[command(flatten)]
     effort: EffortFlags,
     #[command(flatten)]
     threads: ThreadsFlag,
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let records = chosen_games(arguments)?;
-    check_outputs(arguments)?;
-    let (effort, count) = (&arguments.effort, records.len());
+    let effort = &arguments.effort;
+    let input = Input::new(&arguments.game, arguments.numbering.options(effort.tables.rules.rules));
+    let mut reader = input.games(arguments.number)?;
+    let (numbers, games): (Vec<usize>, Vec<ReadGame>) = reader.by_ref().unzip();
+    let is_whole_file = reader.met() == 1 && games.iter().all(|game| !game.drops_text);
+    // A game that can't be read fails the command, but only after the others are reviewed.
+    let all_read = reader.finish();
+    let Some(&last) = numbers.last() else { return all_read };
+    check_outputs(arguments, &input, &numbers, is_whole_file)?;
+
     let mut engine = effort.engine(arguments.threads.count_or(None), &effort.open_tables())?;
     let (limits, progress) = (effort.limits(DEFAULT_MILLISECONDS), Progress::new("reviewing"));
-    let plies = records.iter().map(|record| record.game().moves().len() as u64);
+    let plies = games.iter().map(|game| game.record.game().moves().len() as u64);
     let controls = progress.follow(interruption::catch()?).parts(plies);
 
-    for ((number, record), control) in (1..).zip(records).zip(controls) {
-        let review = engine.review(record, &limits, &control);
+    for ((&number, game), control) in numbers.iter().zip(games).zip(controls) {
+        let review = engine.review(game.record, &limits, &control);
         // Files first: a reader of stdout may hang up.
         if let Some(path) = &arguments.html {
-            games::save(&games::numbered(path, number, count), &review.page())?;
+            save(&numbered(path, number, &numbers), &review.page())?;
         }
         if let Some(path) = &arguments.ogn {
-            games::save(&games::numbered(path, number, count), &review.annotated().to_ogn())?;
+            save(&numbered(path, number, &numbers), &review.annotated().to_ogn())?;
         }
-        let gap = if number < count && !arguments.json { "\n" } else { "" };
+        let gap = if number < last && !arguments.json { "\n" } else { "" };
         let text = if arguments.json { serde_json::to_string(&review)? } else { text::of(&review) };
         progress.suspend(|| writeln!(io::stdout(), "{text}{gap}"))?;
         ensure!(!control.is_stopped(), "interrupted: some moves are not reviewed");
     }
-    Ok(())
+    all_read
 }
 
-/// Before the work is done, and so that no output replaces something that it doesn't hold.
-fn check_outputs(Arguments { game, number, html, ogn, .. }: &Arguments) -> anyhow::Result<()> {
-    for path in [html, ogn].into_iter().flatten() {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let is_fit = folder.is_none_or(|folder| folder.is_dir()) && !path.is_dir();
-        ensure!(is_fit, "{}: it is a folder, or its own folder is missing", path.display());
+/// Before the work is done. Only `--ogn` may replace the input, and only if it holds all of it.
+fn check_outputs(
+    Arguments { html, ogn, .. }: &Arguments,
+    input: &Input,
+    numbers: &[usize],
+    is_whole_file: bool,
+) -> anyhow::Result<()> {
+    let mut outputs = Outputs::new(input);
+    let ogn_loss = (!is_whole_file).then_some("its games, or other text in it");
+    for (path, loss) in [(html, Some("its games")), (ogn, ogn_loss)] {
+        let Some(path) = path else { continue };
+        for &number in numbers {
+            outputs.claim(&numbered(path, number, numbers), loss)?;
+        }
     }
-    let is_input = |path: &Option<PathBuf>| {
-        let output = path.as_ref().and_then(|path| path.canonicalize().ok());
-        output.is_some() && output == game.canonicalize().ok()
-    };
-    let is_lossy = is_input(html) || is_input(ogn) && number.is_some();
-    ensure!(!is_lossy, "{}: writing over it would lose its games", game.display());
-    ensure!(html.is_none() || html != ogn, "--html and --ogn name the same file");
     Ok(())
-}
-
-fn chosen_games(arguments: &Arguments) -> anyhow::Result<Vec<Record>> {
-    let records = games::load(&arguments.game, arguments.effort.tables.rules.rules)?;
-    let Some(number) = arguments.number else { return Ok(records) };
-    let chosen = number.checked_sub(1).and_then(|index| records.get(index));
-    let chosen =
-        chosen.with_context(|| format!("--number: the games are 1 to {}", records.len()))?;
-    Ok(vec![chosen.clone()])
 }

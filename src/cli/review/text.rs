@@ -19,6 +19,7 @@ pub(super) fn of(review: &Review) -> String {
 fn moves(review: &Review) -> String {
     let row = |(ply, reviewed): (usize, &Option<ReviewedMove>)| {
         let mark = reviewed.as_ref().and_then(ReviewedMove::judgement).map_or("", Judgement::mark);
+        let own: String = review.own_marks(ply).iter().map(|mark| format!("({mark}) ")).collect();
         let better = match reviewed {
             None => [String::new(), "not reviewed".to_owned()],
             Some(reviewed) if reviewed.was_best() => Default::default(),
@@ -28,7 +29,7 @@ fn moves(review: &Review) -> String {
             ],
         };
         (
-            format!("{}{mark:<2}", review.label(ply)),
+            format!("{own}{}{mark:<2}", review.label(ply)),
             reviewed.as_ref().map(ReviewedMove::played),
             better,
         )

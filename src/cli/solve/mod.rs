@@ -10,7 +10,10 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    batch::answer_stdin, interruption, progress::note, shared::ThreadsFlag, tb::TableFlags,
+    batch::answer_stdin,
+    interruption,
+    shared::{NumberingFlag, ThreadsFlag},
+    tb::TableFlags,
 };
 use crate::{
     analysis::{Problem, Solution},
@@ -31,6 +34,8 @@ pub(super) struct Arguments {
     /// played from the start
     #[arg(long, value_name = "M")]
     moves: Option<String>,
+    #[command(flatten)]
+    numbering: NumberingFlag,
     /// Write one JSON object a line
     #[arg(long)]
     json: bool,
@@ -44,11 +49,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let (rules, tables) = (arguments.tables.rules.rules, arguments.tables.open().0);
+    let options = arguments.numbering.options(arguments.tables.rules.rules);
+    let tables = arguments.tables.open().0;
     let move_time = arguments.movetime.map(|ms| Duration::from_millis(ms.into()));
     let limits = &Limits { move_time, ..Limits::default() };
     if arguments.position.is_empty() && arguments.moves.is_none() {
-        return answer_stdin(&arguments.threads.pool()?, rules, arguments.json, || {
+        return answer_stdin(&arguments.threads.pool()?, options, arguments.json, || {
             let mut engine = arguments.tables.engine(&tables)?;
             Ok(move |problem: &Problem| {
                 output(arguments, &engine.solve(problem, limits, &Control::new()))
@@ -56,8 +62,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         });
     }
     let moves = arguments.moves.as_deref().unwrap_or("");
-    let problem = Problem::read(&arguments.position.join(" "), moves, rules)?;
-    problem.remark().into_iter().for_each(note);
+    let problem = super::games::problem(&arguments.position.join(" "), moves, options)?;
     let solution =
         arguments.tables.engine(&tables)?.solve(&problem, limits, &interruption::catch()?);
     Ok(io::stdout().write_all(output(arguments, &solution)?.as_bytes())?)

@@ -23,4 +23,9 @@ impl ReadOptions {
     pub const fn with_numbering(self, numbering: Option<Numbering>) -> Self {
         Self { numbering, ..self }
     }
+
+    /// For input whose notes nobody would see: pits count 0 to 11 unless a numbering is set.
+    pub(crate) fn without_guessing(self) -> Self {
+        self.with_numbering(self.numbering.or(Some(Numbering::ZeroToEleven)))
+    }
 }

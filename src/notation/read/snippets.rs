@@ -41,7 +41,7 @@ pub(crate) fn is_game_file<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> 
 }
 
 /// Plays a list of moves from `start`, past the game's end too. The note is on numbered pits.
-fn read_noted_moves(
+pub(crate) fn read_noted_moves(
     start: Position,
     text: &str,
     numbering: Option<Numbering>,
@@ -53,22 +53,23 @@ fn read_noted_moves(
     read.map(|reading| (reading.game, reading.note)).map_err(|error| error.cause.into())
 }
 
-/// The same for callers that can show no note, and so must not guess: pits count 0 to 11.
+/// Reads a position and any moves after it, or moves alone, which are played from the start.
+pub(crate) fn read_noted_position(
+    text: &str,
+    options: ReadOptions,
+) -> Result<(Setup, Game, Option<Note>), ReadError> {
+    let (setup, moves) = Setup::read(text, options.rules)?;
+    let (game, note) = read_noted_moves(setup.position, moves, options.numbering)?;
+    Ok((setup, game, note))
+}
+
+/// For callers that show no note, and so must not guess: numbered pits count 0 to 11.
 pub(crate) fn read_moves(start: Position, text: &str) -> Result<Game, ReadError> {
     Ok(read_noted_moves(start, text, Some(Numbering::ZeroToEleven))?.0)
 }
 
-/// Reads a position and any moves after it, or moves alone, which are played from the start.
+/// Likewise.
 pub(crate) fn read_position(text: &str, rules: Rules) -> Result<(Setup, Game), ReadError> {
-    let (setup, moves) = Setup::read(text, rules)?;
-    Ok((setup, read_moves(setup.position, moves)?))
-}
-
-/// The same, in any numbering of the pits.
-pub(crate) fn read_noted_position(
-    text: &str,
-    options: ReadOptions,
-) -> Result<(Game, Option<Note>), ReadError> {
-    let (setup, moves) = Setup::read(text, options.rules)?;
-    read_noted_moves(setup.position, moves, options.numbering)
+    let options = ReadOptions::default().with_rules(rules).without_guessing();
+    read_noted_position(text, options).map(|(setup, game, _)| (setup, game))
 }

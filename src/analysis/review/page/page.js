@@ -90,6 +90,7 @@ function drawVerdict() {
     if (detour) steps.push(button("", () => show(plies), "Back to the game"));
     parts.push(html("div", { class: "line" }, ...steps));
   }
+  if (move?.marks.length) say("quiet", `Marked ${move.marks.join(" ")} in the game's file.`);
   const comment = move ? move.comment : game.preface;
   if (comment) say("quiet", comment);
   byId("verdict").replaceChildren(...parts);
@@ -115,10 +116,11 @@ function drawGraph() {
     ...marks);
 }
 
-const moveButtons = game.moves.map(({ step, review }, ply) => {
+const moveButtons = game.moves.map(({ step, review, marks }, ply) => {
+  const own = marks.length ? ` (${marks.join(" ")})` : "";
   const lead = review ? signed(isSouth(step) ? review.played.lead : -review.played.lead) : "";
   return button(review?.judgement ?? "", () => show(ply + 1),
-    html("span", {}, spell(step) + (review?.mark ?? "")), html("small", { title: "South's lead" }, lead));
+    html("span", {}, spell(step) + (review?.mark ?? "") + own), html("small", { title: "South's lead" }, lead));
 });
 
 function show(newPlies, newDetour = 0) {

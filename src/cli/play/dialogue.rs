@@ -1,18 +1,16 @@
-//! One game between a person and the engine.
+//! One game in the terminal: what is typed becomes calls, and the answers become text.
 
-use std::{fs::File, io, path::Path};
-
-use anyhow::ensure;
+use std::{io, path::Path};
 
 use super::{
-    Console, Opponent,
+    console::Console,
+    files,
     request::{HELP, Request},
 };
 use crate::{
-    analysis::no_capture_can_happen,
-    cli::games,
     game::{Move, Outcome, Rules, Side},
-    notation::{ReadOptions, Record, bare, joined, read_games, spaced},
+    notation::{ReadOptions, bare, joined, spaced},
+    play::{Opponent, Sitting},
 };
 
 const RULES: &str = include_str!("rules.txt");
@@ -28,51 +26,25 @@ pub(super) enum End {
     Left,
 }
 
-pub(super) struct Sitting<'a> {
-    record: Record,
-    /// The person's.
-    side: Side,
-    opponent: &'a mut Opponent,
-    console: &'a Console,
-    was_finish_offered: bool,
+pub(super) struct Dialogue<'a> {
+    pub sitting: Sitting,
+    pub opponent: &'a mut Opponent,
+    pub console: &'a Console,
+    /// For the files that are loaded.
+    pub options: ReadOptions,
 }
 
-/// The one game in a file.
-pub(super) fn load(path: &Path, rules: Rules) -> anyhow::Result<Record> {
-    ensure!(path.is_file(), "{}: there is no such file", path.display());
-    let mut records = games::load(path, rules)?;
-    ensure!(
-        records.len() == 1,
-        "{} holds {} games; convert splits them",
-        path.display(),
-        records.len()
-    );
-    let mut record = records.remove(0);
-    // The game is open again, so it has no result but that of its moves.
-    ["Result", "Winner", "Termination"].into_iter().for_each(|name| drop(record.tags.take(name)));
-    Ok(record)
-}
-
-impl<'a> Sitting<'a> {
-    pub fn new(
-        record: Record,
-        side: Side,
-        opponent: &'a mut Opponent,
-        console: &'a Console,
-    ) -> Self {
-        Self { record, side, opponent, console, was_finish_offered: false }
-    }
-
+impl Dialogue<'_> {
     pub fn play(mut self) -> io::Result<End> {
-        let (side, level) = (self.side, self.opponent.level.0);
+        let (side, level) = (self.sitting.side(), self.opponent.level.0);
         self.console
             .say(format_args!("You are {side}, against level {level}. Type help for commands."))?;
         let mut is_drawn = false;
         let end = loop {
-            let game = self.record.game();
+            let game = self.sitting.game();
             if let Some(outcome) = game.outcome() {
                 self.console.draw(game)?;
-                break self.finish(outcome, outcome.ending().name())?;
+                break self.announce(outcome, outcome.ending().name())?;
             }
             let before = game.clone();
             if game.position().mover() != side {
@@ -88,15 +60,14 @@ impl<'a> Sitting<'a> {
                     break end;
                 }
             }
-            is_drawn = *self.record.game() == before;
+            is_drawn = *self.sitting.game() == before;
         };
         self.leave(end)
     }
 
     fn take_turn(&mut self) -> io::Result<Option<End>> {
-        let game = self.record.game();
-        let is_dry = !self.was_finish_offered && no_capture_can_happen(game.position());
-        self.was_finish_offered |= is_dry;
+        let is_dry = self.sitting.is_time_to_finish();
+        let game = self.sitting.game();
         let prompt = if is_dry {
             "No capture can happen any more. Finish, each keeping their row? (y/n)".to_owned()
         } else {
@@ -105,39 +76,38 @@ impl<'a> Sitting<'a> {
         let Some(line) = self.console.ask(prompt)? else { return Ok(Some(End::Left)) };
         // Any other answer to the offer declines it, and is taken as a move or a command.
         if is_dry && is_yes(&line) {
-            return self.finish(self.if_stopped(), "agreement").map(Some);
+            return self.stop();
         }
         if is_dry && matches!(line.to_lowercase().as_str(), "n" | "no") {
             return Ok(None);
         }
-        match Request::parse(&line, self.side) {
+        match Request::parse(&line, self.sitting.side()) {
             Ok(request) => self.obey(request),
             Err(complaint) => self.console.say(complaint).map(|()| None),
         }
     }
 
     fn obey(&mut self, request: Request) -> io::Result<Option<End>> {
-        let (console, game) = (self.console, self.record.game());
+        let (console, game) = (self.console, self.sitting.game());
         match request {
             Request::Play(chosen) => self.make(chosen)?,
             Request::Hint => self.hint()?,
-            Request::Undo => self.undo()?,
+            Request::Undo(turns) => self.undo(turns)?,
             Request::Stop => return self.offer_to_stop(),
             Request::Resign => {
-                self.record.tags.set("Winner", !self.side);
-                self.record.tags.set("Termination", format!("{} lost by resignation", self.side));
+                self.sitting.resign();
                 console.say("You resign. Bonduc wins.")?;
-                return Ok(Some(End::Finished(Some(!self.side))));
+                return Ok(Some(End::Finished(Some(!self.sitting.side()))));
             }
             Request::Level(level) => {
                 self.opponent.level = level;
                 console.say(format_args!("Bonduc now plays at level {}.", level.0))?;
             }
             Request::Save(path) => drop(self.save(&path)?),
-            Request::Load(path) => match load(&path, game.start().rules()) {
+            Request::Load(path) => match files::load(&path, None, self.options) {
                 Ok(record) => {
                     self.show_moves()?;
-                    (self.record, self.was_finish_offered) = (record, false);
+                    self.sitting = Sitting::new(record, self.sitting.side());
                 }
                 Err(error) => console.say(format_args!("Not loaded: {error:#}"))?,
             },
@@ -153,13 +123,14 @@ impl<'a> Sitting<'a> {
     }
 
     fn offer_to_stop(&mut self) -> io::Result<Option<End>> {
-        let (console, outcome) = (self.console, self.if_stopped());
-        if !self.opponent.agrees_to(outcome, self.record.game(), &console.control) {
+        let (console, outcome) = (self.console, self.sitting.if_stopped());
+        if !self.opponent.agrees_to(outcome, self.sitting.game(), &console.control) {
             console.say(format_args!("Bonduc plays on: it expects more than {outcome}."))?;
             return Ok(None);
         }
-        if outcome.winner() == Some(!self.side) {
-            let (own, other) = (outcome.total(self.side), outcome.total(!self.side));
+        if outcome.winner() == Some(!self.sitting.side()) {
+            let (own, other) =
+                (outcome.total(self.sitting.side()), outcome.total(!self.sitting.side()));
             let warning = format!("You would lose, {own} to {other}. Stop all the same? (y/n)");
             let Some(answer) = console.ask(warning)? else { return Ok(Some(End::Left)) };
             if !is_yes(&answer) {
@@ -167,85 +138,63 @@ impl<'a> Sitting<'a> {
             }
         }
         console.say("Bonduc agrees.")?;
-        self.finish(outcome, "agreement").map(Some)
+        self.stop()
     }
 
     fn make(&mut self, chosen: Move) -> io::Result<()> {
-        if let Err(reason) = self.record.push(chosen) {
-            return self.console.say(format_args!("You can't play {chosen}: {reason}."));
-        }
-        let game = self.record.game();
-        let (player, s) = if chosen.side() == self.side { ("You", "") } else { ("Bonduc", "s") };
-        self.console.say(match game.captured_at(game.moves().len() - 1) {
-            0 => format!("{player} play{s} {chosen}."),
-            seeds => format!("{player} play{s} {chosen} and capture{s} {seeds}."),
+        let is_own = chosen.side() == self.sitting.side();
+        let (player, s) = if is_own { ("You", "") } else { ("Bonduc", "s") };
+        self.console.say(match self.sitting.play(chosen) {
+            Ok(0) => format!("{player} play{s} {chosen}."),
+            Ok(seeds) => format!("{player} play{s} {chosen} and capture{s} {seeds}."),
+            Err(reason) => format!("You can't play {chosen}: {reason}."),
         })
     }
 
     fn hint(&mut self) -> io::Result<()> {
-        let Some(best) = self.opponent.advise(self.record.game(), &self.console.control) else {
+        let Some(best) = self.opponent.advise(self.sitting.game(), &self.console.control) else {
             return Ok(());
         };
-        let (value, line) = (best.value(), joined(&best.line));
+        let (value, line) = (best.value(), joined(best.pv()));
         let outlook = match value.result() {
             Some(result) => format!("a proven {result}"),
             None => format!("an expected score of {:.0}%", 100.0 * value.score()),
         };
-        let (chosen, seeds) = (best.line[0], value.lead());
+        let (chosen, seeds) = (best.first(), value.lead());
         self.console
             .say(format_args!("Hint: {chosen}, for {seeds:+.1} seeds and {outlook} ({line:.12})."))
     }
 
-    fn undo(&mut self) -> io::Result<()> {
-        let game = self.record.game();
-        let Some(ply) = game.moves().iter().rposition(|chosen| chosen.side() == self.side) else {
-            return self.console.say("You have no move to take back.");
-        };
-        self.console.say(format_args!("{} is taken back.", joined(&game.moves()[ply..])))?;
-        self.record.truncate(ply);
-        self.was_finish_offered = false;
-        Ok(())
+    fn undo(&mut self, turns: usize) -> io::Result<()> {
+        match &self.sitting.take_back(turns)[..] {
+            [] => self.console.say("You have no move to take back."),
+            moves => self.console.say(format_args!("{} is taken back.", joined(moves))),
+        }
     }
 
     /// Returns whether it worked.
     fn save(&self, path: &Path) -> io::Result<bool> {
-        let is_game = |file: File| {
-            let games: Vec<_> = read_games(&file, ReadOptions::default()).take(2).collect();
-            matches!(games[..], [Ok(_)]) || file.metadata().is_ok_and(|found| found.len() == 0)
-        };
-        if path.is_file() && !File::open(path).is_ok_and(is_game) {
-            let path = path.display();
-            return self
-                .console
-                .say(format_args!("Not saved: {path} holds something else."))
-                .map(|()| false);
+        let saved = files::save(path, &self.sitting.to_record(self.opponent.level));
+        match &saved {
+            Ok(()) => self.console.say(format_args!("Saved to {}.", path.display()))?,
+            Err(error) => self.console.say(format_args!("Not saved: {error:#}"))?,
         }
-        let mut record = self.record.clone();
-        let engine = format!("Bonduc, level {}", self.opponent.level.0);
-        for (side, name) in [(self.side, "Player"), (!self.side, &engine)] {
-            if matches!(record.tags.get(&side.to_string()), None | Some("?")) {
-                record.tags.set(&side.to_string(), name);
-            }
-        }
-        match games::save(path, &record.to_ogn()) {
-            Ok(()) => self.console.say(format_args!("Saved to {}.", path.display())).map(|()| true),
-            Err(error) => self.console.say(format_args!("Not saved: {error}")).map(|()| false),
-        }
+        Ok(saved.is_ok())
     }
 
-    fn if_stopped(&self) -> Outcome {
-        Outcome::agreed(self.record.game().position().board())
+    fn stop(&mut self) -> io::Result<Option<End>> {
+        let outcome = self.sitting.agree_to_stop();
+        self.announce(outcome, "agreement").map(Some)
     }
 
-    fn finish(&mut self, outcome: Outcome, cause: &str) -> io::Result<End> {
-        self.record.tags.set("Result", outcome);
-        self.record.tags.set("Termination", format!("Ended by {cause}"));
+    fn announce(&self, outcome: Outcome, cause: &str) -> io::Result<End> {
         let verdict = match outcome.winner() {
-            Some(winner) if winner == self.side => "You win",
+            Some(winner) if winner == self.sitting.side() => "You win",
             Some(_) => "Bonduc wins",
             None => "It is a draw",
         };
-        let (own, other) = (outcome.total(self.side), outcome.total(!self.side));
+        let (own, other) =
+            (outcome.total(self.sitting.side()), outcome.total(!self.sitting.side()));
         self.console
             .say(format_args!("The game ends by {cause}: you {own}, Bonduc {other}. {verdict}."))?;
         Ok(End::Finished(outcome.winner()))
@@ -253,9 +202,9 @@ impl<'a> Sitting<'a> {
 
     /// So that no game is lost.
     fn show_moves(&self) -> io::Result<()> {
-        match self.record.game().moves() {
+        match self.sitting.game().moves() {
             [] => Ok(()),
-            _ => self.console.say(format_args!("Moves: {}", bare(self.record.game()))),
+            _ => self.console.say(format_args!("Moves: {}", bare(self.sitting.game()))),
         }
     }
 

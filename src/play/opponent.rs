@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use crate::{
-    cli::tb::TableFlags,
     control::Control,
     engine::{Engine, OptionError, Setting, SkillLevel},
-    game::{Game, Move, Outcome, Value},
+    game::{Game, Move, Outcome, Value, ValuedMove},
     search::{Info, Limits},
 };
 
@@ -16,7 +15,7 @@ const BOOK_VARIETY: u16 = 15;
 const SCORE_MARGIN: f64 = 0.02;
 const SEED_MARGIN: f64 = 0.5;
 
-pub(super) struct Opponent {
+pub(crate) struct Opponent {
     engine: Engine,
     pub level: SkillLevel,
     limits: Limits,
@@ -24,12 +23,11 @@ pub(super) struct Opponent {
 
 impl Opponent {
     pub fn new(
+        mut engine: Engine,
         level: SkillLevel,
         time: Duration,
-        tables: &TableFlags,
         seed: u64,
     ) -> Result<Self, OptionError> {
-        let mut engine = tables.engine(&tables.open().0)?;
         engine.apply(Setting::Seed(seed))?;
         engine.apply(Setting::OwnBook(true))?;
         Ok(Self { engine, level, limits: Limits::move_time(time) })
@@ -37,15 +35,15 @@ impl Opponent {
 
     /// `None` if the game is over.
     pub fn choose(&mut self, game: &Game, control: &Control) -> Option<Move> {
-        Some(self.search(game, self.level, BOOK_VARIETY, control)?.line[0])
+        Some(self.search(game, self.level, BOOK_VARIETY, control)?.first())
     }
 
-    /// The best line, whatever the level.
-    pub fn advise(&mut self, game: &Game, control: &Control) -> Option<Info> {
+    /// A hint: the best move, whatever the level.
+    pub fn advise(&mut self, game: &Game, control: &Control) -> Option<ValuedMove> {
         self.search(game, SkillLevel::FULL, 0, control)
     }
 
-    /// Whether stopping with `outcome` costs the side that is not to move nothing.
+    /// Whether the engine, with the person to move, loses nothing by stopping with `outcome`.
     pub fn agrees_to(&mut self, outcome: Outcome, game: &Game, control: &Control) -> bool {
         let stopped = Value::of_outcome(outcome, !game.position().mover());
         self.advise(game, control).map(|best| -best.value()).is_none_or(|played_on| {
@@ -60,7 +58,7 @@ impl Opponent {
         level: SkillLevel,
         variety: u16,
         control: &Control,
-    ) -> Option<Info> {
+    ) -> Option<ValuedMove> {
         for setting in [Setting::SkillLevel(level), Setting::BookVariety(variety)] {
             self.engine.apply(setting).ok()?;
         }
@@ -68,6 +66,6 @@ impl Opponent {
         if level != SkillLevel::FULL {
             self.engine.new_game();
         }
-        self.engine.search(game, &self.limits, control, |_| {}).lines.into_iter().next()
+        self.engine.search(game, &self.limits, control, |_| {}).lines.first().map(Info::valued_move)
     }
 }
