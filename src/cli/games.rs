@@ -71,7 +71,7 @@ impl Input {
                 let text = quoted(&text);
                 note(format_args!("note: there is no file {text}, so it is read as moves"));
             }
-            let name = format!("{} is no file, and as a game it fails", quoted(&text));
+            let name = format!("{} is no file, and no game", quoted(&text));
             (name, Origin::Memory(text.as_bytes().to_vec()), None)
         };
         Self { name, origin, id, options }

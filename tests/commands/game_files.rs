@@ -166,6 +166,9 @@ fn a_recorded_result_is_reported_with_why_ours_differs() {
     assert_has(&text, "The record gives a win for North, but by our rules the game ended 24-24");
     assert_has(&text, "row was empty");
     assert!(!text.contains("The draw is proven"), "{text}");
+    // Here the next move repeats a board too, with the rows such that North is ahead.
+    let again = home.run("review '1-0-1-0-0-1-0-0-0-0-0-0-21-24-S FaAbCcBdDeEf F 0-1' --depth 2");
+    assert_has(&again, "North's win is proven from 7. F on");
     let with_rows = home.run("review '0-0-0-0-0-1-1-0-0-0-0-1-23-22-S F 25-23'");
     assert_has(&with_rows, "the record adds each row to its store");
 }

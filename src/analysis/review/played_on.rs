@@ -2,23 +2,28 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashMap;
+
 use crate::{
     control::Control,
     engine::Engine,
     game::{Game, Lead, Span, Value, ValuedMove},
-    notation::Setup,
+    notation::{Setup, play_line},
     search::Limits,
 };
 
-/// The game after so many plies, begun afresh wherever it ended, since its players went on.
-pub(super) fn resumed(game: &Game, plies: usize) -> Game {
-    let mut resumed = Game::new(game.start());
-    for &chosen in &game.moves()[..plies] {
-        resumed.play_on(chosen).expect("it was played from there");
-        if resumed.outcome().is_some() {
-            resumed = Game::new(resumed.position());
+/// The game in which the move with index `ply` is valued. It begins afresh wherever it has ended,
+/// since its players went on. They stopped after the last move, so a repetition by that one counts.
+pub(super) fn resumed(game: &Game, ply: usize) -> Game {
+    let is_last_move = ply + 1 == game.moves().len();
+    let (mut first, mut seen_at) = (0, FxHashMap::default());
+    for (now, position) in game.positions()[..=ply].iter().enumerate() {
+        if let Some(then) = seen_at.insert(position, now).filter(|&then| then >= first) {
+            first = if is_last_move { then + 1 } else { now };
         }
     }
+    let mut resumed = Game::new(game.positions()[first]);
+    play_line(&mut resumed, &game.moves()[first..ply]).expect("they were played from there");
     resumed
 }
 
