@@ -81,7 +81,8 @@ struct Readme;
 /// What the benchmarks and the fuzzer need. It is no part of the stable interface.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::eval::NetworkExercise;
+    pub use crate::engine::bench;
+    pub use crate::eval::{NetworkExercise, check_kernels};
     #[cfg(feature = "cli")]
     pub use crate::game::perft;
     pub use crate::notation::exercise_reader;

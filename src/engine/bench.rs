@@ -24,7 +24,7 @@ const POSITIONS: [&str; 10] = [
 ];
 
 /// Searches each position in turn for its result alone, and yields its best line.
-pub(crate) fn bench(
+pub fn bench(
     depth: u32,
     threads: usize,
 ) -> Result<impl Iterator<Item = (Position, Info)>, OptionError> {

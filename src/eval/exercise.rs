@@ -10,7 +10,7 @@ impl NetworkExercise {
     /// One for each kernel that this processor can run, with its name.
     pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
         let parameters = Parameters::built_in();
-        let kernels = Kernel::available().into_iter();
+        let kernels = Kernel::available();
         kernels.map(move |kernel| (kernel.name, Self(Network::with_kernel(&parameters, kernel))))
     }
 

@@ -9,10 +9,10 @@ use bytemuck::cast;
 use wide::{i16x8, i32x4};
 
 use super::{
-    BLOCK, FEATURES, Features, Forecast, HIDDEN, InverseTemperature, Parameters, Part, Policy,
+    Features, Forecast, HIDDEN, InverseTemperature, Parameters, Part, Policy,
     chance::{LogOdds, advantage, with_margin},
     features::STAGES,
-    kernel::{Kernel, Pairs, pair},
+    kernel::{Aligned, Hidden, Kernel, Pairs, Stage, first_layer},
     output_rows,
     shape::OUTPUT_SHIFT,
     share_row, stage_of,
@@ -21,25 +21,6 @@ use crate::{
     format::{FileError, NamedBytes},
     game::{Board, HALF_SEEDS, ROW_PITS},
 };
-
-/// Keeps a vector load from straddling two cache lines.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Aligned<T>(pub T);
-
-/// The second and third layers' units, which all outputs are read from.
-pub(super) type Hidden = [[i16; HIDDEN]; 2];
-
-/// The hidden layers for boards with about so many seeds. Each unit's weights for a few inputs
-/// lie together, as the instructions that multiply and add want them.
-pub(super) struct Stage {
-    /// For each block, for each four of its products, for each unit.
-    pub second: Vec<Aligned<[[[i8; 4]; HIDDEN]; BLOCK / 2 / 4]>>,
-    pub second_bias: [i32; HIDDEN],
-    /// For each two inputs, for each unit.
-    pub third: Aligned<[[[i16; 2]; HIDDEN]; HIDDEN / 2]>,
-    pub third_bias: [i32; HIDDEN],
-}
 
 /// A network that judges boards, to give to [`Engine::set_network`](crate::Engine::set_network).
 pub struct Network {
@@ -72,12 +53,9 @@ impl Network {
     }
 
     pub(super) fn with_kernel(parameters: &Parameters, kernel: Kernel) -> Self {
-        let block = |w: &[i32; BLOCK]| Aligned(array::from_fn(|i| pair(w[i], w[i + BLOCK / 2])));
-        let first = parameters.part(Part::First).as_chunks().0;
-        let blocks_of = |feature: usize| first[feature..].iter().step_by(FEATURES).map(block);
         let row = |weights: &[i32; 2 * HIDDEN]| Aligned(weights.map(|weight| weight as i16));
         Self {
-            first: (0..FEATURES).flat_map(blocks_of).collect(),
+            first: first_layer(parameters),
             stages: array::from_fn(|stage| Stage::new(parameters, stage)),
             outputs: parameters.part(Part::Output).as_chunks().0.iter().map(row).collect(),
             output_biases: parameters.part(Part::OutputBias).to_vec(),
@@ -151,30 +129,5 @@ impl Network {
         let products = weights.into_iter().zip(units).map(|(weights, units)| weights.dot(units));
         let sum = products.fold(i32x4::ZERO, |sum, products| sum + products).reduce_add();
         LogOdds((sum + self.output_biases[row]) >> OUTPUT_SHIFT)
-    }
-}
-
-impl Stage {
-    fn new(parameters: &Parameters, stage: usize) -> Self {
-        let part = |part: Part| {
-            let all = parameters.part(part);
-            &all[stage * all.len() / STAGES..]
-        };
-        let (second, third) = (part(Part::Second), part(Part::Third));
-        let products = parameters.shape.width() / 2;
-        let block = |block: usize| {
-            Aligned(array::from_fn(|four| {
-                let first = block * BLOCK / 2 + 4 * four;
-                array::from_fn(|unit| array::from_fn(|i| second[unit * products + first + i] as i8))
-            }))
-        };
-        Self {
-            second: (0..parameters.shape.blocks()).map(block).collect(),
-            second_bias: array::from_fn(|unit| part(Part::SecondBias)[unit]),
-            third: Aligned(array::from_fn(|two| {
-                array::from_fn(|unit| array::from_fn(|i| third[unit * HIDDEN + 2 * two + i] as i16))
-            })),
-            third_bias: array::from_fn(|unit| part(Part::ThirdBias)[unit]),
-        }
     }
 }

@@ -5,10 +5,9 @@ use std::array;
 use bytemuck::{cast, cast_ref};
 use wide::{i8x16, i16x8, i16x16, i32x4};
 
-use super::{FirstLayer, Pairs, Rows, WORDS_START, rows};
+use super::layout::{FirstLayer, Hidden, Pairs, Rows, Stage, WORDS_START, rows};
 use crate::eval::{
     BLOCK, Features, HIDDEN,
-    network::{Hidden, Stage},
     shape::{HIDDEN_CAP, INPUT_ONE, PRODUCT_SHIFT, SECOND_SHIFT, THIRD_SHIFT},
 };
 

@@ -1,0 +1,132 @@
+//! The hidden layers, written once over a few vector operations that each instruction set supplies.
+//!
+//! A module that calls [`define_hidden`] defines these. A word has 16 bits, and a sum 32.
+//!
+//! | Item | Meaning |
+//! | --- | --- |
+//! | `Vector` | A register |
+//! | `CHAINS` | Partial sums to keep, so that one addition need not wait for the last |
+//! | `add_words`, `add_sums` | Wrapping addition |
+//! | `high_bytes` | Each word's high byte, with its sign |
+//! | `multiply` | Unpacks the left units (see `Pairs`), clamps both sides, and rounds their products |
+//! | `pack_bytes` | Two vectors of products as one of bytes, each times `BYTE_SIGN` |
+//! | `pack_units` | Two vectors of sums, shifted down and clamped, as one of words |
+//! | `add_byte_products` | Adds to each sum the dot product of `four` bytes with its own four weights |
+//! | `add_word_products` | The same for `two` words |
+
+/// x86's rounding multiplication drops 15 bits, so the factors are first shifted up by this.
+#[cfg(target_arch = "x86_64")]
+pub(super) const HEADROOM: u32 = (15 - crate::eval::shape::PRODUCT_SHIFT) / 2;
+
+/// A macro, since a generic function can't take on its caller's instruction set.
+macro_rules! define_hidden {
+    ($instructions:literal) => {
+        pub(in crate::eval::kernel) mod layers {
+            use bytemuck::{Zeroable, cast, cast_ref};
+
+            use super::*;
+            use crate::eval::{
+                features::Features,
+                kernel::layout::{FirstLayer, Hidden, Pairs, Rows, Stage, WORDS_START, rows},
+                shape::{BLOCK, HIDDEN, SECOND_SHIFT, THIRD_SHIFT},
+            };
+
+            const PAIR_VECTORS: usize = size_of::<Pairs>() / size_of::<Vector>();
+            /// Vectors of a block that are summed at once. More would not fit in the registers.
+            const TILE: usize = if PAIR_VECTORS < 4 { PAIR_VECTORS } else { 4 };
+            const SUM_VECTORS: usize = HIDDEN * size_of::<i32>() / size_of::<Vector>();
+            type Sums = [Vector; SUM_VECTORS];
+
+            #[target_feature(enable = $instructions)]
+            pub(in crate::eval::kernel) fn hidden(
+                first: &FirstLayer,
+                stage: &Stage,
+                features: &Features,
+            ) -> Hidden {
+                let mut second: [Sums; CHAINS] = Zeroable::zeroed();
+                second[0] = times_byte_sign(cast(stage.second_bias));
+                let rows = rows(first, stage, features);
+                for (block, weights) in stage.second.iter().enumerate() {
+                    let products = products(&rows, block);
+                    for (index, (weights, four)) in weights.0.iter().zip(products).enumerate() {
+                        let weights: &Sums = cast_ref(weights);
+                        for (sum, &w) in second[index % CHAINS].iter_mut().zip(weights) {
+                            *sum = add_byte_products(*sum, four, w);
+                        }
+                    }
+                }
+                let second = activate(times_byte_sign(total(second)), SECOND_SHIFT);
+
+                let mut third: [Sums; CHAINS] = Zeroable::zeroed();
+                third[0] = cast(stage.third_bias);
+                let inputs: [i32; HIDDEN / 2] = cast(second);
+                for (index, (weights, two)) in stage.third.0.iter().zip(inputs).enumerate() {
+                    let weights: &Sums = cast_ref(weights);
+                    for (sum, &w) in third[index % CHAINS].iter_mut().zip(weights) {
+                        *sum = add_word_products(*sum, two, w);
+                    }
+                }
+                [second, activate(total(third), THIRD_SHIFT)]
+            }
+
+            /// One block's products, as bytes in fours.
+            #[inline]
+            #[target_feature(enable = $instructions)]
+            fn products(rows: &Rows<'_>, block: usize) -> [i32; BLOCK / 8] {
+                let mut bytes: [Vector; PAIR_VECTORS / 2] = Zeroable::zeroed();
+                for (tile, bytes) in bytes.as_chunks_mut::<{ TILE / 2 }>().0.iter_mut().enumerate()
+                {
+                    let mut words: [Vector; TILE] =
+                        [cast([WORDS_START; size_of::<Vector>() / 2]); _];
+                    let mut rights: [Vector; TILE] = Zeroable::zeroed();
+                    for row in rows {
+                        let row: &[[Vector; TILE]; PAIR_VECTORS / TILE] = cast_ref(&row[block].0);
+                        for i in 0..TILE {
+                            words[i] = add_words(words[i], row[tile][i]);
+                            rights[i] = add_words(rights[i], high_bytes(row[tile][i]));
+                        }
+                    }
+                    let product = |i: usize| multiply(words[i], rights[i]);
+                    for (i, bytes) in bytes.iter_mut().enumerate() {
+                        *bytes = pack_bytes(product(2 * i), product(2 * i + 1));
+                    }
+                }
+                // Through memory, from where a broadcast costs no more than a load.
+                *std::hint::black_box(&cast(bytes))
+            }
+
+            #[inline(always)]
+            fn times_byte_sign(sums: Sums) -> Sums {
+                let mut sums: [i32; HIDDEN] = cast(sums);
+                for sum in &mut sums {
+                    *sum *= BYTE_SIGN;
+                }
+                cast(sums)
+            }
+
+            #[inline]
+            #[target_feature(enable = $instructions)]
+            fn total(chains: [Sums; CHAINS]) -> Sums {
+                let mut total = chains[0];
+                for chain in &chains[1..] {
+                    for (sum, &part) in total.iter_mut().zip(chain) {
+                        *sum = add_sums(*sum, part);
+                    }
+                }
+                total
+            }
+
+            #[inline]
+            #[target_feature(enable = $instructions)]
+            fn activate(sums: Sums, shift: u32) -> [i16; HIDDEN] {
+                let mut units: [Vector; SUM_VECTORS / 2] = Zeroable::zeroed();
+                for (i, units) in units.iter_mut().enumerate() {
+                    *units = pack_units(sums[2 * i], sums[2 * i + 1], shift);
+                }
+                cast(units)
+            }
+        }
+    };
+}
+
+pub(super) use define_hidden;

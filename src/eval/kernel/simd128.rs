@@ -1,0 +1,52 @@
+//! The operations of [`super::simd`] in WebAssembly's SIMD128.
+
+use std::arch::wasm32::*;
+
+use super::simd::define_hidden;
+use crate::eval::shape::{HIDDEN_CAP, INPUT_ONE, PRODUCT_SHIFT};
+
+type Vector = v128;
+const CHAINS: usize = 1;
+const BYTE_SIGN: i32 = 1;
+define_hidden!("simd128");
+
+fn add_words(a: Vector, b: Vector) -> Vector {
+    i16x8_add(a, b)
+}
+
+fn add_sums(a: Vector, b: Vector) -> Vector {
+    i32x4_add(a, b)
+}
+
+fn high_bytes(words: Vector) -> Vector {
+    i16x8_shr(words, 8)
+}
+
+fn multiply(words: Vector, rights: Vector) -> Vector {
+    let lefts = i16x8_sub(words, i16x8_shl(rights, 8));
+    let clamp = |v| i16x8_min(i16x8_max(v, i16x8_splat(0)), i16x8_splat(INPUT_ONE));
+    let half = i16x8_splat(1 << (PRODUCT_SHIFT - 1));
+    i16x8_shr(i16x8_add(i16x8_mul(clamp(lefts), clamp(rights)), half), PRODUCT_SHIFT)
+}
+
+fn pack_bytes(a: Vector, b: Vector) -> Vector {
+    u8x16_narrow_i16x8(a, b)
+}
+
+fn pack_units(a: Vector, b: Vector, shift: u32) -> Vector {
+    let units = u16x8_narrow_i32x4(i32x4_shr(a, shift), i32x4_shr(b, shift));
+    u16x8_min(units, i16x8_splat(HIDDEN_CAP))
+}
+
+/// Only words have a dot product, so the low and the high bytes of each word take a turn.
+fn add_byte_products(sum: Vector, four: i32, weights: Vector) -> Vector {
+    let inputs = i32x4_splat(four);
+    let low =
+        i32x4_dot_i16x8(v128_and(inputs, i16x8_splat(0xff)), high_bytes(i16x8_shl(weights, 8)));
+    let high = i32x4_dot_i16x8(u16x8_shr(inputs, 8), high_bytes(weights));
+    i32x4_add(sum, i32x4_add(low, high))
+}
+
+fn add_word_products(sum: Vector, two: i32, weights: Vector) -> Vector {
+    i32x4_add(sum, i32x4_dot_i16x8(i32x4_splat(two), weights))
+}

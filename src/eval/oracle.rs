@@ -1,0 +1,187 @@
+//! The network in plain arithmetic, and the check that holds every kernel to it.
+//!
+//! The check is more than a test so that it also runs in WebAssembly, which has no test harness.
+
+use std::array;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::{
+    chance::{InverseTemperature, LogOdds, advantage, with_margin},
+    features::{FEATURES, Features, stage_of},
+    forecast::Forecast,
+    format::Parameters,
+    kernel::{Hidden, Kernel},
+    network::Network,
+    policy::Policy,
+    shape::{
+        BLOCK, HIDDEN, HIDDEN_CAP, INPUT_ONE, OUTPUT_SHIFT, PRODUCT_SHIFT, Part, SECOND_SHIFT,
+        Shape, THIRD_SHIFT, output_rows, share_row,
+    },
+};
+use crate::game::{ALL_SEEDS, Board, HALF_SEEDS, ROW_PITS, Row, Rules, Side};
+
+const BOARDS: usize = 1000;
+
+/// All that a network tells the search about a board, and the units that it is read from.
+#[derive(Debug, PartialEq)]
+struct Evaluation {
+    hidden: Hidden,
+    score: i32,
+    policy: Policy,
+    forecast: Forecast,
+}
+
+/// Compares each kernel that this processor can run with plain arithmetic, on random boards and
+/// networks. It returns the names of those that it ran, or describes the first difference.
+pub fn check_kernels() -> Result<Vec<&'static str>, String> {
+    let random = &mut ChaCha8Rng::seed_from_u64(1);
+    let kernels: Vec<Kernel> = Kernel::available().collect();
+    let all_parameters = [
+        Parameters::built_in(),
+        random_parameters(384, random, |limit, random| random.random_range(-limit..=limit) / 16),
+        random_parameters(256, random, |limit, random| random.random_range(-limit..=limit)),
+        // The largest sums, where an instruction that saturates or wraps would show.
+        random_parameters(128, random, |limit, _| limit),
+        random_parameters(
+            128,
+            random,
+            |limit, random| if random.random() { limit } else { -limit },
+        ),
+    ];
+    for parameters in &all_parameters {
+        let networks: Vec<_> =
+            kernels.iter().map(|&k| Network::with_kernel(parameters, k)).collect();
+        for board in (0..BOARDS).map(|_| random_board(random)) {
+            let expected = Evaluation::plain(parameters, board);
+            for (Kernel { name, .. }, network) in kernels.iter().zip(&networks) {
+                let found = Evaluation::by(network, board);
+                if found != expected {
+                    return Err(format!("on {board:?}, {name} gives {found:?}, not {expected:?}"));
+                }
+            }
+        }
+    }
+    Ok(kernels.iter().map(|kernel| kernel.name).collect())
+}
+
+impl Evaluation {
+    fn by(network: &Network, board: Board) -> Self {
+        let (score, policy) = network.evaluate(board);
+        let forecast = network.forecast(board, InverseTemperature::ONE);
+        Self { hidden: network.hidden(board), score, policy, forecast }
+    }
+
+    /// Reads the weights in the file's order, one at a time, and adds in 64 bits.
+    fn plain(parameters: &Parameters, board: Board) -> Self {
+        let (seeds, features) = (board.seeds(), Features::of(board));
+        let first = |block: usize, unit: usize| {
+            let weights = &parameters.part(Part::First)[block * FEATURES * BLOCK..];
+            let sum: i32 = features.indices().map(|feature| weights[feature * BLOCK + unit]).sum();
+            i64::from(sum).clamp(0, INPUT_ONE.into())
+        };
+        let products: Vec<i64> = (0..parameters.shape.blocks())
+            .flat_map(|block| (0..BLOCK / 2).map(move |unit| (block, unit)))
+            .map(|(block, unit)| first(block, unit) * first(block, unit + BLOCK / 2))
+            .map(|product| (product + (1 << PRODUCT_SHIFT) / 2) >> PRODUCT_SHIFT)
+            .collect();
+
+        let sum = |weights: Part, biases: Part, row: usize, inputs: &[i64]| {
+            let terms = inputs.iter().zip(&parameters.part(weights)[row * inputs.len()..]);
+            let dot: i64 = terms.map(|(input, &weight)| input * i64::from(weight)).sum();
+            dot + i64::from(parameters.part(biases)[row])
+        };
+        let layer = |weights, biases, inputs: &[i64], shift: u32| -> [i64; HIDDEN] {
+            let row = |unit| stage_of(seeds) * HIDDEN + unit;
+            let unit = |unit| sum(weights, biases, row(unit), inputs) >> shift;
+            array::from_fn(unit).map(|unit| unit.clamp(0, HIDDEN_CAP.into()))
+        };
+        let second = layer(Part::Second, Part::SecondBias, &products, SECOND_SHIFT);
+        let units = [second, layer(Part::Third, Part::ThirdBias, &second, THIRD_SHIFT)];
+        let output = |row| {
+            let sum = sum(Part::Output, Part::OutputBias, row, units.as_flattened());
+            LogOdds((sum >> OUTPUT_SHIFT) as i32)
+        };
+
+        let reaching = |total: u8| match total.saturating_sub(board.own().store()) {
+            0 => LogOdds::SURE,
+            target if target > seeds => LogOdds::HOPELESS,
+            target => output(share_row(seeds, target)),
+        };
+        let forecast = Forecast::new(seeds, |target| output(share_row(seeds, target)).chance());
+        let odds = advantage(reaching(HALF_SEEDS + 1), reaching(HALF_SEEDS));
+        let mut logits = [LogOdds(i16::MIN.into()); ROW_PITS];
+        for pit in board.moves() {
+            logits[pit.index()] = output(output_rows(seeds).start + pit.index());
+        }
+        Self {
+            hidden: units.map(|layer| layer.map(|unit| unit as i16)),
+            score: with_margin(odds, || forecast.expected_lead(board)),
+            policy: Policy::new(logits),
+            forecast,
+        }
+    }
+}
+
+/// `draw` gives a parameter of at most the size that it is told.
+fn random_parameters(
+    width: usize,
+    random: &mut ChaCha8Rng,
+    draw: fn(i32, &mut ChaCha8Rng) -> i32,
+) -> Parameters {
+    let shape = Shape::new(width).expect("the width is whole blocks");
+    // Larger biases would drown the inputs.
+    let limits = Part::ALL.map(|part| shape.range(part).map(move |_| part.limit().min(1 << 16)));
+    Parameters { shape, values: limits.into_iter().flatten().map(|l| draw(l, random)).collect() }
+}
+
+fn random_board(random: &mut ChaCha8Rng) -> Board {
+    // Few open pits make large heaps.
+    let (mut rows, open) = ([[0; ROW_PITS]; 2], random.random_range(1..=ROW_PITS));
+    let seeds = random.random_range(1..=ALL_SEEDS);
+    for _ in 0..seeds {
+        rows[random.random_range(0..2)][ROW_PITS - 1 - random.random_range(0..open)] += 1;
+    }
+    let taken = ALL_SEEDS - seeds;
+    let store = random.random_range(taken.saturating_sub(HALF_SEEDS)..=taken.min(HALF_SEEDS));
+    let (own, other) = (Row::new(rows[0], store), Row::new(rows[1], taken - store));
+    Board::new(own, other, Side::South, Rules::Abapa)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Asks the processor afresh, so that a kernel that drops out of the list is missed.
+    fn expected_kernels() -> Vec<&'static str> {
+        let kernels = [
+            ("portable", true),
+            #[cfg(target_arch = "x86_64")]
+            ("avx2", is_x86_feature_detected!("avx2")),
+            #[cfg(target_arch = "x86_64")]
+            ("avx512", is_x86_feature_detected!("avx512bw")),
+            #[cfg(target_arch = "x86_64")]
+            ("avx512vnni", is_x86_feature_detected!("avx512vnni")),
+            #[cfg(target_arch = "aarch64")]
+            ("neon", true),
+            #[cfg(target_arch = "aarch64")]
+            ("dotprod", std::arch::is_aarch64_feature_detected!("dotprod")),
+        ];
+        kernels.into_iter().filter_map(|(name, is_there)| is_there.then_some(name)).collect()
+    }
+
+    #[test]
+    fn all_kernels_agree_bit_for_bit() {
+        let checked = check_kernels().unwrap();
+        assert_eq!(checked, expected_kernels());
+        println!("kernels checked: {}", checked.join(" "));
+    }
+
+    #[test]
+    fn any_network_scores_within_the_range_of_the_search() {
+        let random = &mut ChaCha8Rng::seed_from_u64(2);
+        let network = Network::new(&random_parameters(128, random, |l, r| r.random_range(-l..=l)));
+        assert!((0..BOARDS).all(|_| network.evaluate(random_board(random)).0.abs() <= 2047));
+    }
+}
