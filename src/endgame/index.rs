@@ -1,8 +1,8 @@
 //! Where each board lies in its layer.
 //!
-//! A layer holds the boards with one number of seeds. It is a series of blocks, one for each number
-//! of seeds in the opponent's row. A block is a matrix: the opponent's pits choose the matrix row,
-//! and the mover's the column. A move empties a pit, so six full pits on the opponent's side follow
+//! A layer holds the boards with one number of seeds. It is a series of matrices, one for each
+//! number of seeds in the opponent's row. The opponent's pits choose the matrix row, and the
+//! mover's the column. A move empties a pit, so six full pits on the opponent's side follow
 //! no move, and get no matrix row.
 
 use std::{iter, ops::Range};
@@ -111,16 +111,16 @@ pub(crate) fn bare_board(own: Row, other: Row, rules: Rules) -> Board {
     Board::new(Row::new(own.pits(), 0), Row::new(other.pits(), 0), Side::South, rules)
 }
 
-/// The blocks of one layer.
+/// The matrices of one layer.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
     seeds: u8,
     /// By the seeds in the opponent's row. Padded, so that a mask stands in for a bounds check.
-    blocks: [Block; 64],
+    matrices: [Matrix; 64],
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Block {
+struct Matrix {
     start: u64,
     width: u64,
 }
@@ -128,14 +128,14 @@ struct Block {
 impl Layout {
     pub fn new(seeds: u8) -> Self {
         assert!(seeds <= ALL_SEEDS);
-        let mut blocks = [Block::default(); 64];
+        let mut matrices = [Matrix::default(); 64];
         for other in 0..=seeds {
             let at = usize::from(other);
-            blocks[at].width = row_count(seeds - other) as u64;
-            blocks[at + 1].start =
-                blocks[at].start + blocks[at].width * matrix_row_count(other) as u64;
+            matrices[at].width = row_count(seeds - other) as u64;
+            matrices[at + 1].start =
+                matrices[at].start + matrices[at].width * matrix_row_count(other) as u64;
         }
-        Self { seeds, blocks }
+        Self { seeds, matrices }
     }
 
     pub fn seeds(&self) -> u8 {
@@ -143,19 +143,19 @@ impl Layout {
     }
 
     pub fn entries(&self) -> u64 {
-        self.block(self.seeds).end
+        self.matrix(self.seeds).end
     }
 
     /// The entries whose opponent's row holds `other` seeds.
-    pub fn block(&self, other: u8) -> Range<u64> {
-        self.blocks[usize::from(other)].start..self.blocks[usize::from(other) + 1].start
+    pub fn matrix(&self, other: u8) -> Range<u64> {
+        self.matrices[usize::from(other)].start..self.matrices[usize::from(other) + 1].start
     }
 
     /// The first entry with this opponent's row, which must have a matrix row.
     #[inline]
     pub fn matrix_row_start(&self, other: Row) -> u64 {
-        let block = self.blocks[usize::from(other.seeds()) % 64];
-        block.start + block.width * matrix_row(other) as u64
+        let matrix = self.matrices[usize::from(other.seeds()) % 64];
+        matrix.start + matrix.width * matrix_row(other) as u64
     }
 
     /// The entry of a board of this layer, whose opponent's row must have a matrix row.

@@ -73,8 +73,8 @@ fn open_boards(bounds: &Bounds) -> Vec<Board> {
         let [low, high] = [&bounds.low, &bounds.high]
             .map(|plane| &plane.as_ref()[start..][..row_count(own_seeds)]);
         if low != high {
-            let line = rows(own_seeds).zip(iter::zip(low, high));
-            let open = line.filter(|(_, (low, high))| low != high);
+            let matrix_row = rows(own_seeds).zip(iter::zip(low, high));
+            let open = matrix_row.filter(|(_, (low, high))| low != high);
             boards.extend(open.map(|(own, _)| bare_board(own, other, Rules::Abapa)));
         }
     }

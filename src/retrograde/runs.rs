@@ -49,15 +49,18 @@ impl TileRuns {
             let mut moves = ArrayVec::<_, { STRIP_ROWS * ROW_PITS }>::new();
             for (column, &own) in owns.iter().enumerate() {
                 for (reach, own_after) in row_moves(own) {
-                    let line = &plane.padded()[layout.matrix_row_start(own_after) as usize..];
-                    moves.push((column, &self.0[reach.index()], line));
+                    let matrix_row = &plane.padded()[layout.matrix_row_start(own_after) as usize..];
+                    moves.push((column, &self.0[reach.index()], matrix_row));
                 }
             }
-            for (done, &(column, runs, line)) in moves.iter().enumerate() {
-                if let Some(&(_, runs, line)) = moves.get(done + PREFETCH_MOVES) {
-                    runs.sources.clone().step_by(CACHE_LINE).for_each(|at| prefetch(line, at));
+            for (done, &(column, runs, matrix_row)) in moves.iter().enumerate() {
+                if let Some(&(_, runs, matrix_row)) = moves.get(done + PREFETCH_MOVES) {
+                    runs.sources
+                        .clone()
+                        .step_by(CACHE_LINE)
+                        .for_each(|at| prefetch(matrix_row, at));
                 }
-                runs.gather(line, &mut strip[column]);
+                runs.gather(matrix_row, &mut strip[column]);
             }
         }
     }
@@ -124,19 +127,19 @@ impl Runs {
         }
     }
 
-    /// Lowers `least` to the successors' values in `line`, which must have a vector to spare.
+    /// Lowers `least` to the successors' values in `matrix_row`, which must have a vector to spare.
     #[inline]
-    fn gather(&self, line: &[u8], least: &mut Gathered) {
+    fn gather(&self, matrix_row: &[u8], least: &mut Gathered) {
         for whole in &self.wholes {
             let least = &mut least[usize::from(whole.vector)..][..usize::from(whole.vectors)];
             for (least, &values) in
-                least.iter_mut().zip(line[whole.source as usize..].as_chunks().0)
+                least.iter_mut().zip(matrix_row[whole.source as usize..].as_chunks().0)
             {
                 *least = least.min(u8x16::new(values));
             }
         }
         for part in &self.parts {
-            let values = line[part.source as usize..][..LANES].as_chunks().0[0];
+            let values = matrix_row[part.source as usize..][..LANES].as_chunks().0[0];
             let least = &mut least[usize::from(part.vector)];
             *least = least.min(u8x16::new(values) | u8x16::new(OUTSIDE[usize::from(part.mask)]));
         }

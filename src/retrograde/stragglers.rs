@@ -62,9 +62,9 @@ impl Stragglers {
         let (mut batch, mut successors) = (Vec::new(), Vec::new());
         for at in self.open_entries(bounds, opposites).chunks(BATCH) {
             for &at in at {
-                let (line, column) = (at / owns.len() as u32, at % owns.len() as u32);
+                let (matrix_row, column) = (at / owns.len() as u32, at % owns.len() as u32);
                 let board =
-                    bare_board(owns[column as usize], others[line as usize], directory.rules);
+                    bare_board(owns[column as usize], others[matrix_row as usize], directory.rules);
                 let first = successors.len();
                 for entry in successor_entries(board, &directory.layout) {
                     prefetch(plane, entry);
@@ -83,8 +83,9 @@ impl Stragglers {
 
     fn open_entries(&mut self, a: &[u8], b: &[u8]) -> Vec<u32> {
         let mut open = Vec::new();
-        for (line, is_open) in self.0.iter_mut().enumerate().filter(|(_, is_open)| **is_open) {
-            let entries = line * CACHE_LINE..a.len().min((line + 1) * CACHE_LINE);
+        for (cache_line, is_open) in self.0.iter_mut().enumerate().filter(|(_, is_open)| **is_open)
+        {
+            let entries = cache_line * CACHE_LINE..a.len().min((cache_line + 1) * CACHE_LINE);
             let mut differing = differences(a, b, entries.clone());
             *is_open = differing != 0;
             while differing != 0 {

@@ -20,13 +20,14 @@ pub(super) const LANES: usize = 16;
 pub(super) const TILE_ROWS: usize = 2048;
 /// Mover's rows in a strip: a cache line of the result.
 pub(super) const STRIP_ROWS: usize = 64;
-/// Stands for no successor, since successors are compared for their least value.
+/// Stands for no successor. Only the least value among successors counts, so this never does.
 pub(super) const NONE: u8 = u8::MAX;
 
-/// One mover's row against a tile's opponent's rows. The spare line spreads a strip over the cache.
+/// One mover's row against a tile's opponent's rows. It is a cache line longer than it need be, or
+/// all the rows of a strip would compete for the same few places in the cache.
 pub(super) type Gathered = [u8x16; (TILE_ROWS + 64) / LANES];
 
-/// How far a move goes past the mover's row, which is all that the opponent's row feels of it.
+/// How far a move sows past the mover's row. Moves of equal reach change the opponent's row alike.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Reach(u8);
 
@@ -91,8 +92,8 @@ impl Tile {
             for first in rows(other_seeds).step_by(TILE_ROWS) {
                 let is_stored: Vec<_> =
                     rows_from(first).take(TILE_ROWS).map(has_matrix_row).collect();
-                let lines = is_stored.iter().filter(|&&has_matrix_row| has_matrix_row).count();
-                let entries = start..start + lines * row_count(own_seeds);
+                let stored = is_stored.iter().filter(|&&has_matrix_row| has_matrix_row).count();
+                let entries = start..start + stored * row_count(own_seeds);
                 start = entries.end;
                 tiles.push(Self { own_seeds, first, is_stored, entries });
             }

@@ -26,11 +26,12 @@ impl RootProbe<'_> {
     pub fn solve(&self, moves: PitSet, lines: usize) -> Option<Vec<Info>> {
         let for_depth = self.limits.depth.map(|plies| NODES_AT_DEPTH_ZERO << (plies / 2).min(32));
         let most_nodes = self.limits.nodes.into_iter().chain(for_depth).min();
-        let solved = solve_game(self.endgames, self.game, Question { moves, lines }, |nodes| {
-            self.control.is_stopped()
-                || most_nodes.is_some_and(|limit| nodes >= limit)
-                || self.timer.is_too_late_to_deepen(TimeScale::USUAL)
-        })?;
+        let solved =
+            solve_game(self.endgames, self.game, Question { moves, multi_pv: lines }, |nodes| {
+                self.control.is_stopped()
+                    || most_nodes.is_some_and(|limit| nodes >= limit)
+                    || self.timer.is_too_late_to_deepen(TimeScale::USUAL)
+            })?;
         let describe = |(rank, valued): (u32, ValuedMove)| Info {
             rank,
             nodes: solved.nodes,

@@ -12,7 +12,7 @@ use super::{
     checkpoint,
     data::Sample,
     example::Example,
-    random_for,
+    random::random_for,
 };
 use crate::{
     endgame::Tables,

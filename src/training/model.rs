@@ -6,7 +6,7 @@ use ndarray::{ArrayView2, ArrayViewMut2};
 use rand::Rng;
 use rayon::prelude::*;
 
-use super::{floats::Floats, random_for};
+use super::{floats::Floats, random::random_for};
 use crate::{
     eval::{HIDDEN, Parameters, Part, Shape, share_row},
     game::ALL_SEEDS,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rand::{Rng, seq::IteratorRandom};
 use rayon::prelude::*;
 
-use super::{data::Sample, example::Example, random_for};
+use super::{data::Sample, example::Example, random::random_for};
 use crate::{
     control::Control,
     endgame::Tables,

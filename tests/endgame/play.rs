@@ -65,7 +65,7 @@ fn a_search_that_is_cut_short_claims_no_false_loss() {
         let found =
             engine.search(&Game::new(position), &Limits::nodes(nodes), &Control::new(), |_| {});
         if found.lines.first().is_some_and(|best| best.wdl.unwrap().loss == 1000) {
-            assert!(truth.final_lead(position) < Some(0), "{position} at {nodes} nodes");
+            assert!(truth.final_lead(position).unwrap() < 0, "{position} at {nodes} nodes");
             losses += 1;
         }
     }

@@ -68,7 +68,7 @@ impl Solver<'_> {
     }
 
     fn by_tables(&self) -> Option<Vec<ValuedMove>> {
-        let question = Question { moves: self.root.moves(), lines: ROW_PITS };
+        let question = Question { moves: self.root.moves(), multi_pv: ROW_PITS };
         Some(endgame::solve(self.tables, self.root, question, |_| self.is_past(self.time))?.moves)
     }
 
@@ -104,7 +104,7 @@ impl Solver<'_> {
             pv.push(Move::new(root.board.mover(), pit));
             root.play(pit);
             lead = -lead;
-            let question = Question { moves: root.moves(), lines: 1 };
+            let question = Question { moves: root.moves(), multi_pv: 1 };
             let should_stop = || self.is_past(self.time);
             if let Some(rest) = endgame::solve(self.tables, &root, question, |_| should_stop()) {
                 let best = rest.moves.into_iter().find(|best| best.value.proven().low == lead);

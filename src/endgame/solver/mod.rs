@@ -21,14 +21,14 @@ use crate::game::{Game, Lead, Move, PitSet, ROW_PITS, Source, Value, ValuedMove}
 pub(crate) struct Question {
     /// The moves to choose from. Illegal ones are ignored.
     pub moves: PitSet,
-    /// How many of the best moves to prove exact and give a line. The rest are only ranked.
-    pub lines: usize,
+    /// How many of the best moves to prove exact and give a principal variation. The rest are only ranked.
+    pub multi_pv: usize,
 }
 
 /// What was found out, and the work that it took.
 #[derive(Clone, Debug)]
 pub(crate) struct SolvedRoot {
-    /// Best first. Lines go on as far as there was time, and past a majority.
+    /// Best first. Each principal variation goes on as far as there was time, and past a majority.
     pub moves: Vec<ValuedMove>,
     pub nodes: u64,
     pub probes: u64,
@@ -36,8 +36,8 @@ pub(crate) struct SolvedRoot {
 
 /// Solves a root, or gives `None` if it is beyond the tables.
 ///
-/// `should_stop` gets the nodes so far. The best move is worked on first, then its line, then the
-/// next. The result is deterministic unless it stops. It ends by itself, if need be inexactly.
+/// `should_stop` gets the nodes so far. The best move is worked on first, then its variation,
+/// then the next. The result is deterministic unless it stops. It ends by itself, if need be inexactly.
 pub(crate) fn solve(
     tables: &Tables,
     root: &Root,
@@ -53,9 +53,9 @@ pub(crate) fn solve(
     }
     let mut chooser = Chooser::new(root);
     let mut pvs: [Option<Vec<Move>>; ROW_PITS] = Default::default();
-    for place in 0..question.lines.max(1).min(moves.len()) {
+    for place in 0..question.multi_pv.max(1).min(moves.len()) {
         chooser.choose(&mut moves[place..], meter);
-        if place < question.lines && moves[place].proven.is_exact() {
+        if place < question.multi_pv && moves[place].proven.is_exact() {
             pvs[moves[place].pit.index()] = Some(principal_variation(root, moves[place], meter));
         }
     }
@@ -72,7 +72,7 @@ pub(crate) fn solve(
     Some(SolvedRoot { moves: solved.collect(), nodes: meter.nodes, probes: meter.probes })
 }
 
-/// [`solve`] for the last position of a game, with lines that end where the game would.
+/// [`solve`] for the last position of a game, with variations that end where the game would.
 pub(crate) fn solve_game(
     tables: &Tables,
     game: &Game,
