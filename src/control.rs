@@ -81,6 +81,11 @@ impl Control {
         self.listener.iter().for_each(|listener| (listener.0)(share));
     }
 
+    /// A handle that stops with this one, for work that is no part of its progress.
+    pub(crate) fn silent(&self) -> Self {
+        Self { listener: None, ..self.clone() }
+    }
+
     /// A handle for each of the work's parts, which have these sizes and are done in order.
     pub(crate) fn parts(&self, sizes: impl IntoIterator<Item = u64>) -> Vec<Self> {
         let sizes: Vec<f64> = sizes.into_iter().map(|size| size as f64).collect();

@@ -58,6 +58,7 @@ impl Engine {
         control: &Control,
         on_update: &mut dyn FnMut(&PositionAnalysis),
     ) -> PositionAnalysis {
+        self.wait_for_tables(game, control);
         let from_book = self.book_values(game);
         let is_open = |chosen: &Move| from_book.iter().all(|valued| valued.first() != *chosen);
         let search_moves: Vec<_> = game.legal_moves().filter(is_open).collect();
@@ -85,6 +86,7 @@ impl Engine {
         control: &Control,
     ) -> Vec<ValuedMove> {
         self.new_game();
+        self.wait_for_tables(game, control);
         let lines = self.run(game, limits, self.analysis_options(), control, None);
         lines.iter().map(Info::valued_move).collect()
     }

@@ -110,6 +110,8 @@ impl<'a> Grower<'a> {
             || transposition_table(megabytes),
             |tt, &position| {
                 let leaf = self.leaf(position, tt.as_mut().map_err(|error| *error)?, control);
+                // No leaf is searched twice, so none may be left with what fewer tables gave.
+                self.endgames.ensure_sound()?;
                 // A search that was cut short would pass for one of all the nodes.
                 if !control.is_stopped() {
                     self.graph.entries.insert(position, leaf);

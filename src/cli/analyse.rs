@@ -9,6 +9,7 @@ use super::{
     effort::EffortFlags,
     interruption,
     shared::{NumberingFlag, ThreadsFlag},
+    tb::{name_damage, wait_for},
     values,
 };
 use crate::{
@@ -59,7 +60,10 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         return answer_stdin(&threads.pool()?, options, *json, || {
             let mut engine = effort.engine(1, tables)?;
             Ok(move |problem: &Problem| {
-                output(&engine.analyse(problem.game(), limits, &Control::new(), |_| {}), *json)
+                wait_for(tables, problem.game().position().board().seeds(), &Control::new())?;
+                let analysis = engine.analyse(problem.game(), limits, &Control::new(), |_| {});
+                name_damage(tables);
+                output(&analysis, *json)
             })
         });
     }
@@ -67,10 +71,13 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let problem = super::games::problem(&position, moves.as_deref().unwrap_or(""), options)?;
     let limits = if *infinite { Limits::default() } else { effort.limits(DEFAULT_MILLISECONDS) };
     let mut engine = effort.engine(threads.count_or(effort.is_counted().then_some(1)), tables)?;
+    let control = interruption::catch()?;
+    wait_for(tables, problem.game().position().board().seeds(), &control)?;
     let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
     let show = |so_far: &PositionAnalysis| live.set_message(text(so_far));
-    let analysis = engine.analyse(problem.game(), &limits, &interruption::catch()?, show);
+    let analysis = engine.analyse(problem.game(), &limits, &control, show);
     live.finish_and_clear();
+    name_damage(tables);
     Ok(io::stdout().write_all(output(&analysis, *json)?.as_bytes())?)
 }
 

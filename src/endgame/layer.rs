@@ -1,178 +1,144 @@
-//! One table file: the values of all boards with one number of seeds. See docs/table-format.md.
+//! One open table file: the values of all boards with one number of seeds. No value leaves it
+//! before its bytes have passed a checksum.
 
-use std::io::{self, Write};
-
-use super::index::Layout;
-use crate::{
-    format::{FileError, FileErrorKind, Format, HEADER_BYTES, NamedBytes, Stored},
-    game::{Board, Lead, Rules, Span},
-    prefetch::prefetch,
+use std::{
+    panic::RefUnwindSafe,
+    sync::{
+        OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
-pub(crate) const FORMAT: Format = Format { kind: *b"TABL", version: 1, name: "table" };
+use super::{
+    contents::{
+        Entries, FORMAT, PREAMBLE_BYTES, Packing, TANGLE_BYTES, Tangle, identity, tangles_start,
+    },
+    index::Layout,
+};
+use crate::{
+    control::{Control, Stopped},
+    format::{Blocks, FileError, FileErrorKind, NamedBytes, Stored},
+    game::{Board, Lead, Rules, Span},
+};
 
-/// The rules, the seeds, the bits an entry, five zeros, and the count of boards in loops.
-const PREAMBLE_BYTES: usize = 16;
-/// An entry's number in six bytes, and the two ends of its span.
-const TANGLE_BYTES: usize = 8;
+/// The file on disk that a layer's bytes are mapped from.
+pub(crate) trait Origin: Send + Sync + RefUnwindSafe {
+    /// What has been done to the file since it was opened, if anything.
+    fn change(&self) -> Option<FileErrorKind>;
 
-pub(crate) fn file_name(rules: Rules, seeds: u8) -> String {
-    format!("{rules}-{seeds:02}.tb")
+    /// Adds how to mend the file.
+    fn advise(&self, error: FileError) -> FileError;
+
+    /// The command that brings the file's folder up to the present format.
+    fn upgrade_command(&self) -> String;
 }
 
-/// The size of a layer's file, but for its few tangled boards.
-pub(crate) fn file_bytes(rules: Rules, seeds: u8) -> u64 {
-    let values = Packing::new(rules, seeds).bytes(Layout::new(seeds).entries());
-    (HEADER_BYTES + PREAMBLE_BYTES) as u64 + values
-}
-
-/// A board whose value took a search, because it depends on which boards of its loop were seen.
-/// For targets outside `span` it behaves like any other.
+/// What a look-up does in a file of format 1 that has not passed yet. Its one checksum takes a read
+/// of the whole file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Tangle {
-    pub entry: u64,
-    pub span: Span,
+pub(super) enum Unchecked {
+    CheckNow,
+    Skip,
 }
 
-impl Tangle {
-    fn encode(self) -> [u8; TANGLE_BYTES] {
-        let mut bytes = self.entry.to_le_bytes();
-        [bytes[6], bytes[7]] = [self.span.low, self.span.high].map(|end| end.0.cast_unsigned());
-        bytes
-    }
-
-    fn decode(mut bytes: [u8; TANGLE_BYTES]) -> Self {
-        let [low, high] = [6, 7].map(|at| Lead(std::mem::take(&mut bytes[at]).cast_signed()));
-        Self { entry: u64::from_le_bytes(bytes), span: Span { low, high } }
-    }
-}
-
-/// How entries are packed. Each is the half seeds that the mover takes. Abapa never splits a seed,
-/// so there the last bit is dropped.
-#[derive(Clone, Copy, Debug)]
-struct Packing {
-    dropped_bits: u8,
-    bits: u8,
-}
-
-impl Packing {
-    fn new(rules: Rules, seeds: u8) -> Self {
-        let dropped_bits = Lead::step(rules).0.trailing_zeros() as u8;
-        let largest = (2 * seeds) >> dropped_bits;
-        Self { dropped_bits, bits: largest.max(1).ilog2() as u8 + 1 }
-    }
-
-    /// Whole groups of eight entries, and a spare byte so that any entry can be read as two bytes.
-    fn bytes(self, entries: u64) -> u64 {
-        entries.div_ceil(8) * u64::from(self.bits) + 1
-    }
-
-    fn write(self, entries: &[u8], file: &mut dyn Write) -> io::Result<()> {
-        let mut packed = Vec::new();
-        for batch in entries.chunks(1 << 18) {
-            packed.clear();
-            for group in batch.chunks(8) {
-                let push = |word: u64, halves: &u8| {
-                    word << self.bits | u64::from(halves >> self.dropped_bits)
-                };
-                let word = group.iter().rev().fold(0_u64, push);
-                let end = packed.len() + usize::from(self.bits);
-                packed.extend_from_slice(&word.to_le_bytes());
-                packed.truncate(end);
-            }
-            file.write_all(&packed)?;
-        }
-        file.write_all(&[0])
-    }
-}
-
-/// What a layer's file says, with a byte for each entry.
-pub(crate) struct Contents<L> {
-    pub halves_taken: L,
-    /// The boards whose value rests on the repetition rule.
-    pub loop_boards: u64,
-    /// In order of entry.
-    pub tangles: Vec<Tangle>,
-}
-
-impl<L: AsRef<[u8]>> Contents<L> {
-    pub fn write_body(&self, rules: Rules, seeds: u8, file: &mut dyn Write) -> io::Result<()> {
-        file.write_all(&identity(rules, seeds))?;
-        file.write_all(&self.loop_boards.to_le_bytes())?;
-        Packing::new(rules, seeds).write(self.halves_taken.as_ref(), file)?;
-        self.tangles.iter().try_for_each(|tangle| file.write_all(&tangle.encode()))
-    }
-}
-
-fn identity(rules: Rules, seeds: u8) -> [u8; 8] {
-    [rules.code(), seeds, Packing::new(rules, seeds).bits, 0, 0, 0, 0, 0]
-}
-
-#[derive(Debug)]
 pub(crate) struct Layer {
-    file: Stored,
+    blocks: Blocks,
     packing: Packing,
     layout: Layout,
-    loop_boards: u64,
     tangles_start: usize,
+    origin: Option<Box<dyn Origin>>,
+    damage: OnceLock<FileError>,
+    is_damage_reported: AtomicBool,
+    is_check_begun: AtomicBool,
 }
 
 impl Layer {
-    /// Checks that `file` holds the layer that it should.
+    /// Checks that `file` holds the layer that it should, without reading its values.
     pub fn new(file: NamedBytes, rules: Rules, seeds: u8) -> Result<Self, FileError> {
         let file = Stored::new(file, FORMAT)?;
-        let (packing, layout) = (Packing::new(rules, seeds), Layout::new(seeds));
-        let tangles_start = PREAMBLE_BYTES as u64 + packing.bytes(layout.entries());
-        let fields = file.body().as_chunks().0;
-        if fields.first() != Some(&identity(rules, seeds)) {
-            let complaint = format!("not the {rules} table for {seeds} seeds");
-            return Err(file.error(FileErrorKind::Unsuitable(complaint)));
+        Self::from_stored(file.clone(), rules, seeds).map_err(|kind| file.error(kind))
+    }
+
+    fn from_stored(file: Stored, rules: Rules, seeds: u8) -> Result<Self, FileErrorKind> {
+        let blocks =
+            if file.version() < 2 { Blocks::without_sums(file) } else { Blocks::new(file)? };
+        let (contents, tangles_start) = (blocks.unchecked(), tangles_start(rules, seeds));
+        let tangle_bytes = (contents.len() as u64).checked_sub(tangles_start);
+        if blocks.has_sums() {
+            blocks.check(0..contents.len().min(PREAMBLE_BYTES))?;
         }
-        let rest = (file.body().len() as u64).checked_sub(tangles_start);
-        if rest.is_none_or(|bytes| bytes % TANGLE_BYTES as u64 != 0) {
-            return Err(file.error(FileErrorKind::Damaged("its length does not fit its seeds")));
+        if !contents.starts_with(&identity(rules, seeds)) {
+            // No other layer has just this length.
+            return Err(match tangle_bytes {
+                Some(0) => FileErrorKind::Damaged("it misstates its rules or seeds"),
+                _ => FileErrorKind::Unsuitable(format!("not the {rules} table for {seeds} seeds")),
+            });
         }
-        let loop_boards = u64::from_le_bytes(fields[1]);
-        Ok(Self { file, packing, layout, loop_boards, tangles_start: tangles_start as usize })
+        if tangle_bytes.is_none_or(|bytes| bytes % TANGLE_BYTES as u64 != 0) {
+            return Err(FileErrorKind::Damaged("its length does not fit its seeds"));
+        }
+        let tangles_start = tangles_start as usize;
+        if blocks.has_sums() && tangles_start < contents.len() {
+            blocks.check(tangles_start..contents.len())?;
+        }
+        Ok(Self {
+            blocks,
+            packing: Packing::new(rules, seeds),
+            layout: Layout::new(seeds),
+            tangles_start,
+            origin: None,
+            damage: OnceLock::new(),
+            is_damage_reported: AtomicBool::new(false),
+            is_check_begun: AtomicBool::new(false),
+        })
+    }
+
+    pub fn mapped_from(self, origin: impl Origin + 'static) -> Self {
+        Self { origin: Some(Box::new(origin)), ..self }
     }
 
     pub fn file(&self) -> &Stored {
-        &self.file
+        self.blocks.file()
     }
 
     pub fn layout(&self) -> &Layout {
         &self.layout
     }
 
-    pub fn loop_boards(&self) -> u64 {
-        self.loop_boards
+    /// The value of a board of this layer, whose opponent's row must have a matrix row. `None` if
+    /// its bytes have not passed.
+    #[inline]
+    pub(super) fn lead(&self, board: Board, unchecked: Unchecked) -> Option<Lead> {
+        let entries = Entries::new(self.blocks.unchecked(), self.packing);
+        let (entry, seeds) = (self.layout.entry(board), self.layout.seeds());
+        let at = entries.place(entry);
+        // A checksum is no guard against a forged file, which must still give leads in range.
+        (self.blocks.has_pair_passed(at) || self.check_pair(at, unchecked))
+            .then(|| Lead::from_halves_taken(entries.get(entry).min(2 * seeds), seeds))
     }
 
-    #[inline]
-    pub fn entries(&self) -> Entries<'_> {
-        Entries { bytes: &self.file.body()[PREAMBLE_BYTES..], packing: self.packing }
-    }
-
-    /// The value of a board of this layer, whose opponent's row must have a matrix row.
-    #[inline]
-    pub fn lead(&self, board: Board) -> Lead {
-        let seeds = self.layout.seeds();
-        // Files are not read through when opened, so a damaged one must give leads in range.
-        Lead::from_halves_taken(self.entries().get(self.layout.entry(board)).min(2 * seeds), seeds)
+    #[cold]
+    fn check_pair(&self, at: usize, unchecked: Unchecked) -> bool {
+        if self.damage().is_some() {
+            false
+        } else if self.blocks.has_sums() {
+            self.blocks.check(at..at + 2).map_err(|damage| self.condemn(damage)).is_ok()
+        } else {
+            if unchecked == Unchecked::CheckNow {
+                let _never_stopped = self.check(&Control::new());
+            }
+            self.blocks.has_all_passed()
+        }
     }
 
     #[inline]
     pub fn prefetch(&self, board: Board) {
-        self.entries().prefetch(self.layout.entry(board));
+        Entries::new(self.blocks.unchecked(), self.packing).prefetch(self.layout.entry(board));
     }
 
-    pub fn tangles(&self) -> impl Iterator<Item = Tangle> {
-        self.tangle_records().iter().copied().map(Tangle::decode)
-    }
-
-    /// The span of a board of this layer, if it is tangled. Its opponent's row must have a matrix row.
+    /// The span of a board of this layer, if it is tangled. The board's value must have been found.
     pub fn tangle(&self, board: Board) -> Option<Span> {
-        let records = self.tangle_records();
+        let records = Some(self.tangle_records()).filter(|records| !records.is_empty())?;
         let entry = self.layout.entry(board);
         let at = records.binary_search_by_key(&entry, |&bytes| Tangle::decode(bytes).entry).ok()?;
         let (span, any) = (Tangle::decode(records[at]).span, Span::any(self.layout.seeds()));
@@ -181,28 +147,80 @@ impl Layer {
     }
 
     fn tangle_records(&self) -> &[[u8; TANGLE_BYTES]] {
-        self.file.body()[self.tangles_start..].as_chunks().0
+        self.blocks.unchecked()[self.tangles_start..].as_chunks().0
     }
 }
 
-/// A layer's packed values.
-#[derive(Clone, Copy)]
-pub(crate) struct Entries<'a> {
-    bytes: &'a [u8],
-    packing: Packing,
-}
-
-impl Entries<'_> {
+/// Reading in bulk. Each of these panics unless the whole file has passed [`check`](Self::check).
+impl Layer {
     #[inline]
-    pub fn get(self, entry: u64) -> u8 {
-        let bit = entry * u64::from(self.packing.bits);
-        let pair = &self.bytes[(bit / 8) as usize..][..2];
-        let field = u16::from_le_bytes([pair[0], pair[1]]) >> (bit % 8);
-        (field as u8 & ((1 << self.packing.bits) - 1)) << self.packing.dropped_bits
+    pub fn contents(&self) -> &[u8] {
+        assert!(self.blocks.has_all_passed(), "a layer is checked before it is read in bulk");
+        self.blocks.unchecked()
     }
 
     #[inline]
-    fn prefetch(self, entry: u64) {
-        prefetch(&self.bytes[(entry * u64::from(self.packing.bits) / 8) as usize]);
+    pub fn entries(&self) -> Entries<'_> {
+        Entries::new(self.contents(), self.packing)
+    }
+
+    pub fn loop_boards(&self) -> u64 {
+        u64::from_le_bytes(self.contents().as_chunks().0[1])
+    }
+
+    pub fn tangles(&self) -> impl Iterator<Item = Tangle> {
+        self.contents()[self.tangles_start..].as_chunks().0.iter().copied().map(Tangle::decode)
+    }
+}
+
+/// Finding damage, and telling of it.
+impl Layer {
+    /// Reads the file through, unless that has been done. [`damage`](Self::damage) has the result.
+    pub fn check(&self, control: &Control) -> Result<(), Stopped> {
+        if self.damage().is_none() {
+            self.blocks.check_all(control)?.unwrap_or_else(|damage| self.condemn(damage));
+        }
+        Ok(())
+    }
+
+    /// What has been found wrong so far.
+    pub fn damage(&self) -> Option<&FileError> {
+        self.damage.get()
+    }
+
+    /// Whether the file is of format 1.
+    pub fn is_old(&self) -> bool {
+        !self.blocks.has_sums()
+    }
+
+    /// Whether no value can be had before the whole file is read.
+    pub(super) fn needs_whole_check(&self) -> bool {
+        self.is_old() && !self.blocks.has_all_passed() && self.damage().is_none()
+    }
+
+    /// True for the first caller, if the layer needs such a check.
+    pub(super) fn claim_whole_check(&self) -> bool {
+        self.needs_whole_check() && !self.is_check_begun.swap(true, Relaxed)
+    }
+
+    /// The damage, for the first caller after it was found.
+    pub(super) fn new_damage(&self) -> Option<&FileError> {
+        self.damage().filter(|_| !self.is_damage_reported.swap(true, Relaxed))
+    }
+
+    /// Whether the file has been changed in place. That counts as damage, since blocks that have
+    /// passed are not checked again.
+    pub fn notice_change(&self) -> bool {
+        let change = self.origin.as_ref().and_then(|origin| origin.change());
+        change.map(|kind| self.condemn(kind)).is_some()
+    }
+
+    pub(super) fn upgrade_command(&self) -> Option<String> {
+        self.origin.as_ref().filter(|_| self.is_old()).map(|origin| origin.upgrade_command())
+    }
+
+    fn condemn(&self, damage: FileErrorKind) {
+        let error = self.file().error(damage);
+        self.damage.get_or_init(|| self.origin.iter().fold(error, |error, on| on.advise(error)));
     }
 }

@@ -1,10 +1,12 @@
 //! Exact endgame tables: their layout, looking boards up, and playing from them.
 
+pub(crate) mod contents;
 pub(crate) mod index;
 pub(crate) mod layer;
 pub(crate) mod loops;
 mod solver;
 mod tables;
+mod trust;
 
 pub(crate) use solver::{Question, Root, solve, solve_game};
 pub use tables::{TableError, Tables};

@@ -3,10 +3,12 @@
 use std::{fmt, sync::Arc};
 
 use super::{
+    contents::file_name,
     index::has_matrix_row,
-    layer::{Layer, file_name},
+    layer::{Layer, Unchecked},
 };
 use crate::{
+    control::Control,
     format::{FileError, NamedBytes},
     game::{ALL_SEEDS, Board, Ending, Lead, Position, Rules, Span},
 };
@@ -26,6 +28,9 @@ static BUILT_IN_AWARI: &[&[u8]] = assets!("awari": "00" "01" "02" "03" "04" "05"
 
 /// Exact values for every board up to some number of seeds. Clones share the data.
 ///
+/// No value is given before its bytes have passed a checksum. That is checked on first use, and
+/// takes microseconds, except in a file of format 1, which must then be read whole.
+///
 /// ```
 /// use bonduc::{Rules, Tables};
 ///
@@ -36,9 +41,19 @@ static BUILT_IN_AWARI: &[&[u8]] = assets!("awari": "00" "01" "02" "03" "04" "05"
 /// ```
 #[derive(Clone)]
 pub struct Tables {
-    rules: Rules,
+    pub(super) rules: Rules,
     /// By seeds, from none up.
-    layers: Vec<Arc<Layer>>,
+    pub(super) layers: Vec<Arc<Layer>>,
+    pub(super) unchecked: Unchecked,
+    pub(super) gap: Option<Gap>,
+}
+
+/// A bad file just above the last layer.
+#[derive(Clone)]
+pub(super) struct Gap {
+    pub error: TableError,
+    /// How far the tables would reach if all their files were sound.
+    pub promised_seeds: u8,
 }
 
 impl Tables {
@@ -53,18 +68,20 @@ impl Tables {
             let layer = Layer::new(NamedBytes::new(name, bytes), rules, seeds);
             Arc::new(layer.expect("the tests verify the built-in tables"))
         });
-        Self { rules, layers: layers.collect() }
+        Self { layers: layers.collect(), ..Self::empty(rules) }
     }
 
     /// Adds the next layer, that of [`max_seeds`](Self::max_seeds) plus one, from the bytes of its
     /// file. All of them are checked.
     pub fn add_layer(&mut self, bytes: Vec<u8>) -> Result<(), TableError> {
         // Past the last layer, that one is replaced.
-        let seeds = self.next_seeds().min(ALL_SEEDS);
+        let seeds = (self.max_seeds() + 1).min(ALL_SEEDS);
         let file = NamedBytes::new(file_name(self.rules, seeds), bytes);
         let layer = Layer::new(file, self.rules, seeds)?;
-        layer.file().check()?;
+        let _never_stopped = layer.check(&Control::new());
+        layer.damage().cloned().map_or(Ok(()), Err)?;
         self.layers.truncate(seeds.into());
+        self.gap = None;
         self.push(layer);
         Ok(())
     }
@@ -74,13 +91,19 @@ impl Tables {
         self.rules
     }
 
-    /// The most seeds that may be left in the pits for a board to be in the tables.
+    /// The most seeds that may be left in the pits for a board to be in the tables. It falls if a
+    /// layer turns out to be damaged: see [`bad_file`](Self::bad_file).
     pub fn max_seeds(&self) -> u8 {
-        self.layers.len().saturating_sub(1) as u8
+        let is_usable = |layer: &&Arc<Layer>| {
+            layer.damage().is_none()
+                && (self.unchecked == Unchecked::CheckNow || !layer.needs_whole_check())
+        };
+        self.layers.iter().take_while(is_usable).count().saturating_sub(1) as u8
     }
 
     /// The mover's final lead in seeds with best play, stores included and playing on past 25, if
     /// the tables hold the position and follow its rules. It takes no earlier board into account.
+    /// Damaged bytes give `None`, never a wrong lead.
     pub fn final_lead(&self, position: Position) -> Option<i32> {
         let board = Some(position.board()).filter(|board| board.rules() == self.rules)?;
         Some((self.probe(board)? + Lead::in_stores(board)).0.into())
@@ -92,7 +115,11 @@ impl Tables {
     pub(crate) fn probe(&self, board: Board) -> Option<Lead> {
         debug_assert_eq!(board.rules(), self.rules);
         let layer = self.layers.get(usize::from(board.seeds()))?;
-        Some(if has_matrix_row(board.other()) { layer.lead(board) } else { self.look_ahead(board) })
+        if has_matrix_row(board.other()) {
+            layer.lead(board, self.unchecked)
+        } else {
+            self.look_ahead(board)
+        }
     }
 
     /// Starts to fetch what a probe of `board` will read.
@@ -102,30 +129,25 @@ impl Tables {
         layer.filter(|_| has_matrix_row(board.other())).inspect(|layer| layer.prefetch(board));
     }
 
-    /// Reads every file through, and names those that fail their checksum.
-    pub(crate) fn damaged_files(&self) -> Vec<TableError> {
-        self.layers.iter().filter_map(|layer| layer.file().check().err()).collect()
-    }
-
     /// The best of a board's moves by the tables, which must hold the board's layer.
     #[inline(never)]
-    pub(crate) fn look_ahead(&self, board: Board) -> Lead {
-        let leads = board.moves().map(|pit| {
-            let next = board.play(pit);
-            Lead::of(next.captured_since(board)) - self.layer(next.seeds()).lead(next)
-        });
-        leads.max().unwrap_or_else(|| Ending::NoMove.lead_from_pits(board))
+    pub(crate) fn look_ahead(&self, board: Board) -> Option<Lead> {
+        let mut best = None;
+        for next in board.moves().map(|pit| board.play(pit)) {
+            let reply = self.layer(next.seeds()).lead(next, self.unchecked)?;
+            best = best.max(Some(Lead::of(next.captured_since(board)) - reply));
+        }
+        best.or_else(|| Some(Ending::NoMove.lead_from_pits(board)))
     }
 
-    /// The span of a tangled board. The tables must hold its layer.
+    /// The span of a tangled board. A probe of it must have succeeded.
     pub(crate) fn tangle(&self, board: Board) -> Option<Span> {
-        let layer = self.layer(board.seeds());
-        (layer.loop_boards() > 0 && has_matrix_row(board.other())).then(|| layer.tangle(board))?
+        has_matrix_row(board.other()).then(|| self.layer(board.seeds()).tangle(board))?
     }
 
     /// No layers yet, for a build from nothing.
     pub(crate) fn empty(rules: Rules) -> Self {
-        Self { rules, layers: Vec::new() }
+        Self { rules, layers: Vec::new(), unchecked: Unchecked::CheckNow, gap: None }
     }
 
     /// The seeds of the first layer that is lacking.
@@ -141,6 +163,11 @@ impl Tables {
     pub(crate) fn push(&mut self, layer: Layer) {
         assert_eq!(layer.layout().seeds(), self.next_seeds());
         self.layers.push(Arc::new(layer));
+    }
+
+    /// Records the bad file that keeps the tables from reaching `promised_seeds`.
+    pub(crate) fn end_before(&mut self, error: TableError, promised_seeds: u8) {
+        self.gap = Some(Gap { error, promised_seeds });
     }
 }
 

@@ -210,6 +210,27 @@ impl Engine {
         self.endgames[rules as usize].get_or_insert_with(open).clone()
     }
 
+    /// Gets the tables ready for timed play without waiting for them, and reports new bad files.
+    pub(crate) fn prepare_tables(
+        &mut self,
+        rules: Rules,
+        mut on_error: impl FnMut(&TableError),
+    ) -> Tables {
+        let tables = self.open_tables(rules, &mut on_error);
+        tables.check_in_background();
+        tables.new_damage().for_each(on_error);
+        tables
+    }
+
+    /// Waits for any layers of format 1 that play from `game` can reach, so that a result doesn't
+    /// depend on how far their check has come. Once stopped, the work does without them.
+    pub(crate) fn wait_for_tables(&mut self, game: &Game, control: &Control) -> Tables {
+        let board = game.position().board();
+        let tables = self.open_tables(board.rules(), |_| {});
+        let _stopped = tables.wait_for(board.seeds(), &control.silent());
+        tables
+    }
+
     /// Forgets earlier searches, so that the next gives what a new engine would.
     pub fn new_game(&mut self) {
         self.tt.clear();
@@ -257,7 +278,24 @@ impl Engine {
         on_event: &mut dyn FnMut(Event<'_>),
     ) -> Vec<Info> {
         let rules = game.position().rules();
-        self.open_tables(rules, |error| on_event(Event::BadTable(error)));
+        let tables = self.open_tables(rules, |error| on_event(Event::BadTable(error)));
+        if limits.is_repeatable() {
+            self.wait_for_tables(game, control);
+        } else {
+            tables.check_in_background();
+        }
+        let lines = self.think_at_skill_level(game, limits, control, on_event);
+        tables.new_damage().for_each(|error| on_event(Event::BadTable(error)));
+        lines
+    }
+
+    fn think_at_skill_level(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        on_event: &mut dyn FnMut(Event<'_>),
+    ) -> Vec<Info> {
         let options = self.options;
         let Some(handicap) = self.skill.handicap() else {
             let on_line = &mut |info: &Info| on_event(Event::Line(info));
@@ -290,9 +328,16 @@ impl Engine {
         control: &Control,
         on_line: Option<&mut dyn FnMut(&Info)>,
     ) -> Vec<Info> {
-        let endgames = &self.open_tables(game.position().rules(), |_| {});
+        let tables = self.open_tables(game.position().rules(), |_| {});
+        let endgames = &tables.for_search();
         let (options, network) = (&options, &*self.network);
-        Search { game, limits, options, control, network, endgames }.run(&mut self.tt, on_line)
+        let search = Search { game, limits, options, control, network, endgames };
+        let lines = search.run(&mut self.tt, on_line);
+        // A file that was written to meanwhile may have given wrong values, which must not be kept.
+        if endgames.notice_changes() {
+            self.tt.clear();
+        }
+        lines
     }
 }
 

@@ -2,20 +2,28 @@
 
 use std::{
     io,
+    panic::{RefUnwindSafe, UnwindSafe},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 /// A file that can't be read, written or trusted. It displays as the path and what is wrong.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {kind}", path.display())]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}: {kind}{advice}", path.display())]
 pub struct FileError {
     path: PathBuf,
-    kind: FileErrorKind,
+    kind: Arc<FileErrorKind>,
+    advice: String,
 }
 
 impl FileError {
     pub(crate) fn new(path: &Path, kind: impl Into<FileErrorKind>) -> Self {
-        Self { path: path.to_owned(), kind: kind.into() }
+        Self { path: path.to_owned(), kind: Arc::new(kind.into()), advice: String::new() }
+    }
+
+    /// The same error, ending in what the user can do about it, if anything.
+    pub(crate) fn with_advice(self, advice: Option<String>) -> Self {
+        Self { advice: advice.map_or(String::new(), |advice| format!("; {advice}")), ..self }
     }
 
     /// The file or folder at fault.
@@ -27,6 +35,10 @@ impl FileError {
         &self.kind
     }
 }
+
+/// It never changes, which the compiler can't see through an `io::Error`.
+impl UnwindSafe for FileError {}
+impl RefUnwindSafe for FileError {}
 
 /// What is wrong with a file.
 #[derive(Debug, thiserror::Error)]

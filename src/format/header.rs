@@ -13,6 +13,8 @@ const BODY_BYTES: usize = 16;
 const BODY_CHECKSUM: usize = 24;
 const HEADER_CHECKSUM: usize = 60;
 
+const BAD_CHECKSUM: FileErrorKind = FileErrorKind::Damaged("the header fails its checksum");
+
 /// A kind of file.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Format {
@@ -25,6 +27,7 @@ pub(crate) struct Format {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Header {
+    pub version: u32,
     pub body_bytes: u64,
     pub body_checksum: u32,
 }
@@ -35,7 +38,7 @@ impl Header {
         let mut put = |at: usize, field: &[u8]| bytes[at..][..field.len()].copy_from_slice(field);
         put(0, &MAGIC);
         put(KIND, &format.kind);
-        put(VERSION, &format.version.to_le_bytes());
+        put(VERSION, &self.version.to_le_bytes());
         put(BODY_BYTES, &self.body_bytes.to_le_bytes());
         put(BODY_CHECKSUM, &self.body_checksum.to_le_bytes());
         let (fields, checksum) = bytes.split_at_mut(HEADER_CHECKSUM);
@@ -45,6 +48,9 @@ impl Header {
 
     /// Reads the header of a whole file and checks the file's length, without reading its body.
     pub fn decode(file: &[u8], format: Format) -> Result<Self, FileErrorKind> {
+        if file.first_chunk().is_some_and(|bytes| has_damaged_label(bytes, format)) {
+            return Err(BAD_CHECKSUM);
+        }
         if !MAGIC.iter().chain(&format.kind).zip(file).all(|(ours, theirs)| ours == theirs) {
             return Err(FileErrorKind::Foreign(format.name));
         }
@@ -57,9 +63,8 @@ impl Header {
         if version > format.version {
             return Err(FileErrorKind::Newer { found: version, known: format.version });
         }
-        let checksum = u32::from_le_bytes(field(bytes, HEADER_CHECKSUM));
-        if checksum != crc32fast::hash(&bytes[..HEADER_CHECKSUM]) {
-            return Err(FileErrorKind::Damaged("the header fails its checksum"));
+        if !passes_checksum(bytes) {
+            return Err(BAD_CHECKSUM);
         }
         let body_bytes = u64::from_le_bytes(field(bytes, BODY_BYTES));
         let expected = body_bytes.saturating_add(HEADER_BYTES as u64);
@@ -69,8 +74,27 @@ impl Header {
         if found > expected {
             return Err(FileErrorKind::Damaged("it goes on past its stated end"));
         }
-        Ok(Self { body_bytes, body_checksum: u32::from_le_bytes(field(bytes, BODY_CHECKSUM)) })
+        Ok(Self {
+            version,
+            body_bytes,
+            body_checksum: u32::from_le_bytes(field(bytes, BODY_CHECKSUM)),
+        })
     }
+}
+
+fn passes_checksum(header: &[u8; HEADER_BYTES]) -> bool {
+    crc32fast::hash(&header[..HEADER_CHECKSUM]).to_le_bytes() == field(header, HEADER_CHECKSUM)
+}
+
+/// Damage to the magic, kind or version would make a file look foreign or newer. It shows in that
+/// the header passes its checksum once they are put right.
+fn has_damaged_label(header: &[u8; HEADER_BYTES], format: Format) -> bool {
+    (1..=format.version).any(|version| {
+        let mut mended = *header;
+        mended[..BODY_BYTES]
+            .copy_from_slice(&[&MAGIC[..], &format.kind, &version.to_le_bytes()].concat());
+        mended != *header && passes_checksum(&mended)
+    })
 }
 
 fn field<const N: usize>(header: &[u8; HEADER_BYTES], at: usize) -> [u8; N] {

@@ -7,7 +7,10 @@ use std::{
 
 use bytes::Bytes;
 
-use super::{FileError, FileErrorKind, Format, HEADER_BYTES, header::Header};
+use super::{
+    error::{FileError, FileErrorKind},
+    header::{Format, HEADER_BYTES, Header},
+};
 
 /// A whole file, which may be mapped from disk, in memory, or built into the program.
 #[derive(Debug)]
@@ -28,13 +31,13 @@ impl NamedBytes {
 pub(crate) struct Stored {
     name: PathBuf,
     body: Bytes,
-    body_checksum: u32,
+    header: Header,
 }
 
 impl Stored {
     pub fn new(NamedBytes { name, bytes }: NamedBytes, format: Format) -> Result<Self, FileError> {
         let header = Header::decode(&bytes, format).map_err(|kind| FileError::new(&name, kind))?;
-        Ok(Self { name, body: bytes.slice(HEADER_BYTES..), body_checksum: header.body_checksum })
+        Ok(Self { name, body: bytes.slice(HEADER_BYTES..), header })
     }
 
     /// Lets go of a mapped file, so that its owner may write over it.
@@ -47,13 +50,29 @@ impl Stored {
         &self.body
     }
 
+    pub(super) fn shared_body(&self) -> &Bytes {
+        &self.body
+    }
+
+    /// The version of its format that the file was written in.
+    pub fn version(&self) -> u32 {
+        self.header.version
+    }
+
+    /// That of the body, as the header states it.
+    pub fn checksum(&self) -> u32 {
+        self.header.body_checksum
+    }
+
     /// Reads the whole body and compares it with its checksum.
     pub fn check(&self) -> Result<(), FileError> {
-        if crc32fast::hash(self.body()) == self.body_checksum {
-            Ok(())
-        } else {
-            Err(self.error(FileErrorKind::Damaged("the contents fail their checksum")))
-        }
+        self.compare(crc32fast::hash(self.body())).map_err(|kind| self.error(kind))
+    }
+
+    /// Compares the checksum of the body, as it was read, with the header's.
+    pub(super) fn compare(&self, checksum: u32) -> Result<(), FileErrorKind> {
+        let damage = FileErrorKind::Damaged("the contents fail their checksum");
+        if checksum == self.checksum() { Ok(()) } else { Err(damage) }
     }
 
     /// An error that names this file.
@@ -71,7 +90,11 @@ pub(crate) fn write_sealed(
     file.write_all(&[0; HEADER_BYTES])?;
     let mut body = Summed { file: &mut file, bytes: 0, hasher: crc32fast::Hasher::new() };
     fill(&mut body)?;
-    let header = Header { body_bytes: body.bytes, body_checksum: body.hasher.finalize() };
+    let header = Header {
+        version: format.version,
+        body_bytes: body.bytes,
+        body_checksum: body.hasher.finalize(),
+    };
     file.rewind()?;
     file.write_all(&header.encode(format))
 }

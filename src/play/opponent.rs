@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use crate::{
     control::Control,
-    engine::{Engine, OptionError, Setting, SkillLevel},
+    endgame::TableError,
+    engine::{Engine, Event, OptionError, Setting, SkillLevel},
     game::{Game, Move, Outcome, Value, ValuedMove},
     search::{Info, Limits},
 };
@@ -19,6 +20,8 @@ pub(crate) struct Opponent {
     engine: Engine,
     pub level: SkillLevel,
     limits: Limits,
+    /// The tables that searches have found damaged, until the caller has told of them.
+    pub bad_tables: Vec<TableError>,
 }
 
 impl Opponent {
@@ -30,7 +33,7 @@ impl Opponent {
     ) -> Result<Self, OptionError> {
         engine.apply(Setting::Seed(seed))?;
         engine.apply(Setting::OwnBook(true))?;
-        Ok(Self { engine, level, limits: Limits::move_time(time) })
+        Ok(Self { engine, level, limits: Limits::move_time(time), bad_tables: Vec::new() })
     }
 
     /// `None` if the game is over.
@@ -66,6 +69,12 @@ impl Opponent {
         if level != SkillLevel::FULL {
             self.engine.new_game();
         }
-        self.engine.search(game, &self.limits, control, |_| {}).lines.first().map(Info::valued_move)
+        let on_event = |event: Event<'_>| {
+            if let Event::BadTable(error) = event {
+                self.bad_tables.push(error.clone());
+            }
+        };
+        let found = self.engine.search(game, &self.limits, control, on_event);
+        found.lines.first().map(Info::valued_move)
     }
 }

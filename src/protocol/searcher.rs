@@ -100,10 +100,20 @@ impl Queue {
 
 /// Does jobs until the queue is closed and empty, or the output fails.
 pub(super) fn work(engine: &mut Engine, queue: &Queue, output: &Output) -> io::Result<()> {
+    let mut has_advised = false;
     while let Some(job) = queue.current() {
         match job {
             Job::Set(setting) => engine.apply(setting).unwrap_or_else(|error| output.error(&error)),
-            Job::OpenTables(rules) => drop(engine.open_tables(rules, |error| output.error(error))),
+            Job::OpenTables(rules) => {
+                let tables = engine.prepare_tables(rules, |error| output.error(error));
+                if let Some(advice) = tables.upgrade_advice().filter(|_| !has_advised) {
+                    output.send(
+                        &Reply::Note(advice.replace(char::is_control, " ")),
+                        Dialect::default(),
+                    );
+                    has_advised = true;
+                }
+            }
             Job::NewGame => engine.new_game(),
             Job::Go(go) => answer(engine, &go, output),
         }

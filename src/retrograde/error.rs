@@ -12,12 +12,14 @@ pub(crate) enum BuildError {
     File(#[from] TableError),
     #[error("{0}; move it away to build this table")]
     InTheWay(TableError),
-    #[error("another build is at work in {}", .0.display())]
+    #[error("another build or upgrade is at work in {}", .0.display())]
     Busy(PathBuf),
     #[error("no memory for the layer of {seeds} seeds: {cause}")]
     NoMemory { seeds: u8, cause: io::Error },
     #[error("not enough {resource}: only {} is free; try fewer --seeds", DecimalBytes(*.free))]
     NoRoom { resource: &'static str, free: u64 },
+    #[error("not enough disk for a copy of the table for {seeds} seeds: only {} is free", DecimalBytes(*.free))]
+    NoRoomToUpgrade { seeds: u8, free: u64 },
     #[error(transparent)]
     Stopped(#[from] Stopped),
 }

@@ -2,7 +2,6 @@
 
 use std::{
     fs,
-    ops::RangeInclusive,
     path::{Path, PathBuf},
 };
 
@@ -11,11 +10,12 @@ use crate::{
     control::Control,
     endgame::{
         TableError, Tables,
+        contents::{file_bytes, file_name},
         index::Layout,
-        layer::{FORMAT, Layer, file_bytes, file_name},
+        layer::Layer,
     },
     game::Rules,
-    system::{Lock, free_disk, free_memory, open_layer, remove_unfinished, write_stored},
+    system::{Lock, free_disk, free_memory, open_layer, remove_unfinished, write_layer},
 };
 
 /// What a build starts from, beside the files in its folder.
@@ -32,6 +32,13 @@ pub(crate) struct Needs {
     pub memory: u64,
 }
 
+/// Keeps other processes from writing these rules' tables in `directory`.
+pub(super) fn lock_folder(directory: &Path, rules: Rules) -> Result<Lock, BuildError> {
+    let lock = Lock::take(&directory.join(format!(".{rules}.lock")));
+    let lock = lock.map_err(|error| TableError::new(directory, error))?;
+    lock.ok_or_else(|| BuildError::Busy(directory.to_owned()))
+}
+
 /// Holds a folder against other builds, and adds layers to it.
 pub(crate) struct Build {
     directory: PathBuf,
@@ -42,9 +49,7 @@ pub(crate) struct Build {
 impl Build {
     pub fn begin(directory: &Path, rules: Rules, base: Base) -> Result<Self, BuildError> {
         fs::create_dir_all(directory).map_err(|error| TableError::new(directory, error))?;
-        let path = directory.join(format!(".{rules}.lock"));
-        let lock = Lock::take(&path).map_err(|error| TableError::new(&path, error))?;
-        let lock = lock.ok_or_else(|| BuildError::Busy(directory.to_owned()))?;
+        let lock = lock_folder(directory, rules)?;
         let tables = match base {
             Base::BuiltIn => Tables::built_in(rules),
             Base::Nothing => Tables::empty(rules),
@@ -55,21 +60,33 @@ impl Build {
     /// The layers up to `seeds` that have no sound file. Reads the others through, since damage
     /// would spread to every layer above. Damaged files are reported and will be replaced.
     pub fn lacking(
-        &self,
+        &mut self,
         seeds: u8,
+        control: &Control,
         mut report: impl FnMut(TableError),
     ) -> Result<Vec<u8>, BuildError> {
         let mut lacking = Vec::new();
-        for seeds in self.layers_up_to(seeds) {
+        let layers = self.tables.next_seeds()..=seeds;
+        let size = |seeds| self.path(seeds).metadata().map_or(0, |file| file.len());
+        for (seeds, control) in layers.clone().zip(control.parts(layers.map(size))) {
             let path = self.path(seeds);
             remove_unfinished(&path).map_err(|error| TableError::new(&self.directory, error))?;
-            match self.open(seeds).and_then(|layer| layer.file().check()) {
-                Ok(()) => continue,
-                Err(_) if !path.exists() => {}
-                Err(error) if error.kind().is_damage() => report(error),
+            if !path.exists() {
+                lacking.push(seeds);
+                continue;
+            }
+            let layer = self.open(seeds);
+            layer.iter().try_for_each(|layer| layer.check(&control))?;
+            let layer = layer.and_then(|layer| layer.damage().cloned().map_or(Ok(layer), Err));
+            match layer.map_err(|error| error.with_advice(None)) {
+                Ok(layer) if lacking.is_empty() => self.tables.push(layer),
+                Ok(_) => {}
+                Err(error) if error.kind().is_damage() => {
+                    report(error);
+                    lacking.push(seeds);
+                }
                 Err(error) => return Err(BuildError::InTheWay(error)),
             }
-            lacking.push(seeds);
         }
         Ok(lacking)
     }
@@ -97,19 +114,19 @@ impl Build {
     }
 
     /// Builds a layer on rayon's current pool, and returns how many of its boards are in loops.
-    /// Those below it must be sound.
+    /// Those below it must be in the folder.
     pub fn add(&mut self, seeds: u8, control: &Control) -> Result<u64, BuildError> {
         for below in self.tables.next_seeds()..seeds {
             self.tables.push(self.open(below)?);
         }
+        self.tables.check_all(&control.silent())?;
+        self.tables.ensure_sound()?;
         let contents = solve_layer(&self.tables, seeds, control)?;
+        // A file that was written to meanwhile may have given wrong values.
+        self.tables.ensure_sound()?;
         let rules = self.tables.rules();
-        write_stored(&self.path(seeds), FORMAT, |file| contents.write_body(rules, seeds, file))?;
+        write_layer(&self.path(seeds), |file| contents.write(rules, seeds, file))?;
         Ok(contents.loop_boards)
-    }
-
-    fn layers_up_to(&self, seeds: u8) -> RangeInclusive<u8> {
-        self.tables.next_seeds()..=seeds
     }
 
     fn path(&self, seeds: u8) -> PathBuf {

@@ -13,9 +13,11 @@ mod solve;
 mod stats;
 mod stragglers;
 mod tile;
+mod upgrade;
 mod verify;
 
 pub(crate) use error::BuildError;
 pub(crate) use folder::{Base, Build};
 pub(crate) use stats::histogram;
+pub(crate) use upgrade::Upgrade;
 pub(crate) use verify::verify;

@@ -10,8 +10,8 @@ use super::{bounds::Bounds, components::solve_every_node, plane::Plane};
 use crate::{
     control::{Control, Stopped},
     endgame::{
+        contents::{Contents, Tangle},
         index::{bare_board, row_count, rows},
-        layer::{Contents, Tangle},
         loops::{Graph, Node, Player},
     },
     game::{Board, Ending, Lead, Rules, Span},

@@ -3,10 +3,11 @@
 use super::{BuildError, bounds::Bounds, plane::Plane, repetition};
 use crate::{
     control::Control,
-    endgame::{Tables, layer::Contents},
+    endgame::{Tables, contents::Contents},
 };
 
-/// Works out the layer of `seeds` seeds, on rayon's current pool.
+/// Works out the layer of `seeds` seeds, on rayon's current pool. Those below it must have
+/// passed a check of the whole.
 pub(super) fn solve_layer(
     lower: &Tables,
     seeds: u8,

@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::BuildError;
 use crate::{
     control::{Control, Stopped},
     endgame::{
@@ -19,13 +18,12 @@ const BATCH: u64 = 1 << 20;
 type Counts = Vec<u64>;
 
 /// The leads that occur among all boards of `seeds` seeds, lowest first, each with its count.
-/// Runs on rayon's current pool.
+/// Runs on rayon's current pool. The layers up to it must have passed a check of the whole.
 pub(crate) fn histogram(
     tables: &Tables,
     seeds: u8,
     control: &Control,
-) -> Result<Vec<(Lead, u64)>, BuildError> {
-    tables.layer(seeds).file().check()?;
+) -> Result<Vec<(Lead, u64)>, Stopped> {
     let counts = count_layer(tables, seeds, control)?;
     let leads = (0..=2 * seeds).map(|halves| Lead::from_halves_taken(halves, seeds));
     Ok(leads.zip(counts).filter(|&(_, count)| count > 0).collect())
@@ -49,7 +47,9 @@ fn count_layer(tables: &Tables, seeds: u8, control: &Control) -> Result<Counts, 
                 others.iter().map(move |&other| bare_board(own, other, tables.rules()))
             })
         });
-        let taken = boards.map(|board| tables.look_ahead(board).halves_taken(seeds));
+        let taken = boards.map(|board| {
+            tables.look_ahead(board).expect("the layers have passed").halves_taken(seeds)
+        });
         control.check().map(|()| count(taken))
     });
     sum(stored, unstored.try_reduce(|| count([]), sum)?)

@@ -23,7 +23,7 @@ const GROUP_ROWS: usize = 256;
 /// which shares nothing with the builder's sweeps. Values in a loop could agree with each other and
 /// still be wrong, so a layer with loops is solved again. Returns the boards in loops.
 ///
-/// Runs on rayon's current pool.
+/// Runs on rayon's current pool. The layers up to it must have passed a check of the whole.
 pub(crate) fn verify(tables: &Tables, seeds: u8, control: &Control) -> Result<u64, BuildError> {
     let layer = tables.layer(seeds);
     check_successors(tables, layer, control)?;
@@ -68,7 +68,8 @@ fn check_boards(
 ) -> Result<(), TableError> {
     for &other in others {
         let board = bare_board(own, other, tables.rules());
-        let (stored, best) = (layer.lead(board), tables.look_ahead(board));
+        let (stored, best) =
+            tables.probe(board).zip(tables.look_ahead(board)).expect("the layers have passed");
         // A tangled board is in its successors' history, so their entries don't apply.
         if stored != best && layer.tangle(board).is_none() {
             return Err(layer.file().error(mismatch(board, stored, best)));

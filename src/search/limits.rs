@@ -69,6 +69,12 @@ impl Limits {
         !control.is_stopped() && (self.infinite || self.ponder && control.ponder_hit_at().is_none())
     }
 
+    /// Whether only depth or nodes end the search, so that it gives the same each time.
+    pub(crate) fn is_repeatable(&self) -> bool {
+        let is_timed = self.move_time.is_some() || self.clock(Side::South).is_some();
+        self.has_bound() && !is_timed && !self.infinite && !self.ponder
+    }
+
     /// Whether there is a depth, node or time limit.
     pub(crate) fn has_bound(&self) -> bool {
         self.depth.is_some()

@@ -1,5 +1,7 @@
 //! The only door to files, memory maps, locks and the machine's limits.
 
+#[cfg(unix)]
+mod bus_error;
 mod host;
 mod identity;
 mod limits;
@@ -15,5 +17,5 @@ pub(crate) use lock::Lock;
 pub(crate) use memory::{transposition_table, zeroed_pages};
 pub(crate) use read::map;
 pub use tables::default_directory;
-pub(crate) use tables::{open_layer, open_tables};
+pub(crate) use tables::{build_command, open_layer, open_tables, write_layer};
 pub(crate) use write::{remove_unfinished, write_atomically, write_stored};

@@ -15,20 +15,43 @@ use crate::{
     format::{FileError, NamedBytes},
 };
 
+/// The fields are dropped in order, so the watch ends before the addresses can be used again.
+struct Mapped {
+    #[cfg(unix)]
+    _watch: super::bus_error::Watch,
+    map: Mmap,
+}
+
+impl AsRef<[u8]> for Mapped {
+    fn as_ref(&self) -> &[u8] {
+        &self.map
+    }
+}
+
 /// Maps a file, so that only the parts that are used are ever read.
-#[expect(unsafe_code, reason = "no memory map is safe from other programs")]
 pub(crate) fn map(path: &Path) -> Result<NamedBytes, FileError> {
-    let map = || {
-        // Opening a named pipe would wait for a writer.
-        if !fs::metadata(path)?.is_file() {
-            return Err(io::Error::other("not a regular file"));
-        }
-        // SAFETY: a map is sound while its file is unchanged. Bonduc never changes a file in place:
-        // it renames a new one over it, and the map keeps the old contents.
-        unsafe { Mmap::map(&File::open(path)?) }
+    open(path).and_then(|file| map_open(&file, path)).map_err(|error| FileError::new(path, error))
+}
+
+pub(super) fn open(path: &Path) -> io::Result<File> {
+    // Opening a named pipe would wait for a writer.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    File::open(path)
+}
+
+#[expect(unsafe_code, reason = "no memory map is safe from other programs")]
+pub(super) fn map_open(file: &File, path: &Path) -> io::Result<NamedBytes> {
+    // SAFETY: a map is sound while its file is unchanged. Bonduc never changes a file in place: it
+    // renames a new one over it, and the map keeps the old contents.
+    let map = unsafe { Mmap::map(file) }?;
+    let mapped = Mapped {
+        #[cfg(unix)]
+        _watch: super::bus_error::Watch::new(path, &map),
+        map,
     };
-    let map = map().map_err(|error| FileError::new(path, error))?;
-    Ok(NamedBytes::new(path, Bytes::from_owner(map)))
+    Ok(NamedBytes::new(path, Bytes::from_owner(mapped)))
 }
 
 impl Book {

@@ -6,11 +6,14 @@ use std::{
     process::Stdio,
 };
 
-use crate::home::{Home, PROGRAM, Ran, assert_has, reseal};
+use crate::{
+    formats::{contents, table_file},
+    home::{Home, PROGRAM, Ran, assert_has},
+};
 
-const AWARI: &str = "--rules awari --dir t";
+pub const AWARI: &str = "--rules awari --dir t";
 
-fn with_awari_tables(seeds: u8) -> Home {
+pub fn with_awari_tables(seeds: u8) -> Home {
     let home = Home::new();
     home.run(&format!("tb build --seeds {seeds} {AWARI}"));
     home
@@ -77,8 +80,7 @@ fn a_second_build_in_the_folder_is_refused() {
 fn a_bad_file_is_named_and_the_engine_plays_on() {
     let home = with_awari_tables(10);
     let good = home.bytes("t/awari-10.tb");
-    let mut newer = good.clone();
-    newer[12] = 2;
+    let newer = table_file(3, contents(&good));
     for (contents, cause) in [
         (good[..1000].to_vec(), "truncated"),
         (Vec::new(), "truncated"),
@@ -115,19 +117,17 @@ fn a_build_replaces_a_damaged_file_but_no_foreign_one() {
 #[test]
 fn verify_finds_a_wrong_value_under_a_right_checksum() {
     let home = with_awari_tables(9);
-    let mut wrong = home.bytes("t/awari-09.tb");
+    let mut wrong = contents(&home.bytes("t/awari-09.tb")).to_vec();
     wrong[50_000] ^= 0b0001_0001;
-    reseal(&mut wrong);
-    home.write("t/awari-09.tb", wrong);
+    home.write("t/awari-09.tb", table_file(2, &wrong));
     home.refuses(&format!("tb verify --from 9 {AWARI}"), "but its best move gives");
 }
 
 #[test]
 fn verify_solves_the_loops_again() {
     let home = with_awari_tables(9);
-    let mut wrong = home.bytes("t/awari-09.tb");
-    wrong[64 + 8] ^= 1;
-    reseal(&mut wrong);
-    home.write("t/awari-09.tb", wrong);
+    let mut wrong = contents(&home.bytes("t/awari-09.tb")).to_vec();
+    wrong[8] ^= 1;
+    home.write("t/awari-09.tb", table_file(2, &wrong));
     home.refuses(&format!("tb verify --from 9 {AWARI}"), "its loops are wrongly solved");
 }

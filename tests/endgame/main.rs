@@ -1,10 +1,14 @@
 //! The endgame tables: their values, their files, and play from them.
 
 mod boards;
+mod damage;
 mod duel;
 mod files;
+mod formats;
 #[path = "../support/home.rs"]
 mod home;
 mod play;
+mod signals;
 mod solve;
+mod upgrade;
 mod values;

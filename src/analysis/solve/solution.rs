@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::Problem;
 use crate::{
+    endgame::TableError,
     game::{Certainty, Lead, Move, Side, Source, Total, Value, ValuedMove},
     notation::joined,
 };
@@ -15,6 +16,7 @@ pub struct Solution {
     value: Value,
     moves: Vec<ValuedMove>,
     is_inside_tables: bool,
+    bad_table: Option<TableError>,
 }
 
 impl Solution {
@@ -23,8 +25,9 @@ impl Solution {
         value: Value,
         moves: Vec<ValuedMove>,
         is_inside_tables: bool,
+        bad_table: Option<TableError>,
     ) -> Self {
-        Self { problem, value, moves, is_inside_tables }
+        Self { problem, value, moves, is_inside_tables, bad_table }
     }
 
     /// What was solved.
@@ -75,6 +78,11 @@ impl Solution {
             .then(|| self.problem.game().position().board().seeds())
     }
 
+    /// The table that can't be used, if the answer is no longer exact because of it.
+    pub fn bad_table(&self) -> Option<&TableError> {
+        self.tables_needed().and(self.bad_table.as_ref())
+    }
+
     fn totals(&self, value: Value, pv: &[Move]) -> Totals {
         let [south, north] = [Side::South, Side::North].map(|side| Seeds(self.total(value, side)));
         let [south_at_least, north_at_least] =
@@ -102,6 +110,8 @@ struct Fields {
     #[serde(flatten)]
     totals: Totals,
     moves: Vec<MoveFields>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bad_table: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -147,6 +157,7 @@ impl Serialize for Solution {
             totals: self.totals(valued.value, &valued.pv),
         });
         let (position, totals) = (self.problem.to_string(), self.totals(self.value, self.pv()));
-        Fields { position, totals, moves: moves.collect() }.serialize(serializer)
+        let bad_table = self.bad_table().map(TableError::to_string);
+        Fields { position, totals, moves: moves.collect(), bad_table }.serialize(serializer)
     }
 }

@@ -21,7 +21,8 @@ impl Engine {
     /// Proves what it can of a position and of each move, and estimates the rest.
     ///
     /// Of `limits` it heeds the time for the move. Without one it takes up to a minute inside the
-    /// tables, where it mostly needs a moment, and two seconds beyond them.
+    /// tables, where it mostly needs a moment, and two seconds beyond them. Before that it
+    /// waits until the tables of format 1 that it needs have been checked.
     ///
     /// ```
     /// use bonduc::{Certainty, Control, Engine, Game, Limits, Side};
@@ -33,15 +34,39 @@ impl Engine {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn solve(&mut self, problem: &Problem, limits: &Limits, control: &Control) -> Solution {
+        let opened = self.wait_for_tables(problem.game(), control);
+        loop {
+            let tables = opened.for_search();
+            let solution = self.solve_with(&tables, problem, limits, control);
+            // If a layer was lost on the way, start again without it.
+            tables.notice_changes();
+            if !tables.has_damaged_layer()
+                && let Some(solution) = solution
+            {
+                return solution;
+            }
+        }
+    }
+
+    /// `None` if the tables hold the root but turn out to be damaged.
+    fn solve_with(
+        &mut self,
+        tables: &Tables,
+        problem: &Problem,
+        limits: &Limits,
+        control: &Control,
+    ) -> Option<Solution> {
         let root = Root::of(problem.game());
-        let tables = self.open_tables(root.board.rules(), |_| {});
         let entry = tables.probe(root.board);
         let usual = if entry.is_some() { TIME_INSIDE_TABLES } else { TIME_BEYOND_TABLES };
         let time = limits.move_time.unwrap_or(usual);
-        let solver =
-            Solver { tables: &tables, root: &root, control, started: Instant::now(), time };
+        let solver = Solver { tables, root: &root, control, started: Instant::now(), time };
 
-        let moves = solver.by_tables().unwrap_or_else(|| solver.by_search(self, problem));
+        let moves = match solver.by_tables() {
+            Some(moves) => moves,
+            None if tables.has_damaged_layer() => return None,
+            None => solver.by_search(self, problem),
+        };
         let exact = |from_pits| Value::exact(from_pits + Lead::in_stores(root.board));
         let value = match (root.ending(), entry) {
             (Some(lead), _) => exact(lead),
@@ -50,7 +75,8 @@ impl Engine {
             }
             _ => moves[0].value.among(moves.iter().map(|valued| Some(valued.value))),
         };
-        Solution::new(problem.clone(), value, moves, entry.is_some())
+        let bad_table = tables.bad_file_for(root.board.seeds()).cloned();
+        Some(Solution::new(problem.clone(), value, moves, entry.is_some(), bad_table))
     }
 }
 

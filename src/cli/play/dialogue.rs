@@ -8,6 +8,7 @@ use super::{
     request::{HELP, Request},
 };
 use crate::{
+    cli::progress::note,
     game::{Move, Outcome, Rules, Side},
     notation::{ReadOptions, bare, joined, spaced},
     play::{Opponent, Sitting},
@@ -41,6 +42,7 @@ impl Dialogue<'_> {
             .say(format_args!("You are {side}, against level {level}. Type help for commands."))?;
         let mut is_drawn = false;
         let end = loop {
+            self.opponent.bad_tables.drain(..).for_each(|bad| note(format_args!("error: {bad}")));
             let game = self.sitting.game();
             if let Some(outcome) = game.outcome() {
                 self.console.draw(game)?;

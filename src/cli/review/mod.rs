@@ -16,8 +16,9 @@ use super::{
     outputs::{Outputs, numbered, save},
     progress::Progress,
     shared::{NumberingFlag, ThreadsFlag},
+    tb,
 };
-use crate::notation::ReadGame;
+use crate::{control::Control, notation::ReadGame};
 
 const DEFAULT_MILLISECONDS: u32 = 200;
 
@@ -60,13 +61,17 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let Some(&last) = numbers.last() else { return all_read };
     check_outputs(arguments, &input, &numbers, is_whole_file)?;
 
-    let mut engine = effort.engine(arguments.threads.count_or(None), &effort.open_tables())?;
+    let tables = &effort.open_tables();
+    let most_seeds = games.iter().map(|game| game.record.game().start().board().seeds()).max();
+    tb::wait_for(tables, most_seeds.unwrap_or(0), &Control::new())?;
+    let mut engine = effort.engine(arguments.threads.count_or(None), tables)?;
     let (limits, progress) = (effort.limits(DEFAULT_MILLISECONDS), Progress::new("reviewing"));
     let plies = games.iter().map(|game| game.record.game().moves().len() as u64);
     let controls = progress.follow(interruption::catch()?).parts(plies);
 
     for ((&number, game), control) in numbers.iter().zip(games).zip(controls) {
         let review = engine.review(game.record, &limits, &control);
+        progress.suspend(|| tb::name_damage(tables));
         // Files first: a reader of stdout may hang up.
         if let Some(path) = &arguments.html {
             save(&numbered(path, number, &numbers), &review.page())?;

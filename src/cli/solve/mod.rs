@@ -13,11 +13,12 @@ use super::{
     batch::answer_stdin,
     interruption,
     shared::{NumberingFlag, ThreadsFlag},
-    tb::TableFlags,
+    tb::{TableFlags, name_damage, wait_for},
 };
 use crate::{
     analysis::{Problem, Solution},
     control::Control,
+    engine::Engine,
     search::Limits,
 };
 
@@ -53,19 +54,22 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let tables = arguments.tables.open().0;
     let move_time = arguments.movetime.map(|ms| Duration::from_millis(ms.into()));
     let limits = &Limits { move_time, ..Limits::default() };
+    let solve = &|engine: &mut Engine, problem: &Problem, control: &Control| {
+        wait_for(&tables, problem.game().position().board().seeds(), control)?;
+        let solution = engine.solve(problem, limits, control);
+        name_damage(&tables);
+        output(arguments, &solution)
+    };
     if arguments.position.is_empty() && arguments.moves.is_none() {
         return answer_stdin(&arguments.threads.pool()?, options, arguments.json, || {
             let mut engine = arguments.tables.engine(&tables)?;
-            Ok(move |problem: &Problem| {
-                output(arguments, &engine.solve(problem, limits, &Control::new()))
-            })
+            Ok(move |problem: &Problem| solve(&mut engine, problem, &Control::new()))
         });
     }
     let moves = arguments.moves.as_deref().unwrap_or("");
     let problem = super::games::problem(&arguments.position.join(" "), moves, options)?;
-    let solution =
-        arguments.tables.engine(&tables)?.solve(&problem, limits, &interruption::catch()?);
-    Ok(io::stdout().write_all(output(arguments, &solution)?.as_bytes())?)
+    let answer = solve(&mut arguments.tables.engine(&tables)?, &problem, &interruption::catch()?)?;
+    Ok(io::stdout().write_all(answer.as_bytes())?)
 }
 
 /// A solution with the command that would make it exact, which only the flags can give.

@@ -38,6 +38,13 @@ impl fmt::Display for Text<'_> {
         for valued in solution.moves() {
             writeln!(f, "Move {}:    {}", valued.first(), totals(solution, valued.value()))?;
         }
+        if let Some(error) = solution.bad_table() {
+            writeln!(
+                f,
+                "The answer is no longer exact, since {} can't be used.",
+                error.path().display()
+            )?;
+        }
         build.iter().try_for_each(|command| writeln!(f, "For an exact answer, run: {command}"))
     }
 }

@@ -8,12 +8,13 @@ use std::{
 use anyhow::Context;
 use indicatif::{DecimalBytes, HumanCount};
 
-use super::{TableFlags, layer_by_layer};
+use super::{flags::TableFlags, layers::layer_by_layer};
 use crate::{
     cli::{
         progress::{Progress, note},
         shared::ThreadsFlag,
     },
+    control::Control,
     endgame::index::board_count,
     game::ALL_SEEDS,
     retrograde::{Base, Build},
@@ -40,8 +41,11 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let base = if arguments.no_built_in { Base::Nothing } else { Base::BuiltIn };
     let pool = arguments.threads.pool()?;
     let mut build = Build::begin(&directory, rules, base)?;
-    let layers =
-        build.lacking(arguments.seeds, |error| note(format_args!("{error}; building it again")))?;
+    let checking = Progress::new("checking the tables");
+    let layers = build.lacking(arguments.seeds, &checking.follow(Control::new()), |error| {
+        checking.suspend(|| note(format_args!("{error}; building it again")));
+    })?;
+    drop(checking);
     if layers.is_empty() {
         note("Nothing to build: every layer is built in or in the folder.");
     } else {

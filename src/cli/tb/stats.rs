@@ -4,7 +4,10 @@ use std::io::{self, Write};
 
 use anyhow::ensure;
 
-use super::{TableFlags, layer_by_layer};
+use super::{
+    flags::TableFlags,
+    layers::{check_all, layer_by_layer, name_damage},
+};
 use crate::{
     cli::{progress::Progress, shared::ThreadsFlag},
     game::Lead,
@@ -24,7 +27,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let (tables, bad_files) = arguments.tables.open();
+    let (tables, mut bad_files) = arguments.tables.open();
+    check_all(&tables)?;
+    bad_files += name_damage(&tables);
     let pool = arguments.threads.pool()?;
     let mut out = io::stdout().lock();
     // Rows are printed as each layer is counted, so their widths are fixed beforehand.
@@ -36,6 +41,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let progress = Progress::new("counting");
     for (seeds, control) in layer_by_layer((0..=tables.max_seeds()).collect(), &progress)? {
         let counts = pool.install(|| histogram(&tables, seeds, &control))?;
+        tables.notice_changes();
+        ensure!(name_damage(&tables) == 0, "the counts stop before {seeds} seeds");
         progress.suspend(|| {
             counts.into_iter().try_for_each(|(Lead(value), count)| {
                 row(&seeds.to_string(), &value.to_string(), &count.to_string())

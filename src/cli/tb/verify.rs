@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use anyhow::ensure;
 use indicatif::HumanCount;
 
-use super::{TableFlags, layer_by_layer};
+use super::{
+    flags::TableFlags,
+    layers::{check_all, layer_by_layer, name_damage},
+};
 use crate::{
-    cli::{
-        progress::{Progress, note},
-        shared::ThreadsFlag,
-    },
+    cli::{progress::Progress, shared::ThreadsFlag},
     endgame::index::board_count,
     retrograde::verify,
 };
@@ -31,16 +31,16 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (tables, mut bad_files) = arguments.tables.open();
     let pool = arguments.threads.pool()?;
     // Checksums first: they take a moment, and one damaged layer makes those above look wrong.
-    let damaged = tables.damaged_files();
-    damaged.iter().for_each(|error| note(format_args!("error: {error}")));
-    bad_files += damaged.len();
-    ensure!(bad_files == 0, "some tables can't be used; `bonduc tb build` replaces damaged ones");
+    check_all(&tables)?;
+    bad_files += name_damage(&tables);
+    ensure!(bad_files == 0, "some tables can't be used");
     let layers = arguments.from..=tables.max_seeds();
     ensure!(!layers.is_empty(), "the tables end at {} seeds", tables.max_seeds());
     let mut out = io::stdout().lock();
     let progress = Progress::new("verifying");
     for (seeds, control) in layer_by_layer(layers.collect(), &progress)? {
         let in_loops = HumanCount(pool.install(|| verify(&tables, seeds, &control))?);
+        tables.ensure_sound()?;
         let boards = HumanCount(board_count(seeds));
         let report = || writeln!(out, "{seeds:>2} seeds: ok, {boards} boards, {in_loops} in loops");
         progress.suspend(report)?;

@@ -17,16 +17,30 @@ pub(super) struct Meter<'a> {
     should_stop: &'a mut dyn FnMut(u64) -> bool,
     next_poll: u64,
     is_stopped: bool,
+    /// Whether a probe failed, which makes all findings since then worthless.
+    pub has_failed: bool,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(tables: &'a Tables, should_stop: &'a mut dyn FnMut(u64) -> bool) -> Self {
-        Self { tables, nodes: 0, probes: 0, should_stop, next_poll: LEAST_NODES, is_stopped: false }
+        Self {
+            tables,
+            nodes: 0,
+            probes: 0,
+            should_stop,
+            next_poll: LEAST_NODES,
+            is_stopped: false,
+            has_failed: false,
+        }
     }
 
+    /// If the board's bytes are damaged, it stops the work and gives a stand-in.
     pub fn probe(&mut self, board: Board) -> Lead {
         self.probes += 1;
-        self.tables.probe(board).expect("play never adds seeds, and the root is in the tables")
+        self.tables.probe(board).unwrap_or_else(|| {
+            (self.has_failed, self.is_stopped) = (true, true);
+            Lead::of(board.seeds())
+        })
     }
 
     /// Counts work, and says whether to stop.

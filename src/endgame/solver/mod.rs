@@ -34,7 +34,7 @@ pub(crate) struct SolvedRoot {
     pub probes: u64,
 }
 
-/// Solves a root, or gives `None` if it is beyond the tables.
+/// Solves a root, or gives `None` if it is beyond the tables or meets damage in them.
 ///
 /// `should_stop` gets the nodes so far. The best move is worked on first, then its variation,
 /// then the next. The result is deterministic unless it stops. It ends by itself, if need be inexactly.
@@ -58,6 +58,9 @@ pub(crate) fn solve(
         if place < question.multi_pv && moves[place].proven.is_exact() {
             pvs[moves[place].pit.index()] = Some(principal_variation(root, moves[place], meter));
         }
+    }
+    if meter.has_failed {
+        return None;
     }
     moves.sort_by_key(Candidate::rank);
     let stores = Lead::in_stores(root.board);

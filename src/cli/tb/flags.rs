@@ -1,0 +1,53 @@
+//! The flags that name a set of tables.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use crate::{
+    cli::{progress::note, shared::RulesFlag},
+    endgame::Tables,
+    engine::{Engine, OptionError, Setting, TablePath},
+    system::{build_command, default_directory, open_tables},
+};
+
+/// Which tables a command works on.
+#[derive(clap::Args)]
+pub(in crate::cli) struct TableFlags {
+    /// The folder of tables [default: bonduc/tables in your data directory]
+    #[arg(long, value_name = "D")]
+    pub dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub rules: RulesFlag,
+}
+
+impl TableFlags {
+    pub(super) fn directory(&self) -> anyhow::Result<PathBuf> {
+        let directory = self.dir.clone().or_else(default_directory);
+        directory.context("there is no home directory to keep tables in: name a folder with --dir")
+    }
+
+    /// An engine with the `tables` that these flags have opened.
+    pub fn engine(&self, tables: &Tables) -> Result<Engine, OptionError> {
+        let mut engine = Engine::new()?;
+        engine.apply(Setting::TablePath(self.path()))?;
+        engine.set_tables(tables.clone());
+        Ok(engine)
+    }
+
+    fn path(&self) -> TablePath {
+        self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folder)
+    }
+
+    /// The command that builds these tables to `seeds`, quoted for a shell.
+    pub fn build_command(&self, seeds: u8) -> String {
+        build_command(self.dir.as_deref(), self.rules.rules, seeds)
+    }
+
+    /// Opens the tables, names each bad file on stderr, and counts those.
+    pub fn open(&self) -> (Tables, usize) {
+        let (tables, errors) = open_tables(&self.path(), self.rules.rules);
+        errors.iter().for_each(|error| note(format_args!("error: {error}")));
+        (tables, errors.len())
+    }
+}

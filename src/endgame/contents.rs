@@ -1,0 +1,147 @@
+//! What a table file says, and where. See docs/table-format.md.
+
+use std::io::{self, Write};
+
+use super::index::Layout;
+use crate::{
+    format::{Format, HEADER_BYTES, body_bytes},
+    game::{Lead, Rules, Span},
+    prefetch::prefetch,
+};
+
+/// Format 1 has the same contents, without the checksums of their blocks.
+pub(crate) const FORMAT: Format = Format { kind: *b"TABL", version: 2, name: "table" };
+
+/// The rules, the seeds, the bits an entry, five zeros, and the count of boards in loops.
+pub(super) const PREAMBLE_BYTES: usize = 16;
+/// An entry's number in six bytes, and the two ends of its span.
+pub(super) const TANGLE_BYTES: usize = 8;
+
+pub(crate) fn file_name(rules: Rules, seeds: u8) -> String {
+    format!("{rules}-{seeds:02}.tb")
+}
+
+/// The size of a layer's file, but for its few tangled boards.
+pub(crate) fn file_bytes(rules: Rules, seeds: u8) -> u64 {
+    HEADER_BYTES as u64 + body_bytes(tangles_start(rules, seeds))
+}
+
+pub(super) fn tangles_start(rules: Rules, seeds: u8) -> u64 {
+    PREAMBLE_BYTES as u64 + Packing::new(rules, seeds).bytes(Layout::new(seeds).entries())
+}
+
+/// A board whose value took a search, because it depends on which boards of its loop were seen.
+/// For targets outside `span` it behaves like any other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tangle {
+    pub entry: u64,
+    pub span: Span,
+}
+
+impl Tangle {
+    fn encode(self) -> [u8; TANGLE_BYTES] {
+        let mut bytes = self.entry.to_le_bytes();
+        [bytes[6], bytes[7]] = [self.span.low, self.span.high].map(|end| end.0.cast_unsigned());
+        bytes
+    }
+
+    pub(super) fn decode(mut bytes: [u8; TANGLE_BYTES]) -> Self {
+        let [low, high] = [6, 7].map(|at| Lead(std::mem::take(&mut bytes[at]).cast_signed()));
+        Self { entry: u64::from_le_bytes(bytes), span: Span { low, high } }
+    }
+}
+
+/// How entries are packed. Each is the half seeds that the mover takes. Abapa never splits a seed,
+/// so there the last bit is dropped.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Packing {
+    dropped_bits: u8,
+    bits: u8,
+}
+
+impl Packing {
+    pub fn new(rules: Rules, seeds: u8) -> Self {
+        let dropped_bits = Lead::step(rules).0.trailing_zeros() as u8;
+        let largest = (2 * seeds) >> dropped_bits;
+        Self { dropped_bits, bits: largest.max(1).ilog2() as u8 + 1 }
+    }
+
+    /// Whole groups of eight entries, and a spare byte so that any entry can be read as two bytes.
+    fn bytes(self, entries: u64) -> u64 {
+        entries.div_ceil(8) * u64::from(self.bits) + 1
+    }
+
+    fn write(self, entries: &[u8], file: &mut dyn Write) -> io::Result<()> {
+        let mut packed = Vec::new();
+        for batch in entries.chunks(1 << 18) {
+            packed.clear();
+            for group in batch.chunks(8) {
+                let push = |word: u64, halves: &u8| {
+                    word << self.bits | u64::from(halves >> self.dropped_bits)
+                };
+                let word = group.iter().rev().fold(0_u64, push);
+                let end = packed.len() + usize::from(self.bits);
+                packed.extend_from_slice(&word.to_le_bytes());
+                packed.truncate(end);
+            }
+            file.write_all(&packed)?;
+        }
+        file.write_all(&[0])
+    }
+}
+
+/// What a layer's file says, with a byte for each entry.
+pub(crate) struct Contents<L> {
+    pub halves_taken: L,
+    /// The boards whose value rests on the repetition rule.
+    pub loop_boards: u64,
+    /// In order of entry.
+    pub tangles: Vec<Tangle>,
+}
+
+impl<L: AsRef<[u8]>> Contents<L> {
+    pub fn write(&self, rules: Rules, seeds: u8, file: &mut dyn Write) -> io::Result<()> {
+        file.write_all(&identity(rules, seeds))?;
+        file.write_all(&self.loop_boards.to_le_bytes())?;
+        Packing::new(rules, seeds).write(self.halves_taken.as_ref(), file)?;
+        self.tangles.iter().try_for_each(|tangle| file.write_all(&tangle.encode()))
+    }
+}
+
+/// The first half of the preamble.
+pub(super) fn identity(rules: Rules, seeds: u8) -> [u8; 8] {
+    [rules.code(), seeds, Packing::new(rules, seeds).bits, 0, 0, 0, 0, 0]
+}
+
+/// A layer's packed values.
+#[derive(Clone, Copy)]
+pub(crate) struct Entries<'a> {
+    contents: &'a [u8],
+    packing: Packing,
+}
+
+impl<'a> Entries<'a> {
+    #[inline]
+    pub(super) fn new(contents: &'a [u8], packing: Packing) -> Self {
+        Self { contents, packing }
+    }
+
+    #[inline]
+    pub fn get(self, entry: u64) -> u8 {
+        let (at, shift) = (self.place(entry), entry * u64::from(self.packing.bits) % 8);
+        let pair = &self.contents[at..at + 2];
+        let field = u16::from_le_bytes([pair[0], pair[1]]) >> shift;
+        (field as u8 & ((1 << self.packing.bits) - 1)) << self.packing.dropped_bits
+    }
+
+    /// Where in the contents the first of an entry's two bytes lies.
+    #[inline]
+    pub(super) fn place(self, entry: u64) -> usize {
+        PREAMBLE_BYTES + (entry * u64::from(self.packing.bits) / 8) as usize
+    }
+
+    #[inline]
+    pub(super) fn prefetch(self, entry: u64) {
+        prefetch(&self.contents[self.place(entry)]);
+    }
+}

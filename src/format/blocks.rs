@@ -1,0 +1,231 @@
+//! Files too large to read through when they are opened. Their body is the contents and then a
+//! checksum for each block of those, so that a block can be checked when it is first used.
+
+use std::{
+    io::{self, Write},
+    ops::Range,
+    sync::{
+        OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
+
+use bytes::Bytes;
+use crc32fast::Hasher;
+
+use super::{error::FileErrorKind, stored::Stored};
+use crate::control::{Control, Stopped};
+
+/// Small enough to check within a few microseconds, in the middle of a timed search. Large enough
+/// that the marks of which blocks have passed stay in the processor's cache.
+const BLOCK_BYTES: usize = 16 << 10;
+const SUM_BYTES: usize = size_of::<u32>();
+/// What a check of the whole file reads between two looks at its [`Control`].
+const PIECE_BYTES: usize = 64 * BLOCK_BYTES;
+
+/// The length of the body that holds `contents` bytes.
+pub(crate) const fn body_bytes(contents: u64) -> u64 {
+    contents + contents.div_ceil(BLOCK_BYTES as u64) * SUM_BYTES as u64
+}
+
+/// Writes a body for [`Blocks`] in one pass: the contents from `fill`, then their checksums. Only
+/// those are held in memory.
+pub(crate) fn write_blocks(
+    body: &mut dyn Write,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut writer = BlockWriter { body, block: Hasher::new(), filled: 0, sums: Vec::new() };
+    fill(&mut writer)?;
+    if writer.filled > 0 {
+        writer.end_block();
+    }
+    writer.body.write_all(&writer.sums)
+}
+
+struct BlockWriter<'a> {
+    body: &'a mut dyn Write,
+    block: Hasher,
+    filled: usize,
+    sums: Vec<u8>,
+}
+
+impl BlockWriter<'_> {
+    fn end_block(&mut self) {
+        self.sums.extend(std::mem::take(&mut self.block).finalize().to_le_bytes());
+        self.filled = 0;
+    }
+}
+
+impl Write for BlockWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.body.write(bytes)?;
+        let mut rest = &bytes[..written];
+        while !rest.is_empty() {
+            let part;
+            (part, rest) = rest.split_at(rest.len().min(BLOCK_BYTES - self.filled));
+            self.block.update(part);
+            self.filled += part.len();
+            if self.filled == BLOCK_BYTES {
+                self.end_block();
+            }
+        }
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.body.flush()
+    }
+}
+
+/// A file's contents, and which of their blocks have passed a check. Threads share it.
+#[derive(Debug)]
+pub(crate) struct Blocks {
+    file: Stored,
+    contents: Bytes,
+    /// By block. A mark tells of bytes that never change, so it needs no ordering.
+    has_passed: Box<[AtomicBool]>,
+    /// The checksum of each piece of the body that has been read. With these, a check of the whole
+    /// goes on from where it was stopped, and two threads that want it don't both read the file.
+    pieces: Box<[OnceLock<u32>]>,
+    has_all_passed: AtomicBool,
+}
+
+impl Blocks {
+    /// For a body from [`write_blocks`].
+    pub fn new(file: Stored) -> Result<Self, FileErrorKind> {
+        let body = file.body().len();
+        let contents = body.saturating_sub(body.div_ceil(BLOCK_BYTES + SUM_BYTES) * SUM_BYTES);
+        if body_bytes(contents as u64) != body as u64 {
+            return Err(FileErrorKind::Damaged("its length does not fit its checksums"));
+        }
+        Ok(Self::with_contents(file, contents))
+    }
+
+    /// For a body that is all contents. Its blocks can pass only together, by the header's checksum.
+    pub fn without_sums(file: Stored) -> Self {
+        let contents = file.body().len();
+        Self::with_contents(file, contents)
+    }
+
+    fn with_contents(file: Stored, bytes: usize) -> Self {
+        Self {
+            contents: file.shared_body().slice(..bytes),
+            has_passed: bytemuck::zeroed_slice_box(bytes.div_ceil(BLOCK_BYTES)),
+            pieces: vec![OnceLock::new(); file.body().len().div_ceil(PIECE_BYTES)].into(),
+            has_all_passed: AtomicBool::new(false),
+            file,
+        }
+    }
+
+    pub fn file(&self) -> &Stored {
+        &self.file
+    }
+
+    /// All the contents, whether or not they have passed.
+    #[inline]
+    pub fn unchecked(&self) -> &[u8] {
+        &self.contents
+    }
+
+    pub fn has_sums(&self) -> bool {
+        self.contents.len() < self.file.body().len()
+    }
+
+    #[inline]
+    pub fn has_all_passed(&self) -> bool {
+        self.has_all_passed.load(Relaxed)
+    }
+
+    /// Whether the bytes at `at` and after it lie in one block, and that has passed.
+    #[inline]
+    pub fn has_pair_passed(&self, at: usize) -> bool {
+        self.has_passed.get(at / BLOCK_BYTES).is_some_and(|mark| mark.load(Relaxed))
+            && at % BLOCK_BYTES != BLOCK_BYTES - 1
+    }
+
+    /// Checks the blocks that hold these bytes of the contents, unless they have passed. The body
+    /// must have sums.
+    pub fn check(&self, bytes: Range<usize>) -> Result<(), FileErrorKind> {
+        let sums = self.file.body()[self.contents.len()..].as_chunks().0;
+        for block in bytes.start / BLOCK_BYTES..bytes.end.div_ceil(BLOCK_BYTES) {
+            if !self.has_passed[block].load(Relaxed) {
+                let bytes = chunk(&self.contents, BLOCK_BYTES, block);
+                if crc32fast::hash(bytes) != u32::from_le_bytes(sums[block]) {
+                    return Err(FileErrorKind::Damaged("a block fails its checksum"));
+                }
+                self.has_passed[block].store(true, Relaxed);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the file through, and checks every checksum in it.
+    pub fn check_all(&self, control: &Control) -> Result<Result<(), FileErrorKind>, Stopped> {
+        if self.has_all_passed() {
+            return Ok(Ok(()));
+        }
+        let mut whole = Hasher::new();
+        for (piece, sum) in self.pieces.iter().enumerate() {
+            control.check()?;
+            let (start, bytes) = (piece * PIECE_BYTES, chunk(self.file.body(), PIECE_BYTES, piece));
+            let sum = *sum.get_or_init(|| crc32fast::hash(bytes));
+            whole.combine(&Hasher::new_with_initial_len(sum, bytes.len() as u64));
+            if self.has_sums()
+                && let Err(damage) = self.check(start..self.contents.len().min(start + PIECE_BYTES))
+            {
+                return Ok(Err(damage));
+            }
+            control.report((piece + 1) as f64 / self.pieces.len() as f64);
+        }
+        Ok(self.file.compare(whole.finalize()).map(|()| {
+            self.has_passed.iter().for_each(|mark| mark.store(true, Relaxed));
+            self.has_all_passed.store(true, Relaxed);
+        }))
+    }
+}
+
+fn chunk(bytes: &[u8], size: usize, number: usize) -> &[u8] {
+    &bytes[number * size..bytes.len().min((number + 1) * size)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::{Format, HEADER_BYTES, NamedBytes, write_sealed};
+
+    const FORMAT: Format = Format { kind: *b"TEST", version: 1, name: "test" };
+
+    fn file(contents: &[u8], bytes_a_write: usize) -> Vec<u8> {
+        let mut file = io::Cursor::new(Vec::new());
+        let fill =
+            |to: &mut dyn Write| contents.chunks(bytes_a_write).try_for_each(|c| to.write_all(c));
+        write_sealed(&mut file, FORMAT, |body| write_blocks(body, fill)).unwrap();
+        file.into_inner()
+    }
+
+    fn open(file: Vec<u8>) -> Blocks {
+        Blocks::new(Stored::new(NamedBytes::new("test", file), FORMAT).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn contents_of_any_length_come_back_however_they_were_streamed() {
+        for length in [1, BLOCK_BYTES - 1, BLOCK_BYTES, BLOCK_BYTES + 1, PIECE_BYTES - 1] {
+            let contents: Vec<u8> = (0..length).map(|at| (at % 251) as u8).collect();
+            assert!(file(&contents, 1000) == file(&contents, length));
+            let blocks = open(file(&contents, 1000));
+            assert!(blocks.unchecked() == contents);
+            blocks.check_all(&Control::new()).unwrap().unwrap();
+        }
+    }
+
+    #[test]
+    fn a_pair_of_bytes_across_two_blocks_needs_both() {
+        let mut bytes = file(&[7; 2 * BLOCK_BYTES], 1000);
+        bytes[HEADER_BYTES + BLOCK_BYTES] ^= 1;
+        let (blocks, last) = (open(bytes), BLOCK_BYTES - 1);
+        assert!(!blocks.has_pair_passed(0));
+        blocks.check(0..2).unwrap();
+        assert!(blocks.has_pair_passed(last - 1) && !blocks.has_pair_passed(last));
+        assert!(blocks.check(last..last + 2).is_err());
+    }
+}

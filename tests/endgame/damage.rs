@@ -1,0 +1,174 @@
+//! A damaged table gives no wrong value, in either format.
+
+use bonduc::{Control, Engine, Event, Game, Limits, Position, Rules, Side, Tables};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde_json::json;
+
+use crate::{
+    boards::random_pits,
+    files::{AWARI, with_awari_tables},
+    formats::{BLOCK, as_format_1},
+    home::{Home, assert_has},
+};
+
+/// Its value is the first entry of its layer, at byte 80 of the file.
+const FIRST_BOARD: &str = "14-0-0-0-0-0-0-0-0-0-0-0-17-17-S";
+const NINE: &str = "t/awari-09.tb";
+
+fn inverted(mut file: Vec<u8>, at: usize) -> Vec<u8> {
+    file[at] = !file[at];
+    file
+}
+
+fn awari_positions(seeds: u8, count: usize) -> Vec<Position> {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let stores = [(48 - seeds) / 2, (49 - seeds) / 2];
+    let position =
+        |_| Position::new(random_pits(seeds, &mut random), stores, Side::South, Rules::Awari);
+    (0..count).map(position).map(Result::unwrap).collect()
+}
+
+#[test]
+fn solve_says_that_it_is_no_longer_exact_and_its_advice_mends_that() {
+    let home = Home::new();
+    home.run("tb build --seeds 14 --dir 'my tables'");
+    let name = "my tables/abapa-14.tb";
+    let (good, solve) =
+        (home.bytes(name), format!("solve {FIRST_BOARD} --dir 'my tables' --movetime 5"));
+    for file in [as_format_1(&good), good.clone()] {
+        home.write(name, &file);
+        assert_has(&home.run(&solve), "Exact:     South 25, North 23");
+        home.write(name, inverted(file, 80));
+        let ran = home.feed(&solve, "");
+        assert_has(&ran.out, "no longer exact, since my tables/abapa-14.tb can't be used");
+        assert!(!ran.out.contains("Exact:"), "{}", ran.out);
+        let answer = home.json(&solve);
+        assert_eq!(answer["exact"], json!(false));
+        assert_has(answer["bad_table"].as_str().unwrap(), "abapa-14.tb: damaged");
+
+        assert_eq!(ran.err.matches("abapa-14.tb: damaged").count(), 1, "{}", ran.err);
+        let advice = ran.err.split("to rebuild it, run: bonduc ").nth(1).unwrap();
+        home.run(advice.lines().next().unwrap());
+        assert!(home.bytes(name) == good);
+    }
+}
+
+#[test]
+fn no_byte_of_a_file_can_change_unnoticed_or_change_a_value() {
+    let home = with_awari_tables(9);
+    let (good, positions) = (home.bytes(NINE), awari_positions(9, 500));
+    let open = || Tables::open(&home.path("t"), Rules::Awari).0;
+    let sound = open();
+    let truth: Vec<_> = positions.iter().map(|&at| sound.final_lead(at).unwrap()).collect();
+    drop(sound);
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    for file in [as_format_1(&good), good] {
+        let edges =
+            (0..82).chain(64 + BLOCK - 1..64 + BLOCK + 1).chain(file.len() - 30..file.len());
+        for at in edges.chain((0..20).map(|_| random.random_range(0..file.len()))) {
+            let damaged = inverted(file.clone(), at);
+            assert!(Tables::built_in(Rules::Awari).add_layer(damaged.clone()).is_err());
+            home.write(NINE, damaged);
+            let tables = open();
+            for (&position, &lead) in positions.iter().zip(&truth) {
+                assert!(tables.final_lead(position).is_none_or(|found| found == lead), "byte {at}");
+            }
+            assert_eq!(tables.max_seeds(), 8, "byte {at}");
+            assert_has(
+                &tables.bad_file().unwrap().to_string(),
+                "it, run: bonduc tb build --seeds 9",
+            );
+        }
+    }
+}
+
+/// Only the first block is sound, so the file opens.
+fn spoil_after_first_block(home: &Home) {
+    let mut file = home.bytes(NINE);
+    file[64 + BLOCK..].iter_mut().for_each(|byte| *byte = !*byte);
+    home.write(NINE, file);
+}
+
+#[test]
+fn damage_that_a_search_runs_into_is_reported_once_and_proves_nothing_false() {
+    let (home, sound) = (with_awari_tables(9), with_awari_tables(11));
+    let truth = Tables::open(&sound.path("t"), Rules::Awari).0;
+    spoil_after_first_block(&home);
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("Hash", "1").unwrap();
+    // The first are solved at the root, and the others searched.
+    for seeds in [9, 11] {
+        let mut reported = 0;
+        for position in awari_positions(seeds, 100) {
+            let (tables, errors) = Tables::open(&home.path("t"), Rules::Awari);
+            assert!(errors.is_empty() && tables.max_seeds() == 9);
+            engine.set_tables(tables.clone());
+            let (game, mut errors) = (Game::new(position), 0);
+            for _ in 0..2 {
+                let count =
+                    |event: Event| errors += usize::from(matches!(event, Event::BadTable(_)));
+                let found = engine.search(&game, &Limits::nodes(2000), &Control::new(), count);
+                assert_eq!(found.best_move().is_some(), game.outcome().is_none());
+                let lead = truth.final_lead(position).unwrap();
+                assert!(
+                    found.lines.iter().all(|best| best.value().bounds().contains(&lead)),
+                    "{position}"
+                );
+            }
+            assert_eq!(errors, usize::from(tables.bad_file().is_some()));
+            reported += errors;
+        }
+        assert!(reported > 50);
+    }
+}
+
+#[test]
+fn damage_below_the_root_takes_the_exactness_from_solve() {
+    let home = with_awari_tables(11);
+    let solve = format!("solve 1-1-1-1-1-1-1-1-1-1-1-0-18-19-S {AWARI}");
+    assert_eq!(home.json(&solve)["moves"][5]["exact"], json!(true));
+    spoil_after_first_block(&home);
+    let answer = home.json(&format!("{solve} --movetime 20"));
+    assert_has(answer["bad_table"].as_str().unwrap(), "awari-09.tb: damaged");
+}
+
+#[test]
+fn work_that_keeps_its_results_refuses_a_damaged_table() {
+    let home = with_awari_tables(9);
+    spoil_after_first_block(&home);
+    home.refuses(&format!("tb stats {AWARI}"), "awari-09.tb: damaged");
+    home.write(NINE, inverted(as_format_1(&with_awari_tables(9).bytes(NINE)), 50_000));
+    home.refuses(&format!("book grow --book b --positions 2 {AWARI}"), "awari-09.tb: damaged");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_is_changed_between_searches_is_dropped() {
+    let (home, position) = (with_awari_tables(9), awari_positions(9, 1)[0]);
+    let good = home.bytes(NINE);
+    for (change, cause) in
+        [(good[..100].to_vec(), "truncated"), (vec![0; good.len()], "written to")]
+    {
+        home.write(NINE, &good);
+        let file = std::fs::File::options().write(true).open(home.path(NINE)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        let mut engine = Engine::new().unwrap();
+        engine.set_tables(Tables::open(&home.path("t"), Rules::Awari).0);
+        let mut errors_of_search = || {
+            let mut errors = String::new();
+            let on_event = |event: Event| {
+                if let Event::BadTable(error) = event {
+                    errors += &error.to_string();
+                }
+            };
+            let found =
+                engine.search(&Game::new(position), &Limits::depth(4), &Control::new(), on_event);
+            assert!(found.best_move().is_some());
+            errors
+        };
+        assert_eq!(errors_of_search(), "");
+        home.write(NINE, change);
+        assert_has(&errors_of_search(), cause);
+    }
+}
