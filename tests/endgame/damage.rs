@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::{
     boards::random_pits,
     files::{AWARI, with_awari_tables},
-    formats::{BLOCK, as_format_1},
+    formats::{BLOCK, as_format_1, contents},
     home::{Home, assert_has},
 };
 
@@ -86,7 +86,8 @@ fn no_byte_of_a_file_can_change_unnoticed_or_change_a_value() {
 /// Only the first block is sound, so the file opens.
 fn spoil_after_first_block(home: &Home) {
     let mut file = home.bytes(NINE);
-    file[64 + BLOCK..].iter_mut().for_each(|byte| *byte = !*byte);
+    let end = 64 + contents(&file).len();
+    file[64 + BLOCK..end].iter_mut().for_each(|byte| *byte = !*byte);
     home.write(NINE, file);
 }
 
@@ -111,10 +112,11 @@ fn damage_that_a_search_runs_into_is_reported_once_and_proves_nothing_false() {
                 let found = engine.search(&game, &Limits::nodes(2000), &Control::new(), count);
                 assert_eq!(found.best_move().is_some(), game.outcome().is_none());
                 let lead = truth.final_lead(position).unwrap();
-                assert!(
-                    found.lines.iter().all(|best| best.value().bounds().contains(&lead)),
-                    "{position}"
-                );
+                // Any move that wins will do for the search, so only the result has a ceiling.
+                for bounds in found.lines.iter().map(|best| best.value().bounds()) {
+                    assert!(*bounds.start() <= lead, "{position}");
+                    assert!(bounds.end().signum() >= lead.signum(), "{position}");
+                }
             }
             assert_eq!(errors, usize::from(tables.bad_file().is_some()));
             reported += errors;
@@ -131,6 +133,27 @@ fn damage_below_the_root_takes_the_exactness_from_solve() {
     spoil_after_first_block(&home);
     let answer = home.json(&format!("{solve} --movetime 20"));
     assert_has(answer["bad_table"].as_str().unwrap(), "awari-09.tb: damaged");
+}
+
+#[test]
+fn every_command_that_searches_names_the_damage_once_and_goes_on() {
+    let (home, position) = (with_awari_tables(9), "1-1-1-1-1-0-1-1-1-1-0-0-20-19-S");
+    spoil_after_first_block(&home);
+    home.write("game", format!("{position} E\n"));
+    let go = format!("position fen {position}\ngo depth 2\ngo depth 2");
+    for (words, input, answer) in [
+        (format!("analyse {position} --depth 2 {AWARI}"), "", position),
+        (format!("analyse - --depth 2 --json {AWARI}"), position, "\"best\":\""),
+        (format!("review game --depth 2 --json {AWARI}"), "", "\"moves\":["),
+        (format!("play --load game --level 10 --movetime 20 {AWARI}"), "quit", "Bonduc plays"),
+        ("--option Rules=awari --option TablePath=t".to_owned(), &go, "bestmove "),
+    ] {
+        let ran = home.feed(&words, input);
+        let all = format!("{}{}", ran.out, ran.err);
+        assert_eq!(all.matches("awari-09.tb: damaged").count(), 1, "{words}: {all}");
+        assert_has(&all, "to rebuild it, run: bonduc tb build --seeds 9 --rules awari");
+        assert_has(&ran.success(), answer);
+    }
 }
 
 #[test]
