@@ -1,7 +1,5 @@
 //! Network files: the first layer's width, then each part's integers, all little-endian.
 
-use std::io::{self, Write};
-
 use super::{Part, Shape};
 use crate::format::{FileError, FileErrorKind, Format, NamedBytes, Stored};
 
@@ -26,14 +24,15 @@ impl Parameters {
         &self.values[self.shape.range(part)]
     }
 
-    pub fn write_body(&self, file: &mut dyn Write) -> io::Result<()> {
+    /// What its file has after the header.
+    pub fn body(&self) -> Vec<u8> {
         let mut body = (self.shape.width() as u32).to_le_bytes().to_vec();
         for part in Part::ALL {
             body.extend(
                 self.part(part).iter().flat_map(|v| v.to_le_bytes().into_iter().take(part.bytes())),
             );
         }
-        file.write_all(&body)
+        body
     }
 
     pub fn decode(file: NamedBytes) -> Result<Self, FileError> {

@@ -46,7 +46,7 @@ pub(crate) fn write_stored(
 
 impl Parameters {
     pub fn write(&self, path: &Path) -> Result<(), FileError> {
-        write_stored(path, Self::FORMAT, |file| self.write_body(file))
+        write_stored(path, Self::FORMAT, |file| file.write_all(&self.body()))
     }
 }
 

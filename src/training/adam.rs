@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Model, vectors::vectorised};
+use super::{model::Model, vectors::vectorised};
 use crate::eval::Part;
 
 const MOMENTUM: f32 = 0.9;

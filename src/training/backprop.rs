@@ -7,7 +7,7 @@ use std::{array, ops::Range};
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, linalg::general_mat_mul, s};
 use wide::f32x8;
 
-use super::{Model, example::Example, first_layer::FirstLayer};
+use super::{example::Example, first_layer::FirstLayer, model::Model};
 use crate::{
     eval::{Forecast, HIDDEN, MAX_ACTIVATION, Part, output_rows, stage_of},
     game::{Board, Pit, ROW_PITS},

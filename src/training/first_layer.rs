@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use super::{Model, vectors::vectorised};
+use super::{model::Model, vectors::vectorised};
 use crate::{
     eval::{BLOCK, FEATURES, Features, Part},
     game::Board,

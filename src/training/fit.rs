@@ -6,13 +6,15 @@ use rand::Rng;
 use rayon::prelude::*;
 
 use super::{
-    Dataset, Model,
     adam::Adam,
     backprop::{Prediction, add_gradients, cross_entropy},
-    checkpoint,
-    data::Sample,
+    checkpoint::{self, Fingerprint},
+    dataset::Dataset,
+    error::TrainError,
     example::Example,
+    model::Model,
     random::random_for,
+    sample::Sample,
 };
 use crate::{
     endgame::Tables,
@@ -39,14 +41,6 @@ pub(crate) struct Schedule {
     pub seed: u64,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum FitError {
-    #[error("the data holds no samples to train on")]
-    NoSamples,
-    #[error(transparent)]
-    File(#[from] FileError),
-}
-
 /// Mean losses on the held-out samples, less those that the labels themselves would have.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Losses {
@@ -54,7 +48,7 @@ pub(crate) struct Losses {
     pub beyond_tables: Option<f64>,
 }
 
-pub(crate) struct Fit<'a> {
+pub(super) struct Fit<'a> {
     data: &'a Dataset,
     endgames: &'a Tables,
     schedule: Schedule,
@@ -62,7 +56,7 @@ pub(crate) struct Fit<'a> {
     /// One for each thread.
     gradients: Vec<Model>,
     steps_done: u32,
-    fingerprint: u32,
+    fingerprint: Fingerprint,
 }
 
 impl<'a> Fit<'a> {
@@ -74,16 +68,19 @@ impl<'a> Fit<'a> {
         endgames: &'a Tables,
         schedule: Schedule,
         checkpoint: &Path,
-    ) -> Result<Self, FitError> {
+    ) -> Result<Self, TrainError> {
         if data.len() == 0 {
-            return Err(FitError::NoSamples);
+            return Err(TrainError::NoSamples);
         }
         let Schedule { samples, rate, seed } = schedule;
         let settings = [samples, rate.to_bits().into(), seed, data.len() as u64];
         let mut hasher = crc32fast::Hasher::new();
         settings.iter().for_each(|setting| hasher.update(&setting.to_le_bytes()));
         model.values.iter().for_each(|value| hasher.update(&value.to_le_bytes()));
-        let fingerprint = hasher.finalize();
+        let format_1 = hasher.clone().finalize();
+        data.checksums().for_each(|checksum| hasher.update(&checksum.to_le_bytes()));
+        hasher.update(&[endgames.max_seeds()]);
+        let fingerprint = Fingerprint { format_1, format_2: hasher.finalize() };
 
         let gradients = vec![Model::zeros(model.shape); rayon::current_num_threads().min(PIECES)];
         let mut adam = Adam::new(model);
@@ -107,7 +104,9 @@ impl<'a> Fit<'a> {
         &self.adam.model
     }
 
+    /// Fails if a table has turned out bad, since some labels may then have come from elsewhere.
     pub fn save(&self, checkpoint: &Path) -> Result<(), FileError> {
+        self.endgames.ensure_sound()?;
         checkpoint::save(checkpoint, self.fingerprint, self.steps_done, &self.adam)
     }
 

@@ -3,17 +3,23 @@
 mod adam;
 mod backprop;
 mod checkpoint;
-mod data;
+mod data_file;
+mod dataset;
+mod error;
 mod example;
 mod first_layer;
 mod fit;
 mod floats;
+mod generation;
 mod model;
 mod random;
+mod run;
+mod sample;
 mod selfplay;
 mod vectors;
 
-pub(crate) use data::{Dataset, write_samples};
-pub(crate) use fit::{Fit, Schedule};
-pub(crate) use model::Model;
+pub(crate) use dataset::Dataset;
+pub(crate) use fit::Schedule;
+pub(crate) use generation::Generation;
+pub(crate) use run::{FitRun, write_untrained};
 pub(crate) use selfplay::SelfPlay;

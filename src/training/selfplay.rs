@@ -1,15 +1,19 @@
 //! Games of the engine against itself, which label every board that they pass.
 
-use std::ops::Range;
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use rand::{Rng, seq::IteratorRandom};
-use rayon::prelude::*;
 
-use super::{data::Sample, example::Example, random::random_for};
+use super::{
+    data_file::Recipe, error::TrainError, example::Example, random::random_for, sample::Sample,
+};
 use crate::{
     control::Control,
     endgame::Tables,
-    eval::{Forecast, InverseTemperature, Network},
+    eval::{Forecast, InverseTemperature, Network, Parameters},
     game::{ALL_SEEDS, Board, Game, HALF_SEEDS, Pit, Position, Row},
     search::{Limits, OutOfMemory, Search, SearchOptions, TranspositionTable, forecast_along},
     system::transposition_table,
@@ -31,11 +35,14 @@ const MINOR_SEEDS: u8 = 13;
 const MINOR_SAMPLE_RATE: f64 = 0.1;
 
 pub(crate) struct SelfPlay<'a> {
-    pub network: &'a Network,
-    pub endgames: &'a Tables,
-    /// For each move.
-    pub nodes: u64,
-    pub seed: u64,
+    network: Network,
+    endgames: &'a Tables,
+    recipe: Recipe,
+}
+
+pub(super) struct FinishedGame {
+    pub number: u64,
+    pub samples: Vec<Sample>,
 }
 
 /// A board above the tables, and what its search foresaw.
@@ -47,29 +54,67 @@ struct Step {
     was_followed: bool,
 }
 
-impl SelfPlay<'_> {
-    /// Plays the games with these numbers on rayon's current pool.
-    pub fn play(&self, games: Range<u64>) -> Result<Vec<Sample>, OutOfMemory> {
-        let megabytes = (self.nodes / 4096).clamp(1, 64) as usize;
-        let games = games.into_par_iter().map_init(
-            || transposition_table(megabytes),
-            |tt, number| {
-                let tt = tt.as_mut().map_err(|error| *error)?;
-                tt.clear();
-                Ok(self.game(tt, &mut random_for(self.seed, number)))
-            },
-        );
-        Ok(games.collect::<Result<Vec<_>, _>>()?.concat())
+impl<'a> SelfPlay<'a> {
+    /// `nodes` are searched for each move.
+    pub fn new(parameters: &Parameters, endgames: &'a Tables, nodes: u64, seed: u64) -> Self {
+        let network_checksum = crc32fast::hash(&parameters.body()).into();
+        let recipe =
+            Recipe { seed, nodes, network_checksum, table_seeds: endgames.max_seeds().into() };
+        Self { network: Network::new(parameters), endgames, recipe }
     }
 
-    fn game(&self, tt: &mut TranspositionTable, random: &mut impl Rng) -> Vec<Sample> {
+    pub(super) const fn recipe(&self) -> Recipe {
+        self.recipe
+    }
+
+    /// Plays the games with these numbers on rayon's current pool, and gives them in order. If it is
+    /// stopped, some are missing. It gives none if a table turns out bad.
+    pub(super) fn play(
+        &self,
+        numbers: Range<u64>,
+        control: &Control,
+    ) -> Result<Vec<FinishedGame>, TrainError> {
+        let (next, count) = (AtomicU64::new(numbers.start), numbers.end - numbers.start);
+        let work = || {
+            let megabytes = (self.recipe.nodes / 4096).clamp(1, 64) as usize;
+            let (mut tt, mut games) = (transposition_table(megabytes)?, Vec::new());
+            while let number = next.fetch_add(1, Relaxed)
+                && number < numbers.end
+                && !self.endgames.has_damaged_layer()
+            {
+                control.report((number - numbers.start) as f64 / count as f64);
+                tt.clear();
+                let samples =
+                    self.game(&mut tt, &mut random_for(self.recipe.seed, number), control);
+                if control.is_stopped() {
+                    break;
+                }
+                games.push(FinishedGame { number, samples });
+            }
+            Ok(games)
+        };
+        let by_thread: Result<Vec<_>, OutOfMemory> =
+            rayon::broadcast(|_| work()).into_iter().collect();
+        self.endgames.ensure_sound()?;
+        let mut games: Vec<_> = by_thread?.into_iter().flatten().collect();
+        games.sort_by_key(|game| game.number);
+        Ok(games)
+    }
+
+    /// Of no use if `control` is stopped meanwhile.
+    fn game(
+        &self,
+        tt: &mut TranspositionTable,
+        random: &mut impl Rng,
+        control: &Control,
+    ) -> Vec<Sample> {
         let mut board = Position::start(self.endgames.rules()).board();
         for _ in 0..random.random_range(RANDOM_OPENING) {
             board = board.moves().choose(random).map_or(board, |pit| board.play(pit));
         }
         let mut steps = Vec::new();
         while board.seeds() > self.endgames.max_seeds() && steps.len() < MAX_PLIES {
-            let Some((best, foreseen)) = self.search(board, tt) else { break };
+            let Some((best, foreseen)) = self.search(board, tt, control) else { break };
             let pit = explore(board, random).unwrap_or(best);
             steps.push(Step { board, best, foreseen, was_followed: pit == best });
             board = board.play(pit);
@@ -93,22 +138,27 @@ impl SelfPlay<'_> {
     }
 
     /// The best move and where it leads, or `None` if there is no move.
-    fn search(&self, board: Board, tt: &mut TranspositionTable) -> Option<(Pit, Forecast)> {
+    fn search(
+        &self,
+        board: Board,
+        tt: &mut TranspositionTable,
+        control: &Control,
+    ) -> Option<(Pit, Forecast)> {
         let game = Game::new(in_the_balance(
             board,
             &self.network.forecast(board, InverseTemperature::ONE),
         ));
         let search = Search {
             game: &game,
-            limits: &Limits::nodes(self.nodes),
+            limits: &Limits::nodes(self.recipe.nodes),
             options: &SearchOptions::DEFAULT,
-            control: &Control::new(),
-            network: self.network,
+            control,
+            network: &self.network,
             endgames: self.endgames,
         };
         let best = search.run(tt, None).into_iter().next()?;
         let foreseen =
-            forecast_along(&game, &best.line, self.network, self.endgames, SEARCH_SHARPENING);
+            forecast_along(&game, &best.line, &self.network, self.endgames, SEARCH_SHARPENING);
         Some((best.line[0].pit(), foreseen))
     }
 

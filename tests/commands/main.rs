@@ -8,6 +8,7 @@ mod home;
 mod notation;
 mod overwriting;
 mod play;
+mod resuming;
 mod review;
 mod training;
 

@@ -99,6 +99,28 @@ fn network_files() {
 }
 
 #[test]
+fn training_data() {
+    let (home, play) = (Home::new(), "train play --out d --games 1 --nodes 1 --threads 1");
+    home.run(play);
+    let name = "d/seed-0-000000000-000000001.data";
+    // What it says of its games, and one sample.
+    let sample = &home.bytes(name)[..64 + 48 + 61];
+    let is_read = |mut bytes: Vec<u8>| {
+        if let Some(body) = bytes.len().checked_sub(64) {
+            bytes[16..24].copy_from_slice(&(body as u64).to_le_bytes());
+            reseal(&mut bytes);
+        }
+        std::fs::remove_dir_all(home.path("d")).unwrap();
+        std::fs::create_dir(home.path("d")).unwrap();
+        home.write(name, bytes);
+        let ran = home.feed(play, "");
+        assert!(matches!(ran.code, Some(0 | 1)), "{}", ran.err);
+        ran.code == Some(0)
+    };
+    assert!(mutants(&[sample], 100).map(is_read).filter(|&is_read| is_read).count() > 0);
+}
+
+#[test]
 fn table_files() {
     let home = Home::new();
     home.run("tb build --rules awari --seeds 9 --dir tables");

@@ -42,7 +42,9 @@ fn training_data_is_trained_on_and_added_to() {
     let home = home_with_files();
     let fit = home.feed("train fit data --network network --out fitted2 --samples 1 --rate 0", "");
     assert_has(&fit.err, "40 samples");
-    let more = home.run("train play --games 2 --nodes 20 --seed 1 --out data");
+    let more = home.feed("train play --games 2 --nodes 20 --seed 1 --out data", "");
+    assert_has(&more.err, "note: keeping 1 games of format 1");
+    let more = more.success();
     assert!(more.starts_with("1 games played") && more.contains("1 games were there"), "{more}");
 }
 

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
 use crate::{
     eval::{BLOCK, Shape},
-    training::Model,
+    training::write_untrained,
 };
 
 /// Write an untrained network, to train from nothing
@@ -29,7 +29,5 @@ fn parse_shape(width: &str) -> anyhow::Result<Shape> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let Arguments { out, width, seed } = arguments;
-    ensure!(!out.exists(), "{} exists: name a new file with --out", out.display());
-    Ok(Model::untrained(*width, *seed).quantised().write(out)?)
+    Ok(write_untrained(&arguments.out, arguments.width, arguments.seed)?)
 }
