@@ -81,7 +81,7 @@ struct Readme;
 /// What the benchmarks and the fuzzer need. It is no part of the stable interface.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::engine::bench;
+    pub use crate::engine::{BENCH_DEPTH, bench};
     pub use crate::eval::{NetworkExercise, check_kernels};
     #[cfg(feature = "cli")]
     pub use crate::game::perft;

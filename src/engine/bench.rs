@@ -7,7 +7,8 @@ use crate::{
     search::{Info, Limits},
 };
 
-pub(crate) const BENCH_DEPTH: u32 = 14;
+/// The plies that `bonduc bench` searches by default.
+pub const BENCH_DEPTH: u32 = 14;
 
 /// From the opening down to an endgame.
 const POSITIONS: [&str; 10] = [

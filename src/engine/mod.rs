@@ -9,8 +9,7 @@ mod opening;
 mod options;
 mod skill;
 
-pub(crate) use bench::BENCH_DEPTH;
-pub use bench::bench;
+pub use bench::{BENCH_DEPTH, bench};
 pub(crate) use facade::any_seed;
 pub use facade::{Analysis, Engine, Event};
 pub(crate) use host::Host;
