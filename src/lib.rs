@@ -52,7 +52,8 @@ mod retrograde;
 mod training;
 
 pub use analysis::{
-    Judgement, PlayerSummary, PositionAnalysis, Problem, Review, ReviewedMove, Solution,
+    Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary, PositionAnalysis,
+    Problem, Results, Review, ReviewedMove, Scorecard, Solution,
 };
 pub use book::{Book, BookError, BookMove, BookPage};
 pub use control::Control;

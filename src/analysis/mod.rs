@@ -7,5 +7,8 @@ mod solve;
 
 pub use analyse::PositionAnalysis;
 pub(crate) use quiet::no_capture_can_happen;
-pub use review::{Judgement, PlayerSummary, Review, ReviewedMove};
+pub use review::{
+    Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary, Results, Review,
+    ReviewedMove, Scorecard,
+};
 pub use solve::{Problem, Solution};

@@ -1,12 +1,17 @@
 //! `bonduc analyse`
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    path::Path,
+};
 
+use anyhow::Context;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::{
     batch::answer_stdin,
     effort::EffortFlags,
+    games::{self, Input},
     interruption,
     shared::{NumberingFlag, ThreadsFlag},
     tb::{name_damage, wait_for},
@@ -15,7 +20,7 @@ use super::{
 use crate::{
     analysis::{PositionAnalysis, Problem},
     control::Control,
-    game::{Source, ValuedMove},
+    game::{Game, Source, ValuedMove},
     notation::{Diagram, joined},
     search::Limits,
 };
@@ -28,11 +33,19 @@ const SHOWN_PLIES: usize = 26;
 ///
 /// It searches for two seconds unless told otherwise. Ctrl-C ends it with the result so far.
 #[derive(clap::Args)]
-#[command(after_help = "Example: bonduc analyse --moves FfB --movetime 5000")]
+#[command(
+    after_help = "Examples:\n  bonduc analyse --moves FfB --movetime 5000\n  bonduc analyse game.ogn --ply 20"
+)]
 pub(super) struct Arguments {
-    /// In our notation or PlayStrategy's, or - for one a line from stdin [default: the start; with
-    /// --json and no --moves, stdin]
+    /// In our notation or PlayStrategy's, a game file, or - for one position a line from stdin
+    /// [default: the start; with --json and no --moves, stdin]
     position: Vec<String>,
+    /// Take the game's position after so many moves of either side [default: its last]
+    #[arg(long, value_name = "N", requires = "position")]
+    ply: Option<usize>,
+    /// Take this game of the file, counted from 1
+    #[arg(long, value_name = "N", requires = "position")]
+    number: Option<usize>,
     /// Moves to play first, such as FfBe. They count for repetition
     #[arg(long, value_name = "M")]
     moves: Option<String>,
@@ -51,10 +64,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let Arguments { position, moves, numbering, json, infinite, effort, threads } = arguments;
+    let Arguments { position, ply, number, moves, numbering, json, infinite, effort, threads } =
+        arguments;
     let (position, options) = (position.join(" "), numbering.options(effort.tables.rules.rules));
+    let is_game = ply.is_some() || number.is_some() || Path::new(&position).is_file();
     let tables = &effort.open_tables();
-    if position == "-" || *json && position.is_empty() && moves.is_none() {
+    if position == "-" && !is_game || *json && position.is_empty() && moves.is_none() {
         anyhow::ensure!(!infinite && moves.is_none(), "--infinite and --moves need a position");
         let limits = &effort.limits(DEFAULT_MILLISECONDS);
         return answer_stdin(&threads.pool()?, options, *json, || {
@@ -68,7 +83,13 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         });
     }
 
-    let problem = super::games::problem(&position, moves.as_deref().unwrap_or(""), options)?;
+    let (position, options) = if is_game {
+        let record = Input::new(Path::new(&position), options).one_game(*number)?;
+        (up_to(record.game(), *ply)?, options.with_rules(record.game().start().rules()))
+    } else {
+        (position, options)
+    };
+    let problem = games::problem(&position, moves.as_deref().unwrap_or(""), options)?;
     let limits = if *infinite { Limits::default() } else { effort.limits(DEFAULT_MILLISECONDS) };
     let mut engine = effort.engine(threads.count_or(effort.is_counted().then_some(1)), tables)?;
     let control = interruption::catch()?;
@@ -79,6 +100,14 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     live.finish_and_clear();
     name_damage(tables);
     Ok(io::stdout().write_all(output(&analysis, *json)?.as_bytes())?)
+}
+
+/// The game's start and its first `plies` moves, as one would type them.
+fn up_to(game: &Game, plies: Option<usize>) -> anyhow::Result<String> {
+    let all = game.moves().len();
+    let moves = game.moves().get(..plies.unwrap_or(all));
+    let moves = moves.with_context(|| format!("--ply: the game's plies are 0 to {all}"))?;
+    Ok(format!("{} {}", game.start(), joined(moves)))
 }
 
 fn output(analysis: &PositionAnalysis, is_json: bool) -> anyhow::Result<String> {

@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
-
 /// Print a script that completes Bonduc's commands in a shell
 #[derive(clap::Args)]
 #[command(after_help = "Example: source <(bonduc completions bash)")]
@@ -12,10 +10,9 @@ pub(super) struct Arguments {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+pub(super) fn run(arguments: &Arguments, mut command: clap::Command) -> anyhow::Result<()> {
     // Buffered, because the generator panics if a write fails.
     let mut script = Vec::new();
-    let mut command = super::Arguments::command();
     clap_complete::generate(arguments.shell, &mut command, "bonduc", &mut script);
     Ok(io::stdout().write_all(&script)?)
 }

@@ -133,7 +133,7 @@ fn check_outputs(
             });
         }
     }
-    let mut outputs = Outputs::new(input);
+    let mut outputs = Outputs::new(std::slice::from_ref(input));
     if numbers.len() < 2 {
         outputs.claim(path, loss.as_deref())?;
     } else {

@@ -13,7 +13,8 @@ use super::progress::note;
 use crate::{
     analysis::Problem,
     notation::{
-        GameReader, Numbering, ReadError, ReadGame, ReadOptions, played_on, quoted, read_games,
+        GameReader, Numbering, ReadError, ReadGame, ReadOptions, Record, played_on, quoted,
+        read_games,
     },
     system::FileId,
 };
@@ -82,6 +83,26 @@ impl Input {
         file.is_some() && file == self.id.as_ref()
     }
 
+    /// Where the game with this number is, in words.
+    pub fn place_of(&self, number: usize) -> String {
+        match self.origin {
+            Origin::File(_) => format!("{}, game {number}", self.name),
+            _ => format!("game {number}"),
+        }
+    }
+
+    /// The game with this number, or else the only one that can be read.
+    pub fn one_game(&self, number: Option<usize>) -> anyhow::Result<Record> {
+        let mut games = self.games(number)?;
+        let Some((_, game)) = games.next() else {
+            games.finish()?;
+            bail!("{}: there is no game in it", self.name);
+        };
+        let count = 1 + games.count();
+        ensure!(count == 1, "{} holds {count} games; --number N picks one", self.name);
+        Ok(game.record)
+    }
+
     /// Reads the games without a word, so that they can be read again.
     pub fn survey(&mut self) -> anyhow::Result<GameReader<impl Read>> {
         if !matches!(&self.origin, Origin::File(path) if path.is_file()) {
@@ -98,7 +119,17 @@ impl Input {
     pub fn games(&self, wanted: Option<usize>) -> anyhow::Result<Games<'_>> {
         let reader = read_games(self.open()?, self.options).peekable();
         let (count, read, failed, notes) = (0, 0, 0, Notes::default());
-        Ok(Games { name: &self.name, reader, wanted, count, read, failed, sole_error: None, notes })
+        Ok(Games {
+            name: &self.name,
+            names_file: false,
+            reader,
+            wanted,
+            count,
+            read,
+            failed,
+            sole_error: None,
+            notes,
+        })
     }
 
     fn open(&self) -> anyhow::Result<Box<dyn Read + '_>> {
@@ -113,6 +144,8 @@ impl Input {
 /// Yields the games that can be read, each with its number in the file, counted from 1.
 pub(super) struct Games<'a> {
     name: &'a str,
+    /// Whether each note and error begins with the name, as it must among several files.
+    pub names_file: bool,
     reader: std::iter::Peekable<GameReader<Box<dyn Read + 'a>>>,
     wanted: Option<usize>,
     /// The games so far: all, those that were yielded, and the wanted ones that were damaged.
@@ -135,7 +168,8 @@ impl Iterator for Games<'_> {
             match item {
                 Ok(game) if is_wanted => {
                     for remark in &game.notes {
-                        self.notes.add(format_args!("{remark}{}", choice(remark.numberings())));
+                        let (file, choice) = (self.prefix(), choice(remark.numberings()));
+                        self.notes.add(format_args!("{file}{remark}{choice}"));
                     }
                     self.read += 1;
                     return Some((self.count, game));
@@ -165,6 +199,10 @@ impl Games<'_> {
         }
     }
 
+    fn prefix(&self) -> String {
+        if self.names_file { format!("{}: ", self.name) } else { String::new() }
+    }
+
     fn report(&mut self, error: &ReadError, is_wanted: bool) {
         let (number, text) = (self.count, format!("{error}{}", choice(error.numberings())));
         let is_only_game = number == 1 && self.reader.peek().is_none();
@@ -173,9 +211,9 @@ impl Games<'_> {
             self.sole_error.get_or_insert(text);
         } else if is_wanted && !error.is_foreign() {
             self.failed += 1;
-            note(format_args!("error: game {number}: {text}"));
+            note(format_args!("error: {}game {number}: {text}", self.prefix()));
         } else {
-            self.notes.add(format_args!("game {number} is skipped: {text}"));
+            self.notes.add(format!("{}game {number} is skipped: {text}", self.prefix()));
         }
     }
 }

@@ -4,6 +4,7 @@ mod analyse;
 mod batch;
 mod bench;
 mod book;
+mod collection;
 mod completions;
 mod convert;
 mod effort;

@@ -17,13 +17,13 @@ use crate::{
 
 /// The files that a command means to write, checked before any is written.
 pub(super) struct Outputs<'a> {
-    input: &'a Input,
+    inputs: &'a [Input],
     claimed: HashMap<FileId, PathBuf>,
 }
 
 impl<'a> Outputs<'a> {
-    pub fn new(input: &'a Input) -> Self {
-        Self { input, claimed: HashMap::new() }
+    pub fn new(inputs: &'a [Input]) -> Self {
+        Self { inputs, claimed: HashMap::new() }
     }
 
     /// `loss` is what of the input would be lost, if this file were the input.
@@ -33,7 +33,7 @@ impl<'a> Outputs<'a> {
         let is_fit = folder.is_none_or(Path::is_dir) && !path.is_dir();
         ensure!(is_fit, "{name}: it is a folder, or its own folder is missing");
         let Some(id) = FileId::of(path) else { return Ok(()) };
-        if let Some(loss) = loss.filter(|_| self.input.is(Some(&id))) {
+        if let Some(loss) = loss.filter(|_| self.inputs.iter().any(|input| input.is(Some(&id)))) {
             bail!("{name} is the input, and writing over it would lose {loss}");
         }
         if let Some(other) = self.claimed.insert(id, path.to_owned()) {

@@ -90,6 +90,12 @@ impl Span {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    /// What both say together, or `None` if they contradict each other.
+    pub fn meet(self, other: Self) -> Option<Self> {
+        let (low, high) = (self.low.max(other.low), self.high.min(other.high));
+        (low <= high).then_some(Self { low, high })
+    }
+
     /// The span of the better of two choices.
     pub fn best(self, other: Self) -> Self {
         Self { low: self.low.max(other.low), high: self.high.max(other.high) }

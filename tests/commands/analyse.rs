@@ -44,6 +44,41 @@ fn stdin_is_answered_in_order_and_a_bad_line_gets_its_error() {
     assert_eq!((&answers[0], &answers[6]["input_line"]), (&answers[4], &8.into()));
 }
 
+#[test]
+fn any_ply_of_a_game_file_is_analysed() {
+    let home = Home::new();
+    home.write("one", "[South \"Ama\"]\n1. F f {hm} 2. B c");
+    home.write("two", "DdF * FfBc *");
+    let expected = home.json("analyse --moves FfB --depth 2");
+    for source in ["one --ply 3", "two --number 2 --ply 3", "FfBc --ply 3", "one --ply 2 --moves B"]
+    {
+        assert_eq!(home.json(&format!("analyse {source} --depth 2")), expected, "{source}");
+    }
+    assert_eq!(home.json("analyse one --depth 2"), home.json("analyse FfBc --depth 2"));
+    home.refuses("analyse one --ply 5", "plies are 0 to 4");
+    home.refuses("analyse two --ply 1", "holds 2 games; --number");
+}
+
+#[test]
+fn the_book_and_analyse_tell_one_story() {
+    let home = Home::new();
+    let (book, analysis) = (home.json("book show"), home.json("analyse --moves '' --depth 2"));
+    let figures = |row: &Value| ["move", "lead", "win", "draw", "source"].map(|at| row[at].clone());
+    assert_eq!(figures(&analysis["moves"][0]), figures(&book["moves"][0]));
+    assert_eq!(analysis["source"], "book");
+    assert_eq!(home.json("analyse --moves '' --depth 2 --no-book")["source"], "search");
+}
+
+#[test]
+fn a_losing_move_is_not_charged_the_seeds_that_it_would_gamble() {
+    let position = "1-5-5-3-0-10-0-0-2-0-1-1-7-13-S";
+    let report = Home::new().json(&format!("analyse {position} --nodes 300000"));
+    let row = report["moves"].as_array().unwrap().iter().find(|row| row["move"] == "B").unwrap();
+    // By the 28-seed tables it is exactly -4.
+    assert!((row["lead"].as_f64().unwrap() + 4.0).abs() < 1.5, "{row}");
+    assert_eq!(report["nodes"], 300_000);
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_ends_it_with_the_result_so_far() {

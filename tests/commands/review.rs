@@ -1,6 +1,6 @@
 //! `bonduc review`
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     ENDGAME, GAME,
@@ -85,6 +85,89 @@ fn each_game_of_a_file_is_reviewed() {
     home.refuses("review games --html missing/g.html", "folder is missing");
     home.refuses("review games --number 1 --ogn ./games", "would lose its games");
     home.refuses("review lost.ogn", "is no file");
+}
+
+#[test]
+fn the_main_line_of_the_book_has_no_mark() {
+    let home = Home::new();
+    let review = home.json("review FbBcCbEaAaBeEc --nodes 20000");
+    for row in review["moves"].as_array().unwrap() {
+        assert_eq!((&row["mark"], &row["source"]), (&json!(null), &json!("book")), "{row}");
+    }
+    let searched = home.json("review FbBc --nodes 2000 --no-book");
+    assert_eq!(searched["moves"][0]["source"], "search");
+}
+
+#[test]
+fn a_better_move_is_never_worse_and_threads_change_nothing() {
+    let home = Home::new();
+    let review = home.json(&format!("review {GAME} --nodes 3000 --threads 1"));
+    assert_eq!(review, home.json(&format!("review {GAME} --nodes 3000 --threads 3")));
+    let figures = |row: &Value| {
+        let field = |name| row[name].as_f64().unwrap();
+        ((1000.0 * field("win") + 500.0 * field("draw") + 0.1).floor(), field("lead"))
+    };
+    let rows = review["moves"].as_array().unwrap();
+    let bettered: Vec<_> = rows.iter().filter(|row| row["best"]["move"] != row["move"]).collect();
+    assert!(bettered.len() > 10);
+    for row in bettered {
+        let ((points, lead), (best_points, best_lead)) = (figures(row), figures(&row["best"]));
+        assert!(best_points > points + 20.0 || best_points >= points && best_lead > lead, "{row}");
+    }
+}
+
+#[test]
+fn a_searched_move_is_worth_what_the_best_reply_leaves() {
+    let review = Home::new().json(&format!("review {} --nodes 3000 --no-book", &GAME[..8]));
+    for pair in review["moves"].as_array().unwrap().windows(2) {
+        assert_eq!(pair[0]["win"], pair[1]["best"]["loss"]);
+    }
+}
+
+#[test]
+fn players_are_summed_up_over_files_and_folders() {
+    let home = Home::new();
+    let game = |south, north, result, moves| {
+        format!("[South \"{south}\"]\n[North \"{north}\"]\n[Result \"{result}\"]\n\n{moves}\n")
+    };
+    std::fs::create_dir(home.path("club")).unwrap();
+    home.write("club/1.ogn", game("Ama", "Kofi", "24-24", GAME));
+    home.write("club/2.OGN", game("kofi ", "Ama", "0-1", "FfB"));
+    home.write("club/notes.txt", "no game");
+    home.write("more", game("Ama", "Kofi", "*", "FfC"));
+    let sums = home.json("review club more --depth 2 --summary");
+    let [ama, kofi] = [0, 1].map(|index| &sums["players"][index]);
+    assert_eq!((&sums["games"], &kofi["name"]), (&json!(3), &json!("Kofi")));
+    assert_eq!(["games", "wins", "draws", "losses"].map(|field| &ama[field]), [3, 1, 1, 0]);
+    let as_north =
+        json!({"side": "North", "opening": "Ff", "games": 1, "wins": 1, "draws": 0, "losses": 0});
+    assert_eq!(ama["openings"][2], as_north);
+
+    let games = home.feed("review club more --depth 2 --json", "").json_lines();
+    let count = |value: &Value| value.as_u64().unwrap();
+    for field in ["moves", "blunders"] {
+        let by_game = [(0, "south"), (1, "north"), (2, "south")].map(|(n, s)| &games[n][s][field]);
+        let by_phase = ["opening", "middlegame", "endgame"].map(|phase| &ama[phase][field]);
+        assert_eq!(
+            [by_game, by_phase].map(|parts| parts.map(count).iter().sum::<u64>()),
+            [count(&ama[field]); 2]
+        );
+    }
+    assert!((0.1..1.0).contains(&ama["accuracy"].as_f64().unwrap()));
+    assert_has(&home.run("review club --depth 2"), "Kofi: 2 games, 0 won, 1 drawn, 1 lost");
+}
+
+#[test]
+fn one_bad_file_hides_no_other_and_no_input_is_written_over() {
+    let home = Home::new();
+    home.write("bad", "FfZ");
+    home.write("g-2.ogn", "DdF");
+    let ran = home.feed("review bad g-2.ogn --depth 1 --json", "");
+    ran.refusal("bad: ");
+    assert_eq!(ran.json_lines().len(), 1);
+    home.write("first", "FfB");
+    home.refuses("review first g-2.ogn --ogn g.ogn", "is the input");
+    home.refuses("review first g-2.ogn --number 1", "a single file");
 }
 
 #[test]

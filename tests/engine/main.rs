@@ -63,22 +63,34 @@ fn one_thread_is_deterministic_and_keeps_to_its_node_limit() {
     assert_eq!(run(Limits::nodes(12_345)).0, 12_345);
 }
 
+/// Whether the engine, playing for `side`, wins within so many plies against every series of replies.
+fn converts(engine: &mut Engine, game: &Game, side: Side, plies: u32) -> bool {
+    if let Some(outcome) = game.outcome() {
+        return outcome.winner() == Some(side);
+    }
+    let moves: Vec<Move> = if game.position().mover() == side {
+        search(engine, game, &Limits::nodes(20_000)).best_move().into_iter().collect()
+    } else {
+        game.legal_moves().collect()
+    };
+    plies > 0 && moves.into_iter().all(|m| converts(engine, &after(game, m), side, plies - 1))
+}
+
 #[test]
 fn a_forced_win_is_converted_against_any_defence() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut converted = 0;
     for (rules, threads) in [(Rules::Abapa, "1"), (Rules::Abapa, "3"), (Rules::Awari, "1")] {
         let mut engine = engine(&[("Threads", threads)]);
-        for _ in 0..60 {
+        for _ in 0..120 {
             let mut game = late_game(rules, &mut random);
             let winner = game.position().mover();
-            if !wins_within(&mut game, winner, 7) {
+            // Inside the tables it plays for the most seeds, and the duel with them covers that.
+            let is_searched = game.position().pits().iter().sum::<u8>() > 13;
+            if !is_searched || !wins_within(&mut game, winner, 7) {
                 continue;
             }
-            while let Some(best) = search(&mut engine, &game, &Limits::nodes(20_000)).best_move() {
-                game.play(best).unwrap();
-            }
-            assert_eq!(game.outcome().unwrap().winner(), Some(winner), "{game:?}");
+            assert!(converts(&mut engine, &game, winner, 15), "{game:?}");
             converted += 1;
         }
     }

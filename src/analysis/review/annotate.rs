@@ -13,8 +13,9 @@ const SIGNATURE: &str = "(Bonduc: ";
 const NOT_OUR_MARK: &str = ", though marked";
 
 impl Review {
-    /// The user's tags, comments and marks stay, and our remarks come after them in brackets.
-    pub(crate) fn annotated(&self) -> Record {
+    /// The game with a value for each move, and a mark and the better line for each error. The
+    /// user's tags, comments and marks stay, and our remarks come after them in brackets.
+    pub fn annotated(&self) -> Record {
         let mut record = self.record.clone();
         if record.tags.get("Annotator").is_none() {
             record.tags.set("Annotator", concat!("Bonduc ", env!("CARGO_PKG_VERSION")));

@@ -1,8 +1,15 @@
-//! One move of a game, beside the best that could have been played.
+//! How bad a move is.
 
 use serde::Serialize;
 
-use crate::game::{Move, Value, ValuedMove};
+use crate::game::Value;
+
+/// From this expected score on, for either side, a game counts as decided.
+const DECIDED: f64 = 0.85;
+/// A move that leaves a game decided is marked only if it gives away so many seeds of lead.
+pub(super) const MANY_SEEDS: f64 = 8.0;
+/// The expected score that a move gives up to be a mistake.
+pub(super) const MISTAKE: f64 = 0.15;
 
 /// How bad a move is, by how much of the expected score it gives up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -20,10 +27,14 @@ pub enum Judgement {
 impl Judgement {
     pub(super) const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
-    fn of(lost_score: f64) -> Option<Self> {
-        match lost_score {
+    /// That of a move with the value `played`, where `best` could be had.
+    pub(super) fn of(played: Value, best: Value) -> Option<Self> {
+        if played.score() >= DECIDED || (-best).score() >= DECIDED {
+            return (best.lead() - played.lead() >= MANY_SEEDS).then_some(Self::Inaccuracy);
+        }
+        match lost_score(played, best) {
             0.3.. => Some(Self::Blunder),
-            0.15.. => Some(Self::Mistake),
+            MISTAKE.. => Some(Self::Mistake),
             0.07.. => Some(Self::Inaccuracy),
             _ => None,
         }
@@ -47,49 +58,33 @@ impl Judgement {
     }
 }
 
-/// A move that was played, and the best one. Values are for the side that played it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReviewedMove {
-    played: Value,
-    best: ValuedMove,
+pub(super) fn lost_score(played: Value, best: Value) -> f64 {
+    f64::from(best.chances().points().saturating_sub(played.chances().points())) / 1000.0
 }
 
-impl ReviewedMove {
-    /// `moves` has every legal move, best first.
-    pub(super) fn new(chosen: Move, moves: &[ValuedMove]) -> Option<Self> {
-        let own = moves.iter().find(|valued| valued.first() == chosen)?;
-        let best = if moves[0].value.rank() > own.value.rank() { &moves[0] } else { own };
-        Some(Self { played: own.value, best: best.clone() })
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Wdl;
+
+    fn judged(played: (u32, i32), best: (u32, i32)) -> Option<Judgement> {
+        let [played, best] = [played, best].map(|(win, seeds)| {
+            Value::estimate(100 * seeds, Wdl { win, draw: 0, loss: 1000 - win })
+        });
+        Judgement::of(played, best)
     }
 
-    /// The value of the move that was played.
-    pub const fn played(&self) -> Value {
-        self.played
+    #[test]
+    fn an_open_game_is_judged_by_its_chances() {
+        let marks = [450, 420, 340, 190].map(|win| judged((win, 0), (500, 0)).map(Judgement::mark));
+        assert_eq!(marks, [None, Some("?!"), Some("?"), Some("??")]);
     }
 
-    /// The best move, which is the one played if no other is better.
-    pub const fn best(&self) -> &ValuedMove {
-        &self.best
-    }
-
-    /// The expected score that it gave up, from 0 to 1.
-    pub fn lost_score(&self) -> f64 {
-        let [best, played] = [self.best.value, self.played].map(|value| value.chances().points());
-        f64::from(best.saturating_sub(played)) / 1000.0
-    }
-
-    /// The seeds of final lead that it gave up.
-    pub fn lost_seeds(&self) -> f64 {
-        f64::from((self.best.value.hundredths() - self.played.hundredths()).max(0)) / 100.0
-    }
-
-    /// `None` for a move that is good enough.
-    pub fn judgement(&self) -> Option<Judgement> {
-        Judgement::of(self.lost_score())
-    }
-
-    /// Whether no move was better.
-    pub fn was_best(&self) -> bool {
-        self.best.value == self.played
+    #[test]
+    fn a_decided_game_is_judged_by_many_seeds_alone() {
+        assert_eq!(judged((880, 5), (990, 12)), None);
+        assert_eq!(judged((10, -12), (120, -5)), None);
+        assert_eq!(judged((980, 4), (990, 12)), Some(Judgement::Inaccuracy));
+        assert_eq!(judged((600, 4), (990, 5)), Some(Judgement::Blunder));
     }
 }

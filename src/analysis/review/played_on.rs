@@ -38,7 +38,7 @@ impl Engine {
     ) -> Vec<ValuedMove> {
         let (position, board) = (game.position(), game.position().board());
         if !board.is_decided() {
-            return self.analyse(game, limits, control, |_| {}).moves().to_vec();
+            return self.analyse_on(game, limits, control, &mut |_| {}).moves().to_vec();
         }
         let level = Setup::level(position.pits(), position.mover(), position.rules()).position;
         let shift = Lead::in_stores(board) - Lead::in_stores(level.board());

@@ -2,30 +2,21 @@
 
 use serde::Serialize;
 
-use super::{Judgement, ReviewedMove};
+use super::{PlayCounts, ReviewedMove};
 use crate::{
     game::{Move, Side, Value},
     notation::Record,
 };
 
-/// One player's moves in a [`Review`], counted.
+/// One player of a [`Review`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PlayerSummary {
     /// As the record gives it, or else the side's.
     pub name: String,
-    /// The moves that were reviewed.
-    pub moves: usize,
-    /// Those than which none was better.
-    pub best_moves: usize,
-    /// Those marked `?!`.
-    pub inaccuracies: usize,
-    /// Those marked `?`.
-    pub mistakes: usize,
-    /// Those marked `??`.
-    pub blunders: usize,
-    /// The seeds of final lead that they gave up in all.
-    pub lost_seeds: f64,
+    /// Its moves, counted.
+    #[serde(flatten)]
+    pub play: PlayCounts,
 }
 
 /// A game with a verdict on each move. Its JSON is that of `bonduc review`.
@@ -36,6 +27,11 @@ pub struct Review {
 }
 
 impl Review {
+    /// The game, without the remarks of any earlier review.
+    pub const fn record(&self) -> &Record {
+        &self.record
+    }
+
     /// One for each move of the game: `None` if the review was stopped before it.
     pub fn moves(&self) -> &[Option<ReviewedMove>] {
         &self.moves
@@ -56,18 +52,20 @@ impl Review {
 
     /// How `side` played.
     pub fn summary(&self, side: Side) -> PlayerSummary {
-        let own = self.reviewed().filter(|(_, chosen, _)| chosen.side() == side).map(|(.., r)| r);
-        let count = |judgement| own.clone().filter(|r| r.judgement() == Some(judgement)).count();
-        let name =
-            self.record.tags.get(&side.to_string()).filter(|name| !matches!(*name, "" | "?"));
-        PlayerSummary {
-            name: name.map_or_else(|| side.to_string(), |name| name.replace(char::is_control, " ")),
-            moves: own.clone().count(),
-            best_moves: own.clone().filter(|reviewed| reviewed.was_best()).count(),
-            inaccuracies: count(Judgement::Inaccuracy),
-            mistakes: count(Judgement::Mistake),
-            blunders: count(Judgement::Blunder),
-            lost_seeds: (100.0 * own.fold(0.0, |sum, r| sum + r.lost_seeds())).round() / 100.0,
+        let mut play = PlayCounts::default();
+        self.count_moves(side, &mut play);
+        PlayerSummary { name: self.name(side), play }
+    }
+
+    pub(super) fn name(&self, side: Side) -> String {
+        let name = self.record.tags.get(&side.to_string()).map(str::trim);
+        let name = name.filter(|name| !matches!(*name, "" | "?"));
+        name.map_or_else(|| side.to_string(), |name| name.replace(char::is_control, " "))
+    }
+
+    pub(super) fn count_moves(&self, side: Side, counts: &mut PlayCounts) {
+        for (ply, _, reviewed) in self.reviewed().filter(|(_, chosen, _)| chosen.side() == side) {
+            counts.add(self.record.game().positions()[ply], reviewed);
         }
     }
 
@@ -83,7 +81,7 @@ impl Review {
 
     /// The index of the first move after which the result is proven and stays the same, and what
     /// that move is worth to South.
-    pub(super) fn proven_from(&self) -> Option<(usize, Value)> {
+    pub(crate) fn proven_from(&self) -> Option<(usize, Value)> {
         let for_south = self.reviewed().rev().map(|(ply, chosen, reviewed)| {
             (ply, if chosen.side() == Side::South { reviewed.played() } else { -reviewed.played() })
         });

@@ -11,7 +11,7 @@ impl Review {
         format!("{}{dots} {chosen}", game.move_number(ply))
     }
 
-    fn ending(&self) -> String {
+    pub(crate) fn ending(&self) -> String {
         let (game, tags) = (self.record.game(), self.record.tags());
         if let Some(dispute) = self.record.dispute() {
             return format!("{}{}.", dispute[..1].to_uppercase(), &dispute[1..]);

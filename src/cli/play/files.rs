@@ -2,7 +2,7 @@
 
 use std::{fs::File, path::Path};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 
 use crate::{
     cli::{games::Input, outputs},
@@ -15,17 +15,8 @@ pub(super) fn load(
     number: Option<usize>,
     options: ReadOptions,
 ) -> anyhow::Result<Record> {
-    let name = path.display();
-    ensure!(path.is_file(), "{name}: there is no such file");
-    let input = Input::new(path, options);
-    let mut games = input.games(number)?;
-    let Some((_, game)) = games.next() else {
-        games.finish()?;
-        bail!("{name}: there is no game in it");
-    };
-    let count = 1 + games.count();
-    ensure!(count == 1, "{name} holds {count} games; play --load FILE --number N picks one");
-    Ok(game.record)
+    ensure!(path.is_file(), "{}: there is no such file", path.display());
+    Input::new(path, options).one_game(number)
 }
 
 /// Replaces nothing but an empty file or a single game.

@@ -10,32 +10,36 @@ use std::{
 use anyhow::ensure;
 
 use super::{
+    collection::{Collection, Found},
     effort::EffortFlags,
-    games::Input,
     interruption,
     outputs::{Outputs, numbered, save},
     progress::Progress,
     shared::{NumberingFlag, ThreadsFlag},
     tb,
 };
-use crate::{control::Control, notation::ReadGame};
+use crate::{analysis::Scorecard, control::Control};
 
 const DEFAULT_MILLISECONDS: u32 = 200;
 
-/// Go through a game: each move's value, the better move, and where the game turned
+/// Go through games: each move's value, the better move, and how each player did
 ///
 /// It searches each position for 200 ms unless told otherwise. Ctrl-C ends it with what is done.
 #[derive(clap::Args)]
 #[command(after_help = "Example: bonduc review game.ogn --html game.html")]
 pub(super) struct Arguments {
-    /// A file of games in any notation, - for stdin, or the moves themselves
-    game: PathBuf,
+    /// Files of games in any notation, a match's folder, - for stdin, or the moves themselves
+    #[arg(required = true)]
+    game: Vec<PathBuf>,
     /// Review only this game of the file, counted from 1 [default: all]
     #[arg(long, value_name = "N")]
     number: Option<usize>,
     /// Write one JSON object for each game
     #[arg(long)]
     json: bool,
+    /// Write only each player's sums over all the games; with --json, as one object
+    #[arg(long)]
+    summary: bool,
     /// Write a page to play through. Several games get a numbered file each
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -51,27 +55,28 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let effort = &arguments.effort;
-    let input = Input::new(&arguments.game, arguments.numbering.options(effort.tables.rules.rules));
-    let mut reader = input.games(arguments.number)?;
-    let (numbers, games): (Vec<usize>, Vec<ReadGame>) = reader.by_ref().unzip();
-    let is_whole_file = reader.met() == 1 && games.iter().all(|game| !game.drops_text);
-    // A game that can't be read fails the command, but only after the others are reviewed.
-    let all_read = reader.finish();
-    let Some(&last) = numbers.last() else { return all_read };
-    check_outputs(arguments, &input, &numbers, is_whole_file)?;
+    let &Arguments { ref effort, json, summary, .. } = arguments;
+    let options = arguments.numbering.options(effort.tables.rules.rules);
+    let collection = Collection::read(&arguments.game, arguments.number, options)?;
+    let numbers: Vec<usize> = collection.games.iter().map(|found| found.number).collect();
+    if numbers.is_empty() {
+        return collection.all_read;
+    }
+    check_outputs(arguments, &collection, &numbers)?;
 
     let tables = &effort.open_tables();
-    let most_seeds = games.iter().map(|game| game.record.game().start().board().seeds()).max();
-    tb::wait_for(tables, most_seeds.unwrap_or(0), &Control::new())?;
+    tb::wait_for(tables, collection.most_seeds(), &Control::new())?;
     let mut engine = effort.engine(arguments.threads.count_or(None), tables)?;
     let (limits, progress) = (effort.limits(DEFAULT_MILLISECONDS), Progress::new("reviewing"));
-    let plies = games.iter().map(|game| game.record.game().moves().len() as u64);
-    let controls = progress.follow(interruption::catch()?).parts(plies);
+    let whole = progress.follow(interruption::catch()?);
+    let plies = collection.games.iter().map(|found| found.game.record.game().moves().len() as u64);
+    let (controls, mut scorecard) = (whole.parts(plies), Scorecard::default());
+    let print = |text: String| progress.suspend(|| writeln!(io::stdout(), "{text}"));
 
-    for ((&number, game), control) in numbers.iter().zip(games).zip(controls) {
+    for (Found { number, place, game }, control) in collection.games.into_iter().zip(controls) {
         let review = engine.review(game.record, &limits, &control);
         progress.suspend(|| tb::name_damage(tables));
+        scorecard.add(&review);
         // Files first: a reader of stdout may hang up.
         if let Some(path) = &arguments.html {
             save(&numbered(path, number, &numbers), &review.page())?;
@@ -79,22 +84,33 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         if let Some(path) = &arguments.ogn {
             save(&numbered(path, number, &numbers), &review.annotated().to_ogn())?;
         }
-        let gap = if number < last && !arguments.json { "\n" } else { "" };
-        let text = if arguments.json { serde_json::to_string(&review)? } else { text::of(&review) };
-        progress.suspend(|| writeln!(io::stdout(), "{text}{gap}"))?;
-        ensure!(!control.is_stopped(), "interrupted: some moves are not reviewed");
+        match (summary, json) {
+            (true, _) => {}
+            (false, true) => print(serde_json::to_string(&review)?)?,
+            (false, false) if numbers.len() == 1 => print(text::of_game(&review))?,
+            (false, false) => print(format!("{place}\n{}\n", text::of_game(&review)))?,
+        }
+        if whole.is_stopped() {
+            break;
+        }
     }
-    all_read
+    match json {
+        true if summary => print(serde_json::to_string(&scorecard)?)?,
+        false if summary || numbers.len() > 1 => print(text::of_scorecard(&scorecard))?,
+        _ => {}
+    }
+    ensure!(!whole.is_stopped(), "interrupted: some moves are not reviewed");
+    collection.all_read
 }
 
 /// Before the work is done. Only `--ogn` may replace the input, and only if it holds all of it.
 fn check_outputs(
     Arguments { html, ogn, .. }: &Arguments,
-    input: &Input,
+    Collection { inputs, games, met, .. }: &Collection,
     numbers: &[usize],
-    is_whole_file: bool,
 ) -> anyhow::Result<()> {
-    let mut outputs = Outputs::new(input);
+    let mut outputs = Outputs::new(inputs);
+    let is_whole_file = inputs.len() == 1 && *met == 1 && !games[0].game.drops_text;
     let ogn_loss = (!is_whole_file).then_some("its games, or other text in it");
     for (path, loss) in [(html, Some("its games")), (ogn, ogn_loss)] {
         let Some(path) = path else { continue };

@@ -1,7 +1,10 @@
 //! A review for the terminal.
 
 use crate::{
-    analysis::{Judgement, PlayerSummary, Review, ReviewedMove},
+    analysis::{
+        Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, Results, Review,
+        ReviewedMove, Scorecard,
+    },
     cli::{table::plain_table, values},
     game::Side,
     notation::joined,
@@ -9,11 +12,12 @@ use crate::{
 
 const SHOWN_PLIES: usize = 12;
 
-pub(super) fn of(review: &Review) -> String {
+pub(super) fn of_game(review: &Review) -> String {
     let players = [Side::South, Side::North].map(|side| (side, review.summary(side)));
     let [south, north] = [0, 1].map(|side| &players[side].1.name);
     let title = format!("{south} v {north}. Values are for the side that moved.");
-    [title, moves(review), summary(&players), review.story().join("\n")].join("\n\n")
+    let summary = counts(players.map(|(side, player)| (side, player.play.all)));
+    [title, moves(review), summary, review.story().join("\n")].join("\n\n")
 }
 
 fn moves(review: &Review) -> String {
@@ -37,16 +41,40 @@ fn moves(review: &Review) -> String {
     values::table(["Cost", "Better"], review.moves().iter().enumerate().map(row))
 }
 
-fn summary(players: &[(Side, PlayerSummary)]) -> String {
-    let header = ["", "Best moves", "Inaccuracies", "Mistakes", "Blunders", "Seeds lost"];
-    let rows = players.iter().map(|(side, player)| {
+pub(super) fn of_scorecard(scorecard: &Scorecard) -> String {
+    scorecard.players().map(player).collect::<Vec<_>>().join("\n\n")
+}
+
+fn player(player: &PlayerScore) -> String {
+    let Results { games, wins, draws, losses } = player.results;
+    let title = format!(
+        "{}: {games} {}, {wins} won, {draws} drawn, {losses} lost",
+        player.name,
+        if games == 1 { "game" } else { "games" }
+    );
+    let PlayCounts { all, opening, middlegame, endgame } = player.play;
+    let phases =
+        [("Opening", opening), ("Middle game", middlegame), ("Endgame", endgame), ("All", all)];
+    let openings = player.openings().map(|OpeningScore { side, opening, results }| {
+        let counts = [results.games, results.wins, results.draws, results.losses];
+        [opening.clone(), side.clone()].into_iter().chain(counts.map(|count| count.to_string()))
+    });
+    let header = ["Opening", "As", "Games", "Won", "Drawn", "Lost"];
+    [title, counts(phases), plain_table(header, &[0, 1], openings)].join("\n\n")
+}
+
+fn counts(rows: impl IntoIterator<Item = (impl ToString, MoveCounts)>) -> String {
+    let header =
+        ["", "Accuracy", "Best moves", "Inaccuracies", "Mistakes", "Blunders", "Seeds lost"];
+    let rows = rows.into_iter().map(|(name, counts)| {
         [
-            side.to_string(),
-            format!("{} of {}", player.best_moves, player.moves),
-            player.inaccuracies.to_string(),
-            player.mistakes.to_string(),
-            player.blunders.to_string(),
-            format!("{:.1}", player.lost_seeds),
+            name.to_string(),
+            counts.accuracy().map_or("-".to_owned(), |share| format!("{:.0}%", 100.0 * share)),
+            format!("{} of {}", counts.best_moves, counts.moves),
+            counts.inaccuracies.to_string(),
+            counts.mistakes.to_string(),
+            counts.blunders.to_string(),
+            format!("{:.1}", counts.lost_seeds()),
         ]
     });
     plain_table(header, &[0], rows)

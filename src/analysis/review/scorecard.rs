@@ -1,0 +1,132 @@
+//! Each player summed up over many reviewed games.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+use super::{PlayCounts, Review};
+use crate::{
+    game::{Game, Position, Side},
+    notation::joined,
+};
+
+/// An opening is named by so many of its first moves.
+const OPENING_PLIES: usize = 2;
+
+/// How each player did over many games. Its JSON is that of `bonduc review --summary`.
+///
+/// Players are told apart by name, in any case of letters. One with no name goes by its side.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Scorecard {
+    games: usize,
+    #[serde(serialize_with = "values")]
+    players: BTreeMap<String, PlayerScore>,
+}
+
+/// One player's part of a [`Scorecard`].
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct PlayerScore {
+    /// As the first of its games spells it.
+    pub name: String,
+    /// How its games ended.
+    #[serde(flatten)]
+    pub results: Results,
+    /// How it played.
+    #[serde(flatten)]
+    pub play: PlayCounts,
+    #[serde(serialize_with = "values")]
+    openings: BTreeMap<(usize, String), OpeningScore>,
+}
+
+/// How a player did in one opening, from one side.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct OpeningScore {
+    /// `South` or `North`.
+    pub side: String,
+    /// The first move of each side, or the position of a game that began elsewhere.
+    pub opening: String,
+    /// How those games ended.
+    #[serde(flatten)]
+    pub results: Results,
+}
+
+/// A player's results: as recorded, or else as the rules give them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Results {
+    /// With those that have no result.
+    pub games: usize,
+    /// Those won.
+    pub wins: usize,
+    /// Those drawn.
+    pub draws: usize,
+    /// Those lost.
+    pub losses: usize,
+}
+
+impl Scorecard {
+    /// Counts one more game.
+    pub fn add(&mut self, review: &Review) {
+        self.games += 1;
+        let opening = opening_of(review.record().game());
+        for side in [Side::South, Side::North] {
+            let name = review.name(side);
+            let key = name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+            let new_player = || PlayerScore { name, ..PlayerScore::default() };
+            let player = self.players.entry(key).or_insert_with(new_player);
+            review.count_moves(side, &mut player.play);
+            player.results.add(review, side);
+
+            let row = player.openings.entry((side as usize, opening.clone())).or_default();
+            (row.side, row.opening) = (side.to_string(), opening.clone());
+            row.results.add(review, side);
+        }
+    }
+
+    /// The games that have been added.
+    pub const fn games(&self) -> usize {
+        self.games
+    }
+
+    /// In the order of their names.
+    pub fn players(&self) -> impl Iterator<Item = &PlayerScore> {
+        self.players.values()
+    }
+}
+
+impl PlayerScore {
+    /// Those as South first.
+    pub fn openings(&self) -> impl Iterator<Item = &OpeningScore> {
+        self.openings.values()
+    }
+}
+
+impl Results {
+    fn add(&mut self, review: &Review, side: Side) {
+        let record = review.record();
+        let by_the_rules = || record.game().first_end().map(|(_, outcome)| outcome.winner());
+        self.games += 1;
+        match record.recorded_result().map(|recorded| recorded.winner).or_else(by_the_rules) {
+            Some(Some(winner)) if winner == side => self.wins += 1,
+            Some(Some(_)) => self.losses += 1,
+            Some(None) => self.draws += 1,
+            None => {}
+        }
+    }
+}
+
+fn opening_of(game: &Game) -> String {
+    let start = game.start();
+    if start.pits() != Position::start(start.rules()).pits() || game.moves().is_empty() {
+        return start.to_string();
+    }
+    joined(&game.moves()[..OPENING_PLIES.min(game.moves().len())])
+}
+
+fn values<S: Serializer, K, V: Serialize>(
+    map: &BTreeMap<K, V>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(map.values())
+}
