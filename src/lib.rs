@@ -10,6 +10,7 @@
 //! | Read and write game files | [`read_games`], [`Record`] |
 //! | Go through a game | [`Engine::review`] |
 //! | Prove the result | [`Engine::solve`] |
+//! | Find puzzles in a game | [`Engine::puzzles`] |
 //! | Look a position up | [`Book::look_up`], [`Tables::final_lead`] |
 //!
 //! A [`Control`] stops any of them and hears of their progress. [`serve`] speaks UCI and UGI.
@@ -52,8 +53,8 @@ mod retrograde;
 mod training;
 
 pub use analysis::{
-    Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary, PositionAnalysis,
-    Problem, Results, Review, ReviewedMove, Scorecard, Solution,
+    Grade, Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary, PositionAnalysis,
+    Problem, Puzzle, PuzzleError, PuzzleLine, Results, Review, ReviewedMove, Scorecard, Solution, Theme,
 };
 pub use book::{Book, BookError, BookMove, BookPage};
 pub use control::Control;

@@ -1,11 +1,13 @@
 //! Answers about positions and games, for people: typed, and each with its JSON.
 
 mod analyse;
+mod puzzles;
 mod quiet;
 mod review;
 mod solve;
 
 pub use analyse::PositionAnalysis;
+pub use puzzles::{Grade, Puzzle, PuzzleError, PuzzleLine, Theme};
 pub(crate) use quiet::no_capture_can_happen;
 pub use review::{
     Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary, Results, Review,

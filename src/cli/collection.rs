@@ -73,7 +73,8 @@ fn sum_up(mut errors: Vec<anyhow::Error>, files: usize) -> anyhow::Result<()> {
 
 /// Several words of which none is a file are the moves of one game.
 fn files(sources: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
-    if !sources.iter().any(|source| source.exists() || source.as_os_str() == "-") {
+    let is_file = |source: &PathBuf| source.exists() || source.as_os_str() == "-";
+    if sources.len() > 1 && !sources.iter().any(is_file) {
         let words: Vec<_> = sources.iter().map(|word| word.to_string_lossy()).collect();
         return Ok(vec![words.join(" ").into()]);
     }

@@ -6,6 +6,7 @@ mod bench;
 mod book;
 mod collection;
 mod completions;
+mod console;
 mod convert;
 mod effort;
 mod games;
@@ -15,6 +16,7 @@ mod outputs;
 mod perft;
 mod play;
 mod progress;
+mod puzzles;
 mod review;
 mod serve;
 mod shared;
@@ -29,7 +31,7 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// An Oware engine
 ///
@@ -50,6 +52,7 @@ enum Command {
     #[command(alias = "analyze")]
     Analyse(analyse::Arguments),
     Review(review::Arguments),
+    Puzzles(puzzles::Arguments),
     Convert(convert::Arguments),
     Solve(solve::Arguments),
     Tb(tb::Arguments),
@@ -84,6 +87,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Play(arguments) => play::run(&arguments),
         Command::Analyse(arguments) => analyse::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),
+        Command::Puzzles(arguments) => puzzles::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Book(arguments) => book::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
@@ -95,7 +99,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Keep(arguments) => matches::keep::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
         Command::Perft(arguments) => perft::run(&arguments),
-        Command::Completions(arguments) => completions::run(&arguments),
+        Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),
     }
 }
 

@@ -28,10 +28,8 @@ impl<'a> Outputs<'a> {
 
     /// `loss` is what of the input would be lost, if this file were the input.
     pub fn claim(&mut self, path: &Path, loss: Option<&str>) -> anyhow::Result<()> {
+        check_place(path)?;
         let name = path.display();
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let is_fit = folder.is_none_or(Path::is_dir) && !path.is_dir();
-        ensure!(is_fit, "{name}: it is a folder, or its own folder is missing");
         let Some(id) = FileId::of(path) else { return Ok(()) };
         if let Some(loss) = loss.filter(|_| self.inputs.iter().any(|input| input.is(Some(&id)))) {
             bail!("{name} is the input, and writing over it would lose {loss}");
@@ -41,6 +39,14 @@ impl<'a> Outputs<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether a file can stand at `path`.
+pub(super) fn check_place(path: &Path) -> anyhow::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let is_fit = folder.is_none_or(Path::is_dir) && !path.is_dir();
+    ensure!(is_fit, "{}: it is a folder, or its own folder is missing", path.display());
+    Ok(())
 }
 
 /// For formats with one game a file: `path` itself if there is one game, and else `path` with the

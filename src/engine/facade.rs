@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{
     Host, OptionError, ProtocolOptions, Setting, SkillLevel, TablePath, opening::OwnBook,
-    options::DEFAULT_HASH,
+    options::DEFAULT_HASH, skill::Handicap,
 };
 use crate::{
     book::{Book, BookError},
@@ -307,16 +307,37 @@ impl Engine {
                 Some(on_line),
             );
         };
-        let mut lines = self.run(
-            game,
-            &handicap.limit(limits),
-            SearchOptions { multi_pv: ROW_PITS, ..options },
-            control,
-            None,
-        );
+        let mut lines = self.glance(handicap, game, limits, control);
         handicap.choose(&mut lines, &mut self.random);
         lines.truncate(options.multi_pv);
         lines
+    }
+
+    /// How often a weakened `level` plays `wanted`, with nothing remembered from earlier searches.
+    pub(crate) fn chance_to_play(
+        &mut self,
+        level: SkillLevel,
+        game: &Game,
+        wanted: Move,
+        control: &Control,
+    ) -> f64 {
+        let handicap = level.handicap().expect("the level is a weakened one");
+        self.new_game();
+        let lines = self.glance(handicap, game, &Limits::default(), control);
+        let place = lines.iter().position(|info| info.line[0] == wanted);
+        place.map_or(0.0, |place| handicap.chances(&lines)[place])
+    }
+
+    /// Every move, as a weakened level sees it.
+    fn glance(
+        &mut self,
+        handicap: Handicap,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+    ) -> Vec<Info> {
+        let options = SearchOptions { multi_pv: ROW_PITS, ..self.options };
+        self.run(game, &handicap.limit(limits), options, control, None)
     }
 
     /// A search at full strength. `on_line` hears of earlier iterations.

@@ -1,7 +1,7 @@
 //! Weaker play for people: a short search, and a choice that favours good moves without insisting
 //! on the best. The mistakes are plausible, since a move's chance falls with what it costs.
 
-use rand::{Rng, seq::IndexedRandom};
+use rand::{Rng, distr::weighted::WeightedIndex};
 
 use crate::search::{Info, Limits};
 
@@ -11,6 +11,11 @@ pub(crate) struct SkillLevel(pub u8);
 
 impl SkillLevel {
     pub const FULL: Self = Self(HANDICAPS.len() as u8);
+
+    /// Every level below full strength.
+    pub fn weakened() -> impl Iterator<Item = Self> {
+        (0..Self::FULL.0).map(Self)
+    }
 
     pub(super) fn handicap(self) -> Option<Handicap> {
         HANDICAPS.get(usize::from(self.0)).copied()
@@ -43,15 +48,19 @@ impl Handicap {
         Limits { nodes, ..limits.clone() }
     }
 
+    /// The chance that each of `lines`, which are best first, is played.
+    pub fn chances(self, lines: &[Info]) -> Vec<f64> {
+        let weight = |info: &Info| {
+            (f64::from((info.lead - lines[0].lead).min(0)) / (100.0 * self.temperature)).exp()
+        };
+        let total: f64 = lines.iter().map(weight).sum();
+        lines.iter().map(|info| weight(info) / total).collect()
+    }
+
     /// Brings the line to play to the front of `lines`, which are best first.
     pub fn choose(self, lines: &mut [Info], random: &mut impl Rng) {
-        let Some(best) = lines.first().map(|info| info.lead) else { return };
-        let weight = |&place: &usize| {
-            (f64::from((lines[place].lead - best).min(0)) / (100.0 * self.temperature)).exp()
-        };
-        let places: Vec<usize> = (0..lines.len()).collect();
-        let chosen = places.choose_weighted(random, weight).map_or(0, |&place| place);
-        lines[..=chosen].rotate_right(1);
+        let Ok(places) = WeightedIndex::new(self.chances(lines)) else { return };
+        lines[..=random.sample(places)].rotate_right(1);
         (1..).zip(lines).for_each(|(rank, info)| info.rank = rank);
     }
 }

@@ -9,6 +9,7 @@ mod notation;
 mod overwriting;
 mod play;
 mod resuming;
+mod puzzles;
 mod review;
 mod training;
 

@@ -36,6 +36,15 @@ fn positions_and_games() {
 }
 
 #[test]
+fn puzzle_files() {
+    let samples = include_str!("../../assets/puzzles.jsonl").lines().step_by(50);
+    let samples: Vec<_> = samples.map(str::as_bytes).collect();
+    let read = |bytes: Vec<u8>| bonduc::Puzzle::read_all(&String::from_utf8_lossy(&bytes)).ok();
+    let puzzles: Vec<_> = mutants(&samples, 10_000).filter_map(read).flatten().collect();
+    assert!(puzzles.len() > 100 && puzzles.iter().all(|it| serde_json::to_string(it).is_ok()));
+}
+
+#[test]
 fn the_protocol() {
     let samples = [
         "uci",

@@ -6,4 +6,5 @@ mod solution;
 mod solver;
 
 pub use problem::Problem;
+pub(super) use prover::prove_reaches;
 pub use solution::Solution;

@@ -49,6 +49,30 @@ pub(super) fn keeping_move(
     None
 }
 
+/// Whether a move reaches `target`, stores included, unless `should_stop` comes first. That gets
+/// the nodes so far.
+pub(in crate::analysis) fn prove_reaches(
+    tables: &Tables,
+    root: &Root,
+    pit: Pit,
+    target: Lead,
+    should_stop: impl Fn(u64) -> bool,
+) -> Option<bool> {
+    let mut polls = 1..;
+    let should_stop = || polls.next().is_none_or(|poll| should_stop(poll * POLL_NODES));
+    let (mut prover, mover) = (Prover::new(tables, root, should_stop), root.board.mover());
+    for depth in 0..MAX_DEPTH {
+        for claimant in [mover, !mover] {
+            prover.claimant = claimant;
+            let reaches = prover.move_reaches(prover.root(depth), pit, target)?;
+            if reaches == (claimant == mover) {
+                return Some(reaches);
+            }
+        }
+    }
+    None
+}
+
 /// A node of the search. Its history is part of it, so what is remembered is never out of place.
 #[derive(Clone, Copy)]
 struct Visit {

@@ -3,12 +3,11 @@
 use std::{io, path::Path};
 
 use super::{
-    console::Console,
     files,
     request::{HELP, Request},
 };
 use crate::{
-    cli::progress::note,
+    cli::{console::Console, progress::note},
     game::{Move, Outcome, Rules, Side},
     notation::{ReadOptions, bare, joined, spaced},
     play::{Opponent, Sitting},

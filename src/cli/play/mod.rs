@@ -1,18 +1,16 @@
 //! `bonduc play`
 
-mod console;
 mod dialogue;
 mod files;
 mod request;
 
 use std::{path::PathBuf, time::Duration};
 
-use console::Console;
 use dialogue::{Dialogue, End};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{shared::NumberingFlag, tb::TableFlags};
+use super::{console::Console, shared::NumberingFlag, tb::TableFlags};
 use crate::{
     engine::{SkillLevel, any_seed},
     game::{Game, GameResult, Position, Side},

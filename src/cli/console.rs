@@ -10,8 +10,8 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 
+use super::interruption;
 use crate::{
-    cli::interruption,
     control::Control,
     game::{Game, Move, Side},
     notation::{Diagram, decoded},
