@@ -5,8 +5,10 @@ mod entry;
 mod file;
 mod openings;
 mod packed;
+mod repertoire;
 
 pub use browse::{BookMove, BookPage};
 pub(crate) use entry::Entry;
 pub use file::{Book, BookError};
 pub(crate) use openings::TooFewOpenings;
+pub(crate) use repertoire::Repertoire;

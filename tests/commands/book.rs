@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bonduc::{Control, Engine, Game, Limits, Position, Rules};
+use bonduc::{Book, Control, Engine, Game, Limits, Position, ReadOptions, Rules, Side, read_games};
 use serde_json::Value;
 
 use crate::home::{Home, assert_has};
@@ -206,4 +206,51 @@ fn openings_are_distinct_and_level() {
     }
     assert!(home.run("book openings").lines().count() > 100);
     home.refuses("book openings --count 9000000", "level positions");
+}
+
+#[test]
+fn show_takes_a_position_moves_or_both() {
+    let home = Home::new();
+    let (after_f, page) = ("4-4-4-4-4-0-5-5-5-5-4-4-0-0-N", home.json("book show Fb"));
+    assert!(page["moves"].as_array().unwrap().len() > 1);
+    for same in ["F b", "5 7", &format!("{after_f} b"), page["position"].as_str().unwrap()] {
+        assert_eq!(home.json(&format!("book show {same}")), page, "{same}");
+    }
+    let elsewhere = "book show 1-1-1-1-1-1-1-1-1-1-1-1-18-18-S";
+    assert_has(&home.run(elsewhere), "not among the book's");
+    home.refuses(&format!("{elsewhere} --repertoire south"), "the book has no move in 1-1-");
+    home.refuses("book show 4-4-4-4-4-4-4-4-4-4-4-4-0-1-S", "48");
+}
+
+#[test]
+fn a_repertoire_reads_back_with_the_best_answer_to_each_good_reply() {
+    let (home, book) = (Home::new(), Book::built_in());
+    for (words, side, plies) in
+        [("--repertoire south", Side::South, 7), ("Fb --repertoire north", Side::North, 10)]
+    {
+        let text = home.run(&format!("book show {words} --length 4 --margin 25"));
+        let game = read_games(text.as_bytes(), ReadOptions::default()).next().unwrap().unwrap();
+        let record = game.record;
+        assert_eq!((record.to_ogn(), record.game().moves().len()), (text, plies));
+
+        let first = record.main_line()[if side == Side::South { 0 } else { 2 }];
+        let (mut open, mut continued) = (vec![first], BTreeSet::new());
+        while let Some(id) = open.pop() {
+            let (node, line) = (&record[id], record.game_to(id));
+            if line.moves().len() == plies || node.annotation().comment.contains("Transposes") {
+                assert!(node.children().is_empty());
+                continue;
+            }
+            let page = book.look_up(&line);
+            let points = |at: usize| (1000.0 * page.moves()[at].valued().value().score()).round();
+            let is_ours = node.position().mover() == side;
+            let is_wanted = |&at: &usize| at == 0 || !is_ours && points(0) - points(at) <= 250.0;
+            let wanted = (0..page.moves().len()).filter(is_wanted);
+            let played = node.children().iter().map(|&child| record[child].last_move().unwrap());
+            assert!(played.eq(wanted.map(|at| page.moves()[at].valued().first())));
+            assert!(continued.insert(node.position().to_string()));
+            open.extend(node.children());
+        }
+        assert!(continued.len() > 30, "{}", continued.len());
+    }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 
-use super::warn_of_shorter_searches;
+use super::merge::warn_of_shorter_searches;
 use crate::{
     book_builder::Grower,
     cli::{

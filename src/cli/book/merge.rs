@@ -5,8 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use super::warn_of_shorter_searches;
-use crate::book_builder::merge;
+use crate::{book_builder::merge, cli::progress::note};
 
 /// Join books that were grown apart
 #[derive(clap::Args)]
@@ -23,4 +22,13 @@ pub(super) fn run(Arguments { books, out }: &Arguments) -> anyhow::Result<()> {
     let merged = merge(&books[0], &books[1..], out)?;
     warn_of_shorter_searches(merged.leaf_nodes[0], merged.leaf_nodes[1]);
     Ok(writeln!(io::stdout(), "{} has {} positions", out.display(), merged.positions)?)
+}
+
+/// A value from further down a line replaces those above it, however long they were searched.
+pub(super) fn warn_of_shorter_searches(nodes: u64, other_nodes: u64) {
+    if nodes < other_nodes {
+        note(format_args!(
+            "warning: values from {nodes} nodes a leaf may replace those from {other_nodes}"
+        ));
+    }
 }

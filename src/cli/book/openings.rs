@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::anyhow;
 
-use super::BookFlag;
+use super::flag::BookFlag;
 use crate::{book::TooFewOpenings, notation::joined};
 
 /// Write a suite of distinct, roughly level openings for matches

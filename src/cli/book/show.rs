@@ -2,29 +2,68 @@
 
 use std::io::{self, Write};
 
-use super::BookFlag;
+use anyhow::Context;
+
+use super::flag::BookFlag;
 use crate::{
-    book::BookMove,
+    book::{BookMove, Repertoire},
     cli::values,
-    game::Position,
-    notation::{Diagram, joined, read_moves},
+    game::Side,
+    notation::{Diagram, joined, read_position},
 };
 
-/// Draw a position, and list the book's moves there with their values and lines
+const EXAMPLES: &str = "\
+Examples:
+  bonduc book show FfB
+  bonduc book show 4-4-4-4-4-0-5-5-5-5-4-4-0-0-N
+  bonduc book show F --repertoire north > north.ogn";
+
+/// List the book's moves in a position with their values and lines, or write a repertoire
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
-    /// Moves from the start, such as FfB
-    moves: Vec<String>,
+    /// Moves from the start, such as FfB, or a position with or without moves [default: the start]
+    position: Vec<String>,
     /// Write one JSON object
     #[arg(long)]
     json: bool,
+    /// Write OGN with variations: this side's best move against each good reply
+    #[arg(long, value_name = "SIDE", ignore_case = true, conflicts_with = "json")]
+    repertoire: Option<Player>,
+    /// How many of that side's moves a line of the repertoire has at most
+    #[arg(long, value_name = "N", default_value_t = 5, requires = "repertoire")]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=50))]
+    length: u8,
+    /// How much of its expected score a reply may give up, and still be answered
+    #[arg(long, value_name = "PERCENT", default_value_t = 30, requires = "repertoire")]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
+    margin: u8,
     #[command(flatten)]
     book: BookFlag,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Player {
+    #[value(alias = "s")]
+    South,
+    #[value(alias = "n")]
+    North,
+}
+
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let book = arguments.book.open()?;
-    let game = read_moves(Position::start(book.rules()), &arguments.moves.join(" "))?;
+    let (_, game) = read_position(&arguments.position.join(" "), book.rules())?;
+    if let Some(player) = arguments.repertoire {
+        let side = match player {
+            Player::South => Side::South,
+            Player::North => Side::North,
+        };
+        let (length, margin) = (arguments.length.into(), 10 * u32::from(arguments.margin));
+        let record = Repertoire { side, length, margin }.record(&book, &game);
+        let record =
+            record.with_context(|| format!("the book has no move in {}", game.position()))?;
+        return Ok(write!(io::stdout(), "{}", record.to_ogn())?);
+    }
     let (page, position) = (book.look_up(&game), game.position());
     let mut out = io::stdout().lock();
     if arguments.json {
