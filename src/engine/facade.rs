@@ -10,8 +10,10 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    Host, OptionError, ProtocolOptions, Setting, SkillLevel, TablePath, opening::OwnBook,
-    options::DEFAULT_HASH, skill::Handicap,
+    Host, OptionError, ProtocolOptions, Setting, SkillLevel, TablePath,
+    opening::OwnBook,
+    options::DEFAULT_HASH,
+    skill::{Handicap, Strength},
 };
 use crate::{
     book::{Book, BookError},
@@ -44,7 +46,7 @@ pub struct Engine {
     /// For each rule set, opened when first needed.
     endgames: [Option<Tables>; Rules::ALL.len()],
     book: OwnBook,
-    skill: SkillLevel,
+    strength: Strength,
     random: ChaCha8Rng,
     pub(crate) protocol: ProtocolOptions,
 }
@@ -93,7 +95,7 @@ impl Engine {
             table_path: TablePath::DataDirectory,
             endgames: Default::default(),
             book: OwnBook::new(),
-            skill: SkillLevel::FULL,
+            strength: Strength::DEFAULT,
             random: generator(0),
             protocol: ProtocolOptions::default(),
         })
@@ -109,7 +111,7 @@ impl Engine {
             table_path: self.table_path.clone(),
             endgames: self.endgames.clone(),
             book: self.book.clone(),
-            skill: self.skill,
+            strength: self.strength,
             random: self.random.clone(),
             protocol: self.protocol,
         })
@@ -159,7 +161,9 @@ impl Engine {
             Setting::BookFile(None) => self.book.set_built_in(),
             Setting::BookFile(Some(path)) => self.open_book(&path)?,
             Setting::BookVariety(points) => self.book.variety = points,
-            Setting::SkillLevel(level) => self.skill = level,
+            Setting::SkillLevel(level) => self.strength.level = level,
+            Setting::LimitStrength(is_limited) => self.strength.is_limited = is_limited,
+            Setting::Elo(elo) => self.strength.elo = elo,
             Setting::Seed(seed) => self.random = generator(seed),
             Setting::Rules(_) | Setting::ShowWdl(_) => {}
         }
@@ -266,7 +270,7 @@ impl Engine {
         }
         let is_analysis =
             limits.infinite || !limits.search_moves.is_empty() || self.options.multi_pv > 1;
-        let is_wanted = !is_analysis && self.skill == SkillLevel::FULL;
+        let is_wanted = !is_analysis && self.strength.handicap().is_none();
         is_wanted.then(|| self.book.choose(game, &mut self.random).map(Info::from))?
     }
 
@@ -297,7 +301,7 @@ impl Engine {
         on_event: &mut dyn FnMut(Event<'_>),
     ) -> Vec<Info> {
         let options = self.options;
-        let Some(handicap) = self.skill.handicap() else {
+        let Some(handicap) = self.strength.handicap() else {
             let on_line = &mut |info: &Info| on_event(Event::Line(info));
             return self.run(
                 game,

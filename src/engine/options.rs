@@ -2,7 +2,7 @@
 
 use std::{fmt, path::PathBuf, time::Duration};
 
-use super::SkillLevel;
+use super::skill::{SkillLevel, Strength};
 use crate::{
     format::FileError,
     game::Rules,
@@ -34,6 +34,8 @@ pub(crate) enum Setting {
     /// In thousandths of a point.
     BookVariety(u16),
     SkillLevel(SkillLevel),
+    LimitStrength(bool),
+    Elo(u16),
     /// 0 for a different one on each run.
     Seed(u64),
 }
@@ -146,6 +148,10 @@ const OPTIONS: &[OptionSpec] = &[
     OptionSpec::check("UCI_ShowWDL", false, Setting::ShowWdl),
     OptionSpec::spin("SkillLevel", FULL_SKILL, [0, FULL_SKILL], |level| {
         Setting::SkillLevel(SkillLevel(level as u8))
+    }),
+    OptionSpec::check("UCI_LimitStrength", Strength::DEFAULT.is_limited, Setting::LimitStrength),
+    OptionSpec::spin("UCI_Elo", Strength::DEFAULT.elo as usize, Strength::ELO_RANGE, |elo| {
+        Setting::Elo(elo as u16)
     }),
     OptionSpec::spin("Seed", 0, [0, i32::MAX as usize], |seed| Setting::Seed(seed as u64)),
 ];
