@@ -53,8 +53,9 @@ mod retrograde;
 mod training;
 
 pub use analysis::{
-    Grade, Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary, PositionAnalysis,
-    Problem, Puzzle, PuzzleError, PuzzleLine, Results, Review, ReviewedMove, Scorecard, Solution, Theme,
+    Grade, Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary,
+    PositionAnalysis, Problem, Puzzle, PuzzleError, PuzzleLine, Results, Review, ReviewedMove,
+    Scorecard, Solution, Theme,
 };
 pub use book::{Book, BookError, BookMove, BookPage};
 pub use control::Control;

@@ -8,8 +8,8 @@ mod home;
 mod notation;
 mod overwriting;
 mod play;
-mod resuming;
 mod puzzles;
+mod resuming;
 mod review;
 mod training;
 

@@ -36,7 +36,7 @@ impl Judge<'_> {
     fn verdict(&self, root: &Root, chosen: Move, goal: GameResult) -> Option<Verdict> {
         let target = goal.leads(root.board.rules()).low;
         let until = |most: u64| move |nodes| nodes >= most || self.control.is_stopped();
-        let question = Question { moves: [chosen.pit()].into_iter().collect(), lines: 0 };
+        let question = Question { moves: [chosen.pit()].into_iter().collect(), multi_pv: 0 };
         let solved = endgame::solve(self.tables, root, question, until(NODES_INSIDE_TABLES));
         let proven = solved.map(|solved| solved.moves[0].value().proven());
         let reaches_goal = match proven {

@@ -24,11 +24,7 @@ use super::{
     tb::{self, TableFlags},
 };
 use crate::{
-    analysis::Puzzle,
-    control::Control,
-    engine::Setting,
-    notation::decoded,
-    search::Limits,
+    analysis::Puzzle, control::Control, engine::Setting, notation::decoded, search::Limits,
     system::FileId,
 };
 
