@@ -125,7 +125,7 @@ fn a_damaged_file_is_named_and_the_others_are_searched() {
     home.write("bad.ogn", "1. F f 2. F");
     let ran = home.feed("puzzles bad.ogn good.ogn --json", "");
     ran.refusal("bad.ogn");
-    assert_eq!(ran.json_lines()[0]["game"], "good.ogn");
+    assert_eq!(ran.json_lines()[0]["game"], "good.ogn, game 1");
 }
 
 #[test]

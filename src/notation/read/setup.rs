@@ -48,6 +48,12 @@ impl Setup {
         counts.clone().count() >= PITS && counts.take(PITS).sum::<usize>() <= ALL_SEEDS.into()
     }
 
+    /// Whether text is nothing but numbers and spaces, and yet has no number for every pit.
+    pub(super) fn is_too_few_numbers(text: &str) -> bool {
+        let words = text.split_whitespace();
+        words.clone().count() < PITS && words.clone().all(|word| word.parse::<u8>().is_ok())
+    }
+
     /// Gives what follows the position too. Text that begins with no position means the start.
     pub(super) fn read(text: &str, rules: Rules) -> Result<(Self, &str), Cause> {
         let text = text.trim_start().trim_start_matches(QUOTES);

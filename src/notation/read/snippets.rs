@@ -68,8 +68,15 @@ pub(crate) fn read_moves(start: Position, text: &str) -> Result<Game, ReadError>
     Ok(read_noted_moves(start, text, Some(Numbering::ZeroToEleven))?.0)
 }
 
-/// Likewise.
+/// Likewise, with a position first or without.
 pub(crate) fn read_position(text: &str, rules: Rules) -> Result<(Setup, Game), ReadError> {
-    let options = ReadOptions::default().with_rules(rules).without_guessing();
-    read_noted_position(text, options).map(|(setup, game, _)| (setup, game))
+    let start = Position::start(rules);
+    match read_moves(start, text) {
+        Ok(game) => Ok((start.into(), game)),
+        Err(error) if Setup::is_too_few_numbers(text) => Err(error),
+        Err(_) => {
+            let options = ReadOptions::default().with_rules(rules).without_guessing();
+            read_noted_position(text, options).map(|(setup, game, _)| (setup, game))
+        }
+    }
 }
