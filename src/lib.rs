@@ -24,6 +24,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "used by the program"))]
 
 mod analysis;
+mod api;
 mod book;
 mod control;
 mod endgame;
@@ -47,6 +48,8 @@ mod book_builder;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod gui;
 #[cfg(feature = "cli")]
 mod retrograde;
 #[cfg(feature = "cli")]
@@ -81,10 +84,11 @@ pub use system::default_directory;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-/// What the benchmarks and the fuzzer need. It is no part of the stable interface.
+/// What the benchmarks, the fuzzer and the WebAssembly module need. It is no part of the stable interface.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::engine::{BENCH_DEPTH, bench};
+    pub use crate::api::answer_board;
+    pub use crate::engine::{BENCH_DEPTH, add_table, bench, bench_with, light_engine};
     pub use crate::eval::{NetworkExercise, check_kernels};
     #[cfg(feature = "cli")]
     pub use crate::game::perft;

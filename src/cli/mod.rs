@@ -10,6 +10,7 @@ mod console;
 mod convert;
 mod effort;
 mod games;
+mod gui;
 mod interruption;
 mod matches;
 mod outputs;
@@ -48,6 +49,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Gui(gui::Arguments),
     Play(play::Arguments),
     #[command(alias = "analyze")]
     Analyse(analyse::Arguments),
@@ -84,6 +86,7 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments) -> anyhow::Result<()> {
     let Some(command) = arguments.command else { return serve::run(arguments.engine) };
     match command {
+        Command::Gui(arguments) => gui::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
         Command::Analyse(arguments) => analyse::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),

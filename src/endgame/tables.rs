@@ -22,9 +22,9 @@ macro_rules! assets {
     };
 }
 
-static BUILT_IN_ABAPA: &[&[u8]] =
-    assets!("abapa": "00" "01" "02" "03" "04" "05" "06" "07" "08" "09" "10" "11" "12" "13");
-static BUILT_IN_AWARI: &[&[u8]] = assets!("awari": "00" "01" "02" "03" "04" "05" "06" "07" "08");
+static SMALLEST_ABAPA: &[&[u8]] = assets!("abapa": "00" "01" "02" "03" "04" "05" "06" "07" "08");
+static LARGER_ABAPA: &[&[u8]] = assets!("abapa": "09" "10" "11" "12" "13");
+static SMALLEST_AWARI: &[&[u8]] = assets!("awari": "00" "01" "02" "03" "04" "05" "06" "07" "08");
 
 /// Exact values for every board up to some number of seeds. Clones share the data.
 ///
@@ -59,11 +59,20 @@ pub(super) struct Gap {
 impl Tables {
     /// The tables that are part of the program.
     pub fn built_in(rules: Rules) -> Self {
-        let files = match rules {
-            Rules::Abapa => BUILT_IN_ABAPA,
-            Rules::Awari => BUILT_IN_AWARI,
+        Self::smallest_and(rules, if rules == Rules::Abapa { LARGER_ABAPA } else { &[] })
+    }
+
+    /// Those of the built-in tables that have up to eight seeds.
+    pub(crate) fn smallest(rules: Rules) -> Self {
+        Self::smallest_and(rules, &[])
+    }
+
+    fn smallest_and(rules: Rules, larger: &[&'static [u8]]) -> Self {
+        let smallest = match rules {
+            Rules::Abapa => SMALLEST_ABAPA,
+            Rules::Awari => SMALLEST_AWARI,
         };
-        let layers = (0..).zip(files).map(|(seeds, &bytes)| {
+        let layers = (0..).zip(smallest.iter().chain(larger)).map(|(seeds, &bytes)| {
             let name = format!("built-in {}", file_name(rules, seeds));
             let layer = Layer::new(NamedBytes::new(name, bytes), rules, seeds);
             Arc::new(layer.expect("the tests verify the built-in tables"))

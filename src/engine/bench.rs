@@ -1,5 +1,7 @@
 //! Fixed searches, whose node count is a fingerprint of the search.
 
+use std::borrow::BorrowMut;
+
 use super::{Engine, OptionError, Setting, TablePath};
 use crate::{
     control::Control,
@@ -32,11 +34,20 @@ pub fn bench(
     let mut engine = Engine::new()?;
     engine.apply(Setting::Threads(threads))?;
     engine.apply(Setting::TablePath(TablePath::Nowhere))?;
-    Ok(POSITIONS.into_iter().map(move |text| {
+    Ok(bench_with(engine, depth))
+}
+
+/// [`bench()`] with an engine as it is set up.
+pub fn bench_with(
+    mut engine: impl BorrowMut<Engine>,
+    depth: u32,
+) -> impl Iterator<Item = (Position, Info)> {
+    POSITIONS.into_iter().map(move |text| {
         let position = text.parse().expect("the bench positions are valid");
+        let engine = engine.borrow_mut();
         engine.new_game();
         let game = Game::new(position);
         let limits = Limits::depth(depth);
         (position, engine.run(&game, &limits, engine.options(), &Control::new(), None).remove(0))
-    }))
+    })
 }

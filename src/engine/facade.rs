@@ -94,7 +94,7 @@ impl Engine {
             network: Network::built_in(),
             table_path: TablePath::DataDirectory,
             endgames: Default::default(),
-            book: OwnBook::new(),
+            book: OwnBook::new(host.built_in_book()),
             strength: Strength::DEFAULT,
             random: generator(0),
             protocol: ProtocolOptions::default(),
@@ -158,7 +158,7 @@ impl Engine {
                 self.set_network(network.map_err(OptionError::in_file("EvalFile"))?);
             }
             Setting::OwnBook(is_on) => self.book.is_on = is_on,
-            Setting::BookFile(None) => self.book.set_built_in(),
+            Setting::BookFile(None) => self.book.set_built_in(self.host.built_in_book()),
             Setting::BookFile(Some(path)) => self.open_book(&path)?,
             Setting::BookVariety(points) => self.book.variety = points,
             Setting::SkillLevel(level) => self.strength.level = level,

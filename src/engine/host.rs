@@ -4,6 +4,7 @@ use std::{panic::RefUnwindSafe, path::Path};
 
 use super::TablePath;
 use crate::{
+    book::Book,
     endgame::{TableError, Tables},
     format::{FileError, NamedBytes},
     game::Rules,
@@ -12,6 +13,8 @@ use crate::{
 
 pub(crate) trait Host: Sync + RefUnwindSafe {
     fn read(&self, path: &Path) -> Result<NamedBytes, FileError>;
+
+    fn built_in_book(&self) -> Option<Book>;
 
     /// At least the built-in tables, with an error for each bad file.
     fn open_tables(&self, path: &TablePath, rules: Rules) -> (Tables, Vec<TableError>);

@@ -1,6 +1,5 @@
 //! The facade that the protocol, the commands and library users all drive.
 
-#[cfg(not(feature = "system"))]
 mod bare;
 mod bench;
 mod facade;
@@ -9,7 +8,8 @@ mod opening;
 mod options;
 mod skill;
 
-pub use bench::{BENCH_DEPTH, bench};
+pub use bare::{add_table, light_engine};
+pub use bench::{BENCH_DEPTH, bench, bench_with};
 pub(crate) use facade::any_seed;
 pub use facade::{Analysis, Engine, Event};
 pub(crate) use host::Host;

@@ -20,12 +20,12 @@ pub(super) struct OwnBook {
 }
 
 impl OwnBook {
-    pub fn new() -> Self {
-        Self { is_on: false, variety: 0, book: Some(Book::built_in()), may_warn: false }
+    pub fn new(built_in: Option<Book>) -> Self {
+        Self { is_on: false, variety: 0, book: built_in, may_warn: false }
     }
 
-    pub fn set_built_in(&mut self) {
-        (self.book, self.may_warn) = (Some(Book::built_in()), false);
+    pub fn set_built_in(&mut self, book: Option<Book>) {
+        (self.book, self.may_warn) = (book, false);
     }
 
     pub fn set(&mut self, book: Option<Book>) {

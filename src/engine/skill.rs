@@ -17,6 +17,11 @@ impl SkillLevel {
         (0..Self::FULL.0).map(Self)
     }
 
+    /// `None` at full strength, which depends on the machine.
+    pub fn elo(self) -> Option<u16> {
+        LEVELS.get(usize::from(self.0)).map(|&(elo, _)| elo)
+    }
+
     pub(super) fn handicap(self) -> Option<Handicap> {
         LEVELS.get(usize::from(self.0)).map(|&(_, handicap)| handicap)
     }

@@ -99,12 +99,25 @@ impl Position {
         }
     }
 
+    /// The [place](Move::place) that each seed of a move falls in, in order.
+    pub(crate) fn sowing(self, chosen: Move) -> impl Iterator<Item = usize> {
+        let (pits, from) = (self.pits(), chosen.place());
+        let others = (0..pits.len()).cycle().skip(from).filter(move |&pit| pit != from);
+        others.take(pits[from].into())
+    }
+
+    /// Whether a move would capture the opponent's whole row, were it allowed to.
+    pub(crate) fn is_grand_slam(self, chosen: Move) -> bool {
+        let board = self.with_rules(Rules::Awari).0;
+        let next = board.play(chosen.pit());
+        next.captured_since(board) > 0 && next.own().is_empty()
+    }
+
     /// The seeds that a legal move captures from each of the pits A to f.
     pub(crate) fn captures(self, chosen: Move) -> [u8; 12] {
-        let (mut sown, from) = (self.pits(), chosen.place());
-        let heap = std::mem::take(&mut sown[from]);
-        let pits = (0..sown.len()).cycle().skip(from).filter(|&pit| pit != from);
-        pits.take(heap.into()).for_each(|pit| sown[pit] += 1);
+        let mut sown = self.pits();
+        sown[chosen.place()] = 0;
+        self.sowing(chosen).for_each(|pit| sown[pit] += 1);
         let left = Self(self.0.play(chosen.pit())).pits();
         array::from_fn(|pit| sown[pit] - left[pit])
     }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{map, open_tables, transposition_table};
 use crate::{
+    book::Book,
     endgame::{TableError, Tables},
     engine::{Engine, Host, OptionError, TablePath},
     format::{FileError, NamedBytes},
@@ -16,6 +17,10 @@ struct Machine;
 impl Host for Machine {
     fn read(&self, path: &Path) -> Result<NamedBytes, FileError> {
         map(path)
+    }
+
+    fn built_in_book(&self) -> Option<Book> {
+        Some(Book::built_in())
     }
 
     fn open_tables(&self, path: &TablePath, rules: Rules) -> (Tables, Vec<TableError>) {

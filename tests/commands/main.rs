@@ -3,6 +3,7 @@
 mod analyse;
 mod book;
 mod game_files;
+mod gui;
 #[path = "../support/home.rs"]
 mod home;
 mod notation;

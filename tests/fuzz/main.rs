@@ -7,7 +7,10 @@ mod mutation;
 
 use std::panic::catch_unwind;
 
-use bonduc::{Control, Engine, Game, Limits, Position, Rules, internals::exercise_reader};
+use bonduc::{
+    Control, Engine, Game, Limits, Position, Rules,
+    internals::{answer_board, exercise_reader, light_engine},
+};
 use home::{Home, reseal};
 use mutation::mutants;
 
@@ -42,6 +45,36 @@ fn puzzle_files() {
     let read = |bytes: Vec<u8>| bonduc::Puzzle::read_all(&String::from_utf8_lossy(&bytes)).ok();
     let puzzles: Vec<_> = mutants(&samples, 10_000).filter_map(read).flatten().collect();
     assert!(puzzles.len() > 100 && puzzles.iter().all(|it| serde_json::to_string(it).is_ok()));
+}
+
+#[test]
+fn requests_of_the_board() {
+    let game = r#""game":{"rules":"abapa","start":"1-0-0-0-0-1-1-0-0-0-0-0-22-23-S","moves":"Aa"}"#;
+    let tree = r#""tree":{"rules":"awari","tags":[["South","A"]],"entries":[{"ply":0},
+        {"ply":1,"move":"F","marks":["!","$14"]},{"ply":2,"move":"a"},{"ply":1,"move":"B","comment":"x"}]}"#;
+    let tree = tree.replace('\n', "");
+    let samples = [
+        format!(r#"{{"request":"look",{game}}}"#),
+        format!(r#"{{"request":"line",{game},"line":"BbC"}}"#),
+        format!(r#"{{"request":"analyse",{game},"milliseconds":1}}"#),
+        format!(r#"{{"request":"choose",{game},"level":3,"seed":1}}"#),
+        format!(r#"{{"request":"grow",{tree}}}"#),
+        format!(r#"{{"request":"write",{tree}}}"#),
+        format!(r#"{{"request":"review",{tree},"milliseconds":1}}"#),
+        r#"{"request":"arrange","rules":"abapa","pits":[4,4,4,4,4,4,4,4,4,4,0,0],"stores":[3,5],"mover":1}"#.into(),
+        "{\"request\":\"list\",\"rules\":\"abapa\",\"skip\":0}\n1. F f *\n\n3 9 5".into(),
+        "{\"request\":\"read\",\"rules\":\"abapa\",\"index\":0}\n1. F (1. A a) f {c}".into(),
+    ];
+    let (mut engine, stopped) = (light_engine().unwrap(), Control::new());
+    engine.set_option("Hash", "1").unwrap();
+    stopped.stop();
+    let mut is_met = |request: &[u8]| {
+        let reply = answer_board(&mut engine, request, &stopped);
+        serde_json::from_str::<serde_json::Value>(&reply).unwrap().get("error").is_none()
+    };
+    let samples = samples.each_ref().map(String::as_bytes);
+    assert!(samples.into_iter().all(&mut is_met));
+    assert!(mutants(&samples, 20_000).filter(|request| is_met(request)).count() > 200);
 }
 
 #[test]

@@ -3,10 +3,13 @@
 use bonduc::internals;
 use wasm_bindgen::prelude::*;
 
-/// The nodes that `bonduc bench --depth DEPTH` searches in each of its positions.
+use crate::Engine;
+
+/// The nodes that `bonduc bench --depth DEPTH` searches in each of its positions, if `engine` has
+/// been given all the tables that are built into that program.
 #[wasm_bindgen]
-pub fn bench(depth: u32) -> Result<Vec<f64>, JsError> {
-    Ok(internals::bench(depth, 1)?.map(|(_, best)| best.nodes as f64).collect())
+pub fn bench(engine: &mut Engine, depth: u32) -> Vec<f64> {
+    internals::bench_with(&mut engine.0, depth).map(|(_, best)| best.nodes as f64).collect()
 }
 
 /// Names the network's kernels in this build, and throws if one differs from plain arithmetic.

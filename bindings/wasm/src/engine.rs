@@ -2,12 +2,20 @@
 
 use std::time::Duration;
 
-use bonduc::{Control, Game, Limits};
+use bonduc::{Book, Control, Game, Limits, internals};
 use wasm_bindgen::prelude::*;
 
-/// An engine, with its options and what it remembers between searches.
 #[wasm_bindgen]
-pub struct Engine(bonduc::Engine);
+extern "C" {
+    #[wasm_bindgen(js_name = postMessage)]
+    fn post_progress(share: f64);
+}
+
+/// An engine, with its options and what it remembers between searches.
+///
+/// To keep the module small, it starts with no book and with the tables of up to eight seeds.
+#[wasm_bindgen]
+pub struct Engine(pub(crate) bonduc::Engine);
 
 /// The best line that a search found.
 #[wasm_bindgen(getter_with_clone)]
@@ -28,7 +36,20 @@ impl Engine {
     /// An engine with default options.
     #[wasm_bindgen(constructor)]
     pub fn new() -> Result<Self, JsError> {
-        Ok(Self(bonduc::Engine::new()?))
+        Ok(Self(internals::light_engine()?))
+    }
+
+    /// Takes the bytes of a book file. It is used once the option `OwnBook` is set.
+    #[wasm_bindgen(js_name = setBook)]
+    pub fn set_book(&mut self, bytes: Vec<u8>) -> Result<(), JsError> {
+        self.0.set_book(Book::from_bytes(bytes)?);
+        Ok(())
+    }
+
+    /// Takes the bytes of Abapa's next table.
+    #[wasm_bindgen(js_name = addTable)]
+    pub fn add_table(&mut self, bytes: Vec<u8>) -> Result<(), JsError> {
+        Ok(internals::add_table(&mut self.0, bytes)?)
     }
 
     /// Sets one of the protocol's options.
@@ -54,5 +75,11 @@ impl Engine {
             depth: best.depth,
             nodes: best.nodes as f64,
         }))
+    }
+
+    /// Answers a request of the board, in its worker. Meanwhile it posts the share of the work that
+    /// is done, as a bare number.
+    pub fn answer(&mut self, request: &[u8]) -> String {
+        internals::answer_board(&mut self.0, request, &Control::new().on_progress(post_progress))
     }
 }

@@ -4,7 +4,6 @@ mod annotate;
 mod counts;
 mod json;
 mod judgement;
-mod page;
 mod played_on;
 mod report;
 mod reviewed_move;

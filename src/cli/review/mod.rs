@@ -79,7 +79,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         scorecard.add(&review);
         // Files first: a reader of stdout may hang up.
         if let Some(path) = &arguments.html {
-            save(&numbered(path, number, &numbers), &review.page())?;
+            save(&numbered(path, number, &numbers), &engine.review_page(&review, &control))?;
         }
         if let Some(path) = &arguments.ogn {
             save(&numbered(path, number, &numbers), &review.annotated().to_ogn())?;

@@ -37,7 +37,7 @@ impl Numbering {
     }
 
     /// Such as `1 to 6 on each side`.
-    pub(super) fn in_words(self) -> String {
+    pub(crate) fn in_words(self) -> String {
         let (first, last) = self.range();
         format!("{first} to {last}{}", if self.is_by_side() { " on each side" } else { "" })
     }

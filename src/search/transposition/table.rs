@@ -56,7 +56,6 @@ impl TranspositionTable {
         Ok(Self { memory, megabytes, age: 0, journal: Journal::new(bucket_count(megabytes)) })
     }
 
-    #[cfg(any(test, not(feature = "system")))]
     pub fn on_heap(megabytes: usize) -> Result<Self, OutOfMemory> {
         Self::new(megabytes, |bytes| bytemuck::try_zeroed_vec::<u8>(bytes).ok())
     }

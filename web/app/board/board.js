@@ -1,0 +1,224 @@
+// The board as a component. It knows no rules: it shows what it is given, and says what is picked.
+
+import { h, mount, patch } from "../ui/dom.js";
+import { Seeds } from "./seeds.js";
+import { LONG, PITS, ROW, SQUARE } from "./shapes.js";
+import { paintWood } from "./wood.js";
+
+export const SIDES = ["South", "North"];
+/** What is carved beside each pit. */
+export const PIT_LABELS = [..."ABCDEFabcdef"];
+/** A finger that stays this long is looking, and not playing. */
+const HOLD_MILLISECONDS = 450;
+const UPRIGHT_PHONE = matchMedia("(max-width: 600px) and (orientation: portrait)");
+
+export class Board {
+  /** Milliseconds for each seed that is sown. With 0 nothing moves. */
+  pace = 0;
+  /** Resolves when the seeds have come to rest. */
+  settled = Promise.resolve();
+  /** @type {BoardView | undefined} */
+  #view;
+  #shape = LONG;
+  /** Ends the sowing that is under way. @type {(() => void) | undefined} */
+  #skip;
+  /** @type {number | undefined} */
+  #pointed;
+  #touchedAt = Infinity;
+  #listener;
+  #root;
+  #wood;
+  #seeds;
+  #face;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {{onPick: (place: number) => void, onPoint: () => void}} listener
+   */
+  constructor(parent, listener) {
+    this.#listener = listener;
+    this.#root = mount(parent, h("div.board", { role: "group", "aria-label": "Board" }));
+    this.#wood = /** @type {HTMLCanvasElement} */ (mount(this.#root, h("canvas.wood")));
+    this.#seeds = new Seeds(mount(this.#root, h("div.seeds")));
+    this.#face = mount(this.#root, h("div.face"));
+    this.#root.addEventListener("click", () => this.#skip?.(), { capture: true });
+    UPRIGHT_PHONE.addEventListener("change", () => this.#carve());
+    this.#carve();
+  }
+
+  /** The move from the pit that is pointed at, held or focused. */
+  get preview() {
+    return this.#pointed === undefined || this.#skip
+      ? undefined
+      : this.#view?.moves?.[this.#pointed];
+  }
+
+  show(/** @type {BoardView} */ view) {
+    const old = this.#view;
+    if (view.scene !== old?.scene) this.#skip?.();
+    this.#view = view;
+    this.#root.style.setProperty("--pace", `${this.pace}ms`);
+    if (view.flipped !== old?.flipped) this.#seeds.setHollows(this.#hollows());
+    if (view.step && view.before === old?.scene && !old?.end && this.pace > 0) {
+      this.settled = this.#sow(view.step);
+    } else this.#draw();
+  }
+
+  #carve() {
+    this.#shape = UPRIGHT_PHONE.matches ? SQUARE : LONG;
+    const { name, width, height, corner } = this.#shape;
+    this.#root.dataset.shape = name;
+    for (const [variable, value] of Object.entries({ width, height, corner })) {
+      this.#root.style.setProperty(`--${variable}`, String(value));
+    }
+    paintWood(this.#wood, this.#shape);
+    this.#seeds.setHollows(this.#hollows());
+    this.#draw();
+  }
+
+  /** By place, which turning the board round changes. */
+  #hollows() {
+    const { hollows } = this.#shape;
+    if (!this.#view?.flipped) return hollows;
+    return hollows.map((_, place) => hollows[place < PITS ? (place + ROW) % PITS : place ^ 1]);
+  }
+
+  async #sow(/** @type {Step} */ step) {
+    const seeds = this.#seeds;
+    const store = PITS + step.side;
+    /** Each thing that the hand does, and the beats that it takes. @type {[() => void, number][]} */
+    const gestures = [[() => seeds.lift(step.from), 0.8]];
+    const haste = Math.min(1, 12 / step.sown.length);
+    for (const place of step.sown) gestures.push([() => seeds.drop(place), haste]);
+    gestures.push([() => {}, step.taken.length > 0 ? 1.6 : 0.4]);
+    for (const place of step.taken) gestures.push([() => seeds.pour(place, store), 1.3]);
+
+    let wake = () => {};
+    const skip = () => {
+      this.#skip = undefined;
+      this.#draw();
+      wake();
+    };
+    this.#skip = skip;
+    for (const [gesture, beats] of gestures) {
+      gesture();
+      this.#draw();
+      await new Promise((resolve) => {
+        wake = () => resolve(undefined);
+        setTimeout(wake, beats * this.pace);
+      });
+      if (this.#skip !== skip) return;
+    }
+    skip();
+  }
+
+  #draw() {
+    const view = this.#view;
+    if (!view) return;
+    const { pits, stores } = view.end ?? view.scene;
+    const counts = this.#skip ? this.#seeds.heaps.map((heap) => heap.length) : [...pits, ...stores];
+    if (!this.#skip) this.#seeds.arrange(counts);
+    this.#root.setAttribute("aria-busy", String(Boolean(this.#skip)));
+    const hollows = this.#hollows();
+    patch(this.#face, [
+      hollows.map((hollow, place) => this.#hollow(view, hollow, place, counts[place])),
+      SIDES.map((_, side) => seat(view, side)),
+      view.badges?.map(({ place, text, tone, icon }) => {
+        const props = { class: tone, "aria-hidden": true, "--x": hollows[place].x };
+        const isNear = hollows[place].y > this.#shape.height / 2;
+        return h(`span.badge.${isNear ? "near" : "far"}`, props, icon, text);
+      }),
+    ]);
+  }
+
+  /**
+   * @param {BoardView} view
+   * @param {import("./shapes.js").Hollow} hollow
+   * @param {number} place
+   * @param {number} count
+   */
+  #hollow(view, { x, y, width, height, label }, place, count) {
+    const { preview } = this;
+    const isStore = place >= PITS;
+    const isOrigin = view.step?.from === place;
+    const isTaken = (this.#skip ? view.step : preview)?.taken.includes(place);
+    const gain = isStore
+      ? preview?.side === place - PITS && preview.captured
+      : preview?.sown.filter((sown) => sown === place).length;
+    const states = Object.entries({
+      playable: view.moves?.[place] || view.isEditing,
+      origin: isOrigin,
+      hinted: view.hint === place && !this.#skip,
+      landing: preview?.sown.at(-1) === place,
+      taken: isTaken,
+    });
+    const props = {
+      class: states.flatMap(([state, holds]) => (holds ? [state] : [])).join(" "),
+      "aria-label": describeHollow(view, place, count),
+      "data-place": place,
+      ...{ "--x": x, "--y": y, "--w": width, "--h": height },
+    };
+    const inside = [
+      gain ? h("span.gain", {}, `+${gain}`) : null,
+      isOrigin && view.mark && h("span.mark", { class: view.mark.tone }, view.mark.text),
+    ];
+    const kind = isStore ? "store" : "pit";
+    return [
+      isStore && !view.isEditing
+        ? h("div.hollow.store", { ...props, role: "img" }, inside)
+        : h(`button.hollow.${kind}`, { ...props, ...this.#handlers(place) }, inside),
+      h(
+        `span.count.${kind}`,
+        { "aria-hidden": true, "--x": label.x, "--y": label.y },
+        !isStore && h("small", {}, PIT_LABELS[place]),
+        count,
+      ),
+    ];
+  }
+
+  #handlers(/** @type {number} */ place) {
+    const point = (/** @type {number | undefined} */ at) => {
+      this.#pointed = at;
+      this.#listener.onPoint();
+    };
+    return {
+      onpointerenter: () => point(place),
+      onpointerleave: () => point(undefined),
+      onfocus: (/** @type {FocusEvent} */ { target }) => {
+        if (target instanceof Element && target.matches(":focus-visible")) point(place);
+      },
+      onblur: () => this.#pointed === place && point(undefined),
+      onpointerdown: (/** @type {PointerEvent} */ event) => {
+        this.#touchedAt = event.pointerType === "touch" ? event.timeStamp : Infinity;
+      },
+      oncontextmenu: (/** @type {Event} */ event) => event.preventDefault(),
+      onclick: (/** @type {MouseEvent} */ event) => {
+        const wasHeld = event.detail > 0 && event.timeStamp - this.#touchedAt > HOLD_MILLISECONDS;
+        if (wasHeld) return;
+        point(undefined);
+        this.#listener.onPick(place);
+      },
+    };
+  }
+}
+
+/** @type {(view: BoardView, place: number, count: number) => string} */
+function describeHollow(view, place, count) {
+  const name = place < PITS ? `Pit ${PIT_LABELS[place]}` : `${SIDES[place - PITS]}'s store`;
+  const value = view.badges?.find((badge) => badge.place === place)?.words;
+  const words = [name, `${count} ${count === 1 ? "seed" : "seeds"}`, value];
+  return [...words, view.hint === place && "suggested"].filter(Boolean).join(", ");
+}
+
+/** Who sits at a side, and whether it is their turn. */
+function seat(/** @type {BoardView} */ view, /** @type {number} */ side) {
+  const isToMove = view.scene.mover === side && !view.end;
+  const name = view.names[side];
+  const state = isToMove ? "to move" : view.end?.winner === side && "wins";
+  return h(
+    `p.seat.${(side === 1) === view.flipped ? "near" : "far"}`,
+    { class: state ? "active" : "" },
+    h("b", {}, name),
+    h("span", {}, [name !== SIDES[side] && SIDES[side], state].filter(Boolean).join(" · ")),
+  );
+}

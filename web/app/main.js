@@ -1,0 +1,120 @@
+// Starts the app: connects to the core, and shows the screen that the address names.
+
+/** @import { App } from "./screens/app.js" */
+import { coreOver } from "./core/core.js";
+import { serverTransport } from "./core/server.js";
+import { Thinker } from "./core/thinker.js";
+import { workerTransport } from "./core/workers.js";
+import { Analyse } from "./screens/analyse.js";
+import { openFile } from "./screens/files.js";
+import { Learn } from "./screens/learn.js";
+import { Play } from "./screens/play.js";
+import { ReviewScreen } from "./screens/review.js";
+import { Setup } from "./screens/setup.js";
+import { Train } from "./screens/train.js";
+import { Settings } from "./state/settings.js";
+import { Shelf } from "./state/shelf.js";
+import { Store } from "./state/storage.js";
+import { h, mount, patch } from "./ui/dom.js";
+import { icon } from "./ui/icons.js";
+import { button } from "./ui/parts.js";
+import { go, onRoute } from "./ui/route.js";
+import { Shell } from "./ui/shell.js";
+import { capital } from "./ui/words.js";
+
+const SECTIONS = ["play", "analyse", "review", "train", "learn"];
+/** Screens that belong to another's section. @type {Record<string, string>} */
+const PARENTS = { setup: "analyse", retry: "review" };
+const STOPPED =
+  "Bonduc has stopped. Your work is kept: run bonduc gui again, and this page goes on.";
+
+const [header, main] = ["header", "main"].map((tag) => document.getElementsByTagName(tag)[0]);
+const shell = new Shell(/** @type {HTMLElement} */ (main));
+
+/** The static site names the files that its engine loads later. `bonduc gui` has no such list. */
+async function connect() {
+  const extras = document.querySelector("meta[name=engine-extras]")?.getAttribute("content");
+  if (!extras) {
+    const banner = mount(main, h("div.banner", { role: "alert" }));
+    const transport = serverTransport((isRunning) =>
+      patch(banner, !isRunning && h("p", {}, STOPPED)),
+    );
+    return { transport, loadExtras: async () => {} };
+  }
+  const { transport, loadExtras } = await workerTransport(extras.split(" "));
+  const load = async () => {
+    await loadExtras();
+    await navigator.serviceWorker?.register("service-worker.js");
+  };
+  return { transport, loadExtras: load };
+}
+
+const { transport, loadExtras } = await connect().catch((error) => {
+  shell.notify(`The engine could not be loaded: ${error.message}`);
+  throw error;
+});
+const core = coreOver(transport);
+const store = new Store(shell.notify);
+const shelf = new Shelf(core, store);
+const settings = new Settings(store, shell);
+/** @type {App} */
+const app = {
+  core,
+  shell,
+  store,
+  shelf,
+  settings,
+  go,
+  thinker: new Thinker(core, () => shell.redraw()),
+};
+
+const review = new ReviewScreen(app);
+const screens = new Map(
+  Object.entries({
+    ...{ play: new Play(app), analyse: new Analyse(app), setup: new Setup(app) },
+    ...{ review, retry: review, train: new Train(app), learn: new Learn(app) },
+  }),
+);
+const navigation = mount(header, h("nav", { "aria-label": "Sections" }));
+let section = "";
+
+shell.onDrawn = () => shelf.save();
+await onRoute(async (route, params) => {
+  const name = screens.has(route) ? route : "play";
+  section = PARENTS[name] ?? name;
+  document.title = `${capital(section)} · Bonduc`;
+  const link = (/** @type {string} */ to) =>
+    h(
+      "a",
+      { href: `#/${to}`, "aria-current": to === section ? "page" : undefined },
+      icon(to),
+      capital(to),
+    );
+  const openSettings = {
+    label: "Settings",
+    icon: "settings",
+    bare: true,
+    run: () => settings.openDialog(core),
+  };
+  patch(navigation, [SECTIONS.map(link), button(openSettings)]);
+  await shell.enter(/** @type {Activity} */ (screens.get(name)), params);
+  document.body.dataset.screen = name;
+});
+loadExtras();
+addEventListener("online", loadExtras);
+
+const open = (/** @type {Blob} */ file) =>
+  openFile(app, file, section === "analyse" ? section : "review");
+addEventListener("dragover", (event) => event.preventDefault());
+for (const type of ["drop", "paste"]) {
+  addEventListener(type, (event) => {
+    const data =
+      /** @type {DragEvent} */ (event).dataTransfer ??
+      /** @type {ClipboardEvent} */ (event).clipboardData;
+    const [file, text] = [data?.files[0], data?.getData("text").trim()];
+    const isTyping = event.target instanceof Element && event.target.matches("input, textarea");
+    if (!file && (isTyping || !text)) return;
+    event.preventDefault();
+    open(file ?? new Blob([text ?? ""]));
+  });
+}

@@ -1,0 +1,170 @@
+// The Analyse screen.
+
+/** @import { Node } from "../state/study.js" */
+/** @import { App } from "./app.js" */
+import { SIDES } from "../board/board.js";
+import { unpack } from "../state/link.js";
+import { h } from "../ui/dom.js";
+import { moveList } from "../ui/move-list.js";
+import { actions, button } from "../ui/parts.js";
+import { badges, valueList } from "../ui/values.js";
+import { capital, outcome, plural } from "../ui/words.js";
+import { openFile, openGame } from "./files.js";
+import { gameTools, moveTools } from "./study-tools.js";
+import { Walk } from "./walk.js";
+
+export class Analyse {
+  /** @type {Walk} */
+  #walk = /** @type {never} */ (undefined);
+  /** The book's page for a node. @type {{node?: Node, moves?: Valued[]}} */
+  #page = {};
+  #isTurningPage = false;
+  #app;
+
+  constructor(/** @type {App} */ app) {
+    this.#app = app;
+  }
+
+  async enter(/** @type {URLSearchParams} */ params) {
+    // The link goes from the address, or a reload would open it again over the user's work.
+    history.replaceState(history.state, "", "#/analyse");
+    await this.#followLink(params).catch((error) => this.#app.shell.notify(error.message));
+    this.#walk = new Walk(this.#app, await this.#app.shelf.current());
+  }
+
+  leave() {
+    this.#app.thinker.rest();
+  }
+
+  async #followLink(/** @type {URLSearchParams} */ params) {
+    const [game, position] = [params.get("game"), params.get("position")];
+    const rules = params.get("rules") === "awari" ? "awari" : "abapa";
+    if (params.has("given")) {
+      const given = await fetch("api/given");
+      if (given.ok) await openFile(this.#app, await given.blob(), "analyse");
+    } else if (game ?? position) {
+      const file = game ? await unpack(game) : new Blob([position ?? ""]);
+      const study = await openGame(this.#app, file, { rules });
+      study.node = study.nodes[Number(params.get("at"))] ?? study.root;
+    }
+  }
+
+  /** @returns {View} */
+  view() {
+    const { thinker, settings } = this.#app;
+    const walk = this.#walk;
+    const { study, node } = walk;
+    if (settings.showsValues) thinker.watch(study);
+    else thinker.rest();
+    const moves = settings.showsValues ? node.analysis?.moves : undefined;
+    const { first, back, forward, last, flip } = walk.controls;
+    const toggle = () => settings.change({ showsValues: !settings.showsValues });
+    const engine = {
+      label: "Engine",
+      icon: "engine",
+      bare: true,
+      pressed: settings.showsValues,
+      run: toggle,
+    };
+    const { open, save, share, playOn, setUp, details, clear } = gameTools(
+      this.#app,
+      walk,
+      "analyse",
+    );
+    const mover = SIDES[node.scene.mover];
+    return {
+      board: { ...walk.board(), badges: badges(moves) },
+      ...walk.caption(
+        settings.showsValues ? `${mover} to move: values are ${mover}'s lead in seeds.` : "",
+      ),
+      controls: [first, back, forward, last, engine, flip],
+      cards: [
+        { name: "Lines", body: this.#lines(engine) },
+        {
+          name: "Moves",
+          fills: true,
+          body: moveList(study, walk.goTo, study.review),
+          foot: moveTools(walk),
+        },
+        { name: "Book", below: true, body: this.#book() },
+        {
+          name: "Game",
+          below: true,
+          body: [
+            actions([playOn, setUp, open, save, share, details, clear]),
+            h("p.quiet", {}, `${capital(study.rules)} rules.`),
+          ],
+        },
+      ],
+      pick: (place) => walk.play(place),
+      keys: walk.keys,
+    };
+  }
+
+  #list(/** @type {Valued[]} */ moves) {
+    const walk = this.#walk;
+    return valueList(moves, walk.node.scene.mover, {
+      play: ({ from }) => walk.play(from),
+      follow: ({ line }) => walk.follow(line),
+    });
+  }
+
+  #lines(/** @type {Control} */ engine) {
+    const { thinker, shell } = this.#app;
+    const { analysis, scene } = this.#walk.node;
+    if (scene.end) return [h("h3.result", {}, outcome(scene.end)), h("p", {}, scene.end.reason)];
+    if (!engine.pressed) {
+      return [
+        h("p.quiet", {}, "The engine is off."),
+        actions([{ ...engine, label: "Switch it on", bare: false, pressed: undefined }]),
+      ];
+    }
+    if (!analysis) return h("p.quiet", {}, "Thinking…");
+    const state = analysis.settled ? "Nothing is left to search" : `Depth ${analysis.depth}`;
+    const mayDeepen = !analysis.settled && !thinker.isThinking;
+    return [
+      this.#list(analysis.moves),
+      h(
+        "div.effort",
+        {},
+        h(
+          "p.quiet",
+          { class: thinker.isThinking && "thinking" },
+          `${state}. Leads count play past 25.`,
+        ),
+        mayDeepen &&
+          button({ label: "Go deeper", icon: "plus", bare: true, run: () => thinker.goDeeper() }),
+        button({
+          label: "What the values mean",
+          icon: "hint",
+          bare: true,
+          run: () => shell.showKey(),
+        }),
+      ),
+    ];
+  }
+
+  #book() {
+    this.#turnPage();
+    const { node, moves } = this.#page;
+    if (node !== this.#walk.node || !moves) return h("p.quiet", {}, "Looking it up…");
+    if (moves.length === 0) return h("p.quiet", {}, "This position is not in the opening book.");
+    return [
+      this.#list(moves),
+      h("p.quiet", {}, `The book knows ${plural(moves.length, "move")} here.`),
+    ];
+  }
+
+  /** One request at a time, so that stepping quickly through a game leaves no queue. */
+  async #turnPage() {
+    const { node, study } = this.#walk;
+    if (this.#isTurningPage || this.#page.node === node) return;
+    this.#isTurningPage = true;
+    try {
+      this.#page = { node, moves: await this.#app.core.ask("book", { game: study.gameAt(node) }) };
+      this.#app.shell.redraw();
+    } finally {
+      this.#isTurningPage = false;
+    }
+  }
+}

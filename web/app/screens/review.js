@@ -1,0 +1,140 @@
+// The Review screen, and the way from it to "retry my mistakes".
+
+/** @import { Study } from "../state/study.js" */
+/** @import { App } from "./app.js" */
+import { SIDES } from "../board/board.js";
+import { forkOf } from "../state/study.js";
+import { h } from "../ui/dom.js";
+import { moveList } from "../ui/move-list.js";
+import { actions, progress } from "../ui/parts.js";
+import { opener } from "./files.js";
+import { collectPuzzles } from "./puzzle-box.js";
+import { Retry } from "./retry.js";
+import { mistakesOf, Reviewed } from "./reviewed.js";
+import { gameTools, moveTools } from "./study-tools.js";
+import { Walk } from "./walk.js";
+
+export class ReviewScreen {
+  /** @type {Walk} */
+  #walk = /** @type {never} */ (undefined);
+  /** The review that is being made. It goes on while other screens show. @type {{study: Study, share: number, stop: AbortController} | undefined} */
+  #job;
+  /** What to retry as soon as there is a review. @type {URLSearchParams | undefined} */
+  #wanted;
+  /** @type {Retry | undefined} */
+  #retry;
+  /** @type {() => Content} */
+  #opener = () => null;
+  #app;
+
+  constructor(/** @type {App} */ app) {
+    this.#app = app;
+  }
+
+  async enter(/** @type {URLSearchParams} */ params) {
+    const study = await this.#app.shelf.current();
+    this.#walk = new Walk(this.#app, study);
+    this.#opener = opener(this.#app, "review");
+    this.#wanted = params.has("side") ? params : undefined;
+    if (study.review) await this.#beginRetry();
+    else if (study.root.children[0] && this.#job?.study !== study) this.#review();
+  }
+
+  leave() {
+    [this.#retry, this.#wanted] = [undefined, undefined];
+    this.#app.thinker.rest();
+  }
+
+  async #review() {
+    const { core, shell, settings, shelf } = this.#app;
+    const { study } = this.#walk;
+    this.#job?.stop.abort();
+    const job = { study, share: 0, stop: new AbortController() };
+    const onProgress = (/** @type {number} */ share) => {
+      job.share = share;
+      shell.redraw();
+    };
+    this.#job = job;
+    try {
+      const request = { tree: study.tree, milliseconds: settings.effort };
+      study.lastReview = await core.ask("review", request, {
+        lane: "long",
+        signal: job.stop.signal,
+        onProgress,
+      });
+      shelf.save();
+      if (study === this.#walk.study) await this.#beginRetry();
+      collectPuzzles(this.#app, study);
+    } finally {
+      if (this.#job === job) this.#job = undefined;
+      shell.redraw();
+    }
+  }
+
+  async #beginRetry() {
+    const { study } = this.#walk;
+    const [params, review] = [this.#wanted, study.review];
+    if (!params || !review) return;
+    const side = params.get("side") === "1" ? 1 : 0;
+    if (mistakesOf(study.mainLine, review, side).length === 0) {
+      this.#app.shell.notify(`${SIDES[side]} made no mistake to retry.`);
+      return this.#app.go("review");
+    }
+    const retry = new Retry(this.#app, study, review, side);
+    await retry.enter(params);
+    if (this.#wanted === params) this.#retry = retry;
+  }
+
+  /** @returns {View} */
+  view() {
+    if (this.#retry) return this.#retry.view();
+    const { thinker, go } = this.#app;
+    const walk = this.#walk;
+    const { review } = walk.study;
+    if (!review || this.#job?.study === walk.study) return this.#unreviewed();
+    if (forkOf(walk.node)) thinker.watch(walk.study);
+    else thinker.rest();
+    const view = new Reviewed(walk, review, (side, ply = 0) => go("retry", { side, ply })).view();
+    const [verdict, moves, graph, summary] = view.cards;
+    const { open, save, share, playOn } = gameTools(this.#app, walk, "review");
+    const again = { label: "Review again", icon: "retry", run: () => this.#review() };
+    const body = [summary.body, actions([playOn, open, save, share, again])];
+    return {
+      ...view,
+      cards: [verdict, { ...moves, foot: moveTools(walk) }, graph, { ...summary, body }],
+    };
+  }
+
+  /** @returns {View} */
+  #unreviewed() {
+    const walk = this.#walk;
+    const { study } = walk;
+    const job = this.#job?.study === study ? this.#job : undefined;
+    const { first, back, forward, last, flip } = walk.controls;
+    const { open } = gameTools(this.#app, walk, "review");
+    const state = job
+      ? [
+          h("h3", {}, "Going through the game…"),
+          progress("Review", job.share),
+          actions([{ label: "Cancel", icon: "close", run: () => job.stop.abort() }]),
+        ]
+      : [
+          h("h3", {}, "This game has no review yet"),
+          actions([{ label: "Review it", icon: "review", run: () => this.#review() }, open], true),
+        ];
+    const hasMoves = study.root.children.length > 0;
+    return {
+      board: walk.board(),
+      ...walk.caption(hasMoves ? "" : "Open a game to review, or enter its moves on the board."),
+      controls: [first, back, forward, last, flip],
+      cards: hasMoves
+        ? [
+            { name: "Review", body: state },
+            { name: "Moves", fills: true, body: moveList(study, walk.goTo) },
+          ]
+        : [{ name: "Open a game", fills: true, body: this.#opener() }],
+      pick: (place) => walk.play(place),
+      keys: walk.keys,
+    };
+  }
+}

@@ -1,0 +1,238 @@
+// A reviewed game: the verdict on each move, the graph and the summary. It needs no engine, so the
+// page that `bonduc review --html` writes is made of it too.
+
+/** @import { Node } from "../state/study.js" */
+/** @import { Walk } from "./walk.js" */
+import { SIDES } from "../board/board.js";
+import { forkOf, pathTo } from "../state/study.js";
+import { h } from "../ui/dom.js";
+import { graph } from "../ui/graph.js";
+import { moveList } from "../ui/move-list.js";
+import { actions } from "../ui/parts.js";
+import { badges, valueList } from "../ui/values.js";
+import { moveName, plural, worth } from "../ui/words.js";
+
+/** The marked moves of one side, or of both. */
+export function mistakesOf(
+  /** @type {Node[]} */ mainLine,
+  /** @type {Review} */ review,
+  side = -1,
+) {
+  const isMarked = (/** @type {Node} */ { ply }) => review.plies[ply - 1]?.played.judgement;
+  return mainLine.filter((node) => isMarked(node) && (side < 0 || node.step?.side === side));
+}
+
+export class Reviewed {
+  #walk;
+  #review;
+  #retry;
+  #mainLine;
+
+  /** @param {(side: number, ply?: number) => void} retry */
+  constructor(/** @type {Walk} */ walk, /** @type {Review} */ review, retry) {
+    this.#walk = walk;
+    this.#review = review;
+    this.#retry = retry;
+    this.#mainLine = walk.study.mainLine;
+  }
+
+  /** @returns {View} */
+  view() {
+    const walk = this.#walk;
+    const { node } = walk;
+    const fork = forkOf(node);
+    const reviewed = fork ? undefined : this.#review.plies[node.ply - 1];
+    const moves = (!fork && this.#review.plies[node.ply]?.moves) || node.analysis?.moves;
+    const { judgement, mark } = reviewed?.played ?? {};
+    const isAtEnd = node === this.#mainLine.at(-1) && !node.scene.end;
+    const remark = [
+      judgement && `${article(judgement)}: ${reviewed?.best.move} was better.`,
+      isAtEnd ? this.#review.ending : moves && `Values are ${SIDES[node.scene.mover]}'s.`,
+    ];
+    const { back, forward, first, last, flip } = walk.controls;
+    const next = this.#mistake(1);
+    const toMistake = {
+      label: "Next mistake",
+      icon: "error",
+      bare: true,
+      disabled: !next,
+      run: () => walk.goTo(next),
+    };
+    const toGame = {
+      label: "Back to the game",
+      icon: "undo",
+      bare: true,
+      run: walk.leaveVariation,
+    };
+    return {
+      board: {
+        ...walk.board(),
+        badges: badges(moves),
+        hint: fork && node.children[0]?.step?.from,
+        mark: judgement && { text: mark ?? "", tone: judgement },
+      },
+      ...walk.caption(remark.filter(Boolean).join(" ")),
+      controls: [first, back, forward, last, fork ? toGame : toMistake, flip],
+      cards: [
+        { name: "Verdict", body: fork ? this.#variation(fork) : this.#verdict(reviewed) },
+        { name: "Moves", fills: true, body: moveList(walk.study, walk.goTo, this.#review) },
+        { name: "Graph", below: true, body: this.#graph() },
+        { name: "Summary", below: true, body: this.#summary() },
+      ],
+      pick: (place) => walk.play(place),
+      keys: {
+        ...walk.keys,
+        m: toMistake.run,
+        M: () => walk.goTo(this.#mistake(-1)),
+        b: () => reviewed && !reviewed.played.best && walk.follow(reviewed.best.line, node.parent),
+      },
+    };
+  }
+
+  /** The ply of the game that is shown, or that the variation is in place of. */
+  get #ply() {
+    return Math.min((forkOf(this.#walk.node) ?? this.#walk.node).ply, this.#mainLine.length - 1);
+  }
+
+  /** The next marked move, in either direction, going round at the end. */
+  #mistake(/** @type {1 | -1} */ direction) {
+    const marked = mistakesOf(this.#mainLine, this.#review);
+    if (direction < 0) marked.reverse();
+    return marked.find(({ ply }) => direction * (ply - this.#ply) > 0) ?? marked.at(0);
+  }
+
+  #verdict(/** @type {ReviewedPly | null | undefined} */ reviewed) {
+    const walk = this.#walk;
+    const { step, parent, ply } = walk.node;
+    if (!step) return [h("h3", {}, "The game"), this.#story()];
+    if (!reviewed) return h("p", {}, `${moveName(step)} was not reviewed.`);
+    const { played, best, moves } = reviewed;
+    const quality =
+      moves.length === 1 ? "the only move" : played.best ? "the best move" : "a good move";
+    const verdict = played.judgement ? article(played.judgement).toLowerCase() : quality;
+    const follow = (/** @type {Valued} */ { line }) => walk.follow(line, parent);
+    return [
+      h(
+        "h3",
+        {},
+        `${moveName(step)} is `,
+        h("span", { class: played.judgement && `chip ${played.judgement}` }, verdict),
+      ),
+      valueList(played.best ? [played] : [best, played], step.side, {
+        play: (valued) => valued !== played && follow(valued),
+        follow,
+        note: (valued) => (valued === played ? "Played" : "Better"),
+      }),
+      actions([
+        !played.best && { label: "Better line", icon: "eye", run: () => follow(best) },
+        played.judgement && {
+          label: "Try to find it",
+          icon: "train",
+          run: () => this.#retry(step.side, ply),
+        },
+      ]),
+    ];
+  }
+
+  #variation(/** @type {Node} */ fork) {
+    const walk = this.#walk;
+    const { node } = walk;
+    const instead = fork.parent?.children[0].step;
+    if (!fork.step || !instead) return null;
+    const first = this.#review.plies[fork.ply - 1]?.moves.find(
+      ({ move }) => move === fork.step?.move,
+    );
+    const letters = pathTo(node)
+      .slice(fork.ply)
+      .map(({ step }) => step?.move);
+    const isBestPlay = first?.line.startsWith(letters.join(""));
+    const now = node.analysis?.moves[0];
+    const value =
+      first && (node === fork || (isBestPlay && !now))
+        ? `For ${SIDES[fork.step.side]}, with best play: ${worth(first)}.`
+        : now && `For ${SIDES[node.scene.mover]}, with ${now.move} next: ${worth(now)}.`;
+    return [
+      h("h3", {}, `Variation: ${moveName(fork.step)} in place of ${instead.move}`),
+      value && h("p", {}, value),
+      h("p.quiet", {}, "A green ring marks the line's next move, and a dotted ring the last one."),
+      actions([{ label: "Back to the game (Escape)", icon: "undo", run: walk.leaveVariation }]),
+    ];
+  }
+
+  #graph() {
+    const { step } = this.#mainLine[this.#ply];
+    return graph(this.#review, {
+      ply: this.#ply,
+      words: step ? moveName(step) : "The start",
+      names: SIDES,
+      goTo: (ply) => this.#walk.goTo(this.#mainLine[ply]),
+    });
+  }
+
+  #story() {
+    const { ending, turn, proof } = this.#review;
+    const { study, goTo } = this.#walk;
+    const link = (
+      /** @type {string} */ words,
+      /** @type {string} */ icon,
+      /** @type {number} */ index,
+    ) => {
+      const node = this.#mainLine[index + 1];
+      return node.step && { label: `${words} ${moveName(node.step)}`, icon, run: () => goTo(node) };
+    };
+    const details = ["Event", "Site", "Date"].flatMap((name) => study.tag(name) ?? []).join(" · ");
+    return [
+      h("p", {}, ending, turn === null && " Neither side made a mistake."),
+      details && h("p.quiet", {}, details),
+      actions([
+        turn !== null && link("It turned at", "turn", turn),
+        proof !== null && link(`${proof.words} from`, "check", proof.ply),
+      ]),
+    ];
+  }
+
+  #summary() {
+    const { names } = this.#walk.study;
+    const player = (/** @type {PlayerSummary} */ summary, /** @type {number} */ side) => {
+      const count = mistakesOf(this.#mainLine, this.#review, side).length;
+      /** @type {[Judgement, number, string?][]} */
+      const counts = [
+        ["inaccuracy", summary.inaccuracies, "inaccuracies"],
+        ["mistake", summary.mistakes],
+        ["blunder", summary.blunders],
+      ];
+      const accuracy =
+        summary.accuracy === null ? "" : `${Math.round(100 * summary.accuracy)}% accurate · `;
+      return h(
+        "div.player",
+        {},
+        h("h3", {}, names[side], names[side] !== SIDES[side] && h("small", {}, ` ${SIDES[side]}`)),
+        h(
+          "p.quiet",
+          {},
+          `${accuracy}${summary.best_moves} of ${plural(summary.moves, "move")} best`,
+        ),
+        h(
+          "p.tones",
+          {},
+          counts.map(([kind, number, many]) =>
+            h("span.chip", { class: number > 0 && kind }, plural(number, kind, many)),
+          ),
+        ),
+        actions([
+          {
+            label: `Retry ${SIDES[side]}'s mistakes`,
+            icon: "retry",
+            disabled: !count,
+            run: () => this.#retry(side),
+          },
+        ]),
+      );
+    };
+    return [h("div.players", {}, this.#review.players.map(player)), this.#story()];
+  }
+}
+
+function article(/** @type {Judgement} */ judgement) {
+  return `${judgement === "inaccuracy" ? "An" : "A"} ${judgement}`;
+}

@@ -1,0 +1,77 @@
+// A study's moves, with their marks, comments and variations.
+
+/** @import { Node, Study } from "../state/study.js" */
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { moveName, moveNumber } from "./words.js";
+
+/** The last list that was made for each study, and what it was made from. @type {WeakMap<Study, [unknown[], Markup]>} */
+const made = new WeakMap();
+
+/** `review` adds its marks after the user's own. */
+export function moveList(
+  /** @type {Study} */ study,
+  /** @type {(node: Node) => void} */ goTo,
+  /** @type {Review | undefined} */ review = undefined,
+) {
+  const inputs = [study.revision, study.node, goTo, review];
+  const [oldInputs, oldList] = made.get(study) ?? [];
+  if (oldList && inputs.every((input, index) => input === oldInputs?.[index])) return oldList;
+  const tabStop = study.node.step ? study.node : study.root.children[0];
+
+  /** @type {(node: Node, isMain: boolean, isNumbered: boolean) => Content} */
+  const move = (node, isMain, isNumbered) => {
+    const { step, marks, ply } = node;
+    if (!step) return null;
+    const { judgement, mark } = (isMain && review?.plies[ply - 1]?.played) || {};
+    const isTurn = isMain && review?.turn === ply - 1;
+    const capture = step.captured > 0 && `captures ${step.captured}`;
+    const words = [moveName(step) + marks.join(" "), capture, judgement, isTurn && "turning point"];
+    const props = {
+      "aria-label": words.filter(Boolean).join(", "),
+      "aria-current": node === study.node ? "step" : undefined,
+      tabindex: node === tabStop ? 0 : -1,
+      onclick: () => goTo(node),
+    };
+    return h(
+      "button.move",
+      props,
+      (isNumbered || step.side === 0) && h("small", {}, moveNumber(step)),
+      h("b", {}, step.move, marks.join(" ")),
+      step.captured > 0 && h("small", {}, `+${step.captured}`),
+      judgement && h(`span.chip.${judgement}`, {}, mark),
+      isTurn && icon("turn"),
+    );
+  };
+
+  /** @type {(first: Node, isMain: boolean) => Content[]} */
+  const line = (first, isMain) => {
+    /** @type {Content[]} */
+    const parts = [];
+    let isNumbered = true;
+    for (let node = first; node; node = node.children[0]) {
+      const [main, ...others] = node.parent?.children ?? [];
+      const variations = main === node ? others : [];
+      parts.push(
+        move(node, isMain, isNumbered),
+        node.comment && h("p.comment", {}, node.comment),
+        variations.map((other) =>
+          h("div.variation", { role: "group", "aria-label": "Variation" }, line(other, false)),
+        ),
+      );
+      isNumbered = !node.step || Boolean(node.comment) || variations.length > 0;
+    }
+    return parts;
+  };
+
+  const preface = study.tag("Comment");
+  const list = h(
+    "div.moves",
+    {},
+    preface && h("p.comment", {}, preface),
+    line(study.root, true),
+    !study.root.children[0] && h("p.quiet", {}, "No moves yet."),
+  );
+  made.set(study, [inputs, list]);
+  return list;
+}

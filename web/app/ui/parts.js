@@ -1,0 +1,87 @@
+// Small pieces that several screens use.
+
+import { field, h } from "./dom.js";
+import { icon } from "./icons.js";
+
+/** A disabled button can still be focused, so the keyboard doesn't lose its place. */
+export function button(/** @type {Control} */ control, kind = "") {
+  const { label, run, disabled, pressed, bare } = control;
+  const props = {
+    type: "button",
+    class: `${kind} ${bare ? "bare" : ""}`.trim(),
+    "aria-label": bare ? label : undefined,
+    title: bare ? label : undefined,
+    "aria-disabled": disabled || undefined,
+    "aria-pressed": pressed,
+    onclick: disabled ? undefined : () => run(),
+  };
+  return h("button.button", props, icon(control.icon), !bare && h("span", {}, label));
+}
+
+/** A row of buttons. With `leads`, the first stands out. */
+export function actions(/** @type {(Control | false | undefined)[]} */ controls, leads = false) {
+  const shown = controls.filter((control) => typeof control === "object");
+  return h(
+    "div.actions",
+    {},
+    shown.map((it, index) => button(it, leads && !index ? "primary" : "")),
+  );
+}
+
+/**
+ * One choice among a few, all in view.
+ * @template T
+ * @param {string} label
+ * @param {[T, string][]} options
+ * @param {T} chosen
+ * @param {(value: T) => void} choose
+ */
+export function segments(label, options, chosen, choose) {
+  const option = (/** @type {[T, string]} */ [value, words]) => {
+    const input = {
+      type: "radio",
+      name: label,
+      checked: value === chosen,
+      onchange: () => choose(value),
+    };
+    return h("label", {}, h("input", input), h("span", {}, words));
+  };
+  return h("fieldset.segments", {}, h("legend", {}, label), h("div", {}, options.map(option)));
+}
+
+/**
+ * One choice among many.
+ * @template T
+ * @param {string} label
+ * @param {[T, string][]} options
+ * @param {T} chosen
+ * @param {(value: T) => void} choose
+ */
+export function menu(label, options, chosen, choose) {
+  const onchange = (/** @type {Event} */ event) => choose(options[Number(field(event).value)][0]);
+  const items = options.map(([value, words], index) =>
+    h("option", { value: index, selected: value === chosen }, words),
+  );
+  return h("label.field", {}, h("span", {}, label), h("select", { onchange }, items));
+}
+
+/** @type {(label: string, value: string, set: (text: string) => void, tag?: string, props?: object) => Markup} */
+export function textField(label, value, set, tag = "input", props = {}) {
+  const oninput = (/** @type {Event} */ event) => set(field(event).value);
+  return h("label.field", {}, h("span", {}, label), h(tag, { value, oninput, ...props }));
+}
+
+export function progress(/** @type {string} */ label, /** @type {number} */ share) {
+  const props = {
+    role: "progressbar",
+    "aria-label": label,
+    "aria-valuenow": Math.round(100 * share),
+  };
+  return h("div.progress", { ...props, "--share": share });
+}
+
+/** @type {[Rules, string][]} */
+export const RULES = [
+  ["abapa", "Abapa"],
+  ["awari", "Awari"],
+];

@@ -1,0 +1,186 @@
+// Runs one screen at a time on the stage, with the keyboard, dialogs and notices.
+
+import { ROW } from "../board/shapes.js";
+import { Refusal } from "../core/core.js";
+import { h, mount, patch } from "./dom.js";
+import { key } from "./key.js";
+import { button } from "./parts.js";
+import { Stage } from "./stage.js";
+import { capital } from "./words.js";
+
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
+const NOTICE_MILLISECONDS = 9000;
+
+export class Shell {
+  /** Milliseconds for each seed that is sown. */
+  pace = 170;
+  /** Called after each drawing. */
+  onDrawn = () => {};
+  /** @type {Activity | undefined} */
+  #activity;
+  /** @type {View | undefined} */
+  #view;
+  /** @type {{title: string, body: () => Content} | undefined} */
+  #dialog;
+  /** @type {{words: string, undo?: () => void} | undefined} */
+  #notice;
+  #isDue = false;
+  #entries = 0;
+  #dialogElement = /** @type {HTMLDialogElement} */ (
+    mount(document.body, h("dialog", { "aria-labelledby": "dialog-title" }))
+  );
+  #noticeElement;
+  #stage;
+
+  constructor(/** @type {HTMLElement} */ main) {
+    const pick = (/** @type {number} */ place) => this.#view?.pick(place);
+    this.#stage = new Stage(main, { redraw: () => this.redraw(), pick });
+    this.#noticeElement = mount(main, h("div.notices", { role: "alert" }));
+    this.#dialogElement.addEventListener(
+      "close",
+      () => this.#dialogElement.open || this.closeDialog(),
+    );
+    addEventListener("keydown", (event) => this.#press(event));
+    // These come after the handlers of the elements, which therefore need not ask to be drawn.
+    for (const type of ["click", "input", "change"]) addEventListener(type, () => this.redraw());
+    addEventListener("unhandledrejection", (event) => {
+      const { reason } = event;
+      if (reason instanceof Refusal || reason?.name === "AbortError") event.preventDefault();
+      if (reason?.name !== "AbortError") this.notify(reason?.message ?? String(reason));
+    });
+  }
+
+  async enter(/** @type {Activity} */ activity, params = new URLSearchParams()) {
+    const entry = ++this.#entries;
+    this.#activity?.leave?.();
+    this.#activity = undefined;
+    await activity.enter(params);
+    if (entry !== this.#entries) return;
+    this.#activity = activity;
+    this.redraw();
+  }
+
+  redraw() {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    queueMicrotask(() => {
+      this.#isDue = false;
+      this.#draw();
+    });
+  }
+
+  /** Resolves when the board shows the latest move, and its seeds have come to rest. */
+  async settled() {
+    this.redraw();
+    await Promise.resolve();
+    await this.#stage.board.settled;
+  }
+
+  /** @type {(words: string, undo?: () => void) => void} */
+  notify = (words, undo) => {
+    const notice = { words: capital(words), undo };
+    this.#notice = notice;
+    setTimeout(
+      () => {
+        if (this.#notice === notice && !this.#dialog) this.#dismiss();
+      },
+      NOTICE_MILLISECONDS + 40 * words.length,
+    );
+    this.redraw();
+  };
+
+  /** @type {(title: string, body: () => Content) => void} */
+  openDialog = (title, body) => {
+    this.#dialog = { title, body };
+    this.#dismiss();
+  };
+
+  closeDialog() {
+    if (this.#dialog) this.#dismiss();
+    this.#dialog = undefined;
+  }
+
+  /** @type {(question: string, words: string, yes: Control) => void} */
+  confirm = (question, words, yes) => {
+    const run = () => {
+      this.closeDialog();
+      return yes.run();
+    };
+    const no = { label: "Play on", icon: "play", run: () => this.closeDialog() };
+    this.openDialog(question, () => [
+      h("p", {}, words),
+      h("div.actions", {}, button({ ...yes, run }, "primary"), button(no)),
+    ]);
+  };
+
+  showKey() {
+    this.openDialog("Key to the board", key);
+  }
+
+  #dismiss() {
+    this.#notice = undefined;
+    this.redraw();
+  }
+
+  #draw() {
+    if (this.#activity) {
+      this.#view = this.#activity.view();
+      this.#stage.board.pace = REDUCED_MOTION.matches ? 0 : this.pace;
+      this.#stage.show(this.#view);
+    }
+    const dialog = this.#dialog;
+    const notice = this.#drawNotice();
+    patch(this.#noticeElement, !dialog && notice);
+    const close = button({
+      label: "Close",
+      icon: "close",
+      bare: true,
+      run: () => this.closeDialog(),
+    });
+    patch(
+      this.#dialogElement,
+      dialog && [
+        h("div.title", {}, h("h2", { id: "dialog-title" }, dialog.title), close),
+        h("div", { role: "alert" }, notice),
+        h("div.body", { key: dialog.title, tabindex: 0 }, dialog.body()),
+      ],
+    );
+    if (dialog && !this.#dialogElement.open) this.#dialogElement.showModal();
+    if (!dialog) this.#dialogElement.close();
+    if (this.#activity) this.onDrawn();
+  }
+
+  #drawNotice() {
+    if (!this.#notice) return null;
+    const { words, undo } = this.#notice;
+    const after =
+      (action = () => {}) =>
+      () => {
+        this.#dismiss();
+        action();
+      };
+    return h(
+      "div.notice",
+      {},
+      h("p", {}, words),
+      undo && button({ label: "Undo", icon: "undo", run: after(undo) }),
+      button({ label: "Dismiss", icon: "close", bare: true, run: after() }),
+    );
+  }
+
+  #press(/** @type {KeyboardEvent} */ event) {
+    const view = this.#view;
+    const isTyping =
+      event.target instanceof Element && event.target.matches("input, textarea, select");
+    if (!view || this.#dialog || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    /** @type {Record<string, () => unknown>} */
+    const keys = { "?": () => this.showKey(), ...view.keys };
+    for (let pit = 0; pit < ROW; pit++) {
+      keys[pit + 1] = () => view.pick(view.board.scene.mover * ROW + pit);
+    }
+    if (!Object.hasOwn(keys, event.key)) return;
+    event.preventDefault();
+    keys[event.key]();
+    this.redraw();
+  }
+}

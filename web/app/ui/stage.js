@@ -1,0 +1,92 @@
+// What every screen is made of: the board, a caption, the controls, and cards of detail.
+
+import { Board } from "../board/board.js";
+import { h, mount, patch } from "./dom.js";
+import { button } from "./parts.js";
+import { foreseen } from "./words.js";
+
+/** Matches the style sheet. */
+const COMPACT = matchMedia("(max-width: 899px), (max-height: 519px)");
+
+export class Stage {
+  /** The tab that was last chosen, for each set of tabs. @type {Map<string, string>} */
+  #tabs = new Map();
+  /** @type {Element | null} */
+  #currentMove = null;
+  #redraw;
+  #caption;
+  #controls;
+  #below;
+  #side;
+
+  /**
+   * @param {HTMLElement} main
+   * @param {{redraw: () => void, pick: (place: number) => void}} listener
+   */
+  constructor(main, { redraw, pick }) {
+    this.#redraw = redraw;
+    const table = mount(main, h("div.table"));
+    this.board = new Board(mount(table, h("div.board-frame")), { onPick: pick, onPoint: redraw });
+    this.#caption = mount(table, h("p.caption", { role: "status" }));
+    this.#controls = mount(table, h("div.controls", { role: "group", "aria-label": "Controls" }));
+    this.#side = mount(main, h("div.side"));
+    this.#below = mount(main, h("div.below"));
+    COMPACT.addEventListener("change", redraw);
+  }
+
+  show(/** @type {View} */ { board, caption, tone, controls, cards }) {
+    this.board.show(board);
+    const { preview } = this.board;
+    patch(this.#caption, h("span", {}, preview ? foreseen(preview) : caption));
+    this.#caption.dataset.tone = (!preview && tone) || "";
+    patch(
+      this.#controls,
+      controls.map((control) => button(control, control.leads ? "primary" : "")),
+    );
+    const isBelow = (/** @type {Card} */ { below }) => below && !COMPACT.matches;
+    const beside = cards.filter((it) => !isBelow(it));
+    patch(this.#side, COMPACT.matches ? this.#tabbed(beside) : beside.map(card));
+    patch(this.#below, cards.filter(isBelow).map(card));
+    this.#revealCurrentMove();
+  }
+
+  #tabbed(/** @type {Card[]} */ cards) {
+    const names = cards.map(({ name }) => name);
+    const shown = cards.find(({ name }) => name === this.#tabs.get(names.join())) ?? cards[0];
+    const tab = (/** @type {string} */ name) => {
+      const onclick = () => {
+        this.#tabs.set(names.join(), name);
+        this.#redraw();
+      };
+      return h("button", { "aria-pressed": name === shown.name, onclick }, name);
+    };
+    const tabs = h("div.tabs", { role: "group", "aria-label": "Panels" }, names.map(tab));
+    return [cards.length > 1 && tabs, card(shown)];
+  }
+
+  /** It scrolls only if it must, so a list never moves from under the pointer. */
+  #revealCurrentMove() {
+    const move = this.#side.querySelector(".move[aria-current]");
+    if (move === this.#currentMove) return;
+    const hadFocus = document.activeElement?.matches(".move");
+    this.#currentMove = move;
+    const scroller = move?.closest(".body");
+    if (!(move instanceof HTMLElement) || !scroller) return;
+    if (hadFocus) move.focus({ preventScroll: true });
+    const [inner, outer] = [move, scroller].map((element) => element.getBoundingClientRect());
+    if (inner.bottom <= outer.top + 4 || inner.top >= outer.bottom - 4) {
+      scroller.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+    }
+  }
+}
+
+function card(/** @type {Card} */ { name, body, fills, foot }) {
+  const props = { key: name, class: fills && "fills", "aria-label": name, "data-card": name };
+  return h(
+    "section.card",
+    props,
+    h("h2", {}, name),
+    h("div.body", { tabindex: 0 }, body),
+    foot && h("div.foot", {}, foot),
+  );
+}

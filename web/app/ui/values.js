@@ -1,0 +1,66 @@
+// The values of moves: beside their pits, and in a list with their lines.
+
+import { SIDES } from "../board/board.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { figure, plural, tone, trust, worth } from "./words.js";
+
+/** @returns {Badge[]} */
+export function badges(/** @type {Valued[]} */ moves = []) {
+  return moves.map((valued) => ({
+    place: valued.from,
+    text: figure(valued),
+    words: `${valued.best ? "best move, " : ""}${worth(valued)}`,
+    tone: tone(valued),
+    icon: icon(trust(valued).icon),
+  }));
+}
+
+function chancesBar(/** @type {Valued} */ { chances }) {
+  const part = (/** @type {string} */ result, /** @type {number} */ index) =>
+    h(`i.${result}`, { "--share": chances[index] });
+  return h(
+    "span.chances",
+    {},
+    h("span", {}, chances.join(" · ")),
+    h("span.bar", {}, ["win", "draw", "loss"].map(part)),
+  );
+}
+
+/**
+ * @param {Valued[]} moves
+ * @param {Side} side whose moves they are
+ * @param {{play: (valued: Valued) => unknown, follow: (valued: Valued) => unknown, note?: (valued: Valued) => string}} on
+ */
+export function valueList(moves, side, { play, follow, note }) {
+  const row = (/** @type {Valued} */ valued) => {
+    const { move, line, positions } = valued;
+    const remark = note?.(valued) ?? (positions ? plural(positions, "position") : "");
+    const rest = [...line].slice(1, 24).join(" ");
+    return h(
+      "li",
+      {},
+      h(
+        "button.value",
+        {
+          "aria-label": `${move}: ${worth(valued)}`,
+          title: worth(valued),
+          onclick: () => play(valued),
+        },
+        h("b.letter", { class: tone(valued) }, move),
+        h("span.figure", {}, h("b", {}, figure(valued)), h("small", {}, trust(valued).word)),
+        chancesBar(valued),
+      ),
+      h(
+        "button.line",
+        { "aria-label": `Play through ${move} ${rest}`, onclick: () => follow(valued) },
+        remark && h("small", {}, remark),
+        h("span", {}, rest || (valued.score ? "Ends the game" : "…")),
+      ),
+    );
+  };
+  const heads = [`For ${SIDES[side]}`, "Win · draw · loss", "Then"].map((head) =>
+    h("span", {}, head),
+  );
+  return h("div.values", {}, h("p.heads", {}, heads), h("ol", {}, moves.map(row)));
+}

@@ -1,0 +1,40 @@
+// The searches of `bonduc bench`, in the site's WebAssembly module and in the native program.
+
+import { bonduc } from "../tests/support/hosts.js";
+
+const DEPTH = 14;
+const ROUNDS = 7;
+
+/** Runs in the page. */
+async function searchInBrowser(depth) {
+  const { default: init, Engine, bench } = await import(new URL("bonduc.js", location.href));
+  await init();
+  const engine = new Engine();
+  for (const seeds of ["09", "10", "11", "12", "13"]) {
+    const table = await fetch(`abapa-${seeds}.tb`);
+    engine.addTable(new Uint8Array(await table.arrayBuffer()));
+  }
+  const start = performance.now();
+  const nodes = bench(engine, depth).reduce((sum, count) => sum + count);
+  const speed = (1000 * nodes) / (performance.now() - start);
+  engine.free();
+  return speed;
+}
+
+function median(numbers) {
+  return numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+}
+
+export async function speed(browser, { site }) {
+  const page = await browser.newPage();
+  await page.goto(`${site.address}engine/bonduc.js`);
+  const rounds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const native = Number(/(\d+) nps/.exec(bonduc("bench", "--depth", DEPTH))[1]);
+    rounds.push([await page.evaluate(searchInBrowser, DEPTH), native]);
+  }
+  await page.close();
+  const [wasm, native] = [0, 1].map((side) => median(rounds.map((round) => round[side])));
+  const share = (wasm / native).toFixed(2);
+  console.log(`nodes a second: ${wasm.toFixed(0)} as WebAssembly, ${native} native: ${share}`);
+}

@@ -1,0 +1,51 @@
+// Every job, on both builds, in both browsers. To run a few:
+// node --test --test-name-pattern='chromium site .*lesson' tests/board.test.js
+
+import { after, describe, it } from "node:test";
+import * as analyse from "./jobs/analyse.js";
+import * as hosting from "./jobs/hosting.js";
+import * as keep from "./jobs/keep.js";
+import * as looks from "./jobs/looks.js";
+import * as page from "./jobs/page.js";
+import * as play from "./jobs/play.js";
+import * as review from "./jobs/review.js";
+import * as train from "./jobs/train.js";
+import { startNative, startSite } from "./support/hosts.js";
+import { BROWSERS, User } from "./support/user.js";
+
+const HOSTS = { native: startNative, site: startSite };
+
+for (const [browserName, launch] of Object.entries(BROWSERS)) {
+  describe(browserName, () => {
+    let browser;
+    const hosts = {};
+    after(async () => {
+      await browser?.close();
+      for (const host of Object.values(hosts)) await host.stop();
+    });
+
+    for (const [build, start] of Object.entries(HOSTS)) {
+      /** `only` lists the browser or the build that a test is for, if it is not for all. */
+      const test = (title, run, only = []) => {
+        if (!only.every((name) => name === build || name === browserName)) return;
+        it(`${browserName} ${build} ${title}`, async () => {
+          browser ??= await launch();
+          hosts[build] ??= await start();
+          const users = [];
+          const arrive = async (route = "", options = {}) => {
+            users.push(
+              await User.arrive(browser, new URL(route, hosts[build].address).href, options),
+            );
+            return users.at(-1);
+          };
+          try {
+            await run(arrive);
+          } finally {
+            for (const user of users) await user.leave();
+          }
+        });
+      };
+      for (const job of [play, analyse, review, train, keep, page, hosting, looks]) job.tests(test);
+    }
+  });
+}

@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { START, THROWN_WIN } from "../support/games.js";
+
+export function tests(test) {
+  test("values every pit, and says how sure each value is", async (arrive) => {
+    const user = await arrive("#/analyse");
+    await user.sees("Book", user.card("Lines").locator(".figure"));
+    assert.equal(await user.page.locator(".badge").count(), 6);
+    await user.card("Book").getByRole("button", { name: /^F: / }).click();
+    await user.sees("South played F");
+    await user.sees("For North", user.card("Book"));
+
+    await user.paste("1-5-5-3-0-10-0-0-2-0-1-1-7-13-S");
+    await user.sees("Estimate", user.card("Lines"));
+    await user.sees(/Depth (9|\d\d)/, user.card("Lines"));
+    for (const chances of await user.page.locator(".chances").allInnerTexts()) {
+      assert.equal(
+        chances.match(/\d+/g).reduce((sum, part) => sum + Number(part), 0),
+        100,
+      );
+    }
+
+    await user.paste(THROWN_WIN);
+    await user.sees("Nothing is left to search", user.card("Lines"));
+    assert.match(await user.pit("F").getAttribute("aria-label"), /best move.*a proven win/);
+    assert.match(await user.pit("E").getAttribute("aria-label"), /a proven draw/);
+  });
+
+  test("shows the score of a move that ends the game, and explains a grand slam", async (arrive) => {
+    const user = await arrive("#/analyse?position=0-0-0-0-0-1-1-0-0-0-3-4-24-15-S");
+    await user.sees("26–15", ".badge");
+    await user.paste("0-0-0-0-3-2-1-1-0-0-0-0-20-21-S");
+    await user.page.locator(".store[aria-label*=' 21 ']").waitFor();
+    await user.sow("F");
+    await user.sees("Grand slam: nothing is captured");
+
+    const awari = await arrive("#/analyse?position=1-0-0-0-3-2-1-1-0-0-0-0-20-20-S&rules=awari");
+    await awari.pit("F").click();
+    await awari.sees("F is a grand slam");
+  });
+
+  test("keeps a tree of variations: promote, delete and comment", async (arrive) => {
+    const user = await arrive("#/analyse");
+    await user.sow("FfB");
+    for (const _ of "fB") await user.page.keyboard.press("ArrowLeft");
+    await user.sow("cA");
+    await user.sees("Variation from 1… c");
+    assert.equal(await user.moves(), "Ff(cA)B");
+    await user.press("Promote");
+    assert.equal(await user.moves(), "Fc(fB)A");
+    await user.press("Comment");
+    await user.page.getByRole("textbox").fill("quiet");
+    await user.page.getByLabel("!?").check();
+    await user.press("Done");
+    await user.sees("quiet", ".comment");
+    await user.press("1… f");
+    await user.press("Delete");
+    assert.equal(await user.moves(), "FcA!?");
+    await user.press("Undo");
+    assert.equal(await user.moves(), "Fc(fB)A!?");
+  });
+
+  test("works by the keyboard alone, and keeps the focus", async (arrive) => {
+    const user = await arrive("#/analyse");
+    const { keyboard } = user.page;
+    await user.pit("A").focus();
+    for (const key of ["Tab", "Enter"]) await keyboard.press(key);
+    await user.sees("South played B");
+    await keyboard.press("6");
+    await user.sees("North played f");
+    await keyboard.press("Home");
+    assert.equal(await user.counts(), START);
+    await user.button("1. B").focus();
+    for (const key of ["Enter", "ArrowRight"]) await keyboard.press(key);
+    assert.equal(await user.page.locator(":focus").getAttribute("aria-label"), "1… f");
+  });
+
+  test("sets up a position by hand, and plays on from it", async (arrive) => {
+    const user = await arrive("#/analyse");
+    await user.press("Set up a position");
+    await user.press("Empty");
+    for (const letter of "EFaf") await user.pit(letter).click();
+    await user.press("Done");
+    await user.sees("4 seeds, not 48", ".notice");
+    await user.press("Put the rest in the stores");
+    await user.reload();
+    await user.press("Done");
+    await user.isOn("analyse");
+    assert.equal(`${await user.counts()}-S`, THROWN_WIN);
+    for (const name of ["Play from here", "Start"]) await user.press(name);
+    await user.page.locator(".store[aria-label*=' 22 ']").first().waitFor();
+    await user.pit("F").click();
+    await user.sees("Bonduc played f");
+  });
+}

@@ -1,0 +1,166 @@
+import assert from "node:assert/strict";
+import { DRAWN, START } from "../support/games.js";
+import { UPRIGHT } from "../support/user.js";
+
+async function newGame(user, ...choices) {
+  await user.press("New game");
+  for (const choice of choices) await user.page.getByLabel(choice).check();
+  await user.press("Start");
+  await user.sees("No moves yet", ".moves");
+}
+
+/** Always the first pit that can be sown, until the game ends. */
+async function playToTheEnd(user) {
+  const next = user.page.locator('.pit.playable, [data-card="Result"]').first();
+  while (!(await next.evaluate((found) => found.matches(".card") || found.click()))) {}
+}
+
+export function tests(test) {
+  test("plays a whole game against the engine, and goes on to retry its mistakes", async (arrive) => {
+    const user = await arrive("#/play?level=8&seed=1");
+    await playToTheEnd(user);
+    await user.sees(/Bonduc wins \d+–\d+/);
+    await user.press("Retry my mistakes");
+    await user.sees("Find a better move for South");
+  });
+
+  test("shares out the seeds of a game between two people, and reviews it", async (arrive) => {
+    const user = await arrive();
+    await newGame(user, "A friend here");
+    await user.sow(DRAWN);
+    await user.sees(/keeps the rest\. A draw, 24–24/);
+    assert.equal(await user.counts(), `${"0-".repeat(12)}24-24`);
+    await user.press("Review the game");
+    await user.sees("Player 1", ".player");
+  });
+
+  test("previews, refuses, hints and takes back", async (arrive) => {
+    const user = await arrive("#/play?level=0&seed=1");
+    await user.page.locator(".pit.playable").first().waitFor();
+    await user.pit("E").hover();
+    await user.sees("E sows 4 seeds, ends in c and captures nothing");
+    assert.match(await user.pit("c").getAttribute("class"), /landing/);
+    await user.pit("b").click();
+    await user.sees("b is North's pit, and it is South's turn");
+    await user.press("Hint");
+    await user.sees(/Try [A-F]: /);
+    assert.equal(await user.page.locator(".pit.hinted").count(), 1);
+    await user.pit("F").click();
+    await user.sees(/Bonduc played [a-f]\. Your move/);
+    await user.press("Take back");
+    await user.sees("No moves yet", ".moves");
+    assert.equal(await user.counts(), START);
+  });
+
+  test("lets the engine start, under Awari", async (arrive) => {
+    const user = await arrive();
+    await user.press("New game");
+    for (const choice of ["North", "Awari"])
+      await user.page.getByLabel(choice, { exact: true }).check();
+    await user.press("Start");
+    await user.sees(/Bonduc played [A-F]\. Your move/);
+    await user.sees("You play North. Awari rules", user.card("Game"));
+    const [own, other] = [await user.pit("a").boundingBox(), await user.pit("A").boundingBox()];
+    assert.ok(own.y > other.y);
+  });
+
+  test("stops only when the engine loses nothing by it", async (arrive) => {
+    for (const [position, answer] of [
+      ["3-0-0-0-0-0-0-0-0-0-1-1-22-21-S", /You agreed to stop.* You win 25–23/],
+      ["0-0-0-0-0-9-1-0-0-0-0-0-16-22-S", /Bonduc plays on/],
+    ]) {
+      const user = await arrive(`#/analyse?position=${position}`);
+      for (const name of ["Play from here", "Start"]) await user.press(name);
+      await user.page.locator(".store[aria-label*=' 22 ']").waitFor();
+      for (const name of ["Stop", "Offer to stop"]) await user.press(name);
+      await user.sees(answer);
+    }
+  });
+
+  test("keeps the score of a best of five, and changes sides", async (arrive) => {
+    const user = await arrive();
+    await user.press("New game");
+    await user.page.getByLabel("Best of five").check();
+    await user.press("Start");
+    const sides = [];
+    for (const lost of [1, 2, 3]) {
+      await user.sees(`0–${lost - 1}`, user.card("Game"));
+      sides.push(/You play (\w+)/.exec(await user.card("Game").innerText())[1]);
+      for (const _ of ["ask", "confirm"]) await user.press("Resign");
+      await user.sees(`0–${lost}`, user.card("Result"));
+      await user.reload();
+      if (lost < 3) await user.press("Next game");
+    }
+    await user.sees("The match goes to Bonduc", ".score");
+    assert.ok(sides[0] !== sides[1] && sides[0] === sides[2], sides.join());
+  });
+
+  test(
+    "sows seed by seed, unless motion is to be reduced",
+    async (arrive) => {
+      const countsSeen = async (options) => {
+        const user = await arrive("#/analyse", { settings: { pace: 60 }, ...options });
+        const seen = user.page.evaluate(async () => {
+          const seen = new Set();
+          const counts = () =>
+            [...document.querySelectorAll(".count.pit")].map((it) => it.lastChild.data);
+          await new Promise((done) => {
+            const note = () => seen.add(counts().slice(0, 5).join("")).has("05555") && done();
+            new MutationObserver(note).observe(document.body, {
+              subtree: true,
+              characterData: true,
+            });
+          });
+          return [...seen].filter((counts) => counts !== "44444");
+        });
+        await user.pit("A").click();
+        return seen;
+      };
+      assert.deepEqual(await countsSeen({}), ["04444", "05444", "05544", "05554", "05555"]);
+      assert.deepEqual(await countsSeen({ reducedMotion: "reduce" }), ["05555"]);
+    },
+    ["chromium", "site"],
+  );
+
+  test(
+    "shows a held pit's move without playing it",
+    async (arrive) => {
+      const user = await arrive("#/analyse", { viewport: UPRIGHT, hasTouch: true, isMobile: true });
+      await user.page.locator(".pit.playable").first().waitFor();
+      const screen = await user.context.newCDPSession(user.page);
+      const { x, y } = await user.pit("C").boundingBox();
+      const touchPoints = [{ x: x + 20, y: y + 20 }];
+      await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+      await user.sees("C sows 4 seeds");
+      await user.page.waitForTimeout(550);
+      await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+      await user.pit("D").tap();
+      await user.sees("South played D");
+    },
+    ["chromium", "site"],
+  );
+
+  test("teaches the rules in a lesson", async (arrive) => {
+    const user = await arrive("#/learn");
+    for (const [title, wrong, right, praise] of [
+      ["1. Sowing", "", "C", "North's turn"],
+      ["2. Capturing", "A", "E", "both are yours"],
+      ["3. A run", "", "F", "Ten seeds"],
+      ["4. A large pit", "", "F", "second lap"],
+      ["5. The grand slam", "", "F", "grand slam"],
+      ["6. Feeding", "A", "D", "North can play"],
+      ["7. Winning", "B", "D", "you win"],
+    ]) {
+      await user.sees(title, "h3");
+      if (wrong) {
+        await user.pit(wrong).click();
+        await user.sees(/Try again|must be given some/);
+        if (await user.button("Again").isEnabled()) await user.press("Again");
+      }
+      await user.pit(right).click();
+      await user.sees(praise);
+      await user.press(title.startsWith("7") ? "Play a game" : "Next");
+    }
+    await user.sees("You against level 0", "h3");
+  });
+}

@@ -1,0 +1,179 @@
+// Somebody at the board, who sees and does only what a person could.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import axe from "axe-core";
+import { chromium, firefox } from "playwright-core";
+import { app } from "./hosts.js";
+
+export const DESKTOP = { width: 1280, height: 800 };
+export const UPRIGHT = { width: 360, height: 640 };
+export const SIDEWAYS = { width: 640, height: 360 };
+const PATIENCE = 60_000;
+
+function onPath(name) {
+  return execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+}
+
+/** CHROMIUM and FIREFOX name the programs, if they are not on the PATH under Debian's names. */
+export const BROWSERS = {
+  chromium: () => chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") }),
+  firefox: () =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX ?? onPath("firefox-esr"),
+    }),
+};
+
+export class User {
+  faults = [];
+
+  /** Nothing is animated and reviews are quick, unless `settings` say otherwise. */
+  static async arrive(browser, address, { settings, ...options } = {}) {
+    const user = new User();
+    user.context = await browser.newContext({ viewport: DESKTOP, ...options });
+    user.context.setDefaultTimeout(PATIENCE);
+    await user.context.addInitScript(
+      (value) => {
+        if (!location.protocol.startsWith("http")) return;
+        localStorage["bonduc:settings"] ??= JSON.stringify({ version: 1, value });
+      },
+      { pace: 0, effort: 8, ...settings },
+    );
+    if (process.env.FROM_DISK && !/club|^file/.test(address)) {
+      await user.context.route(/\.(js|css)$/, (route) =>
+        route.fulfill({ path: path.join(app, new URL(route.request().url()).pathname) }),
+      );
+    }
+    user.page = await user.context.newPage();
+    user.page.on("pageerror", (error) => user.faults.push(error.stack || error.message));
+    await user.page.goto(address);
+    await user.pit("A").waitFor();
+    return user;
+  }
+
+  async leave() {
+    await this.context.close();
+    assert.deepEqual(this.faults, []);
+  }
+
+  pit(letter) {
+    return this.page.locator(`.pit[aria-label^="Pit ${letter},"]`);
+  }
+
+  card(name) {
+    return this.page.locator(`[data-card="${name}"]`);
+  }
+
+  /** The one in the dialog, if that is open. */
+  button(name) {
+    const place = this.page.locator("dialog[open], body:not(:has(dialog[open]))");
+    return place.getByRole("button", { name, exact: true });
+  }
+
+  press(name) {
+    return this.button(name).click();
+  }
+
+  async visit(section) {
+    await this.page.getByRole("link", { name: section }).click();
+    await this.isOn(section.toLowerCase());
+  }
+
+  isOn(screen) {
+    return this.page.locator(`body[data-screen="${screen}"]`).waitFor();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.pit("A").waitFor();
+  }
+
+  /** Waits until an element has some text, and says what it had if it never does. */
+  async sees(text, selector = ".caption") {
+    const place = typeof selector === "string" ? this.page.locator(selector) : selector;
+    try {
+      await place.filter({ hasText: text }).first().waitFor();
+    } catch {
+      assert.fail(`no ${text} in ${JSON.stringify(await place.allInnerTexts())}`);
+    }
+  }
+
+  /** Plays moves for both sides. */
+  async sow(letters) {
+    for (const letter of letters) {
+      await this.pit(letter).click();
+      await this.page.locator(`.pit.origin[aria-label^="Pit ${letter},"]`).waitFor();
+    }
+  }
+
+  /** The seeds that the board shows, as a position is written. */
+  counts() {
+    return this.page.$$eval(".hollow", (hollows) =>
+      hollows.map((it) => /([\d.]+) seed/.exec(it.getAttribute("aria-label"))[1]).join("-"),
+    );
+  }
+
+  /** The list of moves, with variations in brackets. */
+  moves() {
+    return this.page.$eval(".moves", (list) => {
+      const text = (it) =>
+        it.matches(".variation") ? `(${all(it)})` : (it.querySelector("b")?.textContent ?? "");
+      const all = (parent) => [...parent.children].map(text).join("");
+      return all(list);
+    });
+  }
+
+  /** Pastes on the page itself. */
+  paste(text) {
+    return this.#give("paste", "clipboardData", { text });
+  }
+
+  drop(bytes) {
+    return this.#give("drop", "dataTransfer", { bytes: [...bytes] });
+  }
+
+  #give(type, field, content) {
+    const give = ([type, field, { text, bytes }]) => {
+      const data = new DataTransfer();
+      if (bytes) data.items.add(new File([new Uint8Array(bytes)], "games"));
+      else data.setData("text/plain", text);
+      const event = Object.assign(new Event(type, { bubbles: true }), { [field]: data });
+      document.body.dispatchEvent(event);
+    };
+    return this.page.evaluate(give, [type, field, content]);
+  }
+
+  /** Checks the screen with axe-core, and that it fits with targets of 44 pixels. */
+  async audit(name) {
+    if (!(await this.page.evaluate(() => "axe" in window))) await this.page.evaluate(axe.source);
+    const found = await this.page.evaluate(async () => {
+      const { violations } = await window.axe.run({ resultTypes: ["violations"] });
+      const faults = violations.flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+      );
+      const targets = "button, a, select, input, textarea, [role=slider]";
+      for (const target of document.querySelectorAll(targets)) {
+        const { width, height } = target.getBoundingClientRect();
+        if (width && Math.min(width, height) < 43.5) faults.push(`small: ${target.outerHTML}`);
+      }
+      for (const part of document.querySelectorAll(".board, .seat, .controls button, .side")) {
+        const { left, top, right, bottom } = part.getBoundingClientRect();
+        const isInView = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+        if (!isInView) faults.push(`out of view: ${part.className}`);
+      }
+      const caption = document.querySelector(".caption");
+      if (caption.scrollHeight > caption.clientHeight + 1)
+        faults.push(`cut: ${caption.textContent}`);
+      return faults;
+    });
+    assert.deepEqual(found, [], name);
+  }
+
+  async download(name) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
+    return fs.readFileSync(await file.path(), "utf8");
+  }
+}

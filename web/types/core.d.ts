@@ -1,0 +1,214 @@
+// What the core answers. The Rust side of each shape is in src/api.
+
+/** 0 for South, 1 for North. */
+type Side = 0 | 1;
+type Rules = "abapa" | "awari";
+type Judgement = "inaccuracy" | "mistake" | "blunder";
+
+/** A start, and the moves from it as joined letters. */
+interface Game {
+  rules: Rules;
+  start?: string;
+  moves: string;
+}
+
+/** The seeds in pits A to f, whose places are 0 to 11, and in South's and North's stores. */
+interface Layout {
+  pits: number[];
+  stores: number[];
+}
+
+/** A finished game. Its layout has the last seeds shared out, so the stores are the score. */
+interface End extends Layout {
+  winner: Side | null;
+  reason: string;
+  /** Then the stores are no score. */
+  isResigned?: boolean;
+}
+
+interface Scene extends Layout {
+  mover: Side;
+  end?: End;
+}
+
+/** A move, and all that it does. */
+interface Step {
+  move: string;
+  number: number;
+  side: Side;
+  from: number;
+  /** The place of each seed, in the order of sowing. */
+  sown: number[];
+  /** The places that are captured, last seed first. */
+  taken: number[];
+  captured: number;
+  /** Set if the move is a grand slam, which it explains. */
+  slam?: string;
+  after: Scene;
+}
+
+/** What can be done in a position. */
+interface Look {
+  position: string;
+  /** For each place: the move from it, or why there is none. */
+  choices: (Step | string)[];
+  /** The end if the players agree to stop. */
+  stop: End;
+}
+
+/** A move with its value for the side that plays it. */
+interface Valued {
+  move: string;
+  from: number;
+  lead: number;
+  /** Of a win, a draw and a loss, in whole percents that add up to 100. */
+  chances: number[];
+  source: "search" | "book" | "tables" | "proof";
+  /** Set if the result is proven. */
+  result?: "win" | "draw" | "loss";
+  /** Whether the lead is proven too. */
+  exact: boolean;
+  /** Set if the move ends the game: the mover's seeds and the opponent's. */
+  score?: number[];
+  best: boolean;
+  judgement?: Judgement;
+  mark?: string;
+  line: string;
+  /** How many of the book's positions lie behind the move, on a page of the book. */
+  positions?: number;
+}
+
+interface Analysis {
+  /** Best first. */
+  moves: Valued[];
+  depth: number;
+  nodes: number;
+  /** Whether more thought can change nothing. */
+  settled: boolean;
+}
+
+/** A node of a tree. A list of them goes depth first, from the root at ply 0. */
+interface Entry {
+  ply: number;
+  move?: string;
+  marks?: string[];
+  comment?: string;
+}
+
+interface Tree {
+  rules: Rules;
+  start?: string;
+  tags: [string, string][];
+  entries: Entry[];
+}
+
+/** A tree's start, and a step for each entry after the root. */
+interface Grown {
+  scene: Scene;
+  steps: Step[];
+}
+
+interface Listing {
+  games: { title: string; details: string; error?: string; numberings: Numbering[] }[];
+  /** Whether the file has games after these. */
+  more: boolean;
+}
+
+interface Numbering {
+  name: string;
+  words: string;
+}
+
+interface ReviewedPly {
+  played: Valued;
+  best: Valued;
+  moves: Valued[];
+  /** South's expected score before the move and after it, from 0 to 1. */
+  south: number[];
+}
+
+interface PlayerSummary {
+  name: string;
+  accuracy: number | null;
+  best_moves: number;
+  moves: number;
+  inaccuracies: number;
+  mistakes: number;
+  blunders: number;
+}
+
+interface Review {
+  /** The moves that were reviewed. */
+  line: string;
+  plies: (ReviewedPly | null)[];
+  players: PlayerSummary[];
+  /** How the game ended, and what its record says. */
+  ending: string;
+  /** The index of the move at which the game turned. */
+  turn: number | null;
+  proof: { ply: number; words: string } | null;
+}
+
+/** As docs/puzzles.md describes it. */
+interface Puzzle {
+  position: string;
+  rules: Rules;
+  goal: "win" | "draw";
+  line: string;
+  turns: { only: boolean; accepted: string }[];
+  wrong: { move: string; line: string }[];
+  theme: string;
+  grade: string;
+  game: string | null;
+}
+
+interface About {
+  version: string;
+  levels: { level: number; elo: number | null }[];
+  threads: number;
+  table_seeds: number;
+}
+
+/** Each request, with its fields and its answer. */
+interface Requests {
+  about: [object, About];
+  look: [{ game: Game }, Look];
+  line: [{ game: Game; line: string }, Step[]];
+  grow: [{ tree: Tree }, Grown];
+  write: [{ tree: Tree }, string];
+  arrange: [{ rules: Rules; mover: Side } & Layout, string];
+  list: [{ rules: Rules; numbering?: string; skip: number }, Listing];
+  read: [{ rules: Rules; numbering?: string; index: number }, { tree: Tree; notes: string[] }];
+  analyse: [{ game: Game; milliseconds: number }, Analysis];
+  book: [{ game: Game }, Valued[]];
+  choose: [{ game: Game; level: number; seed: number }, Step];
+  hint: [{ game: Game }, Valued];
+  offer: [{ game: Game }, boolean];
+  dry: [{ game: Game }, boolean];
+  review: [{ tree: Tree; milliseconds: number }, Review];
+  puzzles: [object, Puzzle[]];
+  find: [{ game: Game }, Puzzle[]];
+}
+
+/** Requests on one lane wait for each other, and never for those on another. */
+type Lane = "quick" | "deep" | "long";
+
+interface AskOptions {
+  lane?: Lane;
+  /** The file that the request is about. */
+  file?: Blob;
+  /** These two apply on the long lane. */
+  signal?: AbortSignal;
+  onProgress?: (share: number) => void;
+}
+
+/** Carries a request to the core, and brings back its last line of JSON. */
+type Transport = (request: Blob, lane: Lane, options: AskOptions) => Promise<string>;
+
+interface Core {
+  ask<K extends keyof Requests>(
+    name: K,
+    fields: Requests[K][0],
+    options?: AskOptions,
+  ): Promise<Requests[K][1]>;
+}

@@ -1,0 +1,81 @@
+// What the screens and the stage hand each other.
+
+/** A description of an element, which `patch` makes real. */
+interface Markup {
+  tag: string;
+  props: Record<string, unknown>;
+  children: (Markup | string)[];
+}
+
+type Content = Markup | string | number | false | null | undefined | Content[];
+
+/** A move's value, as it is drawn beside its pit. */
+interface Badge {
+  place: number;
+  text: string;
+  /** The same for a screen reader. */
+  words: string;
+  tone: string;
+  icon: Content;
+}
+
+/** All that the board shows. */
+interface BoardView {
+  scene: Scene;
+  /** The move that led to `scene`. It is sown if the board showed `before` until now. */
+  step?: Step;
+  before?: Scene;
+  /** Shown once the move is over. */
+  end?: End;
+  names: string[];
+  flipped: boolean;
+  /** For each place, the move that may be made from it. */
+  moves?: (Step | undefined)[];
+  badges?: Badge[];
+  /** A place to draw the eye to. */
+  hint?: number;
+  /** Drawn on the pit that `step` came from. */
+  mark?: { text: string; tone: string };
+  /** Whether the stores can be picked too, as places 12 and 13. */
+  isEditing?: boolean;
+}
+
+interface Control {
+  label: string;
+  icon: string;
+  run: () => unknown;
+  disabled?: boolean;
+  pressed?: boolean;
+  /** Whether it is the obvious next thing to do. */
+  leads?: boolean;
+  /** Whether the icon says enough. */
+  bare?: boolean;
+}
+
+/** On a phone each card is a tab. On a larger screen it stands beside the board or below it. */
+interface Card {
+  name: string;
+  body: Content;
+  /** Stays in view while the body scrolls. */
+  foot?: Content;
+  below?: boolean;
+  /** Whether it takes the room that is left, and scrolls. */
+  fills?: boolean;
+}
+
+interface View {
+  board: BoardView;
+  caption: Content;
+  tone?: string;
+  controls: Control[];
+  cards: Card[];
+  pick: (place: number) => unknown;
+  keys?: Record<string, () => unknown>;
+}
+
+/** A screen. */
+interface Activity {
+  enter(params: URLSearchParams): Promise<void>;
+  leave?(): void;
+  view(): View;
+}
