@@ -9,7 +9,7 @@ use anyhow::Context;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::{
-    batch::answer_stdin,
+    batch::{Batch, Layout},
     effort::EffortFlags,
     games::{self, Input},
     interruption,
@@ -72,7 +72,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     if position == "-" && !is_game || *json && position.is_empty() && moves.is_none() {
         anyhow::ensure!(!infinite && moves.is_none(), "--infinite and --moves need a position");
         let limits = &effort.limits(DEFAULT_MILLISECONDS);
-        return answer_stdin(&threads.pool()?, options, *json, || {
+        let (pool, layout) = (threads.pool()?, Layout::json_or_text(*json));
+        return Batch { pool, options, layout, lines_at_once: 1 }.answer_stdin(|| {
             let mut engine = effort.engine(1, tables)?;
             Ok(move |problem: &Problem| {
                 wait_for(tables, problem.game().position().board().seeds(), &Control::new())?;

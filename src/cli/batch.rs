@@ -1,8 +1,8 @@
-//! Answers the positions on stdin, one a line: in order, on many threads, and each as it comes.
+//! Answers positions, one a line: in order, on many threads, and each as it comes.
 
 use std::{
     collections::BTreeMap,
-    io::{self, BufRead, BufReader, IsTerminal, Write},
+    io::{self, BufReader, IsTerminal, Read, Write},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
@@ -16,48 +16,112 @@ use crate::{
     protocol::{TextLine, read_line},
 };
 
+const INPUT_BUFFER_BYTES: usize = 1 << 16;
+
 /// The text to print, or what was wrong with the line.
 type LineResult = Result<String, String>;
 
-/// Each thread makes an answerer of its own. In JSON a bad line gets an object too, so that output
-/// and input keep in step.
-pub(super) fn answer_stdin<F: FnMut(&Problem) -> anyhow::Result<String>>(
-    pool: &ThreadPool,
-    options: ReadOptions,
-    is_json: bool,
-    new_answerer: impl Fn() -> anyhow::Result<F> + Sync,
-) -> anyhow::Result<()> {
-    if io::stdin().is_terminal() {
-        note("Type one position a line, and end with Ctrl-D.");
+/// An answerer's error for one position. Any other ends the batch.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct Unanswerable(pub String);
+
+/// In JSON and CSV a bad line gets an answer too, so that output and input keep in step.
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    /// A line break follows each answer.
+    Text,
+    Json,
+    /// The last column is for an error.
+    Csv {
+        columns: usize,
+    },
+}
+
+impl Layout {
+    pub const fn json_or_text(is_json: bool) -> Self {
+        if is_json { Self::Json } else { Self::Text }
     }
-    let input = Mutex::new((BufReader::new(decoded(io::stdin())), 0));
-    let output = Mutex::new(Output { is_json, ..Output::default() });
-    let work = || {
-        let mut answerer = new_answerer()?;
-        while let Some((number, line)) = next_line(&input).context("reading stdin")? {
-            let answer = match read_problem(&line, options) {
-                Ok(Some(problem)) => Ok(answerer(&problem)?),
-                Ok(None) => Ok(String::new()),
-                Err(error) => Err(error.to_string()),
-            };
-            lock(&output).add(number, answer)?;
+
+    fn error(self, line: usize, error: &str) -> String {
+        match self {
+            Self::Text => String::new(),
+            Self::Json => {
+                format!("{}\n", serde_json::json!({ "input_line": line, "error": error }))
+            }
+            Self::Csv { columns } => {
+                let error = error.replace('"', "\"\"");
+                format!("{}\"line {line}: {error}\"\n", ",".repeat(columns - 1))
+            }
         }
-        anyhow::Ok(())
-    };
-    pool.broadcast(|_| work()).into_iter().collect::<anyhow::Result<()>>()?;
-    let Output { written, bad_lines, .. } = *lock(&output);
-    ensure!(bad_lines == 0, "{bad_lines} of {written} lines could not be read");
-    Ok(())
+    }
+}
+
+pub(super) struct Batch {
+    pub pool: ThreadPool,
+    pub options: ReadOptions,
+    pub layout: Layout,
+    /// The most that a thread takes. It never waits for more than one.
+    pub lines_at_once: usize,
+}
+
+impl Batch {
+    pub fn answer_stdin<F: FnMut(&Problem) -> anyhow::Result<String>>(
+        &self,
+        new_answerer: impl Fn() -> anyhow::Result<F> + Sync,
+    ) -> anyhow::Result<()> {
+        if io::stdin().is_terminal() {
+            note("Type one position a line, and end with Ctrl-D.");
+        }
+        self.answer(decoded(io::stdin()), new_answerer)
+    }
+
+    /// Each thread makes an answerer of its own.
+    pub fn answer<F: FnMut(&Problem) -> anyhow::Result<String>>(
+        &self,
+        input: impl Read + Send,
+        new_answerer: impl Fn() -> anyhow::Result<F> + Sync,
+    ) -> anyhow::Result<()> {
+        let reader = BufReader::with_capacity(INPUT_BUFFER_BYTES, input);
+        let (input, output) =
+            (Mutex::new(Input { reader, read: 0 }), Mutex::new(Output::default()));
+        let work = || {
+            let mut answerer = new_answerer()?;
+            loop {
+                let (before, lines) =
+                    lock(&input).take(self.lines_at_once).context("reading stdin")?;
+                if lines.is_empty() {
+                    return anyhow::Ok(());
+                }
+                let answers = lines.iter().map(|line| self.answer_line(line, &mut answerer));
+                let answers = answers.collect::<anyhow::Result<_>>()?;
+                lock(&output).add(before, answers, self.layout)?;
+            }
+        };
+        self.pool.broadcast(|_| work()).into_iter().collect::<anyhow::Result<()>>()?;
+        let Output { written, bad_lines, .. } = *lock(&output);
+        ensure!(bad_lines == 0, "{bad_lines} of {written} lines could not be answered");
+        Ok(())
+    }
+
+    fn answer_line(
+        &self,
+        line: &TextLine,
+        answerer: &mut impl FnMut(&Problem) -> anyhow::Result<String>,
+    ) -> anyhow::Result<LineResult> {
+        match read_problem(line, self.options) {
+            Ok(Some(problem)) => match answerer(&problem) {
+                Ok(answer) => Ok(Ok(answer)),
+                Err(error) => Ok(Err(error.downcast::<Unanswerable>()?.0)),
+            },
+            Ok(None) => Ok(Ok(String::new())),
+            Err(error) => Ok(Err(error.to_string())),
+        }
+    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn next_line(input: &Mutex<(impl BufRead, usize)>) -> io::Result<Option<(usize, TextLine)>> {
-    let (reader, number) = &mut *lock(input);
-    *number += 1;
-    Ok(read_line(reader)?.map(|line| (*number, line)))
 }
 
 /// `None` for a blank line or a comment.
@@ -70,40 +134,56 @@ fn read_problem(line: &TextLine, options: ReadOptions) -> anyhow::Result<Option<
     Ok((!line.text.is_empty()).then(read).transpose()?.map(|(problem, _)| problem))
 }
 
+struct Input<R> {
+    reader: BufReader<R>,
+    read: usize,
+}
+
+impl<R: Read> Input<R> {
+    /// The number of lines before these, and the next line with any that have already arrived.
+    fn take(&mut self, most: usize) -> io::Result<(usize, Vec<TextLine>)> {
+        let mut lines = Vec::from_iter(read_line(&mut self.reader)?);
+        while lines.len() < most && self.reader.buffer().contains(&b'\n') {
+            lines.extend(read_line(&mut self.reader)?);
+        }
+        self.read += lines.len();
+        Ok((self.read - lines.len(), lines))
+    }
+}
+
 #[derive(Default)]
 struct Output {
-    is_json: bool,
-    /// Answers that came before those of earlier lines.
-    early: BTreeMap<usize, LineResult>,
+    /// Answers that came before those of earlier lines, by the number of those lines.
+    early: BTreeMap<usize, Vec<LineResult>>,
     written: usize,
     bad_lines: usize,
     is_closed: bool,
 }
 
 impl Output {
-    fn add(&mut self, number: usize, answer: LineResult) -> io::Result<()> {
+    fn add(&mut self, before: usize, answers: Vec<LineResult>, layout: Layout) -> io::Result<()> {
         if self.is_closed {
             return Err(io::ErrorKind::BrokenPipe.into());
         }
-        self.early.insert(number, answer);
-        while let Some(answer) = self.early.remove(&(self.written + 1)) {
-            self.written += 1;
-            self.write(answer).inspect_err(|_| self.is_closed = true)?;
+        self.early.insert(before, answers);
+        while let Some(answers) = self.early.remove(&self.written) {
+            let text: String =
+                answers.into_iter().map(|answer| self.text(answer, layout)).collect();
+            io::stdout().write_all(text.as_bytes()).inspect_err(|_| self.is_closed = true)?;
         }
         Ok(())
     }
 
-    fn write(&mut self, answer: LineResult) -> io::Result<()> {
-        let text = match answer {
-            Ok(text) if self.is_json || text.is_empty() => text,
-            Ok(text) => text + "\n",
-            Err(error) => {
+    fn text(&mut self, answer: LineResult, layout: Layout) -> String {
+        self.written += 1;
+        match (answer, layout) {
+            (Ok(text), Layout::Text) if !text.is_empty() => text + "\n",
+            (Ok(text), _) => text,
+            (Err(error), _) => {
                 self.bad_lines += 1;
                 note(format_args!("error: line {}: {error}", self.written));
-                let object = serde_json::json!({ "input_line": self.written, "error": error });
-                if self.is_json { format!("{object}\n") } else { String::new() }
+                layout.error(self.written, &error)
             }
-        };
-        io::stdout().write_all(text.as_bytes())
+        }
     }
 }

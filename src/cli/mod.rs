@@ -16,6 +16,7 @@ mod matches;
 mod outputs;
 mod perft;
 mod play;
+mod probe;
 mod progress;
 mod puzzles;
 mod review;
@@ -56,6 +57,7 @@ enum Command {
     Review(review::Arguments),
     Puzzles(puzzles::Arguments),
     Convert(convert::Arguments),
+    Probe(probe::Arguments),
     Solve(solve::Arguments),
     Tb(tb::Arguments),
     Match(Box<matches::Arguments>),
@@ -94,6 +96,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Book(arguments) => book::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
+        Command::Probe(arguments) => probe::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
         Command::Tb(arguments) => tb::run(&arguments),
         Command::Match(arguments) => matches::run(&arguments),

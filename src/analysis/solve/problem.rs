@@ -49,6 +49,12 @@ impl Problem {
         Total::of(self.stores()[side as usize], board.seeds(), own_lead)
     }
 
+    /// The mover's, without the seeds that were made up.
+    pub(in crate::analysis) fn lead_in_stores(&self) -> Lead {
+        let mover = self.position().mover();
+        Lead::of(self.stores()[mover as usize]) - Lead::of(self.stores()[!mover as usize])
+    }
+
     fn stores(&self) -> [u8; 2] {
         let store = |side| self.position().store(side);
         [store(Side::South) - self.made_up[0], store(Side::North) - self.made_up[1]]

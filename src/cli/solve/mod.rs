@@ -10,7 +10,7 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    batch::answer_stdin,
+    batch::{Batch, Layout},
     interruption,
     shared::{NumberingFlag, ThreadsFlag},
     tb::{TableFlags, name_damage, wait_for},
@@ -61,7 +61,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         output(arguments, &solution)
     };
     if arguments.position.is_empty() && arguments.moves.is_none() {
-        return answer_stdin(&arguments.threads.pool()?, options, arguments.json, || {
+        let (pool, layout) = (arguments.threads.pool()?, Layout::json_or_text(arguments.json));
+        return Batch { pool, options, layout, lines_at_once: 1 }.answer_stdin(|| {
             let mut engine = arguments.tables.engine(&tables)?;
             Ok(move |problem: &Problem| solve(&mut engine, problem, &Control::new()))
         });
