@@ -84,7 +84,8 @@ pub use system::default_directory;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-/// What the benchmarks, the fuzzer and the WebAssembly module need. It is no part of the stable interface.
+/// What the benchmarks, the fuzzer and the WebAssembly module need. It is no part of the stable
+/// interface.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::api::answer_board;

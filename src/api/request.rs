@@ -22,7 +22,7 @@ pub(super) enum Request {
     Arrange { rules: Parsed<Rules>, pits: [u8; 12], stores: [u8; 2], mover: u8 },
     List { rules: Parsed<Rules>, numbering: Option<Parsed<Numbering>>, skip: usize },
     Read { rules: Parsed<Rules>, numbering: Option<Parsed<Numbering>>, index: usize },
-    Analyse { game: Played, milliseconds: Milliseconds },
+    Analyse { game: Played, milliseconds: Milliseconds, book: bool },
     Book { game: Played },
     Choose { game: Played, level: u8, seed: u32 },
     Hint { game: Played },

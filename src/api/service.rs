@@ -64,8 +64,10 @@ fn meet(
         Request::Read { rules, numbering, index } => {
             text(files::read(file, read_options(rules, numbering), index)?)
         }
-        Request::Analyse { game: Played(game), milliseconds } => {
+        Request::Analyse { game: Played(game), milliseconds, book } => {
+            engine.apply(Setting::OwnBook(book))?;
             let analysis = engine.analyse_on(&game, &milliseconds.into(), control, &mut |_| {});
+            engine.apply(Setting::OwnBook(true))?;
             text(Thought::new(&game, &analysis))
         }
         Request::Book { game } => text(book_page(engine, &game.0)),

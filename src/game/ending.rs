@@ -23,6 +23,14 @@ impl Ending {
         }
     }
 
+    /// What completes "the game ended by".
+    pub(crate) const fn cause(self) -> &'static str {
+        match self {
+            Self::NoMove => "lack of a legal move",
+            _ => self.name(),
+        }
+    }
+
     /// What ends the game on `board`, if anything. The history is looked at only if it matters.
     #[inline]
     pub(crate) fn at(board: Board, is_repeated: impl FnOnce() -> bool) -> Option<Self> {

@@ -91,7 +91,7 @@ impl Record {
                 "the moves do not give the recorded result, so it is wrong or was decided off the board"
             }
         };
-        let ending = ours.ending().name();
+        let ending = ours.ending().cause();
         Some(format!(
             "the record gives {recorded}, but by our rules the game ended {ours} by {ending} after \
              move {plies}: {why}"
@@ -102,7 +102,7 @@ impl Record {
 /// If moves follow the game's end: the index of the first, and a remark on it.
 pub(crate) fn played_on(game: &Game) -> Option<(usize, String)> {
     let (plies, outcome) = game.first_end().filter(|&(plies, _)| plies < game.moves().len())?;
-    let ending = outcome.ending().name();
+    let ending = outcome.ending().cause();
     Some((
         plies,
         format!("play goes on, though the game ended {outcome} by {ending} after move {plies}"),

@@ -81,7 +81,7 @@ impl Sitting {
         }
         if let Some(outcome) = self.game().outcome().filter(|_| record.recorded_result().is_none())
         {
-            record.tags.set("Termination", format!("Ended by {}", outcome.ending().name()));
+            record.tags.set("Termination", format!("Ended by {}", outcome.ending().cause()));
         }
         record
     }

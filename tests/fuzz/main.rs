@@ -56,7 +56,7 @@ fn requests_of_the_board() {
     let samples = [
         format!(r#"{{"request":"look",{game}}}"#),
         format!(r#"{{"request":"line",{game},"line":"BbC"}}"#),
-        format!(r#"{{"request":"analyse",{game},"milliseconds":1}}"#),
+        format!(r#"{{"request":"analyse",{game},"milliseconds":1,"book":true}}"#),
         format!(r#"{{"request":"choose",{game},"level":3,"seed":1}}"#),
         format!(r#"{{"request":"grow",{tree}}}"#),
         format!(r#"{{"request":"write",{tree}}}"#),

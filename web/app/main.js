@@ -44,7 +44,8 @@ async function connect() {
   const { transport, loadExtras } = await workerTransport(extras.split(" "));
   const load = async () => {
     await loadExtras();
-    await navigator.serviceWorker?.register("service-worker.js");
+    // A browser that forbids this, as some do in private, still plays online.
+    navigator.serviceWorker?.register("service-worker.js").catch(() => {});
   };
   return { transport, loadExtras: load };
 }
@@ -57,6 +58,7 @@ const core = coreOver(transport);
 const store = new Store(shell.notify);
 const shelf = new Shelf(core, store);
 const settings = new Settings(store, shell);
+const firstScreen = Promise.withResolvers();
 /** @type {App} */
 const app = {
   core,
@@ -66,6 +68,7 @@ const app = {
   settings,
   go,
   thinker: new Thinker(core, () => shell.redraw()),
+  extrasLoaded: firstScreen.promise.then(loadExtras).catch((error) => shell.notify(error.message)),
 };
 
 const review = new ReviewScreen(app);
@@ -79,7 +82,7 @@ const navigation = mount(header, h("nav", { "aria-label": "Sections" }));
 let section = "";
 
 shell.onDrawn = () => shelf.save();
-await onRoute(async (route, params) => {
+onRoute(async (route, params) => {
   const name = screens.has(route) ? route : "play";
   section = PARENTS[name] ?? name;
   document.title = `${capital(section)} · Bonduc`;
@@ -99,8 +102,7 @@ await onRoute(async (route, params) => {
   patch(navigation, [SECTIONS.map(link), button(openSettings)]);
   await shell.enter(/** @type {Activity} */ (screens.get(name)), params);
   document.body.dataset.screen = name;
-});
-loadExtras();
+}).finally(() => firstScreen.resolve(undefined));
 addEventListener("online", loadExtras);
 
 const open = (/** @type {Blob} */ file) =>

@@ -2,12 +2,12 @@
 // With WORD, only those sets whose name has it, such as "upright" or "desktop-dark".
 
 import path from "node:path";
-import { startSite } from "../tests/support/hosts.js";
+import { startNative } from "../tests/support/hosts.js";
 import { tour } from "../tests/support/tour.js";
 import { BROWSERS, DESKTOP, SIDEWAYS, UPRIGHT, User } from "../tests/support/user.js";
 
 const [folder = "screenshots", word = ""] = process.argv.slice(2);
-const [browser, host] = [await BROWSERS.chromium(), await startSite()];
+const [browser, host] = [await BROWSERS.chromium(), await startNative()];
 const sizes = { desktop: DESKTOP, upright: UPRIGHT, sideways: SIDEWAYS };
 for (const [size, viewport] of Object.entries(sizes)) {
   for (const theme of ["light", "dark"].filter((it) => `${size}-${it}`.includes(word))) {
@@ -22,4 +22,4 @@ for (const [size, viewport] of Object.entries(sizes)) {
   }
 }
 await browser.close();
-host.stop();
+await host.stop();

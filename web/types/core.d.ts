@@ -179,7 +179,7 @@ interface Requests {
   arrange: [{ rules: Rules; mover: Side } & Layout, string];
   list: [{ rules: Rules; numbering?: string; skip: number }, Listing];
   read: [{ rules: Rules; numbering?: string; index: number }, { tree: Tree; notes: string[] }];
-  analyse: [{ game: Game; milliseconds: number }, Analysis];
+  analyse: [{ game: Game; milliseconds: number; book: boolean }, Analysis];
   book: [{ game: Game }, Valued[]];
   choose: [{ game: Game; level: number; seed: number }, Step];
   hint: [{ game: Game }, Valued];

@@ -42,6 +42,8 @@ interface BoardView {
 
 interface Control {
   label: string;
+  /** For a screen reader, where the label needs its surroundings. */
+  fullName?: string;
   icon: string;
   run: () => unknown;
   disabled?: boolean;

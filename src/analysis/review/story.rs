@@ -18,7 +18,7 @@ impl Review {
         }
         if let Some((plies, end)) = game.first_end() {
             let more = if plies < game.moves().len() { ", though play went on" } else { "" };
-            return format!("The game ended {end} by {}{more}.", end.ending().name());
+            return format!("The game ended {end} by {}{more}.", end.ending().cause());
         }
         let winner = tags.get("Winner").map(|winner| match winner {
             "-" => "a draw".to_owned(),

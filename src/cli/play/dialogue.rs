@@ -45,7 +45,7 @@ impl Dialogue<'_> {
             let game = self.sitting.game();
             if let Some(outcome) = game.outcome() {
                 self.console.draw(game)?;
-                break self.announce(outcome, outcome.ending().name())?;
+                break self.announce(outcome, outcome.ending().cause())?;
             }
             let before = game.clone();
             if game.position().mover() != side {

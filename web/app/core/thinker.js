@@ -11,7 +11,7 @@ const LONGEST_SLICE = 600;
 /** It then rests, to spare a phone's battery, unless it is asked to go deeper. */
 const USUAL_MILLISECONDS = 30_000;
 
-/** @typedef {{node: Node, game: Game, spent: number, budget: number}} Subject */
+/** @typedef {{node: Node, game: Game, spent: number, budget: number, book: boolean}} Subject */
 
 export class Thinker {
   /** @type {Subject | undefined} */
@@ -36,12 +36,18 @@ export class Thinker {
   watch(/** @type {Study} */ study) {
     const { node } = study;
     if (node === this.#subject?.node) return;
-    this.#subject = { node, game: study.gameAt(node), spent: 0, budget: USUAL_MILLISECONDS };
+    const [game, book] = [study.gameAt(node), !node.isPastBook];
+    this.#subject = { node, game, book, spent: 0, budget: USUAL_MILLISECONDS };
     this.#wake();
   }
 
+  /** Thinks without a limit, and searches even the moves that the book knows. */
   goDeeper() {
-    if (this.#subject) this.#subject.budget = Infinity;
+    if (!this.#subject) return;
+    const { node } = this.#subject;
+    node.isPastBook = true;
+    if (node.analysis) node.analysis.settled = false;
+    this.#subject = { ...this.#subject, budget: Infinity, book: false };
     this.#wake();
   }
 
@@ -63,13 +69,13 @@ export class Thinker {
     try {
       while (this.#subject && slice(this.#subject) > 0) {
         const subject = this.#subject;
-        const { node, game } = subject;
+        const { node, game, book } = subject;
         const milliseconds = slice(subject);
-        const analysis = await this.#core.ask("analyse", { game, milliseconds }, { lane });
+        const analysis = await this.#core.ask("analyse", { game, milliseconds, book }, { lane });
         subject.spent += milliseconds;
-        if (analysis.settled || analysis.depth >= (node.analysis?.depth ?? 0)) {
-          node.analysis = analysis;
-        }
+        const isBetter = analysis.settled || analysis.depth >= (node.analysis?.depth ?? 0);
+        const isOverruled = book && node.isPastBook;
+        if (isBetter && !isOverruled) node.analysis = analysis;
         this.#onNews();
       }
     } finally {

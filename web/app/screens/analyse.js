@@ -8,14 +8,14 @@ import { h } from "../ui/dom.js";
 import { moveList } from "../ui/move-list.js";
 import { actions, button } from "../ui/parts.js";
 import { badges, valueList } from "../ui/values.js";
-import { capital, outcome, plural } from "../ui/words.js";
+import { capital, outcome } from "../ui/words.js";
 import { openFile, openGame } from "./files.js";
 import { gameTools, moveTools } from "./study-tools.js";
 import { Walk } from "./walk.js";
 
 export class Analyse {
   /** @type {Walk} */
-  #walk = /** @type {never} */ (undefined);
+  #walk;
   /** The book's page for a node. @type {{node?: Node, moves?: Valued[]}} */
   #page = {};
   #isTurningPage = false;
@@ -74,9 +74,7 @@ export class Analyse {
     const mover = SIDES[node.scene.mover];
     return {
       board: { ...walk.board(), badges: badges(moves) },
-      ...walk.caption(
-        settings.showsValues ? `${mover} to move: values are ${mover}'s lead in seeds.` : "",
-      ),
+      ...walk.caption(settings.showsValues ? `Values are ${mover}'s lead in seeds.` : ""),
       controls: [first, back, forward, last, engine, flip],
       cards: [
         { name: "Lines", body: this.#lines(engine) },
@@ -120,8 +118,17 @@ export class Analyse {
       ];
     }
     if (!analysis) return h("p.quiet", {}, "Thinking…");
-    const state = analysis.settled ? "Nothing is left to search" : `Depth ${analysis.depth}`;
-    const mayDeepen = !analysis.settled && !thinker.isThinking;
+    const isProven = analysis.settled && analysis.moves.every(({ source }) => source !== "book");
+    const state = isProven
+      ? "All proven"
+      : analysis.settled
+        ? "From the book"
+        : `Depth ${analysis.depth}`;
+    const deepen = {
+      label: analysis.settled ? "Search" : "Deeper",
+      icon: "plus",
+      run: () => thinker.goDeeper(),
+    };
     return [
       this.#list(analysis.moves),
       h(
@@ -132,8 +139,7 @@ export class Analyse {
           { class: thinker.isThinking && "thinking" },
           `${state}. Leads count play past 25.`,
         ),
-        mayDeepen &&
-          button({ label: "Go deeper", icon: "plus", bare: true, run: () => thinker.goDeeper() }),
+        !isProven && !thinker.isThinking && button(deepen),
         button({
           label: "What the values mean",
           icon: "hint",
@@ -149,10 +155,7 @@ export class Analyse {
     const { node, moves } = this.#page;
     if (node !== this.#walk.node || !moves) return h("p.quiet", {}, "Looking it up…");
     if (moves.length === 0) return h("p.quiet", {}, "This position is not in the opening book.");
-    return [
-      this.#list(moves),
-      h("p.quiet", {}, `The book knows ${plural(moves.length, "move")} here.`),
-    ];
+    return this.#list(moves);
   }
 
   /** One request at a time, so that stepping quickly through a game leaves no queue. */
@@ -161,6 +164,7 @@ export class Analyse {
     if (this.#isTurningPage || this.#page.node === node) return;
     this.#isTurningPage = true;
     try {
+      await this.#app.extrasLoaded;
       this.#page = { node, moves: await this.#app.core.ask("book", { game: study.gameAt(node) }) };
       this.#app.shell.redraw();
     } finally {

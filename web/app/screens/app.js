@@ -8,6 +8,7 @@
  * @property {import("../state/storage.js").Store} store
  * @property {import("../state/shelf.js").Shelf} shelf
  * @property {import("../state/settings.js").Settings} settings
+ * @property {Promise<unknown>} extrasLoaded settles once the book and the tables have come, or failed to
  * @property {(route: string, params?: Record<string, string | number>) => void} go
  */
 

@@ -12,7 +12,7 @@ export class Learn {
   /** @type {{index: number, done: number[]}} */
   #progress = { index: 0, done: [] };
   /** @type {Walk} */
-  #walk = /** @type {never} */ (undefined);
+  #walk;
   #app;
 
   constructor(/** @type {App} */ app) {

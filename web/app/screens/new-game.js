@@ -5,14 +5,7 @@
 import { h } from "../ui/dom.js";
 import { actions, menu, RULES, segments } from "../ui/parts.js";
 
-const LEVEL_NAMES = {
-  0: "just learning",
-  2: "beginner",
-  4: "casual",
-  6: "club player",
-  8: "expert",
-  10: "full strength",
-};
+const LEVEL_NAMES = { 0: "the easiest", 10: "full strength" };
 
 const RULE_NOTES = {
   abapa: "The tournament rules. A move that would take all the opponent's seeds takes none.",

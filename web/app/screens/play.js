@@ -22,9 +22,11 @@ import { Sitting } from "./sitting.js";
 
 /** @typedef {{series: Series, tree: Tree, flipped: boolean, declared?: End, shelved?: [string, string]}} Kept */
 
+const DAMAGED = "The game that this browser kept is damaged, so a new one begins.";
+
 export class Play {
   /** @type {Sitting} */
-  #sitting = /** @type {never} */ (undefined);
+  #sitting;
   /** The id of the game's copy on the shelf, and the tree that was copied. @type {[string, string] | undefined} */
   #shelved;
   #written = "";
@@ -37,12 +39,7 @@ export class Play {
   async enter(/** @type {URLSearchParams} */ params) {
     /** @type {Kept | undefined} */
     const kept = this.#sitting ? undefined : this.#app.store.read("play");
-    if (kept) {
-      const study = await Study.grow(this.#app.core, kept.tree);
-      [study.node, study.flipped] = [study.last, kept.flipped];
-      this.#sitting = new Sitting(this.#app, study, kept.series);
-      [this.#sitting.declared, this.#shelved] = [kept.declared, kept.shelved];
-    }
+    if (kept) await this.#resume(kept).catch(() => this.#app.shell.notify(DAMAGED));
     const level = Number.parseInt(params.get("level") ?? "", 10);
     const isLevel = level >= 0 && level <= 10;
     if (!this.#sitting || isLevel) {
@@ -62,6 +59,13 @@ export class Play {
       askTerms(this.#app, terms, (chosen) => this.#start(newSeries(chosen), study.gameAt()), true);
     }
     history.replaceState(history.state, "", "#/play");
+  }
+
+  async #resume(/** @type {Kept} */ kept) {
+    const study = await Study.grow(this.#app.core, kept.tree);
+    [study.node, study.flipped] = [study.last, kept.flipped];
+    this.#sitting = new Sitting(this.#app, study, kept.series);
+    [this.#sitting.declared, this.#shelved] = [kept.declared, kept.shelved];
   }
 
   async #start(/** @type {Series} */ series, game = { rules: series.terms.rules, moves: "" }) {
@@ -127,6 +131,7 @@ export class Play {
     return {
       board: {
         ...board,
+        names: sitting.names,
         end: isLatest ? end : undefined,
         moves: isLatest && !isWaiting ? board.moves : undefined,
         hint: sitting.remark?.place,
@@ -159,13 +164,14 @@ export class Play {
     const { node, study, end, refusal, remark, isEnginesTurn, level, ownSide } = this.#sitting;
     const { step, scene } = node;
     if (refusal) return { caption: refusal, tone: "bad" };
-    const names =
-      level === null ? study.names : SIDES.map((_, side) => (side === ownSide ? "You" : "Bonduc"));
+    const { names } = this.#sitting;
     const move = step ? played(step, names[step.side]) : "";
     if (node !== study.last)
       return { caption: `${move} Pick any pit to return to the game.`, tone: "variation" };
-    if (end)
-      return { caption: `${step?.slam ?? ""} ${end.reason} ${outcome(end, names)}`, tone: "good" };
+    if (end) {
+      const caption = `${step?.slam ?? ""} ${end.reason} ${outcome(end, names)}`;
+      return { caption, tone: level === null || end.winner === ownSide ? "good" : undefined };
+    }
     const turn = level === null ? `${names[scene.mover]} to move.` : "Your move.";
     return { caption: remark?.words ?? `${move} ${isEnginesTurn ? "Bonduc is thinking…" : turn}` };
   }
@@ -193,7 +199,7 @@ export class Play {
     const hasMoves = study.root.children.length > 0;
     const next = () => this.#start(goesOn ? counted : newSeries(series.terms));
     return [
-      h("h3.result", {}, outcome(end, study.names)),
+      h("h3.result", {}, outcome(end, this.#sitting.names)),
       scoreboard(counted),
       actions(
         [

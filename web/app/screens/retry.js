@@ -29,7 +29,7 @@ export class Retry {
   #review;
   #side;
   /** @type {{mistake: Node, attempt: Attempt}} */
-  #now = /** @type {never} */ (undefined);
+  #now;
 
   /** That side must have made a mistake. */
   constructor(

@@ -16,7 +16,7 @@ import { Walk } from "./walk.js";
 
 export class ReviewScreen {
   /** @type {Walk} */
-  #walk = /** @type {never} */ (undefined);
+  #walk;
   /** The review that is being made. It goes on while other screens show. @type {{study: Study, share: number, stop: AbortController} | undefined} */
   #job;
   /** What to retry as soon as there is a review. @type {URLSearchParams | undefined} */
@@ -88,20 +88,22 @@ export class ReviewScreen {
   /** @returns {View} */
   view() {
     if (this.#retry) return this.#retry.view();
-    const { thinker, go } = this.#app;
+    const { thinker, shell, go } = this.#app;
     const walk = this.#walk;
     const { review } = walk.study;
     if (!review || this.#job?.study === walk.study) return this.#unreviewed();
     if (forkOf(walk.node)) thinker.watch(walk.study);
     else thinker.rest();
     const view = new Reviewed(walk, review, (side, ply = 0) => go("retry", { side, ply })).view();
-    const [verdict, moves, graph, summary] = view.cards;
-    const { open, save, share, playOn } = gameTools(this.#app, walk, "review");
+    const [verdict, moves, ...others] = view.cards;
+    const { open, save, share, details, playOn } = gameTools(this.#app, walk, "review");
     const again = { label: "Review again", icon: "retry", run: () => this.#review() };
-    const body = [summary.body, actions([playOn, open, save, share, again])];
+    const tools = [open, save, share, details, playOn, again];
+    const menu = { label: "This game", icon: "more", bare: true };
     return {
       ...view,
-      cards: [verdict, { ...moves, foot: moveTools(walk) }, graph, { ...summary, body }],
+      controls: [...view.controls, { ...menu, run: () => shell.openMenu(menu.label, tools) }],
+      cards: [verdict, { ...moves, foot: moveTools(walk) }, ...others],
     };
   }
 

@@ -8,7 +8,7 @@ import { forkOf, pathTo } from "../state/study.js";
 import { h } from "../ui/dom.js";
 import { graph } from "../ui/graph.js";
 import { moveList } from "../ui/move-list.js";
-import { actions } from "../ui/parts.js";
+import { actions, button } from "../ui/parts.js";
 import { badges, valueList } from "../ui/values.js";
 import { moveName, plural, worth } from "../ui/words.js";
 
@@ -111,7 +111,9 @@ export class Reviewed {
       moves.length === 1 ? "the only move" : played.best ? "the best move" : "a good move";
     const verdict = played.judgement ? article(played.judgement).toLowerCase() : quality;
     const follow = (/** @type {Valued} */ { line }) => walk.follow(line, parent);
-    return [
+    return h(
+      "div.verdict",
+      {},
       h(
         "h3",
         {},
@@ -126,12 +128,12 @@ export class Reviewed {
       actions([
         !played.best && { label: "Better line", icon: "eye", run: () => follow(best) },
         played.judgement && {
-          label: "Try to find it",
+          label: "Find it",
           icon: "train",
           run: () => this.#retry(step.side, ply),
         },
       ]),
-    ];
+    );
   }
 
   #variation(/** @type {Node} */ fork) {
@@ -201,17 +203,16 @@ export class Reviewed {
         ["mistake", summary.mistakes],
         ["blunder", summary.blunders],
       ];
-      const accuracy =
-        summary.accuracy === null ? "" : `${Math.round(100 * summary.accuracy)}% accurate · `;
+      const { accuracy, best_moves, moves } = summary;
+      const figures = [
+        accuracy !== null && `${Math.round(100 * accuracy)}% accurate`,
+        `${best_moves} of ${plural(moves, "move")} best`,
+      ];
       return h(
         "div.player",
         {},
         h("h3", {}, names[side], names[side] !== SIDES[side] && h("small", {}, ` ${SIDES[side]}`)),
-        h(
-          "p.quiet",
-          {},
-          `${accuracy}${summary.best_moves} of ${plural(summary.moves, "move")} best`,
-        ),
+        h("p.quiet", {}, figures.filter(Boolean).join(" · ")),
         h(
           "p.tones",
           {},
@@ -219,17 +220,16 @@ export class Reviewed {
             h("span.chip", { class: number > 0 && kind }, plural(number, kind, many)),
           ),
         ),
-        actions([
-          {
-            label: `Retry ${SIDES[side]}'s mistakes`,
-            icon: "retry",
-            disabled: !count,
-            run: () => this.#retry(side),
-          },
-        ]),
+        button({
+          label: "Retry",
+          fullName: `Retry ${SIDES[side]}'s mistakes`,
+          icon: "retry",
+          disabled: !count,
+          run: () => this.#retry(side),
+        }),
       );
     };
-    return [h("div.players", {}, this.#review.players.map(player)), this.#story()];
+    return [this.#review.players.map(player), this.#story()];
   }
 }
 

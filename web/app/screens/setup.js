@@ -15,7 +15,7 @@ const SEEDS = 48;
 
 export class Setup {
   /** The pits, then the stores. @type {Draft} */
-  #draft = /** @type {never} */ (undefined);
+  #draft;
   /** What a click on a pit does to it. */
   #change = 1;
   #app;

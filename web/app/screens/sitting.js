@@ -34,6 +34,12 @@ export class Sitting extends Walk {
     return this.declared ?? this.study.last.scene.end;
   }
 
+  /** South's and North's, as one would say them. */
+  get names() {
+    if (this.level === null) return this.study.names;
+    return SIDES.map((_, side) => (side === this.ownSide ? "You" : "Bonduc"));
+  }
+
   get remark() {
     return this.#remark?.node === this.node ? this.#remark : undefined;
   }
@@ -126,7 +132,7 @@ export class Sitting extends Walk {
       this.study.setTag("Result", stop.stores.join("-"));
       this.#declare(stop, "Ended by agreement");
     };
-    const words = `Each side keeps the seeds in its own row. ${outcome(stop, this.study.names)}`;
+    const words = `Each side keeps the seeds in its own row. ${outcome(stop, this.names)}`;
     const label = this.level === null ? "We both agree" : "Offer to stop";
     this.shell.confirm("Agree to stop?", words, { label, icon: "stop", run });
   }

@@ -4,7 +4,7 @@
 import { SIDES } from "../board/board.js";
 import { Study, treeOf } from "../state/study.js";
 import { h } from "../ui/dom.js";
-import { menu, progress, segments } from "../ui/parts.js";
+import { actions, menu, progress, segments } from "../ui/parts.js";
 import { capital, plural } from "../ui/words.js";
 import { Attempt } from "./attempt.js";
 import { ownPuzzles, puzzleId } from "./puzzle-box.js";
@@ -18,7 +18,7 @@ export class Train {
   /** `verdicts` says of each puzzle that was tried whether it was solved cleanly. @type {Training} */
   #training = { isOwn: false, grade: "", theme: "", open: "", verdicts: {} };
   /** @type {{puzzle?: Puzzle, attempt?: Attempt, walk: Walk}} */
-  #now = /** @type {never} */ (undefined);
+  #now;
   #app;
 
   constructor(/** @type {App} */ app) {
@@ -111,11 +111,7 @@ export class Train {
     const { moves, ...view } = attempt.view(next);
     return {
       ...view,
-      cards: [
-        { name: "Puzzle", body: this.#about(puzzle, attempt) },
-        { ...choice, below: true },
-        moves,
-      ],
+      cards: [{ name: "Puzzle", body: this.#about(puzzle, attempt) }, choice, moves],
     };
   }
 
@@ -135,8 +131,15 @@ export class Train {
         {},
         `${count(true)} of ${plural(chosen.length, "puzzle")} solved, ${count(false)} to try again.`,
       ),
+      actions([attempt.isOver && { label: "Analyse", icon: "analyse", run: this.#analyse }]),
     ];
   }
+
+  #analyse = async () => {
+    const { shelf, go } = this.#app;
+    await shelf.open(this.#now.walk.study.tree);
+    go("analyse");
+  };
 
   #choice() {
     const { isOwn, grade, theme } = this.#training;

@@ -35,8 +35,7 @@ export class Settings {
   }
 
   async openDialog(/** @type {Core} */ core) {
-    const { version, threads, table_seeds } = await core.ask("about", {});
-    const engine = `Bonduc ${version}, on ${plural(threads, "thread")}, with exact endgames up to ${table_seeds} seeds.`;
+    let engine = "Bonduc";
     this.#shell.openDialog("Settings", () => [
       segments(
         "Sowing",
@@ -78,5 +77,9 @@ export class Settings {
       ]),
       h("p.quiet", {}, engine),
     ]);
+    // The quick lane has only one of the threads.
+    const { version, threads, table_seeds } = await core.ask("about", {}, { lane: "deep" });
+    engine += ` ${version}, on ${plural(threads, "thread")}, with exact endgames up to ${table_seeds} seeds.`;
+    this.#shell.redraw();
   }
 }

@@ -27,7 +27,9 @@ export class Shelf {
   async current() {
     if (this.#study) return this.#study;
     const id = history.state?.study ?? this.#store.read("open");
-    return (await this.reopen(id)) ?? this.open(treeOf({ rules: "abapa", moves: "" }));
+    // A damaged game stays on the shelf, and says what is wrong with it when it is picked there.
+    const kept = await this.reopen(id).catch(() => undefined);
+    return kept ?? this.open(treeOf({ rules: "abapa", moves: "" }));
   }
 
   async open(/** @type {Tree} */ tree) {

@@ -35,7 +35,9 @@ export class Store {
     do {
       try {
         return localStorage.setItem(PREFIX + key, text);
-      } catch {}
+      } catch {
+        // It is full, or switched off.
+      }
     } while (makeRoom());
     if (!this.#hasFailed) {
       this.#onTrouble("This browser can't keep your work. Save it as a file, or delete old games.");

@@ -5,12 +5,13 @@ import { icon } from "./icons.js";
 
 /** A disabled button can still be focused, so the keyboard doesn't lose its place. */
 export function button(/** @type {Control} */ control, kind = "") {
-  const { label, run, disabled, pressed, bare } = control;
+  const { label, fullName, run, disabled, pressed, bare } = control;
+  const name = bare ? label : fullName;
   const props = {
     type: "button",
     class: `${kind} ${bare ? "bare" : ""}`.trim(),
-    "aria-label": bare ? label : undefined,
-    title: bare ? label : undefined,
+    "aria-label": name,
+    title: name,
     "aria-disabled": disabled || undefined,
     "aria-pressed": pressed,
     onclick: disabled ? undefined : () => run(),

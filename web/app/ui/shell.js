@@ -4,7 +4,7 @@ import { ROW } from "../board/shapes.js";
 import { Refusal } from "../core/core.js";
 import { h, mount, patch } from "./dom.js";
 import { key } from "./key.js";
-import { button } from "./parts.js";
+import { actions, button } from "./parts.js";
 import { Stage } from "./stage.js";
 import { capital } from "./words.js";
 
@@ -102,16 +102,25 @@ export class Shell {
 
   /** @type {(question: string, words: string, yes: Control) => void} */
   confirm = (question, words, yes) => {
-    const run = () => {
-      this.closeDialog();
-      return yes.run();
-    };
     const no = { label: "Play on", icon: "play", run: () => this.closeDialog() };
     this.openDialog(question, () => [
       h("p", {}, words),
-      h("div.actions", {}, button({ ...yes, run }, "primary"), button(no)),
+      h("div.actions", {}, button(this.#closing(yes), "primary"), button(no)),
     ]);
   };
+
+  openMenu(/** @type {string} */ title, /** @type {Control[]} */ items) {
+    this.openDialog(title, () => h("div.menu", {}, actions(items.map(this.#closing))));
+  }
+
+  /** The same control, which first closes the dialog. @type {(control: Control) => Control} */
+  #closing = (control) => ({
+    ...control,
+    run: () => {
+      this.closeDialog();
+      return control.run();
+    },
+  });
 
   showKey() {
     this.openDialog("Key to the board", key);

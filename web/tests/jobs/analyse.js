@@ -9,9 +9,11 @@ export function tests(test) {
     await user.card("Book").getByRole("button", { name: /^F: / }).click();
     await user.sees("South played F");
     await user.sees("For North", user.card("Book"));
+    await user.press("Search");
+    await user.sees("Estimate", user.card("Lines"));
 
     await user.paste("1-5-5-3-0-10-0-0-2-0-1-1-7-13-S");
-    await user.sees("Estimate", user.card("Lines"));
+    await user.sees("For South", user.card("Lines"));
     await user.sees(/Depth (9|\d\d)/, user.card("Lines"));
     for (const chances of await user.page.locator(".chances").allInnerTexts()) {
       assert.equal(
@@ -21,7 +23,7 @@ export function tests(test) {
     }
 
     await user.paste(THROWN_WIN);
-    await user.sees("Nothing is left to search", user.card("Lines"));
+    await user.sees("All proven", user.card("Lines"));
     assert.match(await user.pit("F").getAttribute("aria-label"), /best move.*a proven win/);
     assert.match(await user.pit("E").getAttribute("aria-label"), /a proven draw/);
   });
@@ -42,7 +44,7 @@ export function tests(test) {
   test("keeps a tree of variations: promote, delete and comment", async (arrive) => {
     const user = await arrive("#/analyse");
     await user.sow("FfB");
-    for (const _ of "fB") await user.page.keyboard.press("ArrowLeft");
+    await user.type("ArrowLeft", "ArrowLeft");
     await user.sow("cA");
     await user.sees("Variation from 1… c");
     assert.equal(await user.moves(), "Ff(cA)B");
@@ -62,16 +64,15 @@ export function tests(test) {
 
   test("works by the keyboard alone, and keeps the focus", async (arrive) => {
     const user = await arrive("#/analyse");
-    const { keyboard } = user.page;
     await user.pit("A").focus();
-    for (const key of ["Tab", "Enter"]) await keyboard.press(key);
+    await user.type("Tab", "Enter");
     await user.sees("South played B");
-    await keyboard.press("6");
+    await user.type("6");
     await user.sees("North played f");
-    await keyboard.press("Home");
+    await user.type("Home");
     assert.equal(await user.counts(), START);
     await user.button("1. B").focus();
-    for (const key of ["Enter", "ArrowRight"]) await keyboard.press(key);
+    await user.type("Enter", "ArrowRight");
     assert.equal(await user.page.locator(":focus").getAttribute("aria-label"), "1… f");
   });
 
@@ -87,7 +88,7 @@ export function tests(test) {
     await user.press("Done");
     await user.isOn("analyse");
     assert.equal(`${await user.counts()}-S`, THROWN_WIN);
-    for (const name of ["Play from here", "Start"]) await user.press(name);
+    await user.press("Play from here", "Start");
     await user.page.locator(".store[aria-label*=' 22 ']").first().waitFor();
     await user.pit("F").click();
     await user.sees("Bonduc played f");

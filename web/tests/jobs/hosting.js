@@ -8,11 +8,11 @@ export function tests(test) {
       let host = await startNative(["FfB", "--port", "0"]);
       try {
         const user = await arrive(host.address);
-        await user.page.keyboard.press("End");
+        await user.type("End");
         await user.sow("c");
         await host.stop();
         await user.sees("Bonduc has stopped", ".banner");
-        await user.page.keyboard.press("ArrowLeft");
+        await user.type("ArrowLeft");
         assert.equal(await user.moves(), "FfBc");
         host = await startNative(["--port", new URL(host.address).port]);
         await user.sow("d");
@@ -63,7 +63,7 @@ export function tests(test) {
         await user.visit("Analyse");
         await user.sees("Book", user.card("Lines").locator(".figure"));
         await user.paste("0-3-1-0-2-1-1-1-0-2-1-1-18-17-S");
-        await user.sees("Nothing is left to search", user.card("Lines"));
+        await user.sees("All proven", user.card("Lines"));
       } finally {
         host.stop();
       }

@@ -99,6 +99,27 @@ export function tests(test) {
   );
 
   test(
+    "starts afresh where what it kept is damaged",
+    async (arrive) => {
+      const user = await arrive("#/learn");
+      const item = (value) => JSON.stringify({ version: 1, value });
+      const damaged = item({
+        tree: { rules: "abapa", tags: [], entries: [{ ply: 0 }, { ply: 7 }] },
+      });
+      await user.page.evaluate((items) => Object.assign(localStorage, items), {
+        "bonduc:play": damaged,
+        "bonduc:game:x": damaged,
+        "bonduc:open": item("x"),
+      });
+      await user.visit("Play");
+      await user.sees("is damaged", ".notice");
+      await user.visit("Analyse");
+      await user.sow("F");
+    },
+    ["chromium", "site"],
+  );
+
+  test(
     "keeps both versions of a game that two tabs change",
     async (arrive) => {
       const user = await arrive("#/analyse");

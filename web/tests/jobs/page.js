@@ -32,15 +32,16 @@ export function tests(testBoth) {
     );
     await user.reload();
     await user.sees("Variation from 1. A");
-    for (const key of ["Escape", "End"]) await user.page.keyboard.press(key);
+    await user.type("Escape", "End");
     await user.sees(/keeps the rest\. A draw, 24–24/);
     assert.match(await user.counts(), /^(0-){12}24-24$/);
+    await user.sees("ended 24-24 by lack of a legal move", user.card("Summary"));
     await user.page.getByRole("button", { name: /^It turned at/ }).click();
     assert.match(
       await user.page.locator(".move[aria-current]").getAttribute("aria-label"),
       /turning point/,
     );
-    await user.press("Try to find it");
+    await user.press("Find it");
     await user.press("Solution");
     await user.sees("The move is");
   });
@@ -80,7 +81,7 @@ export function tests(testBoth) {
   test("keeps a recorded result, and says who is who and who moves", async (arrive) => {
     const user = await arrive(pageOf(`[Winner "South"]\n${PLAYED_ON}`, "300"));
     await user.sees("a win for South", user.card("Summary"));
-    await user.page.keyboard.press("End");
+    await user.type("End");
     await user.sees(/74… f is /, user.card("Verdict"));
 
     const tags = '[South "Ama"]\n[North "Kofi"]\n[FEN "0-0-0-0-3-2-1-1-0-0-0-1-20-20-N"]';

@@ -12,7 +12,8 @@ async function newGame(user, ...choices) {
 /** Always the first pit that can be sown, until the game ends. */
 async function playToTheEnd(user) {
   const next = user.page.locator('.pit.playable, [data-card="Result"]').first();
-  while (!(await next.evaluate((found) => found.matches(".card") || found.click()))) {}
+  let isOver = false;
+  while (!isOver) isOver = await next.evaluate((found) => found.matches(".card") || found.click());
 }
 
 export function tests(test) {
@@ -70,9 +71,9 @@ export function tests(test) {
       ["0-0-0-0-0-9-1-0-0-0-0-0-16-22-S", /Bonduc plays on/],
     ]) {
       const user = await arrive(`#/analyse?position=${position}`);
-      for (const name of ["Play from here", "Start"]) await user.press(name);
+      await user.press("Play from here", "Start");
       await user.page.locator(".store[aria-label*=' 22 ']").waitFor();
-      for (const name of ["Stop", "Offer to stop"]) await user.press(name);
+      await user.press("Stop", "Offer to stop");
       await user.sees(answer);
     }
   });
@@ -86,7 +87,7 @@ export function tests(test) {
     for (const lost of [1, 2, 3]) {
       await user.sees(`0–${lost - 1}`, user.card("Game"));
       sides.push(/You play (\w+)/.exec(await user.card("Game").innerText())[1]);
-      for (const _ of ["ask", "confirm"]) await user.press("Resign");
+      await user.press("Resign", "Resign");
       await user.sees(`0–${lost}`, user.card("Result"));
       await user.reload();
       if (lost < 3) await user.press("Next game");

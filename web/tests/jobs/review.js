@@ -16,9 +16,9 @@ export function tests(test) {
     await user.sees(/was better/);
     await user.press("Better line");
     await user.sees("Variation from");
-    await user.page.keyboard.press("ArrowRight");
+    await user.type("ArrowRight");
     await user.page.locator(".badge").first().waitFor();
-    await user.page.keyboard.press("Escape");
+    await user.type("Escape");
     await user.sees(/was better/);
     await user.reload();
     await user.sees(/was better/);

@@ -66,5 +66,8 @@ export function tests(test) {
     await user.sees("From Ama v North", user.card("Puzzle"));
     await user.press("Solution");
     await user.sees(`The move is ${puzzle.move}`);
+    await user.press("Analyse");
+    await user.isOn("analyse");
+    assert.equal(await user.moves(), puzzle.line);
   });
 }

@@ -19,7 +19,7 @@ export async function tour(user, stop) {
   await user.sees("Bonduc played");
   await stop("play");
   await dialog("New game", "new-game");
-  for (const _ of ["ask", "confirm"]) await user.press("Resign");
+  await user.press("Resign", "Resign");
   await stop("result");
   await dialog("Settings", "settings");
 
@@ -27,8 +27,9 @@ export async function tour(user, stop) {
   await stop("open");
   await user.paste(`[South "Ama Mensah"]\n[North "Kofi Boateng"]\n${DRAWN}`);
   await page.locator('[data-card="Verdict"]').waitFor();
-  for (const _ of "123") await user.press("Next mistake");
+  await user.type("m", "m", "m");
   await stop("review");
+  await dialog("This game", "menu");
   await user.press("Better line");
   await user.sees("Variation from");
   await stop("variation");
@@ -45,6 +46,8 @@ export async function tour(user, stop) {
   await page.locator(".badge").first().waitFor();
   await stop("analyse");
   await dialog("What the values mean", "key");
+  await tab("Moves");
+  await dialog("Comment", "comment");
   await tab("Game");
   await dialog("Share", "share");
   await user.press("Set up a position");

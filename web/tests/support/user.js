@@ -73,8 +73,12 @@ export class User {
     return place.getByRole("button", { name, exact: true });
   }
 
-  press(name) {
-    return this.button(name).click();
+  async press(...names) {
+    for (const name of names) await this.button(name).click();
+  }
+
+  async type(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
   }
 
   async visit(section) {
