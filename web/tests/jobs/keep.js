@@ -91,7 +91,7 @@ export function tests(test) {
       assert.equal(await user.moves(), "Dd");
       await user.visit("Review");
       await user.sees("Ama", ".player");
-      assert.equal(await user.moves(), "E(F!)");
+      assert.equal(await user.moves(), "C(A!)");
       await user.visit("Train");
       await user.sees("From Ama v Kofi", user.card("Puzzle"));
     },

@@ -11,7 +11,7 @@ import { app } from "./hosts.js";
 export const DESKTOP = { width: 1280, height: 800 };
 export const UPRIGHT = { width: 360, height: 640 };
 export const SIDEWAYS = { width: 640, height: 360 };
-const PATIENCE = 60_000;
+const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
 
 function onPath(name) {
   return execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
