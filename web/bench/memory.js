@@ -5,8 +5,10 @@ import { LONG_GAME } from "../tests/support/games.js";
 import { BROWSERS, User } from "../tests/support/user.js";
 
 const MINUTES = Number(process.env.MINUTES ?? 60);
+/** The share of the time before each reading in which the engine is on. */
+const DUTY = Number(process.env.DUTY ?? 1);
 const READINGS = 12;
-const STEP_MILLISECONDS = 1500;
+const STEP_MILLISECONDS = 300;
 
 /** Without mapped files, which the system can drop. */
 function ownMegabytes(pid) {
@@ -25,10 +27,15 @@ async function analyseAtLength(build, host) {
   const start = Date.now();
   for (let reading = 1, step = 1; reading <= READINGS; reading++) {
     const minutes = (MINUTES * reading) / READINGS;
-    while (Date.now() - start < minutes * 60_000) {
-      await user.page.keyboard.press(step++ % LONG_GAME.length ? "ArrowRight" : "Home");
+    const end = start + minutes * 60_000;
+    const rest = ((1 - DUTY) * MINUTES * 60_000) / READINGS;
+    while (Date.now() < end - rest) {
+      await user.type(step++ % LONG_GAME.length ? "ArrowRight" : "Home");
       await user.page.waitForTimeout(STEP_MILLISECONDS);
     }
+    await user.press("Engine");
+    await user.page.waitForTimeout(Math.max(end - Date.now(), 0));
+    await user.press("Engine");
     await pageTools.send("HeapProfiler.collectGarbage");
     const heap = (await pageTools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20;
     const { processInfo } = await browserTools.send("SystemInfo.getProcessInfo");
