@@ -68,7 +68,8 @@ fn meet(
             engine.apply(Setting::OwnBook(book))?;
             let analysis = engine.analyse_on(&game, &milliseconds.into(), control, &mut |_| {});
             engine.apply(Setting::OwnBook(true))?;
-            text(Thought::new(&game, &analysis))
+            let tables = engine.open_tables(game.position().rules(), |_| {});
+            text(Thought::new(&game, &analysis, &tables))
         }
         Request::Book { game } => text(book_page(engine, &game.0)),
         Request::Choose { game: Played(mut game), level, seed } => {

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::{
     analysis::{Judgement, PositionAnalysis, ReviewedMove},
+    endgame::Tables,
     game::{Certainty, Game, Source, ValuedMove, Wdl},
     notation::joined,
 };
@@ -82,10 +83,11 @@ pub(super) struct Thought {
     depth: u32,
     nodes: u64,
     settled: bool,
+    solving: bool,
 }
 
 impl Thought {
-    pub fn new(game: &Game, analysis: &PositionAnalysis) -> Self {
+    pub fn new(game: &Game, analysis: &PositionAnalysis, tables: &Tables) -> Self {
         let is_open = |valued: &&ValuedMove| {
             valued.value().source() != Source::Book
                 && valued.value().certainty() != Certainty::Exact
@@ -97,6 +99,7 @@ impl Thought {
             depth: depth.unwrap_or(0),
             nodes: analysis.nodes(),
             settled: depth.is_none(),
+            solving: game.position().board().seeds() <= tables.max_seeds(),
         }
     }
 }

@@ -15,19 +15,12 @@ pub enum Ending {
 }
 
 impl Ending {
-    pub(crate) const fn name(self) -> &'static str {
-        match self {
-            Self::Majority => "majority",
-            Self::NoMove => "no move",
-            Self::Repetition => "repetition",
-        }
-    }
-
     /// What completes "the game ended by".
     pub(crate) const fn cause(self) -> &'static str {
         match self {
+            Self::Majority => "majority",
             Self::NoMove => "lack of a legal move",
-            _ => self.name(),
+            Self::Repetition => "repetition",
         }
     }
 

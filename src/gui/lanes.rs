@@ -25,7 +25,7 @@ pub(super) enum Lane {
     Quick,
     /// Searches, in slices of under a second.
     Deep,
-    /// Reviews, which report progress and can be stopped.
+    /// Reviews and proofs, which can be stopped.
     Long,
 }
 

@@ -76,16 +76,22 @@ pub(crate) fn serve(listener: TcpListener, lanes: Lanes, given: Option<String>) 
 /// page hangs up.
 fn answer(lanes: Arc<Lanes>, lane: Lane, request: Bytes) -> Body {
     let (sender, lines) = mpsc::unbounded_channel();
-    tokio::task::spawn_blocking(move || {
-        let (stopper, reports) = (Control::new(), sender.clone());
-        let control = stopper.clone().on_progress(move |share| {
-            if reports.send(format!("{share}\n")).is_err() {
-                stopper.stop();
-            }
-        });
-        drop(sender.send(lanes.answer(lane, &request, &control)));
-    });
-    Body::from_stream(UnboundedReceiverStream::new(lines).map(Ok::<_, Infallible>))
+    let (stopper, reports) = (StopOnDrop(Control::new()), sender.clone());
+    let control =
+        stopper.0.clone().on_progress(move |share| _ = reports.send(format!("{share}\n")));
+    tokio::task::spawn_blocking(move || _ = sender.send(lanes.answer(lane, &request, &control)));
+    Body::from_stream(UnboundedReceiverStream::new(lines).map(move |line| {
+        let _held_by_the_stream = &stopper;
+        Ok::<_, Infallible>(line)
+    }))
+}
+
+struct StopOnDrop(Control);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
 }
 
 async fn file(uri: Uri) -> Result<impl IntoResponse, StatusCode> {

@@ -43,7 +43,9 @@ async function analyseAtLength(build, host) {
     const tab = pages.reduce((sum, { id }) => sum + ownMegabytes(id), 0);
     const server = host.pid ? `, bonduc gui ${ownMegabytes(host.pid).toFixed(0)}` : "";
     const sizes = `heap ${heap.toFixed(1)}, tab ${tab.toFixed(0)}${server}`;
-    console.log(`${build}: after ${minutes.toFixed(0)} minutes and ${step - 1} positions, MiB: ${sizes}`);
+    console.log(
+      `${build}: after ${minutes.toFixed(0)} minutes and ${step - 1} positions, MiB: ${sizes}`,
+    );
   }
   await user.leave();
   await browser.close();

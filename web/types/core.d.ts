@@ -85,6 +85,8 @@ interface Analysis {
   nodes: number;
   /** Whether more thought can change nothing. */
   settled: boolean;
+  /** Whether the position is inside the tables, where the engine proves and doesn't search. */
+  solving: boolean;
 }
 
 /** A node of a tree. A list of them goes depth first, from the root at ply 0. */

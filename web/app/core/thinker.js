@@ -2,16 +2,26 @@
 //
 // A search in a worker can't be interrupted, so it goes in slices, each of which builds on the
 // engine's memory of the last. A new position gets its first values on the quick lane, and so
-// doesn't wait for a slice to end.
+// doesn't wait for a slice to end. A proof inside the tables begins afresh each time, so its slices
+// keep doubling, on the lane where they can be stopped.
 
 /** @import { Node, Study } from "../state/study.js" */
 
 const FIRST_MILLISECONDS = 12;
 const LONGEST_SLICE = 600;
+const LONGEST_PROOF = 60_000;
 /** It then rests, to spare a phone's battery, unless it is asked to go deeper. */
 const USUAL_MILLISECONDS = 30_000;
 
-/** @typedef {{node: Node, game: Game, spent: number, budget: number, book: boolean}} Subject */
+/**
+ * @typedef {object} Subject
+ * @property {Node} node
+ * @property {Game} game
+ * @property {boolean} book
+ * @property {number} spent
+ * @property {number} budget
+ * @property {AbortController} stop
+ */
 
 export class Thinker {
   /** @type {Subject | undefined} */
@@ -36,8 +46,9 @@ export class Thinker {
   watch(/** @type {Study} */ study) {
     const { node } = study;
     if (node === this.#subject?.node) return;
-    const [game, book] = [study.gameAt(node), !node.isPastBook];
-    this.#subject = { node, game, book, spent: 0, budget: USUAL_MILLISECONDS };
+    this.rest();
+    const [game, book, stop] = [study.gameAt(node), !node.isPastBook, new AbortController()];
+    this.#subject = { node, game, book, stop, spent: 0, budget: USUAL_MILLISECONDS };
     this.#wake();
   }
 
@@ -47,19 +58,21 @@ export class Thinker {
     const { node } = this.#subject;
     node.isPastBook = true;
     if (node.analysis) node.analysis.settled = false;
-    this.#subject = { ...this.#subject, budget: Infinity, book: false };
+    Object.assign(this.#subject, { budget: Infinity, book: false });
     this.#wake();
   }
 
   rest() {
+    this.#subject?.stop.abort();
     this.#subject = undefined;
   }
 
   #wake() {
     this.#run("quick", ({ node }) => (node.analysis ? 0 : FIRST_MILLISECONDS));
-    this.#run("deep", ({ spent }) =>
-      this.isThinking && !document.hidden ? Math.min(100 + spent, LONGEST_SLICE) : 0,
-    );
+    this.#run("deep", ({ node, spent }) => {
+      if (!this.isThinking || document.hidden) return 0;
+      return Math.min(100 + spent, node.analysis?.solving ? LONGEST_PROOF : LONGEST_SLICE);
+    });
   }
 
   /** `slice` says how long to think next, or 0 to stop. */
@@ -68,18 +81,33 @@ export class Thinker {
     this.#busy.add(lane);
     try {
       while (this.#subject && slice(this.#subject) > 0) {
-        const subject = this.#subject;
-        const { node, game, book } = subject;
-        const milliseconds = slice(subject);
-        const analysis = await this.#core.ask("analyse", { game, milliseconds, book }, { lane });
-        subject.spent += milliseconds;
-        const isBetter = analysis.settled || analysis.depth >= (node.analysis?.depth ?? 0);
-        const isOverruled = book && node.isPastBook;
-        if (isBetter && !isOverruled) node.analysis = analysis;
+        await this.#think(this.#subject, slice(this.#subject), lane);
         this.#onNews();
       }
     } finally {
       this.#busy.delete(lane);
     }
   }
+
+  /** @type {(subject: Subject, milliseconds: number, lane: Lane) => Promise<void>} */
+  #think = async (subject, milliseconds, lane) => {
+    const { node, game, book } = subject;
+    const { signal } = subject.stop;
+    /** @type {AskOptions} */
+    const options = milliseconds > LONGEST_SLICE ? { lane: "long", signal } : { lane };
+    try {
+      const analysis = await this.#core.ask("analyse", { game, milliseconds, book }, options);
+      const isOverruled = book && node.isPastBook;
+      if (!isOverruled && knowsMore(analysis, node.analysis)) node.analysis = analysis;
+      subject.spent += milliseconds;
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  };
+}
+
+function knowsMore(/** @type {Analysis} */ news, /** @type {Analysis | undefined} */ old) {
+  if (!old || news.settled || news.solving !== old.solving) return true;
+  if (old.settled) return false;
+  return news.solving ? news.nodes >= old.nodes : news.depth >= old.depth;
 }

@@ -89,8 +89,10 @@ export async function workerTransport(extras) {
     options.signal?.throwIfAborted();
     const own = Symbol();
     const runner = runnerFor(own);
-    options.signal?.addEventListener("abort", () => runner.end(options.signal?.reason));
+    const abort = () => runner.end(options.signal?.reason);
+    options.signal?.addEventListener("abort", abort);
     return runner.ask(request, options).finally(() => {
+      options.signal?.removeEventListener("abort", abort);
       runner.end(undefined);
       runners.delete(own);
     });

@@ -119,11 +119,8 @@ export class Analyse {
     }
     if (!analysis) return h("p.quiet", {}, "Thinking…");
     const isProven = analysis.settled && analysis.moves.every(({ source }) => source !== "book");
-    const state = isProven
-      ? "All proven"
-      : analysis.settled
-        ? "From the book"
-        : `Depth ${analysis.depth}`;
+    const open = analysis.solving ? "Not all proven yet" : `Depth ${analysis.depth}`;
+    const state = isProven ? "All proven" : analysis.settled ? "From the book" : open;
     const deepen = {
       label: analysis.settled ? "Search" : "Deeper",
       icon: "plus",

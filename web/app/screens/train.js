@@ -84,6 +84,14 @@ export class Train {
     shell.redraw();
   }
 
+  /** The search for puzzles in a game may end while this screen shows that there are none. */
+  #takeUpNewPuzzle() {
+    const found = this.#next();
+    if (!found || this.#now.puzzle) return;
+    this.#now.puzzle = found;
+    this.#open(found);
+  }
+
   /** @returns {View} */
   view() {
     const { puzzle, attempt, walk } = this.#now;
@@ -94,6 +102,7 @@ export class Train {
       run: () => this.#open(this.#next()),
     };
     if (!puzzle || !attempt) {
+      this.#takeUpNewPuzzle();
       const caption = this.#source.length
         ? "No puzzle is of that difficulty and theme."
         : "No puzzles yet. Review a game of yours, and those in it appear here.";

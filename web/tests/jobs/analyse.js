@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { START, THROWN_WIN } from "../support/games.js";
+import { SLOW_PROOF, START, THROWN_WIN } from "../support/games.js";
 
 export function tests(test) {
   test("values every pit, and says how sure each value is", async (arrive) => {
@@ -27,6 +27,16 @@ export function tests(test) {
     assert.match(await user.pit("F").getAttribute("aria-label"), /best move.*a proven win/);
     assert.match(await user.pit("E").getAttribute("aria-label"), /a proven draw/);
   });
+
+  test(
+    "finishes a proof that outlasts a slice of thought",
+    async (arrive) => {
+      const user = await arrive(`#/analyse?position=${SLOW_PROOF}`);
+      await user.sees("Not all proven yet", user.card("Lines"));
+      await user.sees("All proven", user.card("Lines"));
+    },
+    ["chromium"],
+  );
 
   test("shows the score of a move that ends the game, and explains a grand slam", async (arrive) => {
     const user = await arrive("#/analyse?position=0-0-0-0-0-1-1-0-0-0-3-4-24-15-S");
@@ -91,6 +101,6 @@ export function tests(test) {
     await user.press("Play from here", "Start");
     await user.page.locator(".store[aria-label*=' 22 ']").first().waitFor();
     await user.pit("F").click();
-    await user.sees("Bonduc played f");
+    await user.sees("You win 26–22");
   });
 }

@@ -62,8 +62,8 @@ export function tests(test) {
         await user.reload();
         await user.visit("Analyse");
         await user.sees("Book", user.card("Lines").locator(".figure"));
-        await user.paste("0-3-1-0-2-1-1-1-0-2-1-1-18-17-S");
-        await user.sees("All proven", user.card("Lines"));
+        await user.press("Settings");
+        await user.sees("exact endgames up to 13 seeds", "dialog");
       } finally {
         host.stop();
       }

@@ -15,4 +15,7 @@ export const PLAYED_ON =
 /** F wins, and E only draws. */
 export const THROWN_WIN = "0-0-0-0-1-1-1-0-0-0-0-1-22-22-S";
 
+/** Inside the built-in tables, but it takes a million nodes to prove every move. */
+export const SLOW_PROOF = "0-3-1-0-2-1-1-1-0-2-1-1-18-17-S";
+
 export const START = "4-4-4-4-4-4-4-4-4-4-4-4-0-0";
