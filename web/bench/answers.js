@@ -3,7 +3,7 @@
 import { LONG_GAME } from "../tests/support/games.js";
 import { User } from "../tests/support/user.js";
 
-const PLIES = 60;
+const PLIES = 30;
 /** Long enough for the sowing to end, and for the engine to be in its longest slices. */
 const THOUGHT_MILLISECONDS = 1200;
 

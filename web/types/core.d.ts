@@ -205,7 +205,7 @@ interface AskOptions {
 }
 
 /** Carries a request to the core, and brings back its last line of JSON. */
-type Transport = (request: Blob, lane: Lane, options: AskOptions) => Promise<string>;
+type Transport = (request: string | Blob, lane: Lane, options: AskOptions) => Promise<string>;
 
 interface Core {
   ask<K extends keyof Requests>(

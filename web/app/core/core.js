@@ -9,7 +9,9 @@ const QUICK = new Set(["about", "look", "line", "grow", "write", "arrange", "puz
 export function coreOver(/** @type {Transport} */ transport) {
   return {
     async ask(request, fields, options = {}) {
-      const body = new Blob([JSON.stringify({ request, ...fields }), "\n", options.file ?? ""]);
+      const line = `${JSON.stringify({ request, ...fields })}\n`;
+      // A blob goes by way of the browser's main process, which a click shouldn't wait for.
+      const body = options.file ? new Blob([line, options.file]) : line;
       const lane = options.lane ?? (QUICK.has(request) ? "quick" : "deep");
       const { answer, error } = JSON.parse(await transport(body, lane, options));
       if (error !== undefined) throw new Refusal(error);

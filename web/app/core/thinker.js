@@ -8,6 +8,8 @@
 /** @import { Node, Study } from "../state/study.js" */
 
 const FIRST_MILLISECONDS = 12;
+/** A deep search can take every core, so it waits while the browser draws the first values. */
+const PAUSE_MILLISECONDS = 80;
 const LONGEST_SLICE = 600;
 const LONGEST_PROOF = 60_000;
 /** It then rests, to spare a phone's battery, unless it is asked to go deeper. */
@@ -67,10 +69,11 @@ export class Thinker {
     this.#subject = undefined;
   }
 
-  #wake() {
-    this.#run("quick", ({ node }) => (node.analysis ? 0 : FIRST_MILLISECONDS));
-    this.#run("deep", ({ node, spent }) => {
-      if (!this.isThinking || document.hidden) return 0;
+  async #wake() {
+    await this.#run("quick", ({ node }) => (node.analysis ? 0 : FIRST_MILLISECONDS));
+    await new Promise((resume) => setTimeout(resume, PAUSE_MILLISECONDS));
+    await this.#run("deep", ({ node, spent }) => {
+      if (!node.analysis || !this.isThinking || document.hidden) return 0;
       return Math.min(100 + spent, node.analysis?.solving ? LONGEST_PROOF : LONGEST_SLICE);
     });
   }
@@ -94,7 +97,9 @@ export class Thinker {
     const { node, game, book } = subject;
     const { signal } = subject.stop;
     /** @type {AskOptions} */
-    const options = milliseconds > LONGEST_SLICE ? { lane: "long", signal } : { lane };
+    const options = { lane: milliseconds > LONGEST_SLICE ? "long" : lane };
+    // Hanging up costs a connection, which a few milliseconds of search are not worth.
+    if (lane === "deep") options.signal = signal;
     try {
       const analysis = await this.#core.ask("analyse", { game, milliseconds, book }, options);
       const isOverruled = book && node.isPastBook;

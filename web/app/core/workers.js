@@ -82,7 +82,8 @@ export async function workerTransport(extras) {
 
   /** @type {Transport} */
   const transport = async (body, lane, options) => {
-    const request = await body.arrayBuffer();
+    const request =
+      typeof body === "string" ? new TextEncoder().encode(body).buffer : await body.arrayBuffer();
     if (lane !== "long") return runnerFor(lane).ask(request, options);
     // A worker hears nothing while it thinks. So long work gets its own, which can be ended.
     await loading?.catch(() => {});
