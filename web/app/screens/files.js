@@ -124,7 +124,7 @@ export function opener(/** @type {App} */ app, /** @type {string} */ route) {
       }),
     );
   };
-  const placeholder = "OGN, PlayStrategy's PGN, a position, or moves such as FfBe";
+  const placeholder = "OGN, PGN, a position, or moves: FfBe";
   return () => [
     textField(
       "Paste a game",

@@ -114,7 +114,7 @@ export class Retry {
     const body = [
       h("h3", {}, `Mistake ${index + 1} of ${this.#mistakes.length}`),
       h("p.quiet", {}, `${found} put right at the first try.`),
-      actions(this.#mistakes.map(jump)),
+      h("div.jumps", {}, actions(this.#mistakes.map(jump))),
       actions([{ label: "Back to the review", icon: "review", run: done }]),
     ];
     const step = (/** @type {number} */ by) => () =>

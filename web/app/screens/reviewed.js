@@ -157,7 +157,8 @@ export class Reviewed {
       h("h3", {}, `Variation: ${moveName(fork.step)} in place of ${instead.move}`),
       value && h("p", {}, value),
       h("p.quiet", {}, "A green ring marks the line's next move, and a dotted ring the last one."),
-      actions([{ label: "Back to the game (Escape)", icon: "undo", run: walk.leaveVariation }]),
+      actions([{ label: "Leave the variation", icon: "undo", run: walk.leaveVariation }]),
+      h("p.quiet.for-keyboards", {}, "Escape does that too."),
     ];
   }
 
