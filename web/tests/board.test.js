@@ -1,4 +1,4 @@
-// Every job, on both builds, in both browsers. To run a few:
+// Every job: on both builds in Chromium, and on the site in Firefox. To run a few:
 // node --test --test-name-pattern='chromium site .*lesson' tests/board.test.js
 
 import { after, describe, it } from "node:test";
@@ -28,6 +28,8 @@ for (const [browserName, launch] of Object.entries(BROWSERS)) {
       /** `only` lists the browser or the build that a test is for, if it is not for all. */
       const test = (title, run, only = []) => {
         if (!only.every((name) => name === build || name === browserName)) return;
+        // Firefox is slow to drive, and the builds differ only in how they reach the engine.
+        if (browserName === "firefox" && build === "native" && !only.includes(build)) return;
         it(`${browserName} ${build} ${title}`, async () => {
           browser ??= await launch();
           hosts[build] ??= await start();

@@ -20,6 +20,7 @@ function onPath(name) {
 /** CHROMIUM and FIREFOX name the programs, if they are not on the PATH under Debian's names. */
 export const BROWSERS = {
   chromium: () => chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") }),
+  // Playwright is pinned: from 1.65 it sends a command that Firefox ESR 153 doesn't know.
   firefox: () =>
     firefox.launch({
       channel: "moz-firefox",
