@@ -39,6 +39,11 @@ impl Progress {
         Self(Arc::new(Shown { bar, last_line: (!is_drawn).then(|| Mutex::new(Instant::now())) }))
     }
 
+    /// Shows nothing.
+    pub fn hidden() -> Self {
+        Self(Arc::new(Shown { bar: ProgressBar::hidden(), last_line: None }))
+    }
+
     /// The same control, with its progress shown here.
     pub fn follow(&self, control: Control) -> Control {
         let shown = Arc::clone(&self.0);

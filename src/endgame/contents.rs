@@ -71,40 +71,67 @@ impl Packing {
         entries.div_ceil(8) * u64::from(self.bits) + 1
     }
 
-    fn write(self, entries: &[u8], file: &mut dyn Write) -> io::Result<()> {
-        let mut packed = Vec::new();
-        for batch in entries.chunks(1 << 18) {
-            packed.clear();
-            for group in batch.chunks(8) {
-                let push = |word: u64, halves: &u8| {
-                    word << self.bits | u64::from(halves >> self.dropped_bits)
-                };
-                let word = group.iter().rev().fold(0_u64, push);
-                let end = packed.len() + usize::from(self.bits);
-                packed.extend_from_slice(&word.to_le_bytes());
-                packed.truncate(end);
-            }
-            file.write_all(&packed)?;
-        }
-        file.write_all(&[0])
+    /// Squeezes eight entries of a byte each into the low `bits` bytes, by joining neighbours thrice.
+    #[inline]
+    fn pack(self, group: [u8; 8]) -> u64 {
+        const LOW_HALVES: [u64; 3] = [0x00FF_00FF_00FF_00FF, 0x0000_FFFF_0000_FFFF, 0xFFFF_FFFF];
+        // A dropped bit is zero, so it does no harm in the byte below.
+        let word = u64::from_le_bytes(group) >> self.dropped_bits;
+        (0..).zip(LOW_HALVES).fold(word, |word, (round, low)| {
+            word & low | (word & !low) >> ((8 - self.bits) << round)
+        })
     }
 }
 
-/// What a layer's file says, with a byte for each entry.
-pub(crate) struct Contents<L> {
-    pub halves_taken: L,
-    /// The boards whose value rests on the repetition rule.
-    pub loop_boards: u64,
-    /// In order of entry.
-    pub tangles: Vec<Tangle>,
+/// Writes what a layer's file says, in one pass.
+pub(crate) struct ContentsWriter<'a> {
+    file: &'a mut dyn Write,
+    packing: Packing,
+    /// Entries that don't fill a group of eight yet.
+    waiting: Vec<u8>,
+    packed: Vec<u8>,
 }
 
-impl<L: AsRef<[u8]>> Contents<L> {
-    pub fn write(&self, rules: Rules, seeds: u8, file: &mut dyn Write) -> io::Result<()> {
+impl<'a> ContentsWriter<'a> {
+    /// `loop_boards` are those whose value rests on the repetition rule.
+    pub fn new(
+        file: &'a mut dyn Write,
+        rules: Rules,
+        seeds: u8,
+        loop_boards: u64,
+    ) -> io::Result<Self> {
         file.write_all(&identity(rules, seeds))?;
-        file.write_all(&self.loop_boards.to_le_bytes())?;
-        Packing::new(rules, seeds).write(self.halves_taken.as_ref(), file)?;
-        self.tangles.iter().try_for_each(|tangle| file.write_all(&tangle.encode()))
+        file.write_all(&loop_boards.to_le_bytes())?;
+        Ok(Self {
+            file,
+            packing: Packing::new(rules, seeds),
+            waiting: Vec::new(),
+            packed: Vec::new(),
+        })
+    }
+
+    /// The next entries, each as the half seeds that the mover takes.
+    pub fn push(&mut self, entries: &[u8]) -> io::Result<()> {
+        let (packing, bytes) = (self.packing, usize::from(self.packing.bits));
+        for batch in entries.chunks(1 << 18) {
+            self.waiting.extend_from_slice(batch);
+            let groups = self.waiting.as_chunks().0;
+            self.packed.resize(groups.len() * bytes + size_of::<u64>(), 0);
+            for (at, &group) in groups.iter().enumerate() {
+                let word = packing.pack(group).to_le_bytes();
+                self.packed[at * bytes..][..word.len()].copy_from_slice(&word);
+            }
+            self.file.write_all(&self.packed[..groups.len() * bytes])?;
+            self.waiting.drain(..groups.as_flattened().len());
+        }
+        Ok(())
+    }
+
+    /// `tangles` are in order of entry.
+    pub fn finish(mut self, tangles: &[Tangle]) -> io::Result<()> {
+        self.push(&[0; 7])?;
+        self.file.write_all(&[0])?;
+        tangles.iter().try_for_each(|tangle| self.file.write_all(&tangle.encode()))
     }
 }
 

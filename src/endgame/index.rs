@@ -55,18 +55,18 @@ pub(crate) const fn matrix_row_count(seeds: u8) -> usize {
 
 /// The rows with `seeds` seeds, by [`rank`].
 pub(crate) fn rows(seeds: u8) -> impl Iterator<Item = Row> + Clone {
-    rows_from(Row::new([seeds, 0, 0, 0, 0, 0], 0))
-}
-
-/// `first`, and the rows of the same size that rank after it.
-pub(crate) fn rows_from(first: Row) -> impl Iterator<Item = Row> + Clone {
-    iter::successors(Some(first), |row| {
+    iter::successors(Some(Row::new([seeds, 0, 0, 0, 0, 0], 0)), |row| {
         let mut pits = row.pits();
         let from = pits[..ROW_PITS - 1].iter().rposition(|&seeds| seeds > 0)?;
         pits[from] -= 1;
         pits[from + 1] = std::mem::take(&mut pits[ROW_PITS - 1]) + 1;
         Some(Row::new(pits, 0))
     })
+}
+
+/// The rows with `seeds` seeds and an empty pit, by [`matrix_row`].
+pub(crate) fn matrix_rows(seeds: u8) -> impl Iterator<Item = Row> {
+    rows(seeds).filter(|&row| has_matrix_row(row))
 }
 
 #[inline]
@@ -163,11 +163,6 @@ impl Layout {
     pub fn entry(&self, board: Board) -> u64 {
         self.matrix_row_start(board.other()) + rank(board.own()) as u64
     }
-
-    /// Every opponent's row that has a matrix row, in order.
-    pub fn matrix_rows(&self) -> impl Iterator<Item = Row> + use<> {
-        (0..=self.seeds).flat_map(rows).filter(|&row| has_matrix_row(row))
-    }
 }
 
 #[cfg(test)]
@@ -178,7 +173,7 @@ mod tests {
     fn entries_number_the_boards_in_order() {
         for seeds in [0, 1, 6, 9] {
             let layout = Layout::new(seeds);
-            let boards = layout.matrix_rows().flat_map(|other| {
+            let boards = (0..=seeds).flat_map(matrix_rows).flat_map(|other| {
                 rows(seeds - other.seeds()).map(move |own| bare_board(own, other, Rules::Abapa))
             });
             assert!(boards.map(|board| layout.entry(board)).eq(0..layout.entries()));
@@ -192,8 +187,6 @@ mod tests {
         assert_eq!(layout.entries(), board_count(48) - board_count(42));
         let last = bare_board(Row::new([0; 6], 0), Row::new([0, 0, 0, 0, 0, 48], 0), Rules::Abapa);
         assert_eq!(layout.entry(last), layout.entries() - 1);
-        assert!(
-            rows(48).filter(|&row| has_matrix_row(row)).map(matrix_row).eq(0..matrix_row_count(48))
-        );
+        assert!(matrix_rows(48).map(matrix_row).eq(0..matrix_row_count(48)));
     }
 }

@@ -167,10 +167,6 @@ impl Layer {
     pub fn loop_boards(&self) -> u64 {
         u64::from_le_bytes(self.contents().as_chunks().0[1])
     }
-
-    pub fn tangles(&self) -> impl Iterator<Item = Tangle> {
-        self.contents()[self.tangles_start..].as_chunks().0.iter().copied().map(Tangle::decode)
-    }
 }
 
 /// Finding damage, and telling of it.

@@ -1,21 +1,17 @@
-//! A build in a folder: what is there already, what the rest needs, and adding it.
+//! A build in a folder: what is there already, and adding the rest.
 
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
-use super::{BuildError, solve::solve_layer};
+use super::{BuildError, Room, Team, job::Job, plan::Plan, solve::solve_layer, strips::Strips};
 use crate::{
     control::Control,
-    endgame::{
-        TableError, Tables,
-        contents::{file_bytes, file_name},
-        index::Layout,
-        layer::Layer,
-    },
+    endgame::{TableError, Tables, contents::file_name, layer::Layer},
     game::Rules,
-    system::{Lock, free_disk, free_memory, open_layer, remove_unfinished, write_layer},
+    system::{Lock, open_layer, remove_unfinished, write_layer},
 };
 
 /// What a build starts from, beside the files in its folder.
@@ -25,13 +21,6 @@ pub(crate) enum Base {
     Nothing,
 }
 
-/// The room that some layers take to build, in bytes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Needs {
-    pub disk: u64,
-    pub memory: u64,
-}
-
 /// Keeps other processes from writing these rules' tables in `directory`.
 pub(super) fn lock_folder(directory: &Path, rules: Rules) -> Result<Lock, BuildError> {
     let lock = Lock::take(&directory.join(format!(".{rules}.lock")));
@@ -39,27 +28,47 @@ pub(super) fn lock_folder(directory: &Path, rules: Rules) -> Result<Lock, BuildE
     lock.ok_or_else(|| BuildError::Busy(directory.to_owned()))
 }
 
-/// Holds a folder against other builds, and adds layers to it.
-pub(crate) struct Build {
+/// Holds a folder against other builds, and adds layers to it. Every rank of the team has one, and
+/// makes the same calls on it.
+pub(crate) struct Build<'a> {
     directory: PathBuf,
     tables: Tables,
-    _lock: Lock,
+    team: &'a dyn Team,
+    /// The leader's.
+    _lock: Option<Lock>,
 }
 
-impl Build {
-    pub fn begin(directory: &Path, rules: Rules, base: Base) -> Result<Self, BuildError> {
+impl<'a> Build<'a> {
+    pub fn begin(
+        directory: &Path,
+        rules: Rules,
+        base: Base,
+        team: &'a dyn Team,
+    ) -> Result<Self, BuildError> {
         fs::create_dir_all(directory).map_err(|error| TableError::new(directory, error))?;
-        let lock = lock_folder(directory, rules)?;
+        let lock = team.is_leader().then(|| lock_folder(directory, rules)).transpose()?;
         let tables = match base {
             Base::BuiltIn => Tables::built_in(rules),
             Base::Nothing => Tables::empty(rules),
         };
-        Ok(Self { directory: directory.to_owned(), tables, _lock: lock })
+        Ok(Self { directory: directory.to_owned(), tables, team, _lock: lock })
     }
 
     /// The layers up to `seeds` that have no sound file. Reads the others through, since damage
     /// would spread to every layer above. Damaged files are reported and will be replaced.
     pub fn lacking(
+        &mut self,
+        seeds: u8,
+        control: &Control,
+        report: impl FnMut(TableError),
+    ) -> Result<Vec<u8>, BuildError> {
+        let found = self.team.is_leader().then(|| self.find_lacking(seeds, control, report));
+        let bits = found.transpose()?.iter().flatten().map(|seeds| 1 << seeds).sum();
+        let bits = self.team.leaders(bits);
+        Ok((0..=seeds).filter(|seeds| bits >> seeds & 1 == 1).collect())
+    }
+
+    fn find_lacking(
         &mut self,
         seeds: u8,
         control: &Control,
@@ -91,42 +100,44 @@ impl Build {
         Ok(lacking)
     }
 
-    pub fn needs(&self, layers: &[u8]) -> Needs {
-        /// A generous allowance for the tiles, which grow far more slowly than the layer.
-        const TILES_SHARE: u64 = 50;
-        let entries = layers.iter().map(|&seeds| Layout::new(seeds).entries()).max().unwrap_or(0);
-        Needs {
-            disk: layers.iter().map(|&seeds| file_bytes(self.tables.rules(), seeds)).sum(),
-            memory: 2 * entries + entries / TILES_SHARE,
-        }
-    }
-
-    pub fn check_room(&self, needs: Needs) -> Result<(), BuildError> {
-        let free = [free_disk(&self.directory), free_memory()];
-        for ((resource, needed), free) in
-            [("disk", needs.disk), ("memory", needs.memory)].into_iter().zip(free)
-        {
-            if let Some(free) = free.filter(|&free| free < needed) {
-                return Err(BuildError::NoRoom { resource, free });
-            }
-        }
-        Ok(())
-    }
-
-    /// Builds a layer on rayon's current pool, and returns how many of its boards are in loops.
-    /// Those below it must be in the folder.
-    pub fn add(&mut self, seeds: u8, control: &Control) -> Result<u64, BuildError> {
+    /// Builds a layer on rayon's current pool, and tells the leader how many of its boards are in
+    /// loops. Those below it must be in the folder.
+    pub fn add(
+        &mut self,
+        seeds: u8,
+        room: &Room,
+        save_every: Duration,
+        control: &Control,
+    ) -> Result<u64, BuildError> {
         for below in self.tables.next_seeds()..seeds {
             self.tables.push(self.open(below)?);
         }
         self.tables.check_all(&control.silent())?;
         self.tables.ensure_sound()?;
-        let contents = solve_layer(&self.tables, seeds, control)?;
-        // A file that was written to meanwhile may have given wrong values.
-        self.tables.ensure_sound()?;
-        let rules = self.tables.rules();
-        write_layer(&self.path(seeds), |file| contents.write(rules, seeds, file))?;
-        Ok(contents.loop_boards)
+        let scratch = room.work_folder(self.tables.rules(), seeds);
+        let job = Job {
+            lower: &self.tables,
+            seeds,
+            team: self.team,
+            scratch,
+            save_every: Some(save_every),
+        };
+        let (strips, parts) = (Strips::new(seeds), control.parts([9, 1]));
+        let plan = Plan::new(&strips, room.means);
+        let solved = solve_layer(&job, &plan, &parts[0])?;
+        let loop_boards = solved.loop_boards;
+        let written = match self.team.is_leader() {
+            true => write_layer(&self.path(seeds), |file| solved.write(file, &parts[1])),
+            false => solved
+                .write(&mut io::sink(), &parts[1])
+                .map_err(|it| TableError::new(&self.path(seeds), it)),
+        };
+        written
+            .or_else(|error| control.check().map_err(BuildError::from).and(Err(error.into())))?;
+        // The other ranks need the file, and until then their work files.
+        self.team.leaders(0);
+        job.clear_scratch();
+        Ok(loop_boards)
     }
 
     fn path(&self, seeds: u8) -> PathBuf {

@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
+use super::look_ahead::{GROUP_ROWS, LookAhead};
 use crate::{
     control::{Control, Stopped},
     endgame::{
         Tables,
-        index::{bare_board, has_matrix_row, rows},
+        index::{has_matrix_row, rows},
     },
     game::Lead,
 };
@@ -38,21 +39,18 @@ fn count_layer(tables: &Tables, seeds: u8, control: &Control) -> Result<Counts, 
     });
     let stored = stored.try_reduce(|| count([]), sum)?;
     control.report(0.3);
-    let full_rows: Vec<_> =
-        (0..=seeds).flat_map(rows).filter(|&row| !has_matrix_row(row)).collect();
-    let unstored = full_rows.par_chunks(256).map(|others| {
-        let boards = others.chunk_by(|a, b| a.seeds() == b.seeds()).flat_map(|others| {
-            // Opponent's rows change fastest, so that successors are neighbours.
-            rows(seeds - others[0].seeds()).flat_map(move |own| {
-                others.iter().map(move |&other| bare_board(own, other, tables.rules()))
-            })
+    (0..=seeds).try_fold(stored, |counts, other_seeds| {
+        let full_rows: Vec<_> = rows(other_seeds).filter(|&row| !has_matrix_row(row)).collect();
+        let unstored = full_rows.par_chunks(GROUP_ROWS).map(|others| {
+            control.check()?;
+            let (mut look_ahead, mut counts) = (LookAhead::new(tables, seeds, others), count([]));
+            for own in rows(seeds - other_seeds) {
+                look_ahead.halves_taken(own).iter().for_each(|&it| counts[usize::from(it)] += 1);
+            }
+            Ok(counts)
         });
-        let taken = boards.map(|board| {
-            tables.look_ahead(board).expect("the layers have passed").halves_taken(seeds)
-        });
-        control.check().map(|()| count(taken))
-    });
-    sum(stored, unstored.try_reduce(|| count([]), sum)?)
+        sum(counts, unstored.try_reduce(|| count([]), sum)?)
+    })
 }
 
 fn count(taken: impl IntoIterator<Item = u8>) -> Counts {

@@ -1,112 +1,148 @@
-//! The last few open boards of a tile, swept one by one.
+//! The last open boards of a layer. They are few, so they are finished as a graph of their own.
 
-use std::{iter, ops::Range};
+use std::iter;
 
-use wide::u8x16;
+use rayon::prelude::*;
 
-use super::{
-    plane::{CACHE_LINE, Plane, prefetch},
-    tile::{LANES, NONE, Tile, stays_in_layer},
-};
+use super::reach::stays_in_layer;
 use crate::{
-    endgame::index::{Layout, bare_board, has_matrix_row, row_count, rows},
-    game::{Board, Row, Rules},
+    control::{Control, Stopped},
+    endgame::index::{Layout, bare_board, matrix_rows, rows},
+    game::{Board, Lead, Row, Rules, Span},
 };
 
-/// Boards whose successors are asked for before any is read, so that the cache misses overlap.
-const BATCH: usize = 64;
+/// Boards that one thread links at a time.
+const BATCH: usize = 1 << 12;
 
-/// Finds the board of an entry.
-pub(super) struct Directory {
-    layout: Layout,
-    rules: Rules,
-    /// By seeds and rank.
-    rows: Vec<Vec<Row>>,
+/// Every other board must be closed, and have been counted in these boards' bounds.
+pub(super) struct Stragglers {
+    /// In order.
+    pub entries: Vec<u64>,
+    /// The half seeds that each one's mover is sure of.
+    pub movers: Vec<u8>,
 }
 
-impl Directory {
-    pub fn new(layout: &Layout, rules: Rules) -> Self {
-        let table = |seeds| {
-            let mut table = Vec::with_capacity(row_count(seeds));
-            table.extend(rows(seeds));
-            table
-        };
-        Self { layout: layout.clone(), rules, rows: (0..=layout.seeds()).map(table).collect() }
-    }
+/// A straggler that stays open, because the repetition rule decides it.
+pub(super) struct LoopBoard {
+    /// Its place among the stragglers.
+    pub place: usize,
+    pub board: Board,
+    pub span: Span,
 }
 
-/// For each cache line of a tile's entries, whether it may hold an open board.
-pub(super) struct Stragglers(Vec<bool>);
+/// A move from one straggler to another, by their places.
+type Edge = [u32; 2];
 
 impl Stragglers {
-    pub fn new(tile: &Tile) -> Self {
-        Self(vec![true; tile.entries().len().div_ceil(CACHE_LINE)])
-    }
-
-    /// Calls `update` on each of the tile's `bounds` that differs from its opposite in `plane`,
-    /// with that opposite and the least value in `plane` among the successors in the layer.
-    pub fn sweep(
+    /// Raises the bounds as far as they go, by the rule of the [sweeps](super::bounds).
+    pub fn narrow(
         &mut self,
-        directory: &Directory,
-        tile: &Tile,
-        bounds: &mut [u8],
-        plane: &Plane,
-        mut update: impl FnMut(&mut u8, u8, u8),
-    ) {
-        if !self.0.contains(&true) {
-            return;
-        }
-        let (plane, opposites) = (plane.as_ref(), &plane.as_ref()[tile.entries()]);
-        let owns = &directory.rows[usize::from(tile.own_seeds)];
-        let others: Vec<_> = tile.others().filter(|&row| has_matrix_row(row)).collect();
-        let (mut batch, mut successors) = (Vec::new(), Vec::new());
-        for at in self.open_entries(bounds, opposites).chunks(BATCH) {
-            for &at in at {
-                let (matrix_row, column) = (at / owns.len() as u32, at % owns.len() as u32);
-                let board =
-                    bare_board(owns[column as usize], others[matrix_row as usize], directory.rules);
-                let first = successors.len();
-                for entry in successor_entries(board, &directory.layout) {
-                    prefetch(plane, entry);
-                    successors.push(entry);
-                }
-                batch.push((at as usize, first..successors.len()));
+        layout: &Layout,
+        rules: Rules,
+        control: &Control,
+    ) -> Result<Vec<LoopBoard>, Stopped> {
+        let (seeds, mut edges) = (layout.seeds(), self.edges(layout, rules));
+        let (all, movers) = (2 * seeds, &mut self.movers);
+        let (mut opponents, mut has_risen) = (vec![0; movers.len()], true);
+        while std::mem::take(&mut has_risen) {
+            control.check()?;
+            iter::zip(&mut opponents, &*movers)
+                .for_each(|(opponent, mover)| *opponent = all - mover);
+            for &[from, to] in edges.iter().flatten() {
+                opponents[from as usize] = opponents[from as usize].min(movers[to as usize]);
             }
-            for (at, moves) in batch.drain(..) {
-                let least =
-                    successors[moves].iter().fold(NONE, |least, &entry| least.min(plane[entry]));
-                update(&mut bounds[at], opposites[at], least);
+            for edges in &mut edges {
+                edges.retain(|edge| {
+                    let [from, to] = edge.map(|place| place as usize);
+                    // Before the rise, so that the next round sees whatever that closes.
+                    let is_open = [from, to].iter().all(|&at| movers[at] + opponents[at] != all);
+                    has_risen |= opponents[to] > movers[from];
+                    movers[from] = movers[from].max(opponents[to]);
+                    is_open
+                });
             }
-            successors.clear();
         }
+        let open: Vec<_> =
+            (0..movers.len()).filter(|&at| movers[at] + opponents[at] != all).collect();
+        let entries: Vec<_> = open.iter().map(|&at| self.entries[at]).collect();
+        let boards = Matrix::split(layout, &entries)
+            .flat_map(|(matrix, entries)| entries.iter().map(move |&it| matrix.board(it, rules)));
+        let loop_boards = iter::zip(open, boards).map(|(place, board)| {
+            let [low, high] = [movers[place], all - opponents[place]]
+                .map(|it| Lead::from_halves_taken(it, seeds));
+            LoopBoard { place, board, span: Span { low, high } }
+        });
+        Ok(loop_boards.collect())
     }
 
-    fn open_entries(&mut self, a: &[u8], b: &[u8]) -> Vec<u32> {
-        let mut open = Vec::new();
-        for (cache_line, is_open) in self.0.iter_mut().enumerate().filter(|(_, is_open)| **is_open)
-        {
-            let entries = cache_line * CACHE_LINE..a.len().min((cache_line + 1) * CACHE_LINE);
-            let mut differing = differences(a, b, entries.clone());
-            *is_open = differing != 0;
-            while differing != 0 {
-                open.push(entries.start as u32 + differing.trailing_zeros());
-                differing &= differing - 1;
-            }
+    fn edges(&self, layout: &Layout, rules: Rules) -> Vec<Vec<Edge>> {
+        let (index, mut edges) = (Index::new(&self.entries, layout), Vec::new());
+        for (matrix, entries) in Matrix::split(layout, &self.entries) {
+            edges.par_extend(entries.par_chunks(BATCH).map(|entries| {
+                let first = index.place(entries[0]).expect("it is a straggler");
+                let moves: Vec<_> = iter::zip(first.., entries)
+                    .flat_map(|(from, &entry)| {
+                        let board = matrix.board(entry, rules);
+                        let next = board.own().occupied().map(move |pit| board.play(pit));
+                        next.filter(|&next| stays_in_layer(next))
+                            .map(move |it| (from, layout.entry(it)))
+                    })
+                    .collect();
+                let edges = moves.iter().filter_map(|&(from, to)| Some([from, index.place(to)?]));
+                edges.collect::<Box<[_]>>().into()
+            }));
         }
-        open
+        edges
     }
 }
 
-/// A bit for each of up to 64 entries, set where `a` and `b` differ.
-fn differences(a: &[u8], b: &[u8], entries: Range<usize>) -> u64 {
-    let ((a, a_rest), (b, b_rest)) = (a[entries.clone()].as_chunks(), b[entries].as_chunks());
-    let rest = iter::zip(a_rest, b_rest).rfold(0, |bits, (a, b)| bits << 1 | u64::from(a != b));
-    iter::zip(a, b).rfold(rest, |bits, (&a, &b)| {
-        bits << LANES | u64::from(!u8x16::new(a).simd_eq(u8x16::new(b)).to_bitmask() as u16)
-    })
+/// Finds the boards of one matrix's entries.
+struct Matrix {
+    start: u64,
+    owns: Vec<Row>,
+    others: Vec<Row>,
 }
 
-fn successor_entries(board: Board, layout: &Layout) -> impl Iterator<Item = usize> {
-    let successors = board.own().occupied().map(move |pit| board.play(pit));
-    successors.filter(|&next| stays_in_layer(next)).map(|next| layout.entry(next) as usize)
+impl Matrix {
+    /// Each matrix that has some of `entries`, which are in order, with those that it has.
+    fn split<'a>(layout: &Layout, entries: &'a [u64]) -> impl Iterator<Item = (Self, &'a [u64])> {
+        (0..=layout.seeds()).filter_map(move |matrix| {
+            let (range, own_seeds) = (layout.matrix(matrix), layout.seeds() - matrix);
+            let [first, end] =
+                [range.start, range.end].map(|at| entries.partition_point(|&it| it < at));
+            (first < end).then(|| {
+                let (owns, others) = (rows(own_seeds).collect(), matrix_rows(matrix).collect());
+                (Self { start: range.start, owns, others }, &entries[first..end])
+            })
+        })
+    }
+
+    fn board(&self, entry: u64, rules: Rules) -> Board {
+        let (at, width) = (entry - self.start, self.owns.len() as u64);
+        bare_board(self.owns[(at % width) as usize], self.others[(at / width) as usize], rules)
+    }
+}
+
+/// Finds an entry among the stragglers, with fewer cache misses than a binary search of them all.
+struct Index<'a> {
+    entries: &'a [u64],
+    shift: u32,
+    /// By an entry's high bits, the first place where it could be.
+    starts: Vec<u32>,
+}
+
+impl<'a> Index<'a> {
+    fn new(entries: &'a [u64], layout: &Layout) -> Self {
+        let shift = (4 * layout.entries() / (entries.len() as u64 + 1)).max(1).ilog2();
+        let mut starts = vec![0; (layout.entries() >> shift) as usize + 2];
+        entries.iter().for_each(|entry| starts[(entry >> shift) as usize + 1] += 1);
+        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        Self { entries, shift, starts }
+    }
+
+    fn place(&self, entry: u64) -> Option<u32> {
+        let bucket = (entry >> self.shift) as usize;
+        let (start, end) = (self.starts[bucket], self.starts[bucket + 1]);
+        Some(start + self.entries[start as usize..end as usize].binary_search(&entry).ok()? as u32)
+    }
 }

@@ -6,8 +6,16 @@ use sysinfo::{MemoryRefreshKind, System};
 
 /// Bytes that can still be written under `folder`, which need not exist yet.
 pub(crate) fn free_disk(folder: &Path) -> Option<u64> {
-    let folder = std::path::absolute(folder).ok()?;
-    folder.ancestors().find_map(|folder| fs4::available_space(folder).ok())
+    disk(folder).map(|disk| disk.available_space())
+}
+
+/// Whether two folders may share their free space. Disks of just the same size count as one.
+pub(crate) fn is_same_disk(a: &Path, b: &Path) -> bool {
+    disk(a).map(|disk| disk.total_space()) == disk(b).map(|disk| disk.total_space())
+}
+
+fn disk(folder: &Path) -> Option<fs4::FsStats> {
+    std::path::absolute(folder).ok()?.ancestors().find_map(|folder| fs4::statvfs(folder).ok())
 }
 
 /// Bytes that can be allocated without swapping, or passing the limit of a container or a job.

@@ -7,15 +7,22 @@ mod identity;
 mod limits;
 mod lock;
 mod memory;
+mod paced;
 mod read;
+mod scratch;
 mod tables;
+#[cfg(feature = "cli")]
+mod vectors;
 mod write;
 
 pub(crate) use identity::FileId;
-pub(crate) use limits::{free_disk, free_memory};
+pub(crate) use limits::{free_disk, free_memory, is_same_disk};
 pub(crate) use lock::Lock;
 pub(crate) use memory::{transposition_table, zeroed_pages};
 pub(crate) use read::map;
+pub(crate) use scratch::ScratchFile;
 pub use tables::default_directory;
 pub(crate) use tables::{build_command, open_layer, open_tables, write_layer};
+#[cfg(feature = "cli")]
+pub(crate) use vectors::vectorised;
 pub(crate) use write::{remove_unfinished, write_atomically, write_stored};

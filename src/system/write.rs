@@ -8,7 +8,7 @@ use std::{
 
 use atomic_write_file::AtomicWriteFile;
 
-use super::identity::resolve;
+use super::{identity::resolve, paced::Paced};
 use crate::{
     eval::Parameters,
     format::{FileError, Format, write_sealed},
@@ -41,7 +41,10 @@ pub(crate) fn write_stored(
     format: Format,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), FileError> {
-    write_atomically(path, |file| write_sealed(file, format, fill))
+    write_atomically(path, |file| {
+        let mut file = BufWriter::new(Paced::new(file.get_ref().as_file()));
+        write_sealed(&mut file, format, fill).and_then(|()| file.flush())
+    })
 }
 
 impl Parameters {

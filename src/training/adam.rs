@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::{model::Model, vectors::vectorised};
+use super::model::Model;
 use crate::eval::Part;
+use crate::system::vectorised;
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.995;

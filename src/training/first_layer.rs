@@ -2,7 +2,8 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use super::{model::Model, vectors::vectorised};
+use super::model::Model;
+use crate::system::vectorised;
 use crate::{
     eval::{BLOCK, FEATURES, Features, Part},
     game::Board,

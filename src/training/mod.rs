@@ -16,7 +16,6 @@ mod random;
 mod run;
 mod sample;
 mod selfplay;
-mod vectors;
 
 pub(crate) use dataset::Dataset;
 pub(crate) use fit::Schedule;

@@ -7,6 +7,7 @@ mod files;
 mod formats;
 #[path = "../support/home.rs"]
 mod home;
+mod memory;
 mod play;
 mod probe;
 mod signals;

@@ -162,6 +162,31 @@ fn training_data() {
     assert!(mutants(&[sample], 100).map(is_read).filter(|&is_read| is_read).count() > 0);
 }
 
+/// The head of a work file says where to go on from. Whatever it says, the layer is the same.
+#[test]
+fn work_files() {
+    let (home, build) = (Home::new(), "tb build --rules awari --seeds 9 --dir t --threads 1");
+    home.run(build);
+    let table = home.bytes("t/awari-09.tb");
+    let mut sample = [&table[..64], &[3, 0, 0, 0, 0, 0, 0, 0]].concat();
+    sample[8..24].copy_from_slice(b"WORK\x01\0\0\0\x08\0\0\0\0\0\0\0");
+    let is_built = |mut head: Vec<u8>| {
+        if head.len() >= 64 {
+            reseal(&mut head);
+        }
+        let _ = std::fs::remove_file(home.path("t/awari-09.tb"));
+        std::fs::create_dir_all(home.path("t/awari-09.work")).unwrap();
+        home.write("t/awari-09.work/movers", head);
+        let ran = home.feed(build, "");
+        match ran.code {
+            Some(0) => assert!(home.bytes("t/awari-09.tb") == table),
+            _ => ran.refusal("newer Bonduc"),
+        }
+        ran.code == Some(0)
+    };
+    assert!(mutants(&[&sample], 30).map(is_built).filter(|&is_built| is_built).count() > 10);
+}
+
 #[test]
 fn table_files() {
     let home = Home::new();

@@ -2,22 +2,23 @@
 
 use std::{
     io::{self, Write},
-    time::Instant,
+    path::Path,
+    time::{Duration, Instant},
 };
 
 use anyhow::Context;
-use indicatif::{DecimalBytes, HumanCount};
+use indicatif::{DecimalBytes, HumanCount, HumanDuration};
 
-use super::{flags::TableFlags, layers::layer_by_layer};
+use super::{
+    flags::{RoomFlags, TableFlags},
+    layers::layer_by_layer,
+};
 use crate::{
-    cli::{
-        progress::{Progress, note},
-        shared::ThreadsFlag,
-    },
+    cli::progress::{Progress, note},
     control::Control,
     endgame::index::board_count,
     game::ALL_SEEDS,
-    retrograde::{Base, Build},
+    retrograde::{Base, Build, Needs, Room, Team},
 };
 
 /// Build the tables for up to N seeds, going on from those already there
@@ -30,40 +31,75 @@ pub(super) struct Arguments {
     /// Build the layers that are built into the program too, instead of using them
     #[arg(long)]
     no_built_in: bool,
+    /// Save the layer in hand this often, so that a kill loses no more
+    #[arg(long, value_name = "SECONDS", default_value_t = 180)]
+    save_every: u32,
     #[command(flatten)]
-    threads: ThreadsFlag,
+    room: RoomFlags,
     #[command(flatten)]
     tables: TableFlags,
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    #[cfg(feature = "mpi")]
+    return crate::retrograde::World::join(|team| build(arguments, team));
+    #[cfg(not(feature = "mpi"))]
+    build(arguments, &crate::retrograde::Alone)
+}
+
+/// Every rank runs this, and the leader speaks for all.
+fn build(arguments: &Arguments, team: &dyn Team) -> anyhow::Result<()> {
     let (directory, rules) = (arguments.tables.directory()?, arguments.tables.rules.rules);
     let base = if arguments.no_built_in { Base::Nothing } else { Base::BuiltIn };
-    let pool = arguments.threads.pool()?;
-    let mut build = Build::begin(&directory, rules, base)?;
-    let checking = Progress::new("checking the tables");
+    let (room, pool) = arguments.room.take(&arguments.tables, team)?;
+    let progress = |label| if team.is_leader() { Progress::new(label) } else { Progress::hidden() };
+    let mut build = Build::begin(&directory, rules, base, team)?;
+    let checking = progress("checking the tables");
     let layers = build.lacking(arguments.seeds, &checking.follow(Control::new()), |error| {
         checking.suspend(|| note(format_args!("{error}; building it again")));
     })?;
     drop(checking);
-    if layers.is_empty() {
+    if team.is_leader() && layers.is_empty() {
         note("Nothing to build: every layer is built in or in the folder.");
-    } else {
-        let (needs, folder) = (build.needs(&layers), directory.display());
-        let (disk, memory) = (DecimalBytes(needs.disk), DecimalBytes(needs.memory));
-        note(format_args!("This needs {disk} of disk in {folder} and {memory} of memory."));
-        build.check_room(needs)?;
+    } else if team.is_leader() {
+        let needs = room.needs(rules, &layers);
+        note(needs_report(needs, &directory, &room, team.size()));
+        room.check(needs, &directory)?;
     }
-    let progress = Progress::new("building");
+    // No rank starts on what the leader refuses.
+    team.leaders(0);
+    let (progress, save_every) =
+        (progress("building"), Duration::from_secs(arguments.save_every.into()));
     for (seeds, control) in layer_by_layer(layers, &progress)? {
         let started = Instant::now();
-        let loop_boards = pool.install(|| build.add(seeds, &control)).with_context(|| {
-            format!("stopped at {seeds} seeds; the same command goes on from there")
-        })?;
-        progress.suspend(|| note(layer_report(seeds, loop_boards, started)));
+        let loop_boards =
+            pool.install(|| build.add(seeds, &room, save_every, &control)).with_context(|| {
+                format!("stopped at {seeds} seeds; the same command goes on from there")
+            })?;
+        if team.is_leader() {
+            progress.suspend(|| note(layer_report(seeds, loop_boards, started)));
+        }
     }
-    let (seeds, directory) = (arguments.seeds, directory.display());
-    Ok(writeln!(io::stdout(), "The {rules} tables to {seeds} seeds are ready in {directory}")?)
+    if team.is_leader() {
+        let (seeds, directory) = (arguments.seeds, directory.display());
+        writeln!(io::stdout(), "The {rules} tables to {seeds} seeds are ready in {directory}")?;
+    }
+    Ok(())
+}
+
+fn needs_report(needs: Needs, directory: &Path, room: &Room, ranks: usize) -> String {
+    let [disk, memory, scratch] = [needs.disk, needs.memory, needs.scratch].map(DecimalBytes);
+    let each = if ranks > 1 { format!(" in each of {ranks} ranks") } else { String::new() };
+    let streaming = needs.streams_from.map_or(String::new(), |seeds| {
+        format!(" From {seeds} seeds on, a layer doesn't fit in memory, and streams from there.")
+    });
+    format!(
+        "This needs {disk} of disk in {} and {memory} of memory{each}, and roughly {}.\n\
+         Work files may take {scratch} in {}.{streaming}",
+        directory.display(),
+        HumanDuration(needs.time),
+        room.scratch.display(),
+    )
 }
 
 fn layer_report(seeds: u8, loop_boards: u64, started: Instant) -> String {

@@ -1,13 +1,17 @@
-//! The flags that name a set of tables.
+//! The flags that name a set of tables, and that limit the work on them.
 
 use std::path::PathBuf;
 
 use anyhow::Context;
 
 use crate::{
-    cli::{progress::note, shared::RulesFlag},
+    cli::{
+        progress::note,
+        shared::{RulesFlag, ThreadsFlag},
+    },
     endgame::Tables,
     engine::{Engine, OptionError, Setting, TablePath},
+    retrograde::{Room, Team},
     system::{build_command, default_directory, open_tables},
 };
 
@@ -49,5 +53,31 @@ impl TableFlags {
         let (tables, errors) = open_tables(&self.path(), self.rules.rules);
         errors.iter().for_each(|error| note(format_args!("error: {error}")));
         (tables, errors.len())
+    }
+}
+
+/// What work on tables may use.
+#[derive(clap::Args)]
+pub(super) struct RoomFlags {
+    /// The most memory for the process, in millions of bytes [default: what is free]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
+    memory: Option<u32>,
+    /// The folder for work files, best on a fast disk [default: that of the tables]
+    #[arg(long, value_name = "DIR")]
+    scratch: Option<PathBuf>,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+}
+
+impl RoomFlags {
+    pub fn take(
+        &self,
+        tables: &TableFlags,
+        team: &dyn Team,
+    ) -> anyhow::Result<(Room, rayon::ThreadPool)> {
+        let scratch = self.scratch.clone().map_or_else(|| tables.directory(), Ok)?;
+        let (memory, pool) =
+            (self.memory.map(|it| u64::from(it) * 1_000_000), self.threads.pool()?);
+        Ok((Room::new(memory, pool.current_num_threads(), &scratch, team), pool))
     }
 }

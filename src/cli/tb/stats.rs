@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use anyhow::ensure;
 
 use super::{
-    flags::TableFlags,
+    flags::{RoomFlags, TableFlags},
     layers::{check_all, layer_by_layer, name_damage},
 };
 use crate::{
-    cli::{progress::Progress, shared::ThreadsFlag},
+    cli::progress::Progress,
     game::Lead,
-    retrograde::histogram,
+    retrograde::{Alone, histogram},
 };
 
 /// Count the boards with each value: the mover's seeds minus the opponent's, from the pits alone
@@ -21,16 +21,17 @@ pub(super) struct Arguments {
     #[arg(long)]
     csv: bool,
     #[command(flatten)]
-    threads: ThreadsFlag,
+    room: RoomFlags,
     #[command(flatten)]
     tables: TableFlags,
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (tables, mut bad_files) = arguments.tables.open();
+    let (room, pool) = arguments.room.take(&arguments.tables, &Alone)?;
+    room.check_for_reading(tables.max_seeds())?;
     check_all(&tables)?;
     bad_files += name_damage(&tables);
-    let pool = arguments.threads.pool()?;
     let mut out = io::stdout().lock();
     // Rows are printed as each layer is counted, so their widths are fixed beforehand.
     let mut row = |seeds: &str, value: &str, count: &str| match arguments.csv {

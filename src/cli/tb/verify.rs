@@ -6,13 +6,13 @@ use anyhow::ensure;
 use indicatif::HumanCount;
 
 use super::{
-    flags::TableFlags,
+    flags::{RoomFlags, TableFlags},
     layers::{check_all, layer_by_layer, name_damage},
 };
 use crate::{
-    cli::{progress::Progress, shared::ThreadsFlag},
+    cli::progress::Progress,
     endgame::index::board_count,
-    retrograde::verify,
+    retrograde::{Alone, verify},
 };
 
 /// Check each table's checksums, and each value against its successors; solve loops again
@@ -22,14 +22,15 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     from: u8,
     #[command(flatten)]
-    threads: ThreadsFlag,
+    room: RoomFlags,
     #[command(flatten)]
     tables: TableFlags,
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (tables, mut bad_files) = arguments.tables.open();
-    let pool = arguments.threads.pool()?;
+    let (room, pool) = arguments.room.take(&arguments.tables, &Alone)?;
+    room.check_for_reading(tables.max_seeds())?;
     // Checksums first: they take a moment, and one damaged layer makes those above look wrong.
     check_all(&tables)?;
     bad_files += name_damage(&tables);
@@ -39,7 +40,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     let progress = Progress::new("verifying");
     for (seeds, control) in layer_by_layer(layers.collect(), &progress)? {
-        let in_loops = HumanCount(pool.install(|| verify(&tables, seeds, &control))?);
+        let in_loops = HumanCount(pool.install(|| verify(&tables, seeds, &room, &control))?);
         tables.ensure_sound()?;
         let boards = HumanCount(board_count(seeds));
         let report = || writeln!(out, "{seeds:>2} seeds: ok, {boards} boards, {in_loops} in loops");

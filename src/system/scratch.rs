@@ -1,0 +1,75 @@
+//! A large work file that is changed in place.
+
+use std::{
+    fs::{self, File},
+    io::{self, Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
+};
+
+use memmap2::Mmap;
+
+use super::paced::Paced;
+use crate::format::FileError;
+
+/// It is read through a map, whose pages the system may drop, and written by plain calls, which
+/// report a full disk.
+pub(crate) struct ScratchFile {
+    #[cfg(unix)]
+    _watch: super::bus_error::Watch,
+    map: Mmap,
+    file: Paced<File>,
+    path: PathBuf,
+    is_new: bool,
+}
+
+impl ScratchFile {
+    /// Makes the file and its folder if they are missing, and gives it `bytes` bytes.
+    #[expect(unsafe_code, reason = "no memory map is safe from other programs")]
+    pub fn open(path: &Path, bytes: u64) -> Result<Self, FileError> {
+        let open = || -> io::Result<_> {
+            path.parent().map(fs::create_dir_all).transpose()?;
+            let file =
+                File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+            let is_new = file.metadata()?.len() == 0;
+            file.set_len(bytes)?;
+            // SAFETY: a write takes `&mut self`, so no byte of ours is borrowed while it changes.
+            // Other ranks write only to parts that this one never reads.
+            let map = unsafe { Mmap::map(&file) }?;
+            Ok(Self {
+                #[cfg(unix)]
+                _watch: super::bus_error::Watch::new(path, &map),
+                map,
+                file: Paced::new(file),
+                path: path.to_owned(),
+                is_new,
+            })
+        };
+        open().map_err(|error| FileError::new(path, error))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether it was empty or missing when it was opened.
+    pub fn is_new(&self) -> bool {
+        self.is_new
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.map
+    }
+
+    /// Writes `parts` one after another, from `start` on.
+    pub fn write(&mut self, start: u64, parts: &[&[u8]]) -> Result<(), FileError> {
+        let moved = self.file.seek(SeekFrom::Start(start));
+        let written =
+            moved.and_then(|_| parts.iter().try_for_each(|part| self.file.write_all(part)));
+        written.map_err(|error| FileError::new(&self.path, error))
+    }
+
+    /// Waits until all that was written is on the disk.
+    pub fn sync(&mut self) -> Result<(), FileError> {
+        self.file.sync().map_err(|error| FileError::new(&self.path, error))
+    }
+}
