@@ -146,6 +146,10 @@ impl Layer {
         Some(Span { low, high })
     }
 
+    pub fn has_tangles(&self) -> bool {
+        !self.tangle_records().is_empty()
+    }
+
     fn tangle_records(&self) -> &[[u8; TANGLE_BYTES]] {
         self.blocks.unchecked()[self.tangles_start..].as_chunks().0
     }

@@ -8,5 +8,5 @@ mod solver;
 mod tables;
 mod trust;
 
-pub(crate) use solver::{Question, Root, solve, solve_game};
+pub(crate) use solver::{Question, Root, Solver, solve, solve_game};
 pub use tables::{TableError, Tables};

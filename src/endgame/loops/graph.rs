@@ -72,6 +72,18 @@ struct State {
     is_marked: bool,
     /// Plies that the winner needs.
     distance: u16,
+    reason: Reason,
+}
+
+/// Why a node has its winner.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reason {
+    /// It was given from outside.
+    Given,
+    /// The mover loses whatever it plays.
+    NoEscape,
+    /// The mover wins by the successor with this index.
+    Move(u8),
 }
 
 /// A node with a winner is won whichever open nodes were visited before it.
@@ -94,6 +106,7 @@ impl Graph {
             is_expanded,
             is_marked,
             distance: 0,
+            reason: Reason::Given,
         });
         self.links.push(Links { successors: ArrayVec::new(), first_edge_in: NO_EDGE });
         Node(self.states.len() as u32 - 1)
@@ -137,6 +150,19 @@ impl Graph {
         self.states[node.index()].distance
     }
 
+    /// Whether a node has a winner that follows from its successors, so that play can go on by them.
+    pub fn is_derived(&self, node: Node) -> bool {
+        !self.is_open(node) && self.states[node.index()].reason != Reason::Given
+    }
+
+    /// The index of the successor by which the mover wins a derived node. Play that follows these
+    /// can repeat only nodes whose repetition favours the winner.
+    pub fn winning_move(&self, node: Node) -> Option<usize> {
+        let state = self.states[node.index()];
+        let (Some(_), Reason::Move(index)) = (state.winner, state.reason) else { return None };
+        Some(index.into())
+    }
+
     pub fn is_open(&self, node: Node) -> bool {
         self.winner(node).is_none()
     }
@@ -159,7 +185,7 @@ impl Graph {
     pub fn decide(&mut self, winners: impl IntoIterator<Item = (Node, Player)>) {
         let mark = self.mark();
         for (node, winner) in winners {
-            self.set_winner(node, winner, 0);
+            self.set_winner(node, winner, 0, Reason::Given);
         }
         self.propagate(mark);
     }
@@ -214,10 +240,12 @@ impl Graph {
             let mark = self.mark();
             self.mark_havens(region);
             for &node in region {
-                if std::mem::take(&mut self.states[node.index()].is_marked) {
-                    self.set_winner(node, self.winner_on_repeat(node), 0);
+                if self.states[node.index()].is_marked {
+                    let reason = self.way_into_haven(node).expect("it is in a haven");
+                    self.set_winner(node, self.winner_on_repeat(node), 0, reason);
                 }
             }
+            self.trail[mark..].iter().for_each(|node| self.states[node.index()].is_marked = false);
             if self.mark() == mark {
                 return;
             }
@@ -235,7 +263,7 @@ impl Graph {
         for &first in region.iter().rev() {
             let mut next = Some(first);
             while let Some(node) = next {
-                if self.states[node.index()].is_marked && !self.stays_in_haven(node) {
+                if self.states[node.index()].is_marked && self.way_into_haven(node).is_none() {
                     self.states[node.index()].is_marked = false;
                     let is_marked = |node: &Node| self.states[node.index()].is_marked;
                     to_recheck.extend(self.predecessors(node).filter(is_marked));
@@ -245,23 +273,23 @@ impl Graph {
         }
     }
 
-    /// Whether the player whom a repetition of `node` favours can keep the next move inside its
-    /// haven. On its own turn one such move will do; on the other's, every move must stay or lose.
-    fn stays_in_haven(&self, node: Node) -> bool {
+    /// How the player whom a repetition of `node` favours keeps the next move inside its haven, if it
+    /// can. On its own turn one such move will do; on the other's, every move must stay or lose.
+    fn way_into_haven(&self, node: Node) -> Option<Reason> {
         let winner_on_repeat = self.winner_on_repeat(node);
         let mut next = self.successors(node).iter().map(|next| self.states[next.index()]);
         let is_haven = |state: State| state.is_marked && state.winner_on_repeat == winner_on_repeat;
         if self.mover(node) == winner_on_repeat {
-            next.any(is_haven)
+            next.position(is_haven).map(|index| Reason::Move(index as u8))
         } else {
-            next.all(|state| is_haven(state) || state.winner.is_some())
+            next.all(|state| is_haven(state) || state.winner.is_some()).then_some(Reason::NoEscape)
         }
     }
 
-    fn set_winner(&mut self, node: Node, winner: Player, distance: u16) {
+    fn set_winner(&mut self, node: Node, winner: Player, distance: u16, reason: Reason) {
         let state = &mut self.states[node.index()];
         debug_assert!(state.winner.is_none());
-        (state.winner, state.distance) = (Some(winner), distance);
+        (state.winner, state.distance, state.reason) = (Some(winner), distance, reason);
         self.trail.push(node);
     }
 
@@ -281,12 +309,12 @@ impl Graph {
     fn decide_by_successors(&mut self, node: Node) {
         let mover = self.mover(node);
         let next = self.successors(node).iter().map(|next| self.states[next.index()]);
-        let wins = next.clone().filter(|state| state.winner == Some(mover));
-        if let Some(quickest) = wins.map(|state| state.distance).min() {
-            self.set_winner(node, mover, quickest.saturating_add(1));
+        let wins = next.clone().zip(0..).filter(|(state, _)| state.winner == Some(mover));
+        if let Some((quickest, index)) = wins.map(|(state, index)| (state.distance, index)).min() {
+            self.set_winner(node, mover, quickest.saturating_add(1), Reason::Move(index));
         } else if next.clone().all(|state| state.winner.is_some()) {
             let slowest = next.map(|state| state.distance).max().unwrap_or(0);
-            self.set_winner(node, !mover, slowest.saturating_add(1));
+            self.set_winner(node, !mover, slowest.saturating_add(1), Reason::NoEscape);
         }
     }
 }

@@ -63,7 +63,7 @@ impl Candidate {
 /// Proves things about a root's moves, and keeps each target's region for the next question.
 pub(super) struct Chooser<'a> {
     root: &'a Root,
-    regions: BTreeMap<Lead, Region<'a>>,
+    regions: BTreeMap<Lead, Region>,
 }
 
 impl<'a> Chooser<'a> {
@@ -86,11 +86,10 @@ impl<'a> Chooser<'a> {
         moves.sort_by_key(Candidate::rank);
     }
 
-    /// Finds a move that keeps `lead`, which is known to be the most that can be had.
-    pub fn keep(&mut self, lead: Lead, moves: &mut [Candidate], meter: &mut Meter) {
-        moves.iter_mut().for_each(|candidate| candidate.cap(lead));
-        while self.ask(lead, moves, meter) {}
-        moves.sort_by_key(Candidate::rank);
+    /// The regions that hold the mover to `lead` from below and from above, if there are any.
+    pub fn proofs_of(&self, lead: Lead) -> [Option<&Region>; 2] {
+        let above = lead + Lead::step(self.root.board.rules());
+        [lead, above].map(|target| self.regions.get(&target))
     }
 
     /// Takes a step on whether any of `moves` reaches `target`, if that is open and work is left.
@@ -108,7 +107,7 @@ impl<'a> Chooser<'a> {
             return false;
         }
         let short_of_it = target - Lead::step(self.root.board.rules());
-        for (pit, finding) in region.advance(&open, meter) {
+        for (pit, finding) in region.advance(self.root, &open, meter) {
             let asked = moves.iter_mut().filter(|candidate| candidate.pit == pit);
             asked.for_each(|candidate| candidate.learn(finding, target, short_of_it));
         }

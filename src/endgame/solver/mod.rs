@@ -4,17 +4,21 @@
 //! repetition that loses it. So each move is proven, up to a capture or until the history can no
 //! longer matter. Following proofs is what makes progress.
 
+mod ancestors;
 mod choice;
+mod line;
 mod meter;
 mod region;
 mod root;
+mod shortcut;
 
 use choice::{Candidate, Chooser};
+use line::best_line;
 use meter::Meter;
 pub(crate) use root::Root;
 
 use super::Tables;
-use crate::game::{Game, Lead, Move, PitSet, ROW_PITS, Source, Value, ValuedMove};
+use crate::game::{Game, Lead, Move, Pit, PitSet, Source, Value, ValuedMove};
 
 /// What to find out about a root.
 #[derive(Clone, Copy, Debug)]
@@ -44,35 +48,85 @@ pub(crate) fn solve(
     question: Question,
     mut should_stop: impl FnMut(u64) -> bool,
 ) -> Option<SolvedRoot> {
-    let value = tables.probe(root.board)?;
-    let meter = &mut Meter::new(tables, &mut should_stop);
-    let pits = root.moves().filter(|&pit| question.moves.contains(pit));
-    let mut moves: Vec<_> = pits.map(|pit| Candidate::new(root, pit, meter)).collect();
-    if root.earlier.is_empty() {
-        moves.iter_mut().for_each(|candidate| candidate.cap(value));
-    }
-    let mut chooser = Chooser::new(root);
-    let mut pvs: [Option<Vec<Move>>; ROW_PITS] = Default::default();
-    for place in 0..question.multi_pv.max(1).min(moves.len()) {
-        chooser.choose(&mut moves[place..], meter);
-        if place < question.multi_pv && moves[place].proven.is_exact() {
-            pvs[moves[place].pit.index()] = Some(principal_variation(root, moves[place], meter));
+    let mut solver = Solver::new(tables, root, question.moves, &mut should_stop)?;
+    let mut pvs = Vec::new();
+    for place in 0..question.multi_pv.max(1).min(solver.moves.len()) {
+        let best = solver.choose(place);
+        if place < question.multi_pv && best.proven.is_exact() {
+            pvs.push(solver.line(best.pit));
         }
     }
-    if meter.has_failed {
-        return None;
+    let mut moves = solver.valued_moves()?;
+    for valued in &mut moves {
+        if let Some(pv) = pvs.iter().find(|pv| pv[0] == valued.first()) {
+            *valued = ValuedMove::new(valued.value, pv.clone());
+        }
     }
-    moves.sort_by_key(Candidate::rank);
-    let stores = Lead::in_stores(root.board);
-    let solved = moves.iter().map(|candidate| {
-        let value = Value::likely(candidate.likely + stores).within(candidate.proven + stores);
-        let alone = || vec![Move::new(root.board.mover(), candidate.pit)];
-        ValuedMove::new(
-            value.with_source(Source::Tables),
-            pvs[candidate.pit.index()].take().unwrap_or_else(alone),
-        )
-    });
-    Some(SolvedRoot { moves: solved.collect(), nodes: meter.nodes, probes: meter.probes })
+    Some(SolvedRoot { moves, nodes: solver.meter.nodes, probes: solver.meter.probes })
+}
+
+/// The work on one root, for a caller that wants the values before any line.
+pub(crate) struct Solver<'a> {
+    root: &'a Root,
+    chooser: Chooser<'a>,
+    meter: Meter<'a>,
+    moves: Vec<Candidate>,
+}
+
+impl<'a> Solver<'a> {
+    /// For the legal ones among `moves`. `None` if the root is beyond the tables.
+    pub fn new(
+        tables: &'a Tables,
+        root: &'a Root,
+        moves: PitSet,
+        should_stop: &'a mut dyn FnMut(u64) -> bool,
+    ) -> Option<Self> {
+        let (value, mut meter) = (tables.probe(root.board)?, Meter::new(tables, should_stop));
+        let pits = root.moves().filter(|&pit| moves.contains(pit));
+        let mut moves: Vec<_> = pits.map(|pit| Candidate::new(root, pit, &mut meter)).collect();
+        if root.earlier.is_empty() {
+            moves.iter_mut().for_each(|candidate| candidate.cap(value));
+        }
+        Some(Self { root, chooser: Chooser::new(root), meter, moves })
+    }
+
+    /// Proves the value of each move. They come best first, with no lines. `None` after damage.
+    pub fn value_moves(&mut self) -> Option<Vec<ValuedMove>> {
+        for place in 0..self.moves.len() {
+            self.choose(place);
+        }
+        self.valued_moves()
+    }
+
+    /// Best play from one of the moves, as far as it gets before it is stopped. It is only the move
+    /// itself if that has no exact value, or after damage.
+    pub fn line(&mut self, pit: Pit) -> Vec<Move> {
+        let exact = self.moves.iter().find(|known| known.pit == pit && known.proven.is_exact());
+        let line = exact.map(|&Candidate { likely, .. }| {
+            best_line(self.root, pit, likely, self.chooser.proofs_of(likely), &mut self.meter)
+        });
+        let alone = || vec![Move::new(self.root.board.mover(), pit)];
+        line.filter(|_| !self.meter.has_failed).unwrap_or_else(alone)
+    }
+
+    /// Finds the best of the moves from `place` on, and puts it there.
+    fn choose(&mut self, place: usize) -> Candidate {
+        self.chooser.choose(&mut self.moves[place..], &mut self.meter);
+        self.moves[place]
+    }
+
+    fn valued_moves(&mut self) -> Option<Vec<ValuedMove>> {
+        self.moves.sort_by_key(Candidate::rank);
+        let (stores, mover) = (Lead::in_stores(self.root.board), self.root.board.mover());
+        let valued = self.moves.iter().map(|candidate| {
+            let value = Value::likely(candidate.likely + stores).within(candidate.proven + stores);
+            ValuedMove::new(
+                value.with_source(Source::Tables),
+                vec![Move::new(mover, candidate.pit)],
+            )
+        });
+        (!self.meter.has_failed).then(|| valued.collect())
+    }
 }
 
 /// [`solve`] for the last position of a game, with variations that end where the game would.
@@ -90,23 +144,4 @@ pub(crate) fn solve_game(
         !pv.is_empty()
     });
     Some(solution)
-}
-
-/// Goes on from an exact move while each reply is proven to keep the lead.
-fn principal_variation(root: &Root, first: Candidate, meter: &mut Meter) -> Vec<Move> {
-    let (mut root, mut pv) = (root.clone(), Vec::new());
-    let mut next = Some(first);
-    while let Some(chosen) = next {
-        pv.push(Move::new(root.board.mover(), chosen.pit));
-        if meter.spend(1) {
-            break;
-        }
-        let before = root.board;
-        root.play(chosen.pit);
-        let lead = Lead::of(root.board.captured_since(before)) - chosen.likely;
-        let mut moves: Vec<_> = root.moves().map(|pit| Candidate::new(&root, pit, meter)).collect();
-        Chooser::new(&root).keep(lead, &mut moves, meter);
-        next = moves.into_iter().find(|candidate| candidate.proven.low == lead);
-    }
-    pv
 }

@@ -9,17 +9,18 @@ use std::collections::VecDeque;
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::{Root, meter::Meter};
+use super::{Root, ancestors::ancestors, meter::Meter};
 use crate::{
     endgame::{
         Tables,
         loops::{Graph, Node, PathSearch, Player},
     },
-    game::{Board, Ending, Lead, Pit, ROW_PITS, Span},
+    game::{Board, Ending, Lead, Pit, ROW_PITS, Side, Span},
 };
 
 /// The first step of work, in nodes. Each later one adds half of the work so far.
 const FIRST_STEP: u64 = 64;
+const SMALL_BOARDS: usize = 1 << 13;
 /// About 100 MB.
 const MAX_BOARDS: usize = 1 << 20;
 /// Enough for the largest loop.
@@ -38,9 +39,10 @@ pub(super) enum Finding {
     Likely(Player),
 }
 
-pub(super) struct Region<'a> {
-    root: &'a Root,
-    /// For the root's mover, who is the attacker, from the pits.
+pub(super) struct Region {
+    /// The mover at the first root.
+    attacker: Side,
+    /// For the attacker, from the pits.
     target: Lead,
     /// Boards with a value outside it are decided by that value. It may be empty.
     band: Span,
@@ -57,18 +59,18 @@ pub(super) struct Region<'a> {
     work: u64,
 }
 
-impl<'a> Region<'a> {
-    pub fn new(root: &'a Root, target: Lead, meter: &mut Meter) -> Self {
+impl Region {
+    pub fn new(root: &Root, target: Lead, meter: &mut Meter) -> Self {
         let empty = Span { low: target, high: target - Lead::step(root.board.rules()) };
         Self::with_band(root, target, empty, meter)
     }
 
-    fn with_band(root: &'a Root, target: Lead, band: Span, meter: &mut Meter) -> Self {
+    fn with_band(root: &Root, target: Lead, band: Span, meter: &mut Meter) -> Self {
         let mut graph = Graph::default();
         let sinks = [Player::Attacker, Player::Defender].map(|player| graph.add(player, player));
         graph.decide(sinks.into_iter().zip([Player::Attacker, Player::Defender]));
         let mut region = Self {
-            root,
+            attacker: root.board.mover(),
             target,
             band,
             graph,
@@ -83,11 +85,61 @@ impl<'a> Region<'a> {
         for &board in root.earlier.iter().chain([&root.board]) {
             let value = region.mover(board).orient(meter.probe(board));
             let node = region.add(board, value);
-            region.graph.decide([(node, region.graph.winner_on_repeat(node))]);
-            region.history.push(node);
+            region.add_to_history(node);
             region.band = region.band_with(node, meter.tables);
         }
         region
+    }
+
+    fn add_to_history(&mut self, node: Node) {
+        self.graph.decide([(node, self.graph.winner_on_repeat(node))]);
+        self.history.push(node);
+    }
+
+    /// Whether the board's winner can play on from it by [`proven_move`](Self::proven_move).
+    pub fn has_proof_from(&self, board: Board) -> bool {
+        self.nodes.get(&board).is_some_and(|&node| self.graph.is_derived(node))
+    }
+
+    /// The move that wins for the board's mover, if that has been found.
+    pub fn proven_move(&self, board: Board) -> Option<Pit> {
+        board.moves().nth(self.graph.winning_move(*self.nodes.get(&board)?)?)
+    }
+
+    /// Moves the root on by a ply, and says whether what has been found still holds. The attacker
+    /// must play only moves that this region has proven, or forced ones.
+    pub fn move_to(&mut self, board: Board, tables: &Tables) -> bool {
+        self.searched.clear();
+        self.work = 0;
+        match self.nodes.get(&board) {
+            Some(&node) if self.graph.is_open(node) => {
+                self.add_to_history(node);
+                self.band_with(node, tables) == self.band
+            }
+            _ => self.has_proof_from(board),
+        }
+    }
+
+    /// Works until one of the attacker's `moves` is proven to reach the target, or this root has had
+    /// `most_nodes`.
+    pub fn find_winning_move(
+        &mut self,
+        root: &Root,
+        moves: &[Pit],
+        most_nodes: u64,
+        meter: &mut Meter,
+    ) -> Option<Pit> {
+        while self.work < most_nodes && !self.is_spent() && !meter.is_stopped() {
+            let starts = self.explore(root, moves, meter);
+            if self.is_answered(&starts) {
+                let wins = starts.into_iter().zip(moves);
+                let wins = wins.filter(|&(start, _)| self.winner(start) == Some(Player::Attacker));
+                return wins
+                    .min_by_key(|&(start, _)| self.graph.distance(start))
+                    .map(|(_, &pit)| pit);
+            }
+        }
+        None
     }
 
     /// Whether more work is refused.
@@ -97,25 +149,44 @@ impl<'a> Region<'a> {
 
     /// Takes a step towards proving that one of `moves` reaches the target, or that none does.
     /// Gives a finding on each, unless stopped without a proof.
-    pub fn advance(&mut self, moves: &[Pit], meter: &mut Meter) -> Vec<(Pit, Finding)> {
-        let (began, step) = (meter.nodes, FIRST_STEP.max(self.work / 2));
-        let starts = loop {
-            let starts: Vec<_> =
-                moves.iter().map(|&pit| self.node_after(self.root.board, pit, meter)).collect();
-            match self.work_on(&starts, step, meter) {
-                Ok(()) => break starts,
-                Err(wider) => *self = Self::with_band(self.root, self.target, wider, meter),
-            }
-        };
-        meter.spend(1);
-        self.work += meter.nodes - began;
+    pub fn advance(
+        &mut self,
+        root: &Root,
+        moves: &[Pit],
+        meter: &mut Meter,
+    ) -> Vec<(Pit, Finding)> {
+        let starts = self.explore(root, moves, meter);
+        if !self.is_answered(&starts) && !self.is_small() {
+            self.trust_tables_beyond_ancestors(root, &starts, meter);
+        }
         let mut findings: Vec<_> = starts.iter().map(|&start| self.proof(start)).collect();
-        if !self.is_answered(&starts) && !meter.is_stopped() {
+        if !self.is_answered(&starts) && !meter.is_stopped() && self.is_small() {
             for (finding, guess) in findings.iter_mut().zip(self.guess(&starts)) {
                 finding.get_or_insert(Finding::Likely(guess));
             }
         }
         moves.iter().zip(findings).filter_map(|(&pit, finding)| Some((pit, finding?))).collect()
+    }
+
+    /// Does one step of work, and returns the nodes after `moves`.
+    fn explore(&mut self, root: &Root, moves: &[Pit], meter: &mut Meter) -> Vec<Node> {
+        let (began, step) = (meter.nodes, FIRST_STEP.max(self.work / 2));
+        let starts = loop {
+            let starts: Vec<_> =
+                moves.iter().map(|&pit| self.node_after(root.board, pit, meter)).collect();
+            match self.work_on(&starts, step, meter) {
+                Ok(()) => break starts,
+                Err(wider) => *self = Self::with_band(root, self.target, wider, meter),
+            }
+        };
+        meter.spend(1);
+        self.work += meter.nodes - began;
+        starts
+    }
+
+    /// Whether passes over all its boards are cheap enough for each step.
+    fn is_small(&self) -> bool {
+        self.graph.len() <= SMALL_BOARDS
     }
 
     /// Fails with a wider band if a tangled board shows that this one was too narrow.
@@ -135,7 +206,7 @@ impl<'a> Region<'a> {
                 meter.spend(1);
             }
         }
-        if self.is_answered(starts) || meter.is_stopped() {
+        if self.is_answered(starts) || meter.is_stopped() || !(edge.is_empty() || self.is_small()) {
             return Ok(());
         }
         self.settle(starts);
@@ -190,18 +261,20 @@ impl<'a> Region<'a> {
     fn node_after(&mut self, board: Board, pit: Pit, meter: &mut Meter) -> Node {
         let next = board.play(pit);
         let captured = next.captured_since(board);
-        if captured == 0
-            && let Some(&node) = self.nodes.get(&next)
-        {
-            return node;
-        }
         let value = self.mover(board).orient(Lead::of(captured) - meter.probe(next));
-        let is_in_band = (self.band.low..=self.band.high).contains(&value);
-        if is_in_band && captured == 0 && !next.moves().is_empty() {
-            self.add(next, value)
-        } else {
-            self.sinks[usize::from(value < self.target)]
+        let sink = self.sinks[usize::from(value < self.target)];
+        if captured > 0 || !self.is_in_band(value) {
+            return sink;
         }
+        match self.nodes.get(&next) {
+            Some(&node) => node,
+            None if next.moves().is_empty() => sink,
+            None => self.add(next, value),
+        }
+    }
+
+    fn is_in_band(&self, value: Lead) -> bool {
+        (self.band.low..=self.band.high).contains(&value)
     }
 
     fn add(&mut self, board: Board, value: Lead) -> Node {
@@ -215,7 +288,7 @@ impl<'a> Region<'a> {
     }
 
     fn mover(&self, board: Board) -> Player {
-        if board.mover() == self.root.board.mover() { Player::Attacker } else { Player::Defender }
+        if board.mover() == self.attacker { Player::Attacker } else { Player::Defender }
     }
 
     /// The band that allows for this node having been visited. The strategy for any lead within
@@ -242,6 +315,23 @@ impl<'a> Region<'a> {
         let beyond = open.filter(|node| !leads_back[node.index()]);
         self.graph.decide(beyond.map(|node| self.by_tables(node)).collect::<Vec<_>>());
         self.settle(starts);
+    }
+
+    /// The same before the region is explored. Only without tangled boards is the
+    /// band known so early.
+    fn trust_tables_beyond_ancestors(&mut self, root: &Root, starts: &[Node], meter: &mut Meter) {
+        if meter.tables.layer(root.board.seeds()).has_tangles() {
+            return;
+        }
+        let is_in_band = |board, meter: &mut Meter| {
+            self.is_in_band(self.mover(board).orient(meter.probe(board)))
+        };
+        let Some(leads_back) = ancestors(root, self.graph.len() / 4, is_in_band, meter) else {
+            return;
+        };
+        let open = self.graph.open_region(starts).into_iter();
+        let beyond = open.filter(|node| !leads_back.contains(&self.boards[node.index()].0));
+        self.graph.decide(beyond.map(|node| self.by_tables(node)).collect::<Vec<_>>());
     }
 
     fn search_loops(&mut self, starts: &[Node], step: u64, meter: &mut Meter) {
