@@ -35,6 +35,7 @@ mod game;
 mod notation;
 mod play;
 mod prefetch;
+mod proof;
 mod protocol;
 mod search;
 

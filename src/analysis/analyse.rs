@@ -78,7 +78,7 @@ impl Engine {
         analysis(&self.run(game, limits, self.analysis_options(), control, Some(on_line)))
     }
 
-    /// A fresh search's value of each move, whatever the book says.
+    /// A fresh search's value of each move, whatever the book says. It waits for no table.
     pub(super) fn search_every_move(
         &mut self,
         game: &Game,
@@ -86,7 +86,6 @@ impl Engine {
         control: &Control,
     ) -> Vec<ValuedMove> {
         self.new_game();
-        self.wait_for_tables(game, control);
         let lines = self.run(game, limits, self.analysis_options(), control, None);
         lines.iter().map(Info::valued_move).collect()
     }

@@ -15,4 +15,5 @@ pub use review::{
     Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary, Results, Review,
     ReviewedMove, Scorecard,
 };
+pub(crate) use solve::{Aim, Proven, SolveEvent, Task};
 pub use solve::{Problem, Solution};

@@ -4,6 +4,7 @@ mod analyse;
 mod batch;
 mod bench;
 mod book;
+mod check;
 mod collection;
 mod completions;
 mod console;
@@ -59,6 +60,7 @@ enum Command {
     Convert(convert::Arguments),
     Probe(probe::Arguments),
     Solve(solve::Arguments),
+    Check(check::Arguments),
     Tb(tb::Arguments),
     Match(Box<matches::Arguments>),
     Tally(matches::TallyArguments),
@@ -98,6 +100,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Probe(arguments) => probe::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Tb(arguments) => tb::run(&arguments),
         Command::Match(arguments) => matches::run(&arguments),
         Command::Tally(arguments) => matches::tally(&arguments),

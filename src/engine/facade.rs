@@ -21,6 +21,7 @@ use crate::{
     endgame::{TableError, Tables},
     eval::Network,
     game::{Game, Move, ROW_PITS, Rules},
+    proof::Resources,
     search::{Info, LeadEffort, Limits, OutOfMemory, Search, SearchOptions, TranspositionTable},
 };
 
@@ -172,6 +173,15 @@ impl Engine {
 
     pub(crate) const fn options(&self) -> SearchOptions {
         self.options
+    }
+
+    pub(crate) fn network(&self) -> Arc<Network> {
+        Arc::clone(&self.network)
+    }
+
+    /// What the options `Hash` and `Threads` allow a prover.
+    pub(crate) fn prover_resources(&self) -> Resources {
+        Resources { megabytes: self.tt.megabytes(), threads: self.options.threads }
     }
 
     /// The book, if `OwnBook` is set.

@@ -93,6 +93,13 @@ impl Network {
         Policy::new(logits)
     }
 
+    /// The log-odds, in 64ths, that the mover takes at least each of `targets` of the board's seeds.
+    #[inline]
+    pub(crate) fn odds<const N: usize>(&self, board: Board, targets: [u8; N]) -> [i32; N] {
+        let (hidden, seeds) = (&self.hidden(board), board.seeds());
+        targets.map(|target| self.share(hidden, seeds, target).0)
+    }
+
     pub(crate) fn forecast(&self, board: Board, sharpening: InverseTemperature) -> Forecast {
         self.forecast_from(&self.hidden(board), board.seeds(), sharpening)
     }

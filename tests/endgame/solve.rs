@@ -36,8 +36,17 @@ fn every_move_gets_its_value_and_a_line_that_ends_in_it() {
         assert_eq!(totals(answer).to_string(), format!("[{},{},true]", row[1], row[2]));
         for value in answer["moves"].as_array().unwrap() {
             assert_eq!(value["south"], south_after(row[0], value["line"].as_str().unwrap()));
+            assert_eq!(value["line_cut"], false);
         }
     }
+}
+
+#[test]
+fn a_line_that_stops_early_says_so() {
+    let (home, solve) = (Home::new(), "solve 2-2-1-0-0-3-0-1-0-1-2-0-16-20-N");
+    assert!(!home.run(solve).contains("(cut)"));
+    assert_has(&home.run(&format!("{solve} --nodes 1")), " (cut)\n");
+    assert_eq!(home.json(&format!("{solve} --nodes 1"))["line_cut"], true);
 }
 
 #[test]

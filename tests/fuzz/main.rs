@@ -195,3 +195,40 @@ fn table_files() {
     let option = ["TablePath", "tables"];
     fuzz_file(&home, "tables/awari-09.tb", option, start.with_rules(Rules::Awari), 200);
 }
+
+/// Mutants of a file that `words` reads get right checksums. It must accept some, and crash on none.
+fn fuzz_command(home: &Home, name: &str, words: &str, check: impl Fn(&str)) {
+    let (sample, mut accepted) = (home.bytes(name), 0);
+    for mut bytes in mutants(&[&sample], 150) {
+        if let Some(body) = bytes.len().checked_sub(64) {
+            bytes[16..24].copy_from_slice(&(body as u64).to_le_bytes());
+            reseal(&mut bytes);
+        }
+        home.write(name, bytes);
+        let ran = home.feed(words, "");
+        assert!(matches!(ran.code, Some(0 | 1)), "{}", ran.err);
+        if ran.code == Some(0) {
+            check(&ran.out);
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 0);
+}
+
+const ABOVE_THE_TABLES: &str = "1-0-2-1-3-1-2-0-1-3-1-1-16-16-S --moves Ac --threads 1 --result";
+
+#[test]
+fn proofs() {
+    let home = Home::new();
+    home.run(&format!("solve {ABOVE_THE_TABLES} --infinite --proof proof"));
+    fuzz_command(&home, "proof", "check proof", |out| assert!(out.contains("sound")));
+}
+
+#[test]
+fn checkpoints_of_the_prover() {
+    let (home, solve) = (Home::new(), format!("solve {ABOVE_THE_TABLES} --checkpoint saved"));
+    home.run(&format!("{solve} --nodes 200"));
+    fuzz_command(&home, "saved", &format!("{solve} --nodes 1000"), |out| {
+        assert!(out.contains("roven:"))
+    });
+}

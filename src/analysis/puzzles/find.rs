@@ -41,7 +41,9 @@ impl Engine {
     pub fn puzzles(&mut self, game: &Game, limits: &Limits, control: &Control) -> Vec<Puzzle> {
         let tables = &self.open_tables(game.start().rules(), |_| {});
         let proof_nodes = limits.nodes.unwrap_or(DEFAULT_PROOF_NODES);
-        let mut finder = Finder { engine: self, judge: Judge { tables, proof_nodes, control } };
+        let network = &self.network();
+        let mut finder =
+            Finder { engine: self, judge: Judge { tables, network, proof_nodes, control } };
         let plies = game.first_end().map_or(game.positions().len(), |(plies, _)| plies);
         // The middle of one solution is no new puzzle.
         let (mut puzzles, mut shown) = (Vec::new(), FxHashSet::default());

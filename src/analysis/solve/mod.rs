@@ -1,10 +1,15 @@
-//! The result of a position with best play: exact inside the tables, and bounded beyond them.
+//! The result of a position with best play: exact inside the tables, and proven as far as it can be
+//! beyond them.
 
+mod beyond;
+mod budget;
 mod problem;
-mod prover;
+mod proven;
 mod solution;
 mod solver;
+mod task;
 
 pub use problem::Problem;
-pub(super) use prover::prove_reaches;
+pub(crate) use proven::Proven;
 pub use solution::Solution;
+pub(crate) use task::{Aim, SolveEvent, Task};

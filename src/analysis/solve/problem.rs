@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::{
-    game::{Game, Lead, Position, Side, Total},
+    game::{Game, Lead, Position, Side, Span, Total},
     notation::{
         Note, ReadError, ReadOptions, Setup, play_line, read_noted_moves, read_noted_position,
     },
@@ -47,6 +47,23 @@ impl Problem {
         let from_pits = lead - Lead::in_stores(board);
         let own_lead = if side == board.mover() { from_pits } else { -from_pits };
         Total::of(self.stores()[side as usize], board.seeds(), own_lead)
+    }
+
+    /// The seeds that `side` is sure of, when the mover's final lead is within `bounds`.
+    pub(crate) fn least_total(&self, bounds: Span, side: Side) -> Total {
+        self.total(bounds.low, side).min(self.total(bounds.high, side))
+    }
+
+    /// The mover's final leads, with the made-up seeds, that are a win, a draw and a loss without them.
+    pub(super) fn results(&self) -> Vec<Span> {
+        let board = self.position().board();
+        let (even, step) =
+            (Lead::in_stores(board) - self.lead_in_stores(), Lead::step(board.rules()));
+        let can_draw = even.0 % step.0 == 0;
+        let margin = if can_draw { step } else { Lead(1) };
+        let decisive =
+            [Span { low: even + margin, ..Span::ANY }, Span { high: even - margin, ..Span::ANY }];
+        decisive.into_iter().chain(can_draw.then_some(Span::exactly(even))).collect()
     }
 
     /// The mover's, without the seeds that were made up.

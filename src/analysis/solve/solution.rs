@@ -2,34 +2,30 @@
 
 use serde::{Serialize, Serializer};
 
-use super::Problem;
+use super::{
+    Problem,
+    proven::{Proven, Seeds},
+};
 use crate::{
-    endgame::TableError,
-    game::{Certainty, Lead, Move, Side, Source, Total, Value, ValuedMove},
+    endgame::{Root, TableError},
+    game::{Certainty, Lead, Move, Side, Source, Span, Total, Value, ValuedMove},
     notation::joined,
+    proof::Proof,
 };
 
 /// What is proven and what is estimated of a position. Its JSON is that of `bonduc solve`.
 #[derive(Clone, Debug)]
 pub struct Solution {
-    problem: Problem,
-    value: Value,
-    moves: Vec<ValuedMove>,
-    is_inside_tables: bool,
-    bad_table: Option<TableError>,
+    pub(super) problem: Problem,
+    pub(super) value: Value,
+    pub(super) moves: Vec<ValuedMove>,
+    pub(super) is_inside_tables: bool,
+    pub(super) bad_table: Option<TableError>,
+    pub(super) nodes: u64,
+    pub(crate) proof: Option<Proof>,
 }
 
 impl Solution {
-    pub(super) const fn new(
-        problem: Problem,
-        value: Value,
-        moves: Vec<ValuedMove>,
-        is_inside_tables: bool,
-        bad_table: Option<TableError>,
-    ) -> Self {
-        Self { problem, value, moves, is_inside_tables, bad_table }
-    }
-
     /// What was solved.
     pub const fn problem(&self) -> &Problem {
         &self.problem
@@ -57,18 +53,30 @@ impl Solution {
 
     /// The seeds that `side` is proven to get at least.
     pub fn least_total(&self, value: Value, side: Side) -> Total {
-        let proven = value.proven();
-        self.problem.total(proven.low, side).min(self.problem.total(proven.high, side))
+        self.problem.least_total(value.proven(), side)
     }
 
-    /// The winner, or `None` for a draw, if that is proven.
-    pub(crate) fn proven_winner(&self, value: Value) -> Option<Option<Side>> {
-        let [worst, best] = [value.proven().low, value.proven().high].map(|lead| {
-            let [south, north] =
-                [Side::South, Side::North].map(|side| self.problem.total(lead, side));
-            (south != north).then_some(if south > north { Side::South } else { Side::North })
-        });
-        (worst == best).then_some(worst)
+    pub(crate) fn proven(&self, value: Value) -> Proven {
+        Proven::new(&self.problem, value.proven())
+    }
+
+    /// Whether `line` stops short of the game's end, or `value` is not the exact one that it ends in.
+    pub fn is_cut(&self, value: Value, line: &[Move]) -> bool {
+        let mut end = Root::of(self.problem.game());
+        for chosen in line {
+            if chosen.side() != end.board.mover() || !end.moves().contains(chosen.pit()) {
+                return true;
+            }
+            end.play(chosen.pit());
+        }
+        let lead = end.ending().map(|from_pits| from_pits + Lead::in_stores(end.board));
+        let lead = lead.map(|lead| if line.len().is_multiple_of(2) { lead } else { -lead });
+        lead.map(Span::exactly) != Some(value.proven())
+    }
+
+    /// The nodes that the prover took: none inside the tables.
+    pub const fn nodes(&self) -> u64 {
+        self.nodes
     }
 
     /// The seeds to which tables would have to reach to make every value exact, if they don't.
@@ -85,21 +93,14 @@ impl Solution {
 
     fn totals(&self, value: Value, pv: &[Move]) -> Totals {
         let [south, north] = [Side::South, Side::North].map(|side| Seeds(self.total(value, side)));
-        let [south_at_least, north_at_least] =
-            [Side::South, Side::North].map(|side| Seeds(self.least_total(value, side)));
-        let result = self.proven_winner(value).map(|winner| match winner {
-            Some(Side::South) => "south",
-            Some(Side::North) => "north",
-            None => "draw",
-        });
-        let (exact, line) = (value.certainty() == Certainty::Exact, joined(pv));
         Totals {
-            exact,
+            exact: value.certainty() == Certainty::Exact,
             south,
             north,
-            proven: Proven { south_at_least, north_at_least, result },
+            proven: self.proven(value),
             source: value.source(),
-            line,
+            line: joined(pv),
+            line_cut: self.is_cut(value, pv),
         }
     }
 }
@@ -109,6 +110,7 @@ struct Fields {
     position: String,
     #[serde(flatten)]
     totals: Totals,
+    nodes: u64,
     moves: Vec<MoveFields>,
     #[serde(skip_serializing_if = "Option::is_none")]
     bad_table: Option<String>,
@@ -129,25 +131,7 @@ struct Totals {
     proven: Proven,
     source: Source,
     line: String,
-}
-
-#[derive(Serialize)]
-struct Proven {
-    south_at_least: Seeds,
-    north_at_least: Seeds,
-    result: Option<&'static str>,
-}
-
-/// A whole number, unless it ends in a half.
-struct Seeds(Total);
-
-impl Serialize for Seeds {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.halves() % 2 {
-            0 => serializer.serialize_u8(self.0.halves() / 2),
-            _ => serializer.serialize_f64(self.0.into()),
-        }
-    }
+    line_cut: bool,
 }
 
 impl Serialize for Solution {
@@ -158,6 +142,7 @@ impl Serialize for Solution {
         });
         let (position, totals) = (self.problem.to_string(), self.totals(self.value, self.pv()));
         let bad_table = self.bad_table().map(TableError::to_string);
-        Fields { position, totals, moves: moves.collect(), bad_table }.serialize(serializer)
+        Fields { position, totals, nodes: self.nodes, moves: moves.collect(), bad_table }
+            .serialize(serializer)
     }
 }

@@ -1,15 +1,14 @@
 //! Solving: by the tables where they reach, and otherwise by proofs and the engine's estimates.
 
-use std::{cmp::Reverse, time::Duration};
+use std::time::Duration;
 
-use web_time::Instant;
-
-use super::{Problem, Solution, prover};
+use super::{Aim, Problem, Solution, SolveEvent, Task, beyond::Beyond, budget::Budget};
 use crate::{
     control::Control,
-    endgame::{self, Question, Root, Tables},
+    endgame::{Root, Solver, Tables},
     engine::Engine,
-    game::{Lead, Move, Pit, ROW_PITS, Source, Span, Value, ValuedMove},
+    game::{Certainty, Lead, Move, Pit, Source, Value, ValuedMove},
+    proof::Prover,
     search::Limits,
 };
 
@@ -20,8 +19,9 @@ const TIME_BEYOND_TABLES: Duration = Duration::from_secs(2);
 impl Engine {
     /// Proves what it can of a position and of each move, and estimates the rest.
     ///
-    /// Of `limits` it heeds the time for the move. Without one it takes up to a minute inside the
-    /// tables, where it mostly needs a moment, and two seconds beyond them. Before that it
+    /// It proves the result first, and then narrows the score, within the options `Hash` and `Threads`.
+    /// Of `limits` it heeds the time for the move, the nodes and `infinite`. With none it takes up to a
+    /// minute inside the tables, where it mostly needs a moment, and two seconds beyond them. Before that it
     /// waits until the tables of format 1 that it needs have been checked.
     ///
     /// ```
@@ -34,132 +34,133 @@ impl Engine {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn solve(&mut self, problem: &Problem, limits: &Limits, control: &Control) -> Solution {
-        let opened = self.wait_for_tables(problem.game(), control);
-        loop {
-            let tables = opened.for_search();
-            let solution = self.solve_with(&tables, problem, limits, control);
-            // If a layer was lost on the way, start again without it.
-            tables.notice_changes();
-            if !tables.has_damaged_layer()
-                && let Some(solution) = solution
-            {
-                return solution;
-            }
-        }
+        self.solve_task(Task::new(problem, limits, self.prover_resources()), control, &mut |_| {})
     }
 
-    /// `None` if the tables hold the root but turn out to be damaged.
-    fn solve_with(
+    /// [`solve`](Self::solve), but it ends once it has proven a win, a draw or a loss, and proves no line.
+    pub fn solve_result(
         &mut self,
-        tables: &Tables,
         problem: &Problem,
         limits: &Limits,
         control: &Control,
-    ) -> Option<Solution> {
-        let root = Root::of(problem.game());
-        let entry = tables.probe(root.board);
-        let usual = if entry.is_some() { TIME_INSIDE_TABLES } else { TIME_BEYOND_TABLES };
-        let time = limits.move_time.unwrap_or(usual);
-        let solver = Solver { tables, root: &root, control, started: Instant::now(), time };
-
-        let moves = match solver.by_tables() {
-            Some(moves) => moves,
-            None if tables.has_damaged_layer() => return None,
-            None => solver.by_search(self, problem),
+    ) -> Solution {
+        let task = Task {
+            aim: Aim::Result,
+            lines: 0,
+            ..Task::new(problem, limits, self.prover_resources())
         };
-        let exact = |from_pits| Value::exact(from_pits + Lead::in_stores(root.board));
-        let value = match (root.ending(), entry) {
-            (Some(lead), _) => exact(lead),
-            (None, Some(lead)) if root.earlier.is_empty() => {
-                exact(lead).with_source(Source::Tables)
-            }
-            _ => moves[0].value.among(moves.iter().map(|valued| Some(valued.value))),
-        };
-        let bad_table = tables.bad_file_for(root.board.seeds()).cloned();
-        Some(Solution::new(problem.clone(), value, moves, entry.is_some(), bad_table))
-    }
-}
-
-struct Solver<'a> {
-    tables: &'a Tables,
-    root: &'a Root,
-    control: &'a Control,
-    started: Instant,
-    time: Duration,
-}
-
-impl Solver<'_> {
-    fn is_past(&self, time: Duration) -> bool {
-        self.control.is_stopped() || self.started.elapsed() >= time
+        self.solve_task(task, control, &mut |_| {})
     }
 
-    fn by_tables(&self) -> Option<Vec<ValuedMove>> {
-        let question = Question { moves: self.root.moves(), multi_pv: ROW_PITS };
-        Some(endgame::solve(self.tables, self.root, question, |_| self.is_past(self.time))?.moves)
-    }
-
-    /// Half of the time goes to proofs, and the rest to the engine.
-    fn by_search(&self, engine: &mut Engine, problem: &Problem) -> Vec<ValuedMove> {
-        let board = self.root.board;
-        let bounds = prover::prove(self.tables, self.root, || self.is_past(self.time / 2));
-        let is_open = bounds.iter().any(|(_, proven)| !proven.is_exact());
-        let estimates = if is_open { self.estimates(engine, problem) } else { Vec::new() };
-        let value_move = |(pit, proven): (Pit, Span)| {
-            let first = Move::new(board.mover(), pit);
-            let estimate = estimates.iter().find(|estimate| estimate.first() == first).cloned();
-            let ValuedMove { value, pv, .. } =
-                estimate.unwrap_or_else(|| ValuedMove::new(Value::likely(proven.low), vec![first]));
-            let lead = nearest_lead(value.hundredths(), proven, Lead::step(board.rules()));
-            let rounded = Value::estimate(100 * i32::from(lead.0), value.chances()).within(proven);
-            let (rounded, pv) = if proven.is_exact() {
-                (Value::exact(lead), self.exact_pv(pit, lead))
-            } else {
-                (rounded, pv)
+    pub(crate) fn solve_task(
+        &mut self,
+        mut task: Task<'_>,
+        control: &Control,
+        on_event: &mut dyn FnMut(SolveEvent<'_>),
+    ) -> Solution {
+        let opened = self.wait_for_tables(task.problem.game(), control);
+        let root = Root::of(task.problem.game());
+        loop {
+            let tables = &opened.for_search();
+            let entry = tables.probe(root.board);
+            let usual = if entry.is_some() { TIME_INSIDE_TABLES } else { TIME_BEYOND_TABLES };
+            let job =
+                Job { task, root: &root, tables, budget: Budget::new(task.limits, usual, control) };
+            let solution = match entry {
+                Some(entry) => job.inside_tables(entry, self, on_event),
+                None => Some(job.beyond_tables(self, on_event)),
             };
-            (Reverse((lead, proven.is_exact(), value.hundredths())), ValuedMove::new(rounded, pv))
-        };
-        let mut moves: Vec<_> = bounds.into_iter().map(value_move).collect();
-        moves.sort_by_key(|(rank, _)| *rank);
-        moves.into_iter().map(|(_, valued)| valued).collect()
-    }
-
-    /// Follows a move that is proven to be worth `lead`, while the replies can be proven too.
-    fn exact_pv(&self, first: Pit, mut lead: Lead) -> Vec<Move> {
-        let (mut root, mut pv, mut next) = (self.root.clone(), Vec::new(), Some(first));
-        while let Some(pit) = next {
-            pv.push(Move::new(root.board.mover(), pit));
-            root.play(pit);
-            lead = -lead;
-            let question = Question { moves: root.moves(), multi_pv: 1 };
-            let should_stop = || self.is_past(self.time);
-            if let Some(rest) = endgame::solve(self.tables, &root, question, |_| should_stop()) {
-                let best = rest.moves.into_iter().find(|best| best.value.proven().low == lead);
-                pv.extend(best.into_iter().flat_map(|best| best.pv));
-                break;
+            // If a layer was lost on the way, start again without it.
+            tables.notice_changes();
+            match solution {
+                Some(solution) if !tables.has_damaged_layer() => return solution,
+                _ => task.checkpoint = None,
             }
-            next = prover::keeping_move(self.tables, &root, lead, should_stop);
         }
-        pv
-    }
-
-    /// The engine's value of each move, for the problem's own stores.
-    fn estimates(&self, engine: &mut Engine, problem: &Problem) -> Vec<ValuedMove> {
-        let game = problem.running_game();
-        let shift = Lead::in_stores(self.root.board) - Lead::in_stores(game.position().board());
-        let limits = Limits::move_time(self.time.saturating_sub(self.started.elapsed()));
-        let shifted = |valued: &ValuedMove| {
-            let hundredths = valued.value.hundredths() + 100 * i32::from(shift.0);
-            ValuedMove {
-                value: Value::estimate(hundredths, valued.value.chances()),
-                ..valued.clone()
-            }
-        };
-        engine.search_every_move(&game, &limits, self.control).iter().map(shifted).collect()
     }
 }
 
-/// The possible lead within `span` that is nearest to an estimate.
-fn nearest_lead(hundredths: i32, span: Span, step: Lead) -> Lead {
-    let leads = (span.low.0..=span.high.0).step_by(step.0.unsigned_abs().into());
-    leads.min_by_key(|&lead| (100 * i32::from(lead) - hundredths).abs()).map_or(span.low, Lead)
+/// One attempt at a task, with one set of tables.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    task: Task<'a>,
+    root: &'a Root,
+    tables: &'a Tables,
+    budget: Budget<'a>,
+}
+
+impl Job<'_> {
+    /// `None` if the tables turn out to be damaged.
+    fn inside_tables(
+        self,
+        entry: Lead,
+        engine: &Engine,
+        on_event: &mut dyn FnMut(SolveEvent<'_>),
+    ) -> Option<Solution> {
+        let Self { root, tables, budget, .. } = self;
+        let should_stop = &mut |nodes| budget.is_spent(nodes);
+        let mut solver = Solver::new(tables, root, root.moves(), should_stop)?;
+        let moves = solver.value_moves()?;
+        let exact = |from_pits| Value::exact(from_pits + Lead::in_stores(root.board));
+        let value = match root.ending() {
+            Some(lead) => exact(lead),
+            None if root.earlier.is_empty() => exact(entry).with_source(Source::Tables),
+            None => moves[0].value.among(moves.iter().map(|valued| Some(valued.value))),
+        };
+        let mut solution = Solution { is_inside_tables: true, ..self.solution(value, moves) };
+        on_event(SolveEvent::Values(&solution));
+        self.add_lines(&mut solution, |pit, _| solver.line(pit));
+        if self.task.wants_proof {
+            let network = engine.network();
+            let prover = Prover::new(root, tables, &network, self.task.resources);
+            let mut beyond = Beyond { task: self.task, root, tables, budget, prover };
+            beyond.prove_position(on_event);
+            solution.proof = beyond.proof();
+        }
+        Some(solution)
+    }
+
+    fn beyond_tables(
+        self,
+        engine: &mut Engine,
+        on_event: &mut dyn FnMut(SolveEvent<'_>),
+    ) -> Solution {
+        let (Self { task, root, tables, budget }, network) = (self, engine.network());
+        let mut prover = Prover::new(root, tables, &network, task.resources);
+        task.checkpoint.inspect(|checkpoint| prover.resume(checkpoint));
+        let mut beyond = Beyond { task, root, tables, budget, prover };
+        beyond.prove_position(on_event);
+        let proof = task.wants_proof.then(|| beyond.proof()).flatten();
+        beyond.prove_moves(on_event);
+        on_event(SolveEvent::Rest(&beyond.prover));
+        let (value, moves) = beyond.values(engine);
+        let mut solution =
+            Solution { nodes: beyond.prover.nodes(), proof, ..self.solution(value, moves) };
+        on_event(SolveEvent::Values(&solution));
+        self.add_lines(&mut solution, |pit, lead| beyond.line(pit, lead));
+        solution
+    }
+
+    fn solution(self, value: Value, moves: Vec<ValuedMove>) -> Solution {
+        let bad_table = self.tables.bad_file_for(self.root.board.seeds()).cloned();
+        let problem = self.task.problem.clone();
+        Solution {
+            problem,
+            value,
+            moves,
+            is_inside_tables: false,
+            bad_table,
+            nodes: 0,
+            proof: None,
+        }
+    }
+
+    /// `line` gives best play from an exact move with its lead.
+    fn add_lines(self, solution: &mut Solution, mut line: impl FnMut(Pit, Lead) -> Vec<Move>) {
+        let wanted = solution.moves.iter_mut().take(self.task.lines);
+        for valued in wanted.filter(|valued| valued.value.certainty() == Certainty::Exact) {
+            let pv = line(valued.first().pit(), valued.value.proven().low);
+            *valued = ValuedMove::new(valued.value, pv);
+        }
+    }
 }

@@ -3,41 +3,49 @@
 use std::fmt;
 
 use crate::{
-    analysis::Solution,
+    analysis::{Aim, Solution},
     game::{Certainty, Side, Value},
     notation::joined,
 };
 
 const SIDES: [Side; 2] = [Side::South, Side::North];
 
-/// With the command that would make it exact.
-pub(super) struct Text<'a>(pub &'a Solution, pub Option<String>);
+/// What can be shown before there is a line.
+pub(super) struct Values<'a>(pub &'a Solution, pub Aim);
 
-impl fmt::Display for Text<'_> {
+impl fmt::Display for Values<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self(solution, build), value) = (self, self.0.value());
-        let [south, north] = SIDES.map(|side| solution.total(value, side));
+        let (&Self(solution, aim), value) = (self, self.0.value());
+        let ([south, north], proven) =
+            (SIDES.map(|side| solution.total(value, side)), solution.proven(value));
         writeln!(f, "Position:  {}", solution.problem())?;
-        let result = match solution.proven_winner(value) {
-            Some(Some(winner)) => format!("{winner} wins"),
-            Some(None) => "a draw".to_owned(),
-            None => "the result is open".to_owned(),
-        };
+        if aim == Aim::Result {
+            let label = if proven.result.is_some() { "Proven:" } else { "Unproven:" };
+            return writeln!(f, "{label:10} {}", proven.result_in_words());
+        }
         if value.certainty() == Certainty::Exact {
-            writeln!(f, "Exact:     South {south}, North {north}: {result}")?;
+            writeln!(f, "Exact:     South {south}, North {north}: {}", proven.result_in_words())?;
         } else {
-            let least =
-                SIDES.map(|side| format!("{side} at least {}", solution.least_total(value, side)));
-            writeln!(f, "Proven:    {}: {result}", least.join(", "))?;
+            writeln!(f, "Proven:    {proven}")?;
             writeln!(f, "Estimated: South {south}, North {north}")?;
         }
+        solution.moves().iter().try_for_each(|valued| {
+            writeln!(f, "Move {}:    {}", valued.first(), totals(solution, valued.value()))
+        })
+    }
+}
+
+/// The rest, with the command that would make it exact.
+pub(super) struct Line<'a>(pub &'a Solution, pub Option<String>);
+
+impl fmt::Display for Line<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(solution, build) = self;
         if solution.moves().is_empty() {
             return writeln!(f, "The game is over.");
         }
-        writeln!(f, "Line:      {}", joined(solution.pv()))?;
-        for valued in solution.moves() {
-            writeln!(f, "Move {}:    {}", valued.first(), totals(solution, valued.value()))?;
-        }
+        let cut = if solution.is_cut(solution.value(), solution.pv()) { " (cut)" } else { "" };
+        writeln!(f, "Line:      {}{cut}", joined(solution.pv()))?;
         if let Some(error) = solution.bad_table() {
             writeln!(
                 f,

@@ -4,6 +4,7 @@ mod fit;
 mod flags;
 mod new;
 mod play;
+mod sizes;
 
 /// Make self-play data and train networks on it
 #[derive(clap::Args)]
@@ -17,11 +18,13 @@ enum Command {
     New(new::Arguments),
     Play(play::Arguments),
     Fit(fit::Arguments),
+    Sizes(sizes::Arguments),
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     match &arguments.command {
         Command::New(arguments) => new::run(arguments),
+        Command::Sizes(arguments) => sizes::run(arguments),
         Command::Play(arguments) => {
             arguments.common.threads.pool()?.install(|| play::run(arguments))
         }

@@ -1,0 +1,97 @@
+//! `bonduc check`
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use anyhow::{Context, bail, ensure};
+use indicatif::HumanCount;
+use serde::Serialize;
+
+use super::{
+    interruption,
+    progress::Progress,
+    shared::RulesFlag,
+    tb::{TableFlags, wait_for},
+};
+use crate::{
+    analysis::{Problem, Proven},
+    notation::joined,
+    proof::{Flaw, Proof, check},
+    system::map,
+};
+
+/// Verify a proof from solve --proof, with only the rules and the tables
+#[derive(clap::Args)]
+#[command(after_help = "Example: bonduc check game.proof")]
+pub(super) struct Arguments {
+    /// The proof
+    file: PathBuf,
+    /// Write a JSON object
+    #[arg(long)]
+    json: bool,
+    /// The folder of tables [default: bonduc/tables in your data directory]
+    #[arg(long, value_name = "D")]
+    dir: Option<PathBuf>,
+}
+
+/// What a sound proof says.
+#[derive(Serialize)]
+struct Verdict {
+    rules: &'static str,
+    start: String,
+    moves: String,
+    position: String,
+    proven: Proven,
+    boards: usize,
+    table_seeds: u8,
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let proof = Proof::decode(map(&arguments.file)?)?;
+    verify(&proof, arguments).with_context(|| arguments.file.display().to_string())?;
+    let game = &proof.game;
+    let verdict = Verdict {
+        rules: game.start().rules().name(),
+        start: game.start().to_string(),
+        moves: joined(game.moves()),
+        position: game.position().to_string(),
+        proven: Proven::new(&Problem::from(game.clone()), proof.span()),
+        boards: proof.boards(),
+        table_seeds: proof.table_seeds,
+    };
+    let output =
+        if arguments.json { serde_json::to_string(&verdict)? + "\n" } else { verdict.text() };
+    Ok(io::stdout().write_all(output.as_bytes())?)
+}
+
+fn verify(proof: &Proof, arguments: &Arguments) -> anyhow::Result<()> {
+    let rules = RulesFlag { rules: proof.game.start().rules() };
+    let (flags, seeds) = (TableFlags { dir: arguments.dir.clone(), rules }, proof.table_seeds);
+    let (tables, control) = (flags.open().0, interruption::catch()?);
+    wait_for(&tables, seeds, &control)?;
+    let command = flags.build_command(seeds);
+    ensure!(tables.max_seeds() >= seeds, "it needs tables to {seeds} seeds; run: {command}");
+    let progress = Progress::new("checking the proof");
+    let verdict = check(proof, &tables, &progress.follow(control));
+    tables.notice_changes();
+    match (verdict, tables.bad_file_for(seeds)) {
+        (_, Some(error)) => bail!("it can't be checked: {error}"),
+        (Err(refusal), _) if refusal.flaw == Flaw::Stopped => bail!(refusal.flaw),
+        (verdict, _) => verdict.context("refused"),
+    }
+}
+
+impl Verdict {
+    fn text(&self) -> String {
+        let Self { rules, start, moves, position, proven, boards, table_seeds } = self;
+        let history =
+            if moves.is_empty() { String::new() } else { format!("History:   {start} {moves}\n") };
+        let boards = HumanCount(*boards as u64);
+        format!(
+            "Position:  {position}\n{history}Proven:    {proven}\n\
+             The proof is sound: {boards} boards, with {rules} tables to {table_seeds} seeds.\n"
+        )
+    }
+}

@@ -1,0 +1,36 @@
+//! `bonduc train sizes`
+
+use std::path::PathBuf;
+
+use super::flags::Common;
+use crate::{
+    cli::{interruption, outputs::check_place, progress::Progress},
+    eval::Network,
+    proof::Sizes,
+    system::write_stored,
+    training::train_sizes,
+};
+
+/// Train the prover's estimate of a proof's size, on one thread
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The file to write. The program is built with assets/proof-sizes.net
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Boards to learn from
+    #[arg(long, value_name = "N", default_value_t = 2_000_000)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    samples: u64,
+    #[command(flatten)]
+    common: Common,
+}
+
+pub(super) fn run(Arguments { out, samples, common }: &Arguments) -> anyhow::Result<()> {
+    check_place(out)?;
+    let (network, tables) = (Network::new(&common.parameters()?), common.tables()?);
+    let progress = Progress::new("training");
+    let control = progress.follow(interruption::catch()?);
+    let sizes = train_sizes(&tables, &network, *samples, common.seed, &control)?;
+    tables.ensure_sound()?;
+    Ok(write_stored(out, Sizes::FORMAT, |file| sizes.write_body(file))?)
+}

@@ -1,0 +1,79 @@
+//! What a prover has learnt, stored so that a later run can go on from there.
+
+use std::io::{self, Write};
+
+use super::{Prover, file::game_bytes, memory::Slot};
+use crate::{
+    format::{FileError, FileErrorKind, Format, NamedBytes, Stored},
+    game::Game,
+};
+
+/// Goals that took under 16 nodes are most of the memory, and are quickly found again.
+const LEAST_EFFORT: u8 = 5;
+const SLOT_BYTES: usize = 12;
+
+/// Its body is the game as in a proof, the nodes so far, and the slots of the memory.
+pub(crate) struct Checkpoint {
+    file: Stored,
+    /// Where the nodes are in the body.
+    after_game: usize,
+}
+
+impl Checkpoint {
+    pub const FORMAT: Format = Format { kind: *b"PCKP", version: 1, name: "prover's checkpoint" };
+
+    /// It must be for `game`, since what is proven holds only under one history.
+    pub fn decode(file: NamedBytes, game: &Game) -> Result<Self, FileError> {
+        let (file, game) = (Stored::new(file, Self::FORMAT)?.into_memory(), game_bytes(game));
+        file.check()?;
+        let Some(rest) = file.body().strip_prefix(&game[..]) else {
+            let complaint = "the checkpoint of another position".to_owned();
+            return Err(file.error(FileErrorKind::Unsuitable(complaint)));
+        };
+        let is_whole = rest.len() % SLOT_BYTES == size_of::<u64>();
+        let checkpoint = Self { file, after_game: game.len() };
+        if !is_whole || checkpoint.contents().1.any(|slot| slot.entry().cost.is_nan()) {
+            return Err(checkpoint.file.error(FileErrorKind::Damaged("an entry is impossible")));
+        }
+        Ok(checkpoint)
+    }
+
+    /// A name that tells the checkpoints of different games apart.
+    pub fn file_name(game: &Game) -> String {
+        format!("{}-{:08x}.checkpoint", game.position(), crc32fast::hash(&game_bytes(game)))
+    }
+
+    /// The nodes that it took.
+    pub fn nodes(&self) -> u64 {
+        self.contents().0
+    }
+
+    fn contents(&self) -> (u64, impl ExactSizeIterator<Item = Slot>) {
+        let body = &self.file.body()[self.after_game..];
+        let (nodes, slots) = body.split_first_chunk().expect("its length was checked");
+        let slot = |&[board @ .., a, b, c, d]: &[u8; SLOT_BYTES]| {
+            Slot(u64::from_le_bytes(board), u32::from_le_bytes([a, b, c, d]))
+        };
+        (u64::from_le_bytes(*nodes).min(u64::MAX / 2), slots.as_chunks().0.iter().map(slot))
+    }
+}
+
+impl Prover<'_> {
+    /// The body of a [`Checkpoint`]. `game` is the one that the root is of.
+    pub fn write_checkpoint(&self, game: &Game, file: &mut dyn Write) -> io::Result<()> {
+        file.write_all(&game_bytes(game))?;
+        file.write_all(&self.nodes.to_le_bytes())?;
+        let mut slots = self.memory.slots().filter(|slot| slot.entry().effort >= LEAST_EFFORT);
+        slots.try_for_each(|Slot(board, entry)| {
+            file.write_all(&board.to_le_bytes())?;
+            file.write_all(&entry.to_le_bytes())
+        })
+    }
+
+    pub fn resume(&mut self, checkpoint: &Checkpoint) {
+        let (nodes, slots) = checkpoint.contents();
+        self.nodes = nodes;
+        self.memory.grow_to_hold(nodes);
+        slots.for_each(|slot| self.memory.put(slot));
+    }
+}

@@ -1,0 +1,131 @@
+//! A proof as it is stored. docs/proofs.md lays the file out.
+
+use std::io::{self, Write};
+
+use super::Claim;
+use crate::{
+    format::{FileError, FileErrorKind, Format, NamedBytes, Stored},
+    game::{ALL_SEEDS, Game, Lead, Move, Pit, PitSet, Position, Rules, Side, Span},
+};
+
+/// Claims about the last position of a game, each with the strategy that proves it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Proof {
+    pub game: Game,
+    /// A capture that leaves this many seeds or fewer leads to a leaf.
+    pub table_seeds: u8,
+    pub strategies: Vec<Strategy>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Strategy {
+    pub claim: Claim,
+    /// The moves to follow from each board that is no leaf, in the order that a depth-first walk
+    /// first comes to them. Bit 0 is the mover's first pit.
+    pub branches: Vec<u8>,
+}
+
+pub(super) fn branch(pits: PitSet) -> u8 {
+    pits.map(|pit| 1 << pit.index()).sum()
+}
+
+impl Proof {
+    pub const FORMAT: Format = Format { kind: *b"PROF", version: 1, name: "proof" };
+
+    /// The final leads of the position's mover that its claims allow.
+    pub fn span(&self) -> Span {
+        let board = self.game.position().board();
+        let (any, step) =
+            (Span::any(board.seeds()) + Lead::in_stores(board), Lead::step(board.rules()));
+        let narrow = |span: Span, &Strategy { claim, .. }| {
+            let lead = claim.lead + Lead(claim.lead.0.rem_euclid(step.0));
+            span.meet(Claim { lead, ..claim }.span(board.mover())).unwrap_or(span)
+        };
+        self.strategies.iter().fold(any, narrow)
+    }
+
+    /// The boards that are no leaves.
+    pub fn boards(&self) -> usize {
+        self.strategies.iter().map(|strategy| strategy.branches.len()).sum()
+    }
+
+    pub fn write_body(&self, file: &mut dyn Write) -> io::Result<()> {
+        file.write_all(&game_bytes(&self.game))?;
+        file.write_all(&[self.table_seeds, self.strategies.len() as u8])?;
+        self.strategies.iter().try_for_each(|Strategy { claim, branches }| {
+            file.write_all(&[claim.claimant as u8, claim.lead.halves_taken(ALL_SEEDS)])?;
+            file.write_all(&(branches.len() as u64).to_le_bytes())?;
+            file.write_all(branches)
+        })
+    }
+
+    pub fn decode(file: NamedBytes) -> Result<Self, FileError> {
+        let file = Stored::new(file, Self::FORMAT)?;
+        file.check()?;
+        Reader(file.body()).proof().map_err(|what| file.error(FileErrorKind::Damaged(what)))
+    }
+}
+
+/// The rules, the start and the moves.
+pub(super) fn game_bytes(game: &Game) -> Vec<u8> {
+    let start = game.start();
+    let rest = [start.store(Side::South), start.store(Side::North), start.mover() as u8];
+    let plies = (game.moves().len() as u64).to_le_bytes();
+    let moves: Vec<_> = game.moves().iter().map(|chosen| chosen.pit().index() as u8).collect();
+    [&[start.rules().code()], &start.pits()[..], &rest, &plies, &moves].concat()
+}
+
+/// The bytes that are left. Its errors say what is damaged.
+struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    fn proof(mut self) -> Result<Proof, &'static str> {
+        let (game, [table_seeds, claims]) = (self.game()?, self.array()?);
+        let strategies = (0..claims).map(|_| self.strategy()).collect::<Result<_, _>>()?;
+        let proof = Proof { game, table_seeds, strategies };
+        if self.0.is_empty() { Ok(proof) } else { Err("it goes on past its last claim") }
+    }
+
+    fn game(&mut self) -> Result<Game, &'static str> {
+        let [rules, pits @ .., south, north, mover] = self.array::<16>()?;
+        let rules = Rules::ALL.into_iter().find(|known| known.code() == rules);
+        let rules = rules.ok_or("its rules are unknown")?;
+        let start = Position::new(pits, [south, north], side(mover)?, rules);
+        let mut game = Game::new(start.map_err(|_| "its position doesn't have 48 seeds")?);
+        for &pit in self.counted()? {
+            let chosen = Pit::new(pit.into()).map(|pit| Move::new(game.position().mover(), pit));
+            chosen
+                .and_then(|chosen| game.play_on(chosen).ok())
+                .ok_or("its game has an illegal move")?;
+        }
+        Ok(game)
+    }
+
+    fn strategy(&mut self) -> Result<Strategy, &'static str> {
+        let [claimant, halves] = self.array()?;
+        if halves > 2 * ALL_SEEDS {
+            return Err("it claims over 48 seeds");
+        }
+        let lead = Lead::from_halves_taken(halves, ALL_SEEDS);
+        Ok(Strategy {
+            claim: Claim { claimant: side(claimant)?, lead },
+            branches: self.counted()?.to_vec(),
+        })
+    }
+
+    /// A length, and then so many bytes.
+    fn counted(&mut self) -> Result<&'a [u8], &'static str> {
+        let length = usize::try_from(u64::from_le_bytes(self.array()?)).unwrap_or(usize::MAX);
+        self.0.split_off(..length).ok_or(CUT_SHORT)
+    }
+
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], &'static str> {
+        self.0.split_off(..N).and_then(|bytes| bytes.try_into().ok()).ok_or(CUT_SHORT)
+    }
+}
+
+const CUT_SHORT: &str = "it is cut short";
+
+fn side(code: u8) -> Result<Side, &'static str> {
+    [Side::South, Side::North].get(usize::from(code)).copied().ok_or("a side is neither 0 nor 1")
+}

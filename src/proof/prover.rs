@@ -1,0 +1,235 @@
+//! Chooses which claim to work on, and keeps the bounds that are proven.
+
+use std::{cmp::Ordering, thread};
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Claim,
+    cost::{Cost, HOPELESS, PROVEN, settled},
+    goal::{Goal, GoalKey},
+    leaves::Leaves,
+    memory::Memory,
+    search::{Team, Worker},
+};
+use crate::{
+    endgame::{Root, Tables},
+    eval::Network,
+    game::{Board, Lead, Pit, ROW_PITS, Span},
+};
+
+/// Each step searches an eighth of the nodes so far, within these bounds. The largest takes some
+/// milliseconds, and only between steps does the prover change its claim or stop.
+const STEP_NODES: [u64; 2] = [1 << 7, 1 << 14];
+/// A shorter step is not worth starting threads for.
+const SHARED_STEP_NODES: u64 = 1 << 9;
+
+/// What a prover may use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Resources {
+    pub megabytes: usize,
+    pub threads: usize,
+}
+
+/// What a question is about. Either way, it asks for the final lead of the root's mover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Position,
+    /// One of the root's legal moves.
+    Move(Pit),
+}
+
+/// Proves bounds on a root and its moves, under the game's history. The networks only guide it.
+///
+/// Each `step` method works a little on a question, and returns false once that is answered or
+/// hopeless. With one thread it is deterministic.
+pub(crate) struct Prover<'a> {
+    pub(super) leaves: Leaves<'a>,
+    pub(super) memory: Memory,
+    threads: usize,
+    pub(super) nodes: u64,
+    /// Of the goals that steps have begun at. Unlike the memory, it loses none.
+    costs: FxHashMap<GoalKey, Cost>,
+    position: Span,
+    /// By pit.
+    moves: [Span; ROW_PITS],
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(
+        root: &'a Root,
+        tables: &'a Tables,
+        network: &'a Network,
+        may_use: Resources,
+    ) -> Self {
+        let stores = Lead::in_stores(root.board);
+        let any = Span::any(root.board.seeds()) + stores;
+        Self {
+            leaves: Leaves::new(root, tables, network),
+            memory: Memory::new(may_use.megabytes),
+            threads: may_use.threads,
+            nodes: 0,
+            costs: FxHashMap::default(),
+            position: root.ending().map_or(any, |lead| Span::exactly(lead + stores)),
+            moves: [any; ROW_PITS],
+        }
+    }
+
+    /// The goals that it has expanded or estimated, on all threads.
+    pub const fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// What is proven.
+    pub const fn bounds(&self, subject: Subject) -> Span {
+        match subject {
+            Subject::Position => self.position,
+            Subject::Move(pit) => self.moves[pit.index()],
+        }
+    }
+
+    /// Is the lead at least `target`?
+    pub fn step_to_target(&mut self, subject: Subject, target: Lead) -> bool {
+        let short = target - Lead::step(self.leaves.root.board.rules());
+        let answers = [Span { low: target, ..Span::ANY }, Span { high: short, ..Span::ANY }];
+        self.step_to_one_of(subject, &answers)
+    }
+
+    /// What is the lead? It moves whichever bound of the `subjects` seems the cheapest to move.
+    pub fn step_to_lead(&mut self, subjects: &[Subject]) -> bool {
+        let step = Lead::step(self.leaves.root.board.rules());
+        let open = subjects.iter().filter(|&&subject| !self.bounds(subject).is_exact());
+        let claims = open.flat_map(|&subject| {
+            let Span { low, high } = self.bounds(subject);
+            self.open_claims(subject, Span { low: low + step, high: high - step })
+        });
+        let cheapest = claims.min_by(by_cost).filter(|open| open.cost != HOPELESS);
+        cheapest.map(|open| self.step(open)).is_some()
+    }
+
+    /// The mover's move at a board on a proof of `claim`. It is proven again if the memory has lost
+    /// it, unless `should_stop`, which gets the nodes so far.
+    pub fn keeping_move(
+        &mut self,
+        board: Board,
+        claim: Claim,
+        should_stop: &mut dyn FnMut(u64) -> bool,
+    ) -> Option<Pit> {
+        let goal = Goal::new(board, claim.claimant, claim.lead);
+        if let Some(holds) = goal.by_stores() {
+            return board.moves().next().filter(|_| holds);
+        }
+        loop {
+            if let Some(pit) = self.proving_move(goal) {
+                return Some(pit);
+            }
+            if should_stop(self.nodes) || self.search(goal) == HOPELESS {
+                return None;
+            }
+        }
+    }
+
+    /// The claimant's move at a goal, if the memory has its proof.
+    pub(super) fn proving_move(&self, goal: Goal) -> Option<Pit> {
+        let entry = goal.by_stores().is_none().then(|| self.memory.probe(goal.key()))??;
+        entry.choice.filter(|&pit| entry.cost == PROVEN && goal.board.moves().contains(pit))
+    }
+
+    /// Within which of `answers` is the lead? It works on the one that seems the cheapest to prove,
+    /// and of its two ends on the dearer, which is the likelier to be false.
+    pub fn step_to_one_of(&mut self, subject: Subject, answers: &[Span]) -> bool {
+        let total = |claims: &Vec<OpenClaim>| claims.iter().map(|open| open.cost).sum::<Cost>();
+        let possible = answers.iter().filter_map(|answer| answer.meet(self.bounds(subject)));
+        let claims = possible.map(|answer| self.open_claims(subject, answer).collect());
+        let cheapest = claims.min_by(|a, b| total(a).total_cmp(&total(b)));
+        let dearest = cheapest.into_iter().flatten().max_by(by_cost);
+        dearest.filter(|open| open.cost != HOPELESS).map(|open| self.step(open)).is_some()
+    }
+
+    /// What is left to prove, for the subject's lead to lie within `span`.
+    fn open_claims(&self, subject: Subject, span: Span) -> impl Iterator<Item = OpenClaim> {
+        let mover = self.leaves.root.board.mover();
+        let (wanted, known) = (Claim::both_ends(span, mover), self.bounds(subject));
+        let pairs = wanted.into_iter().zip(Claim::both_ends(known, mover));
+        pairs.filter(|(wanted, known)| wanted.lead > known.lead).map(move |(claim, _)| {
+            let (goal, holds) = self.goal(subject, claim);
+            let remembered = || self.costs.get(&goal.key()).copied();
+            let cost = holds.map(settled).or_else(remembered);
+            OpenClaim { subject, claim, cost: cost.unwrap_or_else(|| self.leaves.estimate(goal)) }
+        })
+    }
+
+    /// With whether it holds, if that takes no search.
+    pub(super) fn goal(&self, subject: Subject, claim: Claim) -> (Goal, Option<bool>) {
+        let at_root = Goal::new(self.leaves.root.board, claim.claimant, claim.lead);
+        match subject {
+            Subject::Position => (at_root, self.leaves.settle_root(at_root)),
+            Subject::Move(pit) => {
+                (at_root.after(pit), self.leaves.settle(at_root.board, at_root.after(pit)))
+            }
+        }
+    }
+
+    fn step(&mut self, OpenClaim { subject, claim, mut cost }: OpenClaim) {
+        let (goal, _) = self.goal(subject, claim);
+        if cost != PROVEN {
+            cost = self.search(goal);
+            self.costs.insert(goal.key(), cost);
+        }
+        if cost == PROVEN {
+            self.learn(subject, claim, goal);
+        }
+    }
+
+    /// Searches an open goal for one step, and gives what it still costs.
+    pub(super) fn search(&mut self, goal: Goal) -> Cost {
+        let nodes = (self.nodes / 8).clamp(STEP_NODES[0], STEP_NODES[1]);
+        let threads = if nodes >= SHARED_STEP_NODES { self.threads } else { 1 };
+        self.memory.grow_to_hold(self.nodes + nodes * threads as u64);
+        let team = Team::new(threads);
+        let work = || {
+            let mut worker = Worker::new(&self.leaves, &self.memory, &team, nodes);
+            (worker.work(goal), worker.nodes)
+        };
+        let (cost, nodes) = thread::scope(|scope| {
+            // The search is sound with however many threads the system allows.
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+            let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
+            let own = work();
+            let others = helpers.into_iter().map(|helper| helper.join().expect("no search panics"));
+            others.fold(own, |a, b| (a.0.min(b.0), a.1 + b.1))
+        });
+        self.nodes += nodes;
+        cost
+    }
+
+    /// A position is worth as much as its best move, so each bounds the other.
+    fn learn(&mut self, subject: Subject, claim: Claim, goal: Goal) {
+        let root = self.leaves.root;
+        let narrow = |span: &mut Span, by: Span| *span = span.meet(by).unwrap_or(*span);
+        let proven = claim.span(root.board.mover());
+        let pit = match subject {
+            Subject::Move(pit) => Some(pit),
+            Subject::Position => {
+                narrow(&mut self.position, proven);
+                self.proving_move(goal).filter(|_| goal.is_claimants_turn())
+            }
+        };
+        pit.inspect(|pit| narrow(&mut self.moves[pit.index()], proven));
+        let best = root.moves().map(|pit| self.moves[pit.index()]).reduce(Span::best);
+        narrow(&mut self.position, best.unwrap_or(Span::ANY));
+        let ceiling = Span { high: self.position.high, ..Span::ANY };
+        self.moves.iter_mut().for_each(|span| narrow(span, ceiling));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct OpenClaim {
+    subject: Subject,
+    claim: Claim,
+    cost: Cost,
+}
+
+fn by_cost(a: &OpenClaim, b: &OpenClaim) -> Ordering {
+    a.cost.total_cmp(&b.cost)
+}

@@ -1,0 +1,57 @@
+//! Limits, checkpoints and interruptions of `bonduc solve`.
+
+use crate::home::{Home, assert_has};
+
+const SOLVE: &str = "solve 3-1-2-1-3-1-2-0-1-3-1-1-15-14-S --result --threads 1";
+
+#[test]
+fn a_run_goes_on_from_its_checkpoint() {
+    let home = Home::new();
+    let whole = home.json(&format!("{SOLVE} --infinite"));
+    let nodes = whole["nodes"].as_u64().unwrap();
+    let half = home.json(&format!("{SOLVE} --nodes {} --checkpoint c", nodes / 2));
+    assert!(half["proven"]["result"].is_null());
+    let rest = home.feed(&format!("{SOLVE} --infinite --checkpoint c --proof p --json"), "");
+    assert_has(&rest.err, "going on from");
+    assert_eq!(home.json("check p")["proven"]["result"], whole["proven"]["result"]);
+    // With the result in the checkpoint, nothing is left to search.
+    let again = home.json(&format!("{SOLVE} --infinite --checkpoint c"));
+    assert!(
+        again["nodes"].as_u64() < rest.json_lines()[0]["nodes"].as_u64().map(|it| it + nodes / 10)
+    );
+    home.refuses(&format!("{SOLVE} --moves A --checkpoint c"), "checkpoint of another position");
+}
+
+#[test]
+fn an_open_result_writes_no_proof() {
+    let home = Home::new();
+    let ran = home.feed("solve --moves F --result --nodes 1000 --proof p", "");
+    ran.refusal("no proof was written: the result is open");
+    assert_has(&ran.out, "Unproven:");
+    assert!(!home.path("p").exists() && !home.path("data").exists());
+    home.refuses("solve --proof p", "for one position");
+    home.refuses("solve --moves F --proof missing/p", "missing/p");
+    home.refuses("solve --moves F --infinite --nodes 5", "cannot be used with");
+}
+
+#[cfg(unix)]
+#[test]
+fn after_ctrl_c_the_same_command_goes_on() {
+    use std::{
+        io::{BufRead, BufReader},
+        process::Stdio,
+    };
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let home = Home::new();
+    let mut command = home.command("solve --moves F --infinite --threads 1 --hash 8");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert_has(&notes.next().unwrap(), " nodes: South at least");
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert_has(&notes.last().unwrap(), "the same command goes on");
+    assert_has(str::from_utf8(&child.wait_with_output().unwrap().stdout).unwrap(), "Estimated:");
+    assert_has(&home.feed("solve --moves F --nodes 1", "").err, "going on from");
+    assert_eq!(home.feed("solve --moves F --nodes 1", "").err, "");
+}

@@ -1,0 +1,7 @@
+//! The prover above the tables, its checkpoints, and the checker of its proofs.
+
+mod checker;
+#[path = "../support/home.rs"]
+mod home;
+mod long_runs;
+mod soundness;
