@@ -97,7 +97,7 @@ onRoute(async (route, params) => {
     label: "Settings",
     icon: "settings",
     bare: true,
-    run: () => settings.openDialog(core),
+    run: () => settings.openDialog(app),
   };
   patch(navigation, [SECTIONS.map(link), button(openSettings)]);
   await shell.enter(/** @type {Activity} */ (screens.get(name)), params);

@@ -34,7 +34,8 @@ export class Settings {
     this.#shell.pace = this.pace;
   }
 
-  async openDialog(/** @type {Core} */ core) {
+  /** @param {{core: Core, extrasLoaded: Promise<unknown>}} app */
+  async openDialog({ core, extrasLoaded }) {
     let engine = "Bonduc";
     this.#shell.openDialog("Settings", () => [
       segments(
@@ -77,6 +78,7 @@ export class Settings {
       ]),
       h("p.quiet", {}, engine),
     ]);
+    await extrasLoaded;
     // The quick lane has only one of the threads.
     const { version, threads, table_seeds } = await core.ask("about", {}, { lane: "deep" });
     engine += ` ${version}, on ${plural(threads, "thread")}, with exact endgames up to ${table_seeds} seeds.`;

@@ -25,8 +25,10 @@ export function moveList(
     if (!step) return null;
     const { judgement, mark } = (isMain && review?.plies[ply - 1]?.played) || {};
     const isTurn = isMain && review?.turn === ply - 1;
-    const capture = step.captured > 0 && `captures ${step.captured}`;
-    const words = [moveName(step) + marks.join(" "), capture, judgement, isTurn && "turning point"];
+    // The name holds the words on the button, so that voice control can find it.
+    const capture = step.captured > 0 ? ` +${step.captured} captured` : "";
+    const name = moveName(step) + marks.join(" ") + capture;
+    const words = [name, judgement, isTurn && "turning point"];
     const props = {
       "aria-label": words.filter(Boolean).join(", "),
       "aria-current": node === study.node ? "step" : undefined,

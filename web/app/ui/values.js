@@ -42,18 +42,14 @@ export function valueList(moves, side, { play, follow, note }) {
       {},
       h(
         "button.value",
-        {
-          "aria-label": `${move}: ${worth(valued)}`,
-          title: worth(valued),
-          onclick: () => play(valued),
-        },
+        { title: worth(valued), onclick: () => play(valued) },
         h("b.letter", { class: tone(valued) }, move),
         h("span.figure", {}, h("b", {}, figure(valued)), h("small", {}, trust(valued).word)),
         chancesBar(valued),
       ),
       h(
         "button.line",
-        { "aria-label": `Play through ${move} ${rest}`, onclick: () => follow(valued) },
+        { title: `Play through the line of ${move}`, onclick: () => follow(valued) },
         remark && h("small", {}, remark),
         h("span", {}, rest || (valued.score ? "Ends the game" : "…")),
       ),
