@@ -43,7 +43,7 @@ for (const [browserName, launch] of Object.entries(BROWSERS)) {
           try {
             await run(arrive);
           } finally {
-            for (const user of users) await user.leave();
+            await Promise.all(users.map((user) => user.leave()));
           }
         });
       };

@@ -68,7 +68,7 @@ export function tests(testBoth) {
       assert.deepEqual(await graph.boundingBox(), before);
     }
 
-    const blunder = user.page.getByRole("button", { name: /^22\. B, blunder/ });
+    const blunder = user.page.getByRole("button", { name: /^22\. B\b.*blunder/ });
     await blunder.scrollIntoViewIfNeeded();
     const place = await blunder.boundingBox();
     await blunder.click();

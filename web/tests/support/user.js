@@ -28,6 +28,15 @@ export const BROWSERS = {
     }),
 };
 
+/** Runs in the page. In Firefox, Playwright's `pageerror` includes the refusals that it handled. */
+function logFaults() {
+  const log = (event) => {
+    const cause = event.reason ?? event.error ?? event.message;
+    setTimeout(() => event.defaultPrevented || console.log(`fault: ${cause} ${cause?.stack}`));
+  };
+  for (const type of ["error", "unhandledrejection"]) addEventListener(type, log);
+}
+
 export class User {
   faults = [];
 
@@ -48,8 +57,9 @@ export class User {
         route.fulfill({ path: path.join(app, new URL(route.request().url()).pathname) }),
       );
     }
+    await user.context.addInitScript(logFaults);
     user.page = await user.context.newPage();
-    user.page.on("pageerror", (error) => user.faults.push(error.stack || error.message));
+    user.page.on("console", (it) => it.text().startsWith("fault: ") && user.faults.push(it.text()));
     await user.page.goto(address);
     await user.pit("A").waitFor();
     return user;
@@ -151,7 +161,7 @@ export class User {
     return this.page.evaluate(give, [type, field, content]);
   }
 
-  /** Checks the screen with axe-core, and that it fits with targets of 44 pixels. */
+  /** Notes what axe-core finds on the screen, what doesn't fit, and targets under 44 pixels. */
   async audit(name) {
     if (!(await this.page.evaluate(() => "axe" in window))) await this.page.evaluate(axe.source);
     const found = await this.page.evaluate(async () => {
@@ -174,7 +184,7 @@ export class User {
         faults.push(`cut: ${caption.textContent}`);
       return faults;
     });
-    assert.deepEqual(found, [], name);
+    this.faults.push(...found.map((fault) => `${name}: ${fault}`));
   }
 
   async download(name) {
