@@ -6,7 +6,7 @@ export function tests(test) {
     const user = await arrive("#/analyse");
     await user.sees("Book", user.card("Lines").locator(".figure"));
     assert.equal(await user.page.locator(".badge").count(), 6);
-    await user.card("Book").getByRole("button", { name: /^F: / }).click();
+    await user.card("Book").locator(".value", { hasText: /^F/ }).click();
     await user.sees("South played F");
     await user.sees("For North", user.card("Book"));
     await user.press("Search");
