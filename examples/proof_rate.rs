@@ -40,18 +40,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         engine.set_option(name, value)?;
     }
     let limits = Limits::move_time(Duration::from_millis(milliseconds.parse()?));
-    let (mut proven, mut nodes, started) = (0, 0, Instant::now());
+    let (mut proven, mut nodes, started) = (0, Vec::new(), Instant::now());
     for &(position, lead) in &cases {
         let solution = engine.solve_result(&Game::new(position).into(), &limits, &Control::new());
         assert!(solution.value().bounds().contains(&lead), "a wrong proof of {position}");
         proven += usize::from(solution.value().result().is_some());
-        nodes += solution.nodes();
+        nodes.push(solution.nodes());
     }
     let (share, time) = (100.0 * proven as f64 / cases.len() as f64, started.elapsed());
-    println!(
-        "{proven} of {} proven ({share:.1}%), none wrong; {nodes} nodes in {time:.1?}",
-        cases.len()
-    );
+    println!("{proven} of {} proven ({share:.1}%) in {time:.1?}, and none wrong", cases.len());
+    nodes.sort_unstable();
+    let median = nodes.get(nodes.len() / 2).ok_or("there are no positions")?;
+    println!("{} nodes, and {median} at the median", nodes.iter().sum::<u64>());
     Ok(())
 }
 

@@ -75,7 +75,7 @@ impl Engine {
             }
         };
         let limits = &Limits { search_moves, ..limits.clone() };
-        analysis(&self.run(game, limits, self.analysis_options(), control, Some(on_line)))
+        analysis(&self.run_and_prove(game, limits, self.analysis_options(), control, on_line))
     }
 
     /// A fresh search's value of each move, whatever the book says. It waits for no table.
@@ -111,15 +111,41 @@ impl Engine {
 impl PositionAnalysis {
     /// Between them, `from_book` and `lines` have each legal move once.
     fn new(game: &Game, from_book: &[ValuedMove], lines: &[Info]) -> Self {
-        let (position, outcome) = (game.position(), game.outcome());
-        let mut moves: Vec<_> =
-            from_book.iter().cloned().chain(lines.iter().map(Info::valued_move)).collect();
+        let moves = from_book.iter().cloned().chain(lines.iter().map(Info::valued_move)).collect();
+        Self::of_moves(
+            game.position(),
+            game.outcome(),
+            moves,
+            lines.first().map_or(0, |best| best.nodes),
+        )
+    }
+
+    fn of_moves(
+        position: Position,
+        outcome: Option<Outcome>,
+        mut moves: Vec<ValuedMove>,
+        nodes: u64,
+    ) -> Self {
         moves.sort_by_key(|valued| Reverse(valued.value.rank()));
         let value = match outcome {
             Some(outcome) => Value::of_outcome(outcome, position.mover()),
             None => moves[0].value.among(moves.iter().map(|valued| Some(valued.value))),
         };
-        Self { position, outcome, value, moves, nodes: lines.first().map_or(0, |best| best.nodes) }
+        Self { position, outcome, value, moves, nodes }
+    }
+
+    /// The same, made to agree with the results that are proven of `solved`.
+    pub(crate) fn within(mut self, solved: &[ValuedMove]) -> Self {
+        for valued in &mut self.moves {
+            let same = solved
+                .iter()
+                .find(|it| it.first() == valued.first() && it.value.result().is_some());
+            if let Some(proven) = same.and_then(|it| it.value.proven().meet(valued.value.proven()))
+            {
+                valued.value = valued.value.within(proven);
+            }
+        }
+        Self::of_moves(self.position, self.outcome, self.moves, self.nodes)
     }
 
     /// The position that was analysed.

@@ -3,6 +3,7 @@
 
 mod files;
 mod page;
+mod proving;
 mod request;
 mod review;
 mod scene;

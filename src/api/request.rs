@@ -23,6 +23,7 @@ pub(super) enum Request {
     List { rules: Parsed<Rules>, numbering: Option<Parsed<Numbering>>, skip: usize },
     Read { rules: Parsed<Rules>, numbering: Option<Parsed<Numbering>>, index: usize },
     Analyse { game: Played, milliseconds: Milliseconds, book: bool },
+    Prove { game: Played, milliseconds: Milliseconds },
     Book { game: Played },
     Choose { game: Played, level: u8, seed: u32 },
     Hint { game: Played },

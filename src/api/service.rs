@@ -71,6 +71,9 @@ fn meet(
             let tables = engine.open_tables(game.position().rules(), |_| {});
             text(Thought::new(&game, &analysis, &tables))
         }
+        Request::Prove { game, milliseconds } => {
+            text(engine.attempt_proof(&game.0, &milliseconds.into(), control))
+        }
         Request::Book { game } => text(book_page(engine, &game.0)),
         Request::Choose { game: Played(mut game), level, seed } => {
             let chosen = opponent(engine, level, seed)?.choose(&game, control).ok_or(OVER)?;

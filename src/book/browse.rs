@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{Book, Entry};
 use crate::{
+    endgame::Root,
     game::{Ending, Game, GameResult, Move, Position, Rules, Value, ValuedMove},
     notation::as_text,
 };
@@ -64,7 +65,7 @@ impl Book {
 
     /// The moves of [`look_up`](Self::look_up), without the slow count of what lies behind them.
     pub(crate) fn moves(&self, game: &Game) -> Vec<ValuedMove> {
-        let entry = self.entry(game.position()).filter(|_| game.outcome().is_none());
+        let entry = self.entry_for(game);
         let moves = entry.iter().flat_map(Entry::ranked_moves);
         moves.map(|(chosen, value)| self.valued_move(game, chosen, value)).collect()
     }
@@ -77,7 +78,7 @@ impl Book {
         variety: u32,
         random: &mut impl Rng,
     ) -> Option<ValuedMove> {
-        let entry = self.entry(game.position()).filter(|_| game.outcome().is_none())?;
+        let entry = self.entry_for(game)?;
         let (best, mut moves) = (entry.value(), entry.ranked_moves());
         let most_points = moves[0].1.chances().points();
         moves.retain(|(_, value)| most_points - value.chances().points() <= variety);
@@ -95,6 +96,16 @@ impl Book {
         }
         let value = if best.result().is_some() { value } else { value.among([None]) };
         Some(self.valued_move(game, chosen, value))
+    }
+
+    /// The book's proofs are for a position with no history, so they stand only where that can't matter.
+    fn entry_for(&self, game: &Game) -> Option<Entry> {
+        let (entry, root) =
+            (self.entry(game.position()).filter(|_| game.outcome().is_none())?, Root::of(game));
+        Some(
+            entry
+                .doubting(|chosen| !root.earlier.is_empty() && root.may_repeat_after(chosen.pit())),
+        )
     }
 
     /// Its line is `first`, then the best moves for as long as the book and the game last.

@@ -35,6 +35,21 @@ impl Entry {
         self.value_of(chosen).is_some_and(|value| value.result().is_some())
     }
 
+    /// The same, with only estimates for the moves that `is_in_doubt`.
+    pub(super) fn doubting(self, is_in_doubt: impl Fn(Move) -> bool) -> Self {
+        if !self.position.legal_moves().any(|chosen| self.is_proven(chosen)) {
+            return self;
+        }
+        Self::new(self.position, |chosen, _| {
+            let value = self.value_of(chosen)?;
+            Some(if self.is_proven(chosen) && is_in_doubt(chosen) {
+                value.unproven()
+            } else {
+                value
+            })
+        })
+    }
+
     fn valued_moves(&self) -> impl Iterator<Item = (Move, Value)> {
         self.position.legal_moves().filter_map(|chosen| Some((chosen, self.value_of(chosen)?)))
     }

@@ -35,7 +35,7 @@ pub struct Book {
 }
 
 impl Book {
-    pub(crate) const FORMAT: Format = Format { kind: *b"BOOK", version: 1, name: "book" };
+    pub(crate) const FORMAT: Format = Format { kind: *b"BOOK", version: 2, name: "book" };
 
     /// The book that is part of the program. It is for Abapa.
     pub fn built_in() -> Self {
@@ -107,11 +107,17 @@ impl Book {
 
     pub(crate) fn entry(&self, position: Position) -> Option<Entry> {
         let place = self.records().binary_search_by_key(&key(position), key_in).ok()?;
-        Entry::decode(&self.records()[place], self.rules).filter(|entry| entry.position == position)
+        self.entry_in(&self.records()[place]).filter(|entry| entry.position == position)
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.records().iter().filter_map(|record| Entry::decode(record, self.rules))
+        self.records().iter().filter_map(|record| self.entry_in(record))
+    }
+
+    /// The marks of format 1 came of the playing search, and so are only beliefs.
+    fn entry_in(&self, record: &Record) -> Option<Entry> {
+        let entry = Entry::decode(record, self.rules)?;
+        Some(if self.file.version() == 1 { entry.doubting(|_| true) } else { entry })
     }
 
     fn records(&self) -> &[Record] {

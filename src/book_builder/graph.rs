@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::{
     book::{Book, BookError, Entry},
+    endgame::Root,
     game::{Game, Position, Rules, Value},
     system::write_stored,
 };
@@ -67,7 +68,18 @@ impl Graph {
         let new = Entry::new(position, |chosen, next| {
             let ended = || Some(Value::of_outcome(Game::new(next).outcome()?, chosen.side()));
             let below = self.entry(next).map(|next| -next.value()).or_else(ended);
+            // The next position's proof knows nothing of this one, which may recur in it.
+            let is_new_proof = |below: Value| {
+                below.result().is_some()
+                    && below.result() != old.value_of(chosen).and_then(Value::result)
+            };
+            let may_repeat = || Root::of(&Game::new(position)).may_repeat_after(chosen.pit());
             below
+                .map(
+                    |below| {
+                        if is_new_proof(below) && may_repeat() { below.unproven() } else { below }
+                    },
+                )
                 .filter(|below| below.result().is_some() || !old.is_proven(chosen))
                 .or(old.value_of(chosen))
         });

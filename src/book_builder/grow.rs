@@ -8,14 +8,15 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::graph::Graph;
+use super::{error::GrowthError, graph::Graph, prove::with_proofs};
 use crate::{
     book::{Book, BookError, Entry},
-    control::{Control, Stopped},
+    control::Control,
     endgame::Tables,
     eval::Network,
-    game::{Game, GameResult, Position, ROW_PITS},
-    search::{Info, Limits, OutOfMemory, Search, SearchOptions, TranspositionTable},
+    game::{Game, GameResult, Position, ROW_PITS, Value},
+    proof::is_belief,
+    search::{Info, Limits, Search, SearchOptions, TranspositionTable},
     system::{Lock, transposition_table},
 };
 
@@ -24,16 +25,6 @@ const ROUND_SHARE: usize = 16;
 const MIN_ROUND: usize = 8;
 const MAX_ROUND: usize = 512;
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum GrowthError {
-    #[error(transparent)]
-    File(#[from] BookError),
-    #[error(transparent)]
-    Memory(#[from] OutOfMemory),
-    #[error("{0}: the same command goes on from here")]
-    Stopped(#[from] Stopped),
-}
 
 /// A book's file, held against other processes while it grows.
 pub(crate) struct Grower<'a> {
@@ -136,14 +127,19 @@ impl<'a> Grower<'a> {
         };
         let mut lines = search(1);
         // To keep the proof of a draw or a loss, the book needs a value for every move.
-        if lines
-            .iter()
-            .filter_map(|best| best.value().result())
-            .any(|result| result < GameResult::Win)
-        {
+        let is_no_win = |best: Value| {
+            (is_belief(best) || best.result().is_some())
+                && best.chances().likeliest() < GameResult::Win
+        };
+        if lines.iter().map(Info::value).any(is_no_win) {
             lines = search(ROW_PITS);
         }
         let value = |chosen| lines.iter().find(|info| info.line[0] == chosen).map(Info::value);
-        Entry::new(position, |chosen, _| value(chosen))
+        with_proofs(
+            Entry::new(position, |chosen, _| value(chosen)),
+            self.endgames,
+            self.nodes / 4,
+            control,
+        )
     }
 }

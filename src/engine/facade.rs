@@ -8,9 +8,11 @@ use std::{
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use web_time::Instant;
 
 use super::{
     Host, OptionError, ProtocolOptions, Setting, SkillLevel, TablePath,
+    confirm::Confirmer,
     opening::OwnBook,
     options::DEFAULT_HASH,
     skill::{Handicap, Strength},
@@ -18,10 +20,10 @@ use super::{
 use crate::{
     book::{Book, BookError},
     control::Control,
-    endgame::{TableError, Tables},
+    endgame::{Root, TableError, Tables},
     eval::Network,
     game::{Game, Move, ROW_PITS, Rules},
-    proof::Resources,
+    proof::{Prover, Resources},
     search::{Info, LeadEffort, Limits, OutOfMemory, Search, SearchOptions, TranspositionTable},
 };
 
@@ -313,13 +315,12 @@ impl Engine {
         let options = self.options;
         let Some(handicap) = self.strength.handicap() else {
             let on_line = &mut |info: &Info| on_event(Event::Line(info));
-            return self.run(
-                game,
-                limits,
-                SearchOptions { lead_effort: LeadEffort::Play, ..options },
-                control,
-                Some(on_line),
-            );
+            let options = SearchOptions { lead_effort: LeadEffort::Play, ..options };
+            // In a timed game, a proof would only take time from the move.
+            return match limits.is_repeatable() || limits.infinite {
+                true => self.run_and_prove(game, limits, options, control, on_line),
+                false => self.run(game, limits, options, control, Some(on_line)),
+            };
         };
         let mut lines = self.glance(handicap, game, limits, control);
         handicap.choose(&mut lines, &mut self.random);
@@ -352,6 +353,30 @@ impl Engine {
     ) -> Vec<Info> {
         let options = SearchOptions { multi_pv: ROW_PITS, ..self.options };
         self.run(game, &handicap.limit(limits), options, control, None)
+    }
+
+    /// [`run`](Self::run), with the prover at work on the results that the search believes.
+    pub(crate) fn run_and_prove(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        options: SearchOptions,
+        control: &Control,
+        on_line: &mut dyn FnMut(&Info),
+    ) -> Vec<Info> {
+        let tables = self.open_tables(game.position().rules(), |_| {}).for_search();
+        let (root, network) = (Root::of(game), self.network());
+        let mut confirmer = Confirmer {
+            prover: Prover::new(&root, &tables, &network, Confirmer::RESOURCES),
+            limits,
+            control,
+            started: Instant::now(),
+            speaks_for_position: options.lead_effort == LeadEffort::Play,
+        };
+        let on_line = &mut |line: &Info| on_line(&confirmer.on_the_way(line));
+        let mut lines = self.run(game, limits, options, control, Some(on_line));
+        lines.iter_mut().for_each(|line| confirmer.confirm(line));
+        lines
     }
 
     /// A search at full strength. `on_line` hears of earlier iterations.

@@ -2,6 +2,7 @@
 
 mod bare;
 mod bench;
+mod confirm;
 mod facade;
 mod host;
 mod opening;

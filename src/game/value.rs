@@ -106,6 +106,11 @@ impl Value {
         Self { hundredths: self.hundredths.clamp(low, high), chances, proven, ..self }
     }
 
+    /// The same as a mere estimate.
+    pub(crate) const fn unproven(self) -> Self {
+        Self::estimate(self.hundredths, self.chances).with_source(self.source)
+    }
+
     /// The expected final lead in seeds.
     pub fn lead(self) -> f64 {
         f64::from(self.hundredths) / 100.0

@@ -51,9 +51,10 @@ fn valued_move(shared: &Shared<'_>, best: &RootMove, for_lead: Option<&RootMove>
         }
         Some(lead) if next.outcome().is_some() => Value::exact(-lead - Lead::in_stores(after)),
         _ => {
-            let proven = best.score.proven_result().map(|result| result.leads(root.rules()));
-            let value =
-                estimate(shared, best, for_lead).within(proven.unwrap_or(-possible_results(after)));
+            // A decisive score rests on the transposition table, so it is no proof.
+            let believed = best.score.decisive_result().map(|result| result.leads(root.rules()));
+            let value = estimate(shared, best, for_lead).within(believed.unwrap_or(Span::ANY));
+            let value = value.unproven().within(-possible_results(after));
             value.with_source(if after.is_decided() { Source::Proof } else { Source::Search })
         }
     };

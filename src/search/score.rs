@@ -59,7 +59,7 @@ impl Score {
     }
 
     /// A win or a loss. A draw can't be told from an even estimate.
-    pub fn proven_result(self) -> Option<GameResult> {
+    pub fn decisive_result(self) -> Option<GameResult> {
         self.is_decisive().then_some(if self.is_loss() {
             GameResult::Loss
         } else {

@@ -86,7 +86,7 @@ fn beyond_the_tables_a_puzzle_needs_a_proof() {
             proven += 1;
         }
     }
-    assert!((1..25).contains(&proven), "{proven}");
+    assert!(proven > 10, "{proven}");
 }
 
 #[test]

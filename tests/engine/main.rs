@@ -107,7 +107,9 @@ fn every_move_gets_its_own_legal_line_best_first() {
         let mut firsts: Vec<char> = lines.iter().map(|info| info.line[0].letter()).collect();
         firsts.sort_unstable();
         assert!(game.legal_moves().map(Move::letter).eq(firsts));
-        assert!(lines.is_sorted_by_key(|info| info.wdl.unwrap().loss == 1000));
+        // A loss that the search only believes gets 999.
+        let losses = lines.iter().map(|info| info.wdl.unwrap().loss);
+        assert!(losses.skip_while(|&loss| loss < 1000).all(|loss| loss >= 999));
         for info in lines {
             info.line.iter().fold(game.clone(), |game, &chosen| after(&game, chosen));
         }

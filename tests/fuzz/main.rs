@@ -57,6 +57,7 @@ fn requests_of_the_board() {
         format!(r#"{{"request":"look",{game}}}"#),
         format!(r#"{{"request":"line",{game},"line":"BbC"}}"#),
         format!(r#"{{"request":"analyse",{game},"milliseconds":1,"book":true}}"#),
+        format!(r#"{{"request":"prove",{game},"milliseconds":1}}"#),
         format!(r#"{{"request":"choose",{game},"level":3,"seed":1}}"#),
         format!(r#"{{"request":"grow",{tree}}}"#),
         format!(r#"{{"request":"write",{tree}}}"#),

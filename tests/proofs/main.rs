@@ -1,5 +1,6 @@
 //! The prover above the tables, its checkpoints, and the checker of its proofs.
 
+mod beliefs;
 mod checker;
 #[path = "../support/home.rs"]
 mod home;

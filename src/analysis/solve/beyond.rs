@@ -53,6 +53,7 @@ impl Beyond<'_> {
         let until = used + share * (1.0 - used);
         while self.budget.used(self.prover.nodes()) < until && step(&mut self.prover) {
             on_event(SolveEvent::Step(&self.prover));
+            self.budget.control.report(self.budget.used(self.prover.nodes()));
         }
     }
 

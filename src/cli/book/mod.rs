@@ -4,9 +4,10 @@ mod flag;
 mod grow;
 mod merge;
 mod openings;
+mod prove;
 mod show;
 
-/// Grow, join and browse opening books
+/// Grow, join, prove and browse opening books
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(subcommand)]
@@ -17,6 +18,7 @@ pub(super) struct Arguments {
 enum Command {
     Grow(grow::Arguments),
     Merge(merge::Arguments),
+    Prove(prove::Arguments),
     Show(show::Arguments),
     Openings(openings::Arguments),
 }
@@ -25,6 +27,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     match &arguments.command {
         Command::Grow(arguments) => grow::run(arguments),
         Command::Merge(arguments) => merge::run(arguments),
+        Command::Prove(arguments) => prove::run(arguments),
         Command::Show(arguments) => show::run(arguments),
         Command::Openings(arguments) => openings::run(arguments),
     }

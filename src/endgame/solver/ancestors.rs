@@ -5,26 +5,37 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Root, meter::Meter};
+use super::Root;
 use crate::game::{Board, Pit, ROW_PITS, Row};
 
 const PITS: usize = 2 * ROW_PITS;
+/// For a quick answer.
+const FEW: usize = 1 << 12;
+
+impl Root {
+    /// Whether play after a move may come to the root or an earlier board. If not, what holds of the
+    /// next board with no history holds here too. In doubt it says yes.
+    pub fn may_repeat_after(&self, pit: Pit) -> bool {
+        let next = self.board.play(pit);
+        next.captured_since(self.board) == 0
+            && ancestors(self, FEW, |_| true).is_none_or(|found| found.contains(&next))
+    }
+}
 
 /// The history, and the boards that reach it through those that are `is_relevant`. `None` if there
 /// are over `most`.
 pub(super) fn ancestors(
     root: &Root,
     most: usize,
-    is_relevant: impl Fn(Board, &mut Meter) -> bool,
-    meter: &mut Meter,
+    mut is_relevant: impl FnMut(Board) -> bool,
 ) -> Option<FxHashSet<Board>> {
     let mut pending: Vec<_> = root.earlier.iter().copied().chain([root.board]).collect();
     let mut found: FxHashSet<_> = pending.iter().copied().collect();
     while let Some(board) = pending.pop() {
-        if meter.spend(1) || found.len() > most {
+        if found.len() > most {
             return None;
         }
-        pending.extend(parents(board).filter(|&it| is_relevant(it, meter) && found.insert(it)));
+        pending.extend(parents(board).filter(|&it| is_relevant(it) && found.insert(it)));
     }
     Some(found)
 }
@@ -54,7 +65,14 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::game::{Position, Rules};
+    use crate::game::{Game, Position, Rules};
+
+    #[test]
+    fn only_a_board_on_a_circle_may_repeat() {
+        let root = |text: &str| Root::of(&Game::new(text.parse().unwrap()));
+        assert!(root("1-0-0-0-0-1-0-0-0-0-0-0-23-23-S").may_repeat_after(Pit::ALL[5]));
+        assert!(!root("0-1-0-0-0-1-0-0-0-0-0-0-23-23-S").may_repeat_after(Pit::ALL[5]));
+    }
 
     #[test]
     fn every_quiet_move_can_be_taken_back() {

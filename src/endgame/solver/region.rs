@@ -323,12 +323,11 @@ impl Region {
         if meter.tables.layer(root.board.seeds()).has_tangles() {
             return;
         }
-        let is_in_band = |board, meter: &mut Meter| {
-            self.is_in_band(self.mover(board).orient(meter.probe(board)))
+        let is_in_band = |board| {
+            !meter.spend(1) && self.is_in_band(self.mover(board).orient(meter.probe(board)))
         };
-        let Some(leads_back) = ancestors(root, self.graph.len() / 4, is_in_band, meter) else {
-            return;
-        };
+        let found = ancestors(root, self.graph.len() / 4, is_in_band);
+        let Some(leads_back) = found.filter(|_| !meter.is_stopped()) else { return };
         let open = self.graph.open_region(starts).into_iter();
         let beyond = open.filter(|node| !leads_back.contains(&self.boards[node.index()].0));
         self.graph.decide(beyond.map(|node| self.by_tables(node)).collect::<Vec<_>>());
