@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The work on a move's proof before the line tries a shortcut.
-const PATIENCE_NODES: u64 = 4096;
+const PATIENCE_NODES: u64 = 256;
 
 /// How one side keeps the value.
 struct Strategy<'a> {
