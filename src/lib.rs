@@ -25,6 +25,7 @@
 
 mod analysis;
 mod api;
+mod bindings;
 mod book;
 mod control;
 mod endgame;
@@ -85,11 +86,14 @@ pub use system::default_directory;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-/// What the benchmarks, the fuzzer and the WebAssembly module need. It is no part of the stable
-/// interface.
+/// What the benchmarks, the fuzzer and the bindings need. It is no part of the stable interface.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::api::answer_board;
+    pub use crate::bindings::{
+        Evaluation, add_variation, book_moves, built_in_network, diagram, evaluate, move_at,
+        place_of, read_game, wait_for_tables,
+    };
     pub use crate::engine::{BENCH_DEPTH, add_table, bench, bench_with, light_engine};
     pub use crate::eval::{NetworkExercise, check_kernels};
     #[cfg(feature = "cli")]

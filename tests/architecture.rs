@@ -9,7 +9,7 @@ use std::{
 
 /// Each may use only those before it.
 const CORE: &str = "control prefetch game notation format endgame eval search proof book engine \
-                    analysis play protocol api";
+                    analysis play protocol api bindings";
 const HOSTED: &str = "system retrograde book_builder training arena gui cli";
 
 /// A module's path, such as `["search", "root"]`.

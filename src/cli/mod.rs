@@ -13,6 +13,7 @@ mod effort;
 mod games;
 mod gui;
 mod interruption;
+mod man;
 mod matches;
 mod outputs;
 mod perft;
@@ -30,7 +31,9 @@ mod train;
 mod values;
 
 use std::{
+    ffi::OsString,
     io::{self, Write},
+    iter,
     process::ExitCode,
 };
 
@@ -72,17 +75,34 @@ enum Command {
     Perft(perft::Arguments),
     Bench(bench::Arguments),
     Completions(completions::Arguments),
+    Man(man::Arguments),
 }
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    match run(Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if is_closed_output(&error) => ExitCode::SUCCESS,
+    exit_code(run(Arguments::parse())).into()
+}
+
+/// Runs the program in another's process, such as Python's, and gives the exit code. `launcher` has
+/// the words that would start it again.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn main_as_guest(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+    #[cfg(target_os = "linux")]
+    crate::arena::keeper::LAUNCHER.get_or_init(|| launcher);
+    let code = exit_code(run(Arguments::parse_from(iter::once("bonduc".into()).chain(arguments))));
+    // Only a Rust program does this as it ends.
+    let _ = io::stdout().flush();
+    code
+}
+
+fn exit_code(result: anyhow::Result<()>) -> u8 {
+    match result {
+        Ok(()) => 0,
+        Err(error) if is_closed_output(&error) => 0,
         Err(error) => {
             // With stderr closed too, the exit code is all that can be said.
             let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::FAILURE
+            1
         }
     }
 }
@@ -109,6 +129,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Train(arguments) => train::run(&arguments),
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),
+        Command::Man(arguments) => man::run(&arguments, Arguments::command()),
     }
 }
 

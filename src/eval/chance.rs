@@ -33,6 +33,10 @@ impl LogOdds {
         LOGISTIC[(self.0.clamp(-MAX_STEPS, MAX_STEPS) + MAX_STEPS) as usize]
     }
 
+    pub fn odds(self) -> f32 {
+        self.chance() / Self(-self.0).chance()
+    }
+
     pub const fn scaled(self, sharpening: InverseTemperature) -> Self {
         Self(self.0 * sharpening.0 / InverseTemperature::ONE.0)
     }

@@ -83,14 +83,33 @@ impl Network {
         (forecast.expected_lead(board), self.policy(hidden, board))
     }
 
+    /// The forecast, and for each pit the chance that it is the best move.
+    pub(crate) fn forecast_with_moves(&self, board: Board) -> (Forecast, [f32; ROW_PITS]) {
+        let hidden = &self.hidden(board);
+        let (logits, mut chances) = (self.logits(hidden, board), [0.0; ROW_PITS]);
+        let best = logits.into_iter().fold(logits[0], LogOdds::max);
+        for pit in board.moves() {
+            chances[pit.index()] = LogOdds(logits[pit.index()].0 - best.0).odds();
+        }
+        // The best move has odds of 1, so the sum is less only if there is no move.
+        let sum = chances.iter().sum::<f32>().max(1.0);
+        let forecast = self.forecast_from(hidden, board.seeds(), InverseTemperature::ONE);
+        (forecast, chances.map(|odds| odds / sum))
+    }
+
     #[inline]
     fn policy(&self, hidden: &Hidden, board: Board) -> Policy {
+        Policy::new(self.logits(hidden, board))
+    }
+
+    #[inline]
+    fn logits(&self, hidden: &Hidden, board: Board) -> [LogOdds; ROW_PITS] {
         let mut logits = [LogOdds(i16::MIN.into()); ROW_PITS];
         for pit in board.moves() {
             logits[pit.index()] =
                 self.output(hidden, output_rows(board.seeds()).start + pit.index());
         }
-        Policy::new(logits)
+        logits
     }
 
     /// The log-odds, in 64ths, that the mover takes at least each of `targets` of the board's seeds.

@@ -1,4 +1,4 @@
-//! `perft`, `bench`, `completions` and the flags.
+//! `perft`, `bench`, `completions`, `man` and the flags.
 
 use crate::client::bonduc;
 
@@ -31,6 +31,17 @@ fn completions_know_the_commands() {
     for shell in ["bash", "zsh", "fish"] {
         assert!(stdout_of(&["completions", shell]).contains("perft"));
     }
+}
+
+#[test]
+fn each_command_gets_a_man_page_unless_it_is_hidden() {
+    let folder = tempfile::tempdir().unwrap();
+    let pages = folder.path().join("man1");
+    stdout_of(&["man", pages.to_str().unwrap()]);
+    let page = |name| std::fs::read_to_string(pages.join(name));
+    assert!(page("bonduc.1").unwrap().contains(r"bonduc\-perft(1)"));
+    assert!(page("bonduc-tb-build.1").unwrap().contains(r"\-\-seeds"));
+    assert!(page("bonduc-keep-engine.1").is_err());
 }
 
 #[test]

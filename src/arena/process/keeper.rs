@@ -9,7 +9,7 @@ use std::{
     fs, io,
     os::{fd::BorrowedFd, unix::process::ExitStatusExt},
     process::{Command, ExitStatus},
-    sync::mpsc,
+    sync::{OnceLock, mpsc},
     thread,
     time::Duration,
 };
@@ -30,6 +30,20 @@ pub(crate) const SUBCOMMAND: &str = "keep-engine";
 pub(crate) const NOT_STARTED: i32 = 127;
 /// If a signal kills the engine, the keeper exits with this plus the signal's number, as shells do.
 pub(super) const SIGNALLED: i32 = 128;
+
+/// The words that start this program, if it is no executable of its own.
+pub(crate) static LAUNCHER: OnceLock<Vec<OsString>> = OnceLock::new();
+
+/// Starts a keeper. The engine's words are still to be added.
+pub(super) fn command() -> Command {
+    let launcher = LAUNCHER.get().and_then(|words| words.split_first());
+    // This path holds even after a build has replaced the program's file.
+    let own_file = OsString::from("/proc/self/exe");
+    let (program, arguments) = launcher.unwrap_or((&own_file, &[]));
+    let mut command = Command::new(program);
+    command.args(arguments).args([SUBCOMMAND, "--"]);
+    command
+}
 
 /// Runs the engine until it exits, `input` hangs up or a signal asks, and gives the exit code.
 pub(crate) fn keep(

@@ -66,9 +66,8 @@ fn in_own_group(command: Command) -> CommandWrap {
 
 #[cfg(target_os = "linux")]
 fn launcher(words: &[String]) -> Command {
-    // This path holds even after a build has replaced the program's file.
-    let mut command = Command::new("/proc/self/exe");
-    command.args([super::keeper::SUBCOMMAND, "--"]).args(words);
+    let mut command = super::keeper::command();
+    command.args(words);
     command
 }
 

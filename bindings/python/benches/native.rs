@@ -1,0 +1,43 @@
+//! The Rust side of speed.py: `native probe [FOLDER]` or `native evaluate`. It reads a batch from
+//! stdin, and prints the seconds that a pass over it takes and the sum of the leads.
+
+use std::{
+    env,
+    error::Error,
+    hint::black_box,
+    io::{self, Read},
+    path::Path,
+    time::Instant,
+};
+
+use bonduc::{Position, Rules, Side, Tables, internals};
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    let positions = bytes.as_chunks::<15>().0.iter().map(|&[pits @ .., south, north, mover]| {
+        let mover = if mover == 0 { Side::South } else { Side::North };
+        Position::new(pits, [south, north], mover, Rules::Abapa)
+    });
+    let positions = positions.collect::<Result<Vec<_>, _>>()?;
+
+    if env::args().nth(1).is_some_and(|work| work == "evaluate") {
+        let network = internals::built_in_network();
+        time(&positions, |position| black_box(internals::evaluate(&network, position)).lead);
+    } else {
+        let open = |folder: String| Tables::open(Path::new(&folder), Rules::Abapa).0;
+        let tables = env::args().nth(2).map_or_else(|| Tables::built_in(Rules::Abapa), open);
+        time(&positions, |position| tables.final_lead(position).map_or(f32::NAN, |it| it as f32));
+    }
+    Ok(())
+}
+
+fn time(positions: &[Position], lead: impl Fn(Position) -> f32) {
+    let pass = || positions.iter().map(|&position| lead(position)).collect::<Vec<_>>();
+    // The first pass maps the pages and checks them.
+    black_box(pass());
+    let start = Instant::now();
+    let leads = black_box(pass());
+    let seconds = start.elapsed().as_secs_f64();
+    println!("{seconds} {}", leads.into_iter().map(f64::from).sum::<f64>());
+}

@@ -1,0 +1,111 @@
+"""Bonduc, an engine for Oware.
+
+A `Position` is a board with its stores, and a `Game` adds the moves that led to it. An `Engine`
+plays, analyses, reviews and solves them, and a `Book` and `Tables` look them up. `read_games` and
+`write_games` deal in `Record`s. `bonduc.batch` works on numpy arrays of positions, `bonduc.svg`
+draws them, and `bonduc.openspiel` has a bot.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from bonduc import svg
+from bonduc._answers import (
+    Analysis,
+    Outcome,
+    PlayerSummary,
+    PlayResult,
+    Review,
+    ReviewedMove,
+    Solution,
+    Value,
+    ValuedMove,
+)
+from bonduc._enums import Certainty, Ending, Judgement, Result, Rules, Side, Source
+from bonduc._errors import (
+    EngineBusyError,
+    Error,
+    FileError,
+    FileWarning,
+    IllegalMoveError,
+    InvalidMoveError,
+    InvalidPositionError,
+    OptionError,
+    ReadError,
+    ReadWarning,
+)
+from bonduc._files import read_game, read_games, write_games
+from bonduc._limit import Limit
+from bonduc._native import (
+    VERSION,
+    Book,
+    Engine,
+    Game,
+    Move,
+    Network,
+    Node,
+    Position,
+    Record,
+    Tables,
+)
+
+__version__ = VERSION
+
+SOUTH = Side.SOUTH
+NORTH = Side.NORTH
+
+__all__ = [
+    "NORTH",
+    "SOUTH",
+    "Analysis",
+    "Book",
+    "Certainty",
+    "Ending",
+    "Engine",
+    "EngineBusyError",
+    "Error",
+    "FileError",
+    "FileWarning",
+    "Game",
+    "IllegalMoveError",
+    "InvalidMoveError",
+    "InvalidPositionError",
+    "Judgement",
+    "Limit",
+    "Move",
+    "Network",
+    "Node",
+    "OptionError",
+    "Outcome",
+    "PlayResult",
+    "PlayerSummary",
+    "Position",
+    "ReadError",
+    "ReadWarning",
+    "Record",
+    "Result",
+    "Review",
+    "ReviewedMove",
+    "Rules",
+    "Side",
+    "Solution",
+    "Source",
+    "Tables",
+    "Value",
+    "ValuedMove",
+    "batch",
+    "read_game",
+    "read_games",
+    "svg",
+    "write_games",
+]
+
+if TYPE_CHECKING:
+    from bonduc import batch
+else:
+
+    def __getattr__(name: str) -> object:
+        # Importing numpy would slow down every start of the program.
+        if name == "batch":
+            return importlib.import_module("bonduc.batch")
+        raise AttributeError(f"module 'bonduc' has no attribute {name!r}")

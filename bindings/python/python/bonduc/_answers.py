@@ -1,0 +1,134 @@
+"""What games and engines answer. All are plain data that never changes."""
+
+from dataclasses import dataclass
+
+from bonduc._enums import Certainty, Ending, Judgement, Result, Side, Source
+from bonduc._native import Move, Position, Record
+from bonduc._pickles import PickledFields
+
+
+@dataclass(frozen=True)
+class Outcome(PickledFields):
+    """The end of a game. `winner` is None for a draw, and under Awari a total may end in a half."""
+
+    winner: Side | None
+    ending: Ending
+    south: float
+    north: float
+
+    def __str__(self) -> str:
+        return f"{self.south:g}-{self.north:g}"
+
+
+@dataclass(frozen=True)
+class Value(PickledFields):
+    """What a position is worth to its mover, or a move to the side that plays it.
+
+    `lead` is that side's final seeds minus its opponent's, stores included, as if play went on past
+    25. `bounds` are the least and the greatest lead that no proof has ruled out. The three chances
+    add up to 1, and `result` is None unless it is proven.
+    """
+
+    lead: float
+    win: float
+    draw: float
+    loss: float
+    bounds: tuple[int, int]
+    certainty: Certainty
+    result: Result | None
+    source: Source
+
+    @property
+    def score(self) -> float:
+        """The expected score from 0 to 1, a draw counting half."""
+        return self.win + self.draw / 2
+
+
+@dataclass(frozen=True)
+class ValuedMove(PickledFields):
+    """A move and its value. `pv` is the move and the best play after it, as far as it is known."""
+
+    move: Move
+    value: Value
+    pv: tuple[Move, ...]
+    depth: int
+
+
+@dataclass(frozen=True)
+class PlayResult(ValuedMove):
+    """The move that an engine chose, with the nodes and the seconds that it took."""
+
+    nodes: int
+    time: float
+
+    @property
+    def ponder(self) -> Move | None:
+        """The reply that the engine expects."""
+        return self.pv[1] if len(self.pv) > 1 else None
+
+
+@dataclass(frozen=True)
+class Analysis(PickledFields):
+    """The value of a position and of each legal move, best first."""
+
+    position: Position
+    value: Value
+    moves: tuple[ValuedMove, ...]
+    depth: int
+    nodes: int
+
+
+@dataclass(frozen=True)
+class Solution(PickledFields):
+    """What is known of a position and of each move, best first.
+
+    `south` and `north` are the seeds that each side ends with, and are as certain as `value`.
+    """
+
+    position: Position
+    value: Value
+    south: float
+    north: float
+    moves: tuple[ValuedMove, ...]
+
+
+@dataclass(frozen=True)
+class ReviewedMove(PickledFields):
+    """A move that was played, beside the best one. `ply` counts from 1."""
+
+    ply: int
+    move: Move
+    value: Value
+    best: ValuedMove
+    judgement: Judgement | None
+    lost_score: float
+    lost_seeds: float
+
+
+@dataclass(frozen=True)
+class PlayerSummary(PickledFields):
+    """One player's moves, counted. `accuracy` is from 0 to 1, or None if every move was forced."""
+
+    name: str
+    moves: int
+    best_moves: int
+    inaccuracies: int
+    mistakes: int
+    blunders: int
+    lost_seeds: float
+    accuracy: float | None
+
+
+@dataclass(frozen=True)
+class Review(PickledFields):
+    """A verdict on each move of a game, or on its later moves if the review was stopped.
+
+    `record` is the game with marks, comments and better lines, ready for `write_games`.
+    `turning_point` is the ply of the error that mattered most.
+    """
+
+    record: Record
+    moves: tuple[ReviewedMove, ...]
+    south: PlayerSummary
+    north: PlayerSummary
+    turning_point: int | None

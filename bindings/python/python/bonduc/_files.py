@@ -1,0 +1,81 @@
+"""Reading and writing game files."""
+
+import os
+import warnings
+from collections.abc import Generator, Iterable
+from contextlib import closing, nullcontext
+from typing import IO, Literal
+
+from bonduc._errors import ReadError, ReadWarning
+from bonduc._native import Game, Reader, Record
+
+_Path = str | os.PathLike[str]
+_Source = _Path | IO[str] | IO[bytes]
+_Numbering = Literal["1-6", "0-5", "1-12", "0-11"]
+
+_CHUNK = 1 << 16
+
+
+def read_games(
+    source: _Source,
+    *,
+    rules: str = "abapa",
+    numbering: _Numbering | None = None,
+    skip_bad: bool = False,
+) -> Generator[Record, None, None]:
+    """The games in a path or an open file, one at a time: OGN, PlayStrategy's PGN or bare moves.
+
+    `rules` are for games that name none. Numbered pits are read in whichever way is legal, unless
+    `numbering` says. What had to be guessed gives a `ReadWarning`. A game that can't be read raises
+    `ReadError`, or with `skip_bad` gives a warning too.
+    """
+    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
+        raise TypeError(f"expected a path or an open file, not {type(source).__name__}")
+    with (
+        open(source, "rb") if isinstance(source, str | os.PathLike) else nullcontext(source) as file
+    ):
+        name = getattr(file, "name", None)
+        place = f"{name}: " if isinstance(name, str) else ""
+
+        def read() -> bytes:
+            chunk = file.read(_CHUNK)
+            return chunk.encode() if isinstance(chunk, str) else chunk
+
+        for item in Reader(read, rules, numbering):
+            if not isinstance(item, ReadError):
+                record, notes = item
+                for note in notes:
+                    warnings.warn(f"{place}{note}", ReadWarning, stacklevel=2)
+                yield record
+            elif skip_bad:
+                warnings.warn(f"{place}{item}; skipped", ReadWarning, stacklevel=2)
+            else:
+                raise ReadError(f"{place}{item}", item.line)
+
+
+def read_game(
+    source: _Source, *, rules: str = "abapa", numbering: _Numbering | None = None
+) -> Record:
+    """The first game of `read_games`. It reads ahead, so it can't step through an open file."""
+    with closing(read_games(source, rules=rules, numbering=numbering)) as games:
+        return next(games)
+
+
+def write_games(
+    target: _Path | IO[str],
+    games: Iterable[Record | Game],
+    *,
+    format: Literal["ogn", "pgn"] = "ogn",
+) -> None:
+    """Writes games to a path, in UTF-8, or to an open text file."""
+    writers = {"ogn": Record.to_ogn, "pgn": Record.to_pgn}
+    if format not in writers:
+        raise ValueError(f"unknown format {format!r}: expected ogn or pgn")
+    records = (game if isinstance(game, Record) else Record(game) for game in games)
+    # All of it comes first, since the games may fail, or be read from the very same file.
+    text = "\n".join(map(writers[format], records))
+    if isinstance(target, str | os.PathLike):
+        with open(target, "w", encoding="utf-8", newline="") as file:
+            file.write(text)
+    else:
+        target.write(text)

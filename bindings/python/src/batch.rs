@@ -1,0 +1,212 @@
+//! The loops behind `bonduc.batch`, which checks and restores the arrays' shapes. Here all are flat.
+
+use std::{array, time::Instant};
+
+use bonduc::{Game, Rules, Side, internals};
+use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::{exceptions::PyMemoryError, prelude::*};
+
+use crate::{
+    errors::{InvalidPositionError, raise},
+    interruptible::SIGNAL_INTERVAL,
+    moves::ROW_PITS,
+    network::Network,
+    package::rules_named,
+    position::Position,
+    tables::{Tables, seeds_in_pits},
+};
+
+/// Pits A to f, South's and North's stores, and 0 or 1 for South or North to move.
+const COLUMNS: usize = 15;
+/// Rows are converted so many at a time, so that the loop that uses them is tight enough for its
+/// cache misses to overlap.
+const CHUNK: usize = 1024;
+
+type Array<'py, T> = Bound<'py, PyArray1<T>>;
+
+/// The two types that are read without a copy: ours, and numpy's default.
+#[derive(FromPyObject)]
+pub enum Rows<'py> {
+    Bytes(PyReadonlyArray1<'py, u8>),
+    Words(PyReadonlyArray1<'py, i64>),
+}
+
+impl Rows<'_> {
+    /// An empty vector with room for an item for each row.
+    fn output<T>(&self) -> PyResult<Vec<T>> {
+        let numbers = match self {
+            Self::Bytes(array) => array.as_slice()?.len(),
+            Self::Words(array) => array.as_slice()?.len(),
+        };
+        let mut output = Vec::new();
+        output.try_reserve_exact(numbers / COLUMNS).map_err(raise::<PyMemoryError>)?;
+        Ok(output)
+    }
+
+    /// Gives `work` all the positions in order, a few at a time and without the GIL.
+    fn in_chunks(
+        &self,
+        py: Python<'_>,
+        rules: Rules,
+        mut work: impl FnMut(&[bonduc::Position]) -> PyResult<()> + Send,
+    ) -> PyResult<()> {
+        match self {
+            Self::Bytes(array) => in_chunks(py, array.as_slice()?, rules, &mut work),
+            Self::Words(array) => in_chunks(py, array.as_slice()?, rules, &mut work),
+        }
+    }
+
+    fn map<'py, T: numpy::Element + Copy, const N: usize>(
+        &self,
+        py: Python<'py>,
+        rules: &str,
+        answer: impl Fn(bonduc::Position) -> [T; N] + Sync,
+    ) -> PyResult<Array<'py, T>> {
+        let mut answers: Vec<[T; N]> = self.output()?;
+        self.in_chunks(py, rules_named(rules)?, |positions| {
+            answers.extend(positions.iter().copied().map(&answer));
+            Ok(())
+        })?;
+        Ok(PyArray1::from_vec(py, answers.into_flattened()))
+    }
+}
+
+fn in_chunks<T: Copy + Into<i64> + Sync>(
+    py: Python<'_>,
+    numbers: &[T],
+    rules: Rules,
+    work: &mut (dyn FnMut(&[bonduc::Position]) -> PyResult<()> + Send),
+) -> PyResult<()> {
+    py.detach(|| {
+        let (mut positions, mut last_look) = (Vec::with_capacity(CHUNK), Instant::now());
+        for (chunk, rows) in numbers.as_chunks::<COLUMNS>().0.chunks(CHUNK).enumerate() {
+            positions.clear();
+            for row in rows {
+                let row = row.map(Into::into);
+                let index = chunk * CHUNK + positions.len();
+                positions.push(position_in(row, rules).ok_or_else(|| complaint(index, row))?);
+            }
+            work(&positions)?;
+            if last_look.elapsed() > SIGNAL_INTERVAL {
+                Python::attach(|py| py.check_signals())?;
+                last_look = Instant::now();
+            }
+        }
+        Ok(())
+    })
+}
+
+#[inline]
+fn position_in(row: [i64; COLUMNS], rules: Rules) -> Option<bonduc::Position> {
+    u8::try_from(row.iter().fold(0, |bits, number| bits | number)).ok()?;
+    let [pits @ .., south, north, mover] = row.map(|number| number as u8);
+    let mover = *[Side::South, Side::North].get(usize::from(mover))?;
+    bonduc::Position::new(pits, [south, north], mover, rules).ok()
+}
+
+#[cold]
+fn complaint(index: usize, row: [i64; COLUMNS]) -> PyErr {
+    raise::<InvalidPositionError>(format!(
+        "row {index} is {row:?}: expected 14 counts that add up to 48, then 0 or 1 for the mover"
+    ))
+}
+
+fn row_of(position: bonduc::Position) -> [u8; COLUMNS] {
+    let mut row = [0; COLUMNS];
+    let [pits @ .., south, north, mover] = &mut row;
+    *pits = position.pits();
+    [*south, *north] = [Side::South, Side::North].map(|side| position.store(side));
+    *mover = position.mover() as u8;
+    row
+}
+
+/// The legal move from each of the mover's pits.
+fn by_pit(position: bonduc::Position) -> [Option<bonduc::Move>; ROW_PITS] {
+    let mut moves = [None; ROW_PITS];
+    for chosen in position.legal_moves() {
+        moves[internals::place_of(chosen) % ROW_PITS] = Some(chosen);
+    }
+    moves
+}
+
+#[pyfunction]
+pub fn encode<'py>(positions: &Bound<'py, PyAny>) -> PyResult<Array<'py, u8>> {
+    let (py, mut numbers) = (positions.py(), Vec::new());
+    for position in positions.try_iter()? {
+        py.check_signals()?;
+        numbers.extend(row_of(position?.cast::<Position>()?.get().0));
+    }
+    Ok(PyArray1::from_vec(py, numbers))
+}
+
+#[pyfunction]
+pub fn decode(py: Python<'_>, rows: Rows<'_>, rules: &str) -> PyResult<Vec<Position>> {
+    let mut decoded = rows.output()?;
+    rows.in_chunks(py, rules_named(rules)?, |positions| {
+        decoded.extend(positions.iter().copied().map(Position));
+        Ok(())
+    })?;
+    Ok(decoded)
+}
+
+#[pyfunction]
+pub fn legal_moves<'py>(
+    py: Python<'py>,
+    rows: Rows<'_>,
+    rules: &str,
+) -> PyResult<Array<'py, bool>> {
+    rows.map(py, rules, |position| by_pit(position).map(|chosen| chosen.is_some()))
+}
+
+#[pyfunction]
+pub fn is_game_over<'py>(
+    py: Python<'py>,
+    rows: Rows<'_>,
+    rules: &str,
+) -> PyResult<Array<'py, bool>> {
+    rows.map(py, rules, |position| [Game::new(position).outcome().is_some()])
+}
+
+#[pyfunction]
+pub fn successors<'py>(py: Python<'py>, rows: Rows<'_>, rules: &str) -> PyResult<Array<'py, u8>> {
+    rows.map(py, rules, |position| -> [u8; ROW_PITS * COLUMNS] {
+        let after = |chosen: Option<_>| position.play(chosen?).ok();
+        let rows = by_pit(position).map(|chosen| row_of(after(chosen).unwrap_or(position)));
+        array::from_fn(|index| rows.as_flattened()[index])
+    })
+}
+
+/// For each row: the lead, the three chances and the policy.
+#[pyfunction]
+pub fn evaluate<'py>(
+    py: Python<'py>,
+    rows: Rows<'_>,
+    rules: &str,
+    network: &Network,
+) -> PyResult<Array<'py, f32>> {
+    rows.map(py, rules, |position| {
+        let internals::Evaluation { lead, chances, policy: [a, b, c, d, e, f] } =
+            internals::evaluate(&network.inner, position);
+        let [win, draw, loss] =
+            [chances.win, chances.draw, chances.loss].map(|n| n as f32 / 1000.0);
+        [lead, win, draw, loss, a, b, c, d, e, f]
+    })
+}
+
+#[pyfunction]
+pub fn probe<'py>(py: Python<'py>, rows: Rows<'_>, tables: &Tables) -> PyResult<Array<'py, f32>> {
+    let (mut leads, mut ready) = (rows.output()?, None);
+    rows.in_chunks(py, tables.inner.rules(), |positions| {
+        let seeds = positions.iter().copied().map(seeds_in_pits);
+        let most = seeds.filter(|&seeds| tables.holds(seeds)).max();
+        if let Some(seeds) = most.filter(|_| most > ready) {
+            Python::attach(|py| tables.prepare(py, seeds))?;
+            ready = most;
+        }
+        for &position in positions {
+            leads.push(tables.lead(position)?.map_or(f32::NAN, |lead| lead as f32));
+        }
+        Ok(())
+    })?;
+    Ok(PyArray1::from_vec(py, leads))
+}

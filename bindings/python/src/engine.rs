@@ -1,0 +1,258 @@
+//! `Engine`
+
+use std::{
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, PoisonError, TryLockError, mpsc::Sender},
+};
+
+use bonduc::{Control, Event, IllegalMove, Limits};
+use pyo3::{
+    exceptions::{PyTypeError, PyValueError},
+    prelude::*,
+    types::{PyMapping, PyString},
+};
+
+use crate::{
+    answers::Answer,
+    book::Book,
+    errors::{EngineBusyError, IllegalMoveError, OptionError, ensure_exists, raise, warn_of_file},
+    game::game_from,
+    interruptible,
+    limit::limits_from,
+    moves::{illegal, moves_from},
+    package::Object,
+    record::Record,
+    tables::Tables,
+};
+
+/// Plays, analyses, reviews and solves. It does one thing at a time, without the GIL.
+///
+/// `level` is from 0 to 10, which is full strength, and `elo` is another way to weaken it. `seed`
+/// fixes its random choices. `hash` is in megabytes. `tables` are by default the user's own, and
+/// `book` is a `Book`, or whether to use the built-in one. `network` is the path of another.
+#[pyclass(module = "bonduc", frozen)]
+pub struct Engine {
+    /// Boxed, since Python aligns its objects to 16 bytes, and an engine needs more.
+    inner: Mutex<Box<bonduc::Engine>>,
+    /// That of the latest call.
+    control: Mutex<Control>,
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    #[pyo3(signature = (
+        *, level = None, elo = None, seed = None, threads = None, hash = None, tables = None,
+        book = None, network = None
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
+    fn new(
+        py: Python<'_>,
+        level: Option<&Bound<'_, PyAny>>,
+        elo: Option<&Bound<'_, PyAny>>,
+        seed: Option<&Bound<'_, PyAny>>,
+        threads: Option<&Bound<'_, PyAny>>,
+        hash: Option<&Bound<'_, PyAny>>,
+        tables: Option<&Tables>,
+        book: Option<&Bound<'_, PyAny>>,
+        network: Option<PathBuf>,
+    ) -> PyResult<Self> {
+        let inner = bonduc::Engine::new().map_err(raise::<OptionError>)?;
+        let engine = Self { inner: Mutex::new(Box::new(inner)), control: Mutex::default() };
+        let numbers = [
+            ("SkillLevel", level),
+            ("UCI_Elo", elo),
+            ("Seed", seed),
+            ("Threads", threads),
+            ("Hash", hash),
+        ];
+        for (name, value) in numbers {
+            value.map_or(Ok(()), |value| engine.set(py, name, value))?;
+        }
+        engine.set(py, "UCI_LimitStrength", elo.is_some())?;
+        // To the protocol 0 means no seed, but in Python it is a seed like any other.
+        if seed.map_or(Ok(false), |seed| seed.eq(0))? {
+            engine.set(py, "Seed", i32::MAX)?;
+        }
+        if let Some(tables) = tables {
+            engine.set(py, "TablePath", "none")?;
+            engine.lock()?.set_tables(tables.inner.clone());
+        }
+        if let Some(path) = network {
+            ensure_exists(py, &path)?;
+            engine.set(py, "EvalFile", path)?;
+        }
+        engine.use_book(py, book)?;
+        Ok(engine)
+    }
+
+    /// Sets options of the protocol, such as `{"BookVariety": 30}`.
+    fn configure(&self, py: Python<'_>, options: &Bound<'_, PyMapping>) -> PyResult<()> {
+        options.items()?.iter().try_for_each(|item| {
+            let (name, value): (String, Bound<'_, PyAny>) = item.extract()?;
+            self.set(py, &name, value)
+        })
+    }
+
+    /// Forgets earlier searches.
+    fn new_game(&self) -> PyResult<()> {
+        self.lock()?.new_game();
+        Ok(())
+    }
+
+    /// Chooses a move, from `root_moves` if they are given. It doesn't change the game.
+    #[pyo3(signature = (game, limit, *, root_moves = None))]
+    fn play<'py>(
+        &self,
+        py: Python<'py>,
+        game: &Bound<'_, PyAny>,
+        limit: &Bound<'_, PyAny>,
+        root_moves: Option<&Bound<'_, PyAny>>,
+    ) -> Object<'py> {
+        let (game, mut limits) = (game_from(game)?, limits_from(limit)?);
+        if game.outcome().is_some() {
+            return Err(raise::<IllegalMoveError>(IllegalMove::GameOver));
+        }
+        if let Some(moves) = root_moves {
+            limits.search_moves = legal_moves_from(moves, game.position())?;
+        }
+        let search = |engine: &mut bonduc::Engine, control: &Control, news: Sender<String>| {
+            engine.search(&game, &limits, control, |event| match event {
+                Event::BadTable(error) | Event::BadBook(error) => _ = news.send(error.to_string()),
+                _ => {}
+            })
+        };
+        self.run(py, search, |py, complaint| warn_of_file(py, &complaint))?.answer(py)
+    }
+
+    /// Values every legal move, at full strength. `on_update` is called with each deeper analysis.
+    #[pyo3(signature = (game, limit, *, on_update = None))]
+    fn analyse<'py>(
+        &self,
+        py: Python<'py>,
+        game: &Bound<'_, PyAny>,
+        limit: &Bound<'_, PyAny>,
+        on_update: Option<Py<PyAny>>,
+    ) -> Object<'py> {
+        let (game, limits) = (game_from(game)?, limits_from(limit)?);
+        let analyse = |engine: &mut bonduc::Engine, control: &Control, news: Sender<_>| {
+            engine.analyse(&game, &limits, control, |update| {
+                on_update.iter().for_each(|listener| _ = news.send((listener, update.clone())));
+            })
+        };
+        let tell = |py: Python<'_>, (listener, update): (&Py<PyAny>, bonduc::PositionAnalysis)| {
+            listener.call1(py, (update.answer(py)?,)).map(drop)
+        };
+        self.run(py, analyse, tell)?.answer(py)
+    }
+
+    /// Judges each move of a `Game`, or of a `Record`'s main line. `limit` is for each position.
+    /// `on_progress` is called with the share that is done, from 0 to 1.
+    #[pyo3(signature = (game, limit, *, on_progress = None))]
+    fn review<'py>(
+        &self,
+        py: Python<'py>,
+        game: &Bound<'_, PyAny>,
+        limit: &Bound<'_, PyAny>,
+        on_progress: Option<Py<PyAny>>,
+    ) -> Object<'py> {
+        let limits = limits_from(limit)?;
+        if limits == Limits::default() {
+            return Err(PyValueError::new_err(
+                "a review needs a time, a depth or nodes as its limit",
+            ));
+        }
+        let record = match game.cast::<Record>() {
+            Ok(record) => record.try_borrow()?.whole(py)?,
+            Err(_) => bonduc::Record::new(game_from(game)?),
+        };
+        let review = |engine: &mut bonduc::Engine, control: &Control, news: Sender<f64>| {
+            let control = control.clone().on_progress(move |share| _ = news.send(share));
+            engine.review(record, &limits, &control)
+        };
+        let tell = |py: Python<'_>, share| {
+            on_progress.iter().try_for_each(|listener| listener.call1(py, (share,)).map(drop))
+        };
+        self.run(py, review, tell)?.answer(py)
+    }
+
+    /// Proves what it can of a position and of each move, and estimates the rest.
+    #[pyo3(signature = (game, limit = None))]
+    fn solve<'py>(
+        &self,
+        py: Python<'py>,
+        game: &Bound<'_, PyAny>,
+        limit: Option<&Bound<'_, PyAny>>,
+    ) -> Object<'py> {
+        let problem = game_from(game)?.into();
+        let limits = limit.map(limits_from).transpose()?.unwrap_or_default();
+        let solve = |engine: &mut bonduc::Engine, control: &Control, _news: Sender<()>| {
+            engine.solve(&problem, &limits, control)
+        };
+        let solution = self.run(py, solve, |_, ()| Ok(()))?;
+        solution.bad_table().map_or(Ok(()), |error| warn_of_file(py, &error.to_string()))?;
+        solution.answer(py)
+    }
+
+    /// Ends the call that is running, which returns what it has so far. Any thread may call it.
+    fn stop(&self) {
+        self.control().stop();
+    }
+}
+
+impl Engine {
+    /// Waiting instead would be a deadlock in a callback, and deaf to Ctrl-C.
+    fn lock(&self) -> PyResult<MutexGuard<'_, Box<bonduc::Engine>>> {
+        match self.inner.try_lock() {
+            Ok(engine) => Ok(engine),
+            Err(TryLockError::Poisoned(poisoned)) => Ok(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => {
+                Err(raise::<EngineBusyError>("the engine is busy: give each thread its own"))
+            }
+        }
+    }
+
+    fn control(&self) -> MutexGuard<'_, Control> {
+        self.control.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn run<T: Send, News: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut bonduc::Engine, &Control, Sender<News>) -> T + Send,
+        on_news: impl FnMut(Python<'_>, News) -> PyResult<()> + Send,
+    ) -> PyResult<T> {
+        let (engine, control) = (&mut *self.lock()?, Control::new());
+        *self.control() = control.clone();
+        interruptible::run(py, &control, |news| work(engine, &control, news), on_news)
+    }
+
+    fn set<'py>(&self, py: Python<'py>, name: &str, value: impl IntoPyObject<'py>) -> PyResult<()> {
+        let text: String = py.get_type::<PyString>().call1((value,))?.extract()?;
+        let engine = &mut *self.lock()?;
+        py.detach(|| engine.set_option(name, &text)).map_err(raise::<OptionError>)
+    }
+
+    fn use_book(&self, py: Python<'_>, book: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
+        let Some(book) = book else { return self.set(py, "OwnBook", true) };
+        if let Ok(book) = book.cast::<Book>() {
+            self.lock()?.set_book(book.get().inner.clone());
+            self.set(py, "OwnBook", true)
+        } else if let Ok(is_on) = book.extract::<bool>() {
+            self.set(py, "OwnBook", is_on)
+        } else {
+            Err(PyTypeError::new_err(format!("book takes a Book, True or False, not {book:?}")))
+        }
+    }
+}
+
+fn legal_moves_from(moves: &Bound<'_, PyAny>, at: bonduc::Position) -> PyResult<Vec<bonduc::Move>> {
+    let moves = moves_from(moves)?;
+    if moves.is_empty() {
+        return Err(PyValueError::new_err("root_moves is empty"));
+    }
+    for &chosen in &moves {
+        at.play(chosen).map_err(|reason| illegal(chosen, at, reason))?;
+    }
+    Ok(moves)
+}

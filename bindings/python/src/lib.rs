@@ -1,0 +1,48 @@
+//! `bonduc._native`, the compiled part of the Python package. It only converts between Python's
+//! objects and the library's. The doc comments of its classes are their docstrings.
+
+mod answers;
+mod batch;
+mod book;
+mod engine;
+mod errors;
+mod game;
+mod interruptible;
+mod limit;
+mod moves;
+mod network;
+mod package;
+mod position;
+mod reader;
+mod record;
+mod tables;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        batch::{decode, encode, evaluate, is_game_over, legal_moves, probe, successors},
+        book::Book,
+        engine::Engine,
+        game::Game,
+        moves::Move,
+        network::Network,
+        position::Position,
+        reader::Reader,
+        record::{Node, Record},
+        tables::Tables,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the program, and gives its exit code. `launcher` has the words that start it again.
+    #[pyfunction]
+    fn main(py: Python<'_>, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| bonduc::cli::main_as_guest(launcher, arguments))
+    }
+}

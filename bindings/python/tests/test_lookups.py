@@ -1,0 +1,72 @@
+import json
+import pickle
+import shutil
+from pathlib import Path
+
+import pytest
+
+import bonduc
+from bonduc import Book, Game, Position, Tables, batch
+
+REPOSITORY = Path(__file__).parents[3]
+NINE_SEEDS = Position("0-0-1-0-2-1-1-1-0-2-1-0-20-19-S", rules="awari")
+
+
+def test_the_book_is_that_of_the_program(run):
+    expected = json.loads(run("book", "show", "F", "--json").stdout)["moves"]
+    assert expected
+    for book in [Book(), Book(REPOSITORY / "books/bonduc.book")]:
+        found = [(str(it.move), it.value.lead) for it in book.moves(Game("F"))]
+        assert found == [(it["move"], it["lead"]) for it in expected]
+    assert Book().moves(Position(str(NINE_SEEDS))) == ()
+
+
+def test_a_probe_gives_the_movers_lead():
+    tables = Tables()
+    assert tables.max_seeds == 13
+    assert tables.probe(Position(str(NINE_SEEDS))) == -4
+    assert tables.probe(Position()) is None
+    with pytest.raises(ValueError, match="for abapa, not awari"):
+        tables.probe(NINE_SEEDS)
+
+
+def test_a_folder_extends_the_tables(table_folder):
+    assert Tables.built_in("awari").probe(NINE_SEEDS) is None
+    tables = pickle.loads(pickle.dumps(Tables(table_folder, rules="awari")))
+    value = bonduc.Engine(tables=tables).solve(NINE_SEEDS).value
+    assert (value.source, value.lead) == (bonduc.Source.TABLES, tables.probe(NINE_SEEDS))
+
+
+def test_the_users_tables_are_found(table_folder, tmp_path):
+    shutil.copytree(table_folder, tmp_path / "data/bonduc/tables")
+    assert Tables(rules="awari").max_seeds == 9
+
+
+def test_damage_never_passes_for_a_missing_position(table_folder, tmp_path):
+    path = shutil.copytree(table_folder, tmp_path / "damaged") / "awari-09.tb"
+    data = bytearray(path.read_bytes())
+    # The ends are checked on opening, and the rest on first use.
+    for at in range(len(data) // 4, len(data) * 3 // 4, 512):
+        data[at] ^= 0xFF
+    path.write_bytes(data)
+    tables = Tables(path.parent, rules="awari")
+    with pytest.raises(bonduc.FileError, match=r"awari-09\.tb: damaged"):
+        tables.probe(NINE_SEEDS)
+    with pytest.raises(bonduc.FileError, match=r"awari-09\.tb: damaged"):
+        batch.probe(batch.encode([NINE_SEEDS]), tables)
+    with pytest.warns(bonduc.FileWarning, match=r"awari-09\.tb"):
+        bonduc.Engine(tables=tables).play(NINE_SEEDS, bonduc.Limit(nodes=100))
+
+
+def test_a_table_that_is_cut_short_is_refused(table_folder, tmp_path):
+    (tmp_path / "awari-09.tb").write_bytes((table_folder / "awari-09.tb").read_bytes()[:1000])
+    with pytest.raises(bonduc.FileError, match=r"awari-09\.tb: truncated"):
+        Tables(tmp_path, rules="awari")
+
+
+@pytest.mark.parametrize("kind", [Book, bonduc.Network, Tables])
+def test_a_wrong_path_is_named(kind):
+    with pytest.raises(FileNotFoundError, match="missing"):
+        kind("missing")
+    with pytest.raises(bonduc.FileError, match="test_lookups"):
+        kind(__file__)
