@@ -4,7 +4,7 @@ use rand::{Rng, seq::IndexedRandom};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{Book, Entry};
+use super::{Book, Entry, calibration::calibrated};
 use crate::{
     endgame::Root,
     game::{Ending, Game, GameResult, Move, Position, Rules, Value, ValuedMove},
@@ -114,7 +114,7 @@ impl Book {
         while next.is_some_and(|chosen| end.play(chosen).is_ok()) {
             next = self.entry(end.position()).map(|entry| entry.ranked_moves()[0].0);
         }
-        ValuedMove::new(value, end.moves()[game.moves().len()..].to_vec())
+        ValuedMove::new(calibrated(value), end.moves()[game.moves().len()..].to_vec())
     }
 
     /// The book's positions that can be reached from `start`, itself included.

@@ -1,6 +1,7 @@
 //! The opening book: a graph of positions with values for their moves. books/README.md describes it.
 
 mod browse;
+mod calibration;
 mod entry;
 mod file;
 mod openings;

@@ -55,14 +55,14 @@ pub(super) struct Handicap {
 
 /// Each weakened level with its Elo, as measured in docs/strength.md.
 const LEVELS: [(u16, Handicap); 10] = [
-    (300, Handicap { nodes: 1, temperature: 20.0 }),
-    (600, Handicap { nodes: 1, temperature: 7.0 }),
-    (900, Handicap { nodes: 1, temperature: 3.8 }),
-    (1200, Handicap { nodes: 1, temperature: 2.3 }),
+    (370, Handicap { nodes: 1, temperature: 20.0 }),
+    (680, Handicap { nodes: 1, temperature: 7.0 }),
+    (960, Handicap { nodes: 1, temperature: 3.8 }),
+    (1240, Handicap { nodes: 1, temperature: 2.3 }),
     (1500, Handicap { nodes: 1, temperature: 1.5 }),
-    (1700, Handicap { nodes: 1, temperature: 1.0 }),
-    (1900, Handicap { nodes: 1, temperature: 0.6 }),
-    (2100, Handicap { nodes: 50, temperature: 0.35 }),
+    (1680, Handicap { nodes: 1, temperature: 1.0 }),
+    (1840, Handicap { nodes: 1, temperature: 0.6 }),
+    (2050, Handicap { nodes: 50, temperature: 0.35 }),
     (2500, Handicap { nodes: 300, temperature: 0.18 }),
     (2800, Handicap { nodes: 2000, temperature: 0.08 }),
 ];

@@ -228,7 +228,7 @@ fn a_repertoire_reads_back_with_the_best_answer_to_each_good_reply() {
     for (words, side, plies) in
         [("--repertoire south", Side::South, 7), ("Fb --repertoire north", Side::North, 10)]
     {
-        let text = home.run(&format!("book show {words} --length 4 --margin 25"));
+        let text = home.run(&format!("book show {words} --length 4 --margin 40"));
         let game = read_games(text.as_bytes(), ReadOptions::default()).next().unwrap().unwrap();
         let record = game.record;
         assert_eq!((record.to_ogn(), record.game().moves().len()), (text, plies));
@@ -244,7 +244,7 @@ fn a_repertoire_reads_back_with_the_best_answer_to_each_good_reply() {
             let page = book.look_up(&line);
             let points = |at: usize| (1000.0 * page.moves()[at].valued().value().score()).round();
             let is_ours = node.position().mover() == side;
-            let is_wanted = |&at: &usize| at == 0 || !is_ours && points(0) - points(at) <= 250.0;
+            let is_wanted = |&at: &usize| at == 0 || !is_ours && points(0) - points(at) <= 400.0;
             let wanted = (0..page.moves().len()).filter(is_wanted);
             let played = node.children().iter().map(|&child| record[child].last_move().unwrap());
             assert!(played.eq(wanted.map(|at| page.moves()[at].valued().first())));

@@ -35,7 +35,7 @@ pub(super) struct Arguments {
     #[arg(value_parser = clap::value_parser!(u8).range(1..=50))]
     length: u8,
     /// How much of its expected score a reply may give up, and still be answered
-    #[arg(long, value_name = "PERCENT", default_value_t = 30, requires = "repertoire")]
+    #[arg(long, value_name = "PERCENT", default_value_t = 45, requires = "repertoire")]
     #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
     margin: u8,
     #[command(flatten)]
