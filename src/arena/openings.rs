@@ -14,7 +14,7 @@ use crate::{
     game::{Game, Move, Position, Rules},
     notation::{
         LineError, Numbering, ReadError, ReadOptions, TextLines, is_game_file, joined, play_line,
-        read_games, read_noted_position, read_position,
+        read_games, read_noted_opening, read_position,
     },
 };
 
@@ -115,8 +115,8 @@ impl Openings {
             let line = line?;
             let Some(entry) = entries(&line).next() else { continue };
             let bad = |why: BadOpening| OpeningsError::Line(number, why);
-            let (_, game, remark) =
-                read_noted_position(entry, options).map_err(|error| bad(error.into()))?;
+            let (game, remark) =
+                read_noted_opening(entry, options).map_err(|error| bad(error.into()))?;
             if let Some(remark) = remark {
                 note(format!("line {number}: {}", remark.text()), remark.numberings());
             }

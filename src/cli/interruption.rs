@@ -19,7 +19,8 @@ pub(super) fn catch() -> anyhow::Result<Control> {
     stopped_by_signals(control)
 }
 
-/// A control that a signal stops, however many come.
+/// A control that a signal stops, however many come. For work that must save itself first: `timeout`
+/// and job schedulers may send two at once.
 pub(super) fn catch_patiently() -> anyhow::Result<Control> {
     stopped_by_signals(Control::new())
 }

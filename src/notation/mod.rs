@@ -28,8 +28,8 @@ pub use read::{
     GameReader, Note, Numbering, ReadError, ReadGame, ReadOptions, UnknownNumbering, read_games,
 };
 pub(crate) use read::{
-    Setup, TextLines, decoded, is_game_file, read_moves, read_noted_moves, read_noted_position,
-    read_position, read_tags,
+    Setup, TextLines, decoded, is_game_file, read_moves, read_noted_moves, read_noted_opening,
+    read_noted_position, read_position, read_tags,
 };
 pub use record::{Node, NodeId, Record};
 pub(crate) use result::played_on;

@@ -6,10 +6,17 @@ use crate::{control::Stopped, format::FileError, search::OutOfMemory};
 pub(crate) enum TrainError {
     #[error("the data holds no samples to train on")]
     NoSamples,
-    #[error("the same command goes on from here")]
-    Stopped(#[from] Stopped),
+    #[error("{0}: what is done is saved, and the same command goes on from there")]
+    Stopped(Stopped),
     #[error(transparent)]
     File(#[from] FileError),
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
+}
+
+/// By hand, since as a source it would be told twice.
+impl From<Stopped> for TrainError {
+    fn from(stopped: Stopped) -> Self {
+        Self::Stopped(stopped)
+    }
 }

@@ -31,6 +31,29 @@ fn in_every_command(text: &str, flags: &str) -> [(Ran, String); 3] {
 }
 
 #[test]
+fn dashed_score_sheets_and_short_bad_lines_hide_nothing() {
+    let moves =
+        |flags: &str, text: &str| Home::new().feed(&format!("convert --to moves {flags}"), text);
+    assert_eq!(moves("--numbering 1-6", "1. 6-2\n2. 2-3\n").success(), "FbBc\n");
+    assert_eq!(moves("", "FfBe\nFfF\nDeBa\n").out, "FfBe\nDeBa\n");
+    assert_eq!(moves("", "[P1-Team \"x\"]\n1. F *").success(), "F\n");
+}
+
+#[test]
+fn openings_may_be_numbered_pits_or_games_with_a_bad_one() {
+    let home = Home::new();
+    let engine = format!("--engine '{PROGRAM}'");
+    let words = format!("match {engine} {engine} --nodes 1 --games 2 --openings o --numbering 1-6");
+    for (out, text) in [("a", "6 2 2 3\n"), ("b", "1. F f 2. F *\n1. F b 2. B c *\n")] {
+        home.write("o", text);
+        home.run(&format!("{words} --out {out}"));
+        assert!(home.run(&format!("convert {out}/game-000001.ogn --to moves")).starts_with("FbBc"));
+        home.refuses(&format!("{words} --out c --log ./o"), "names the file of openings");
+        assert_eq!(home.read("o"), text);
+    }
+}
+
+#[test]
 fn a_damaged_game_is_reported_and_hides_no_other() {
     for (bad, reason) in [
         ("[Event \"bad\"]\n\n1. E c 2. E *\n\n", "line 3: illegal move E"),
@@ -38,6 +61,8 @@ fn a_damaged_game_is_reported_and_hides_no_other() {
         ("[Event \"bad\"]\n\n1. E c { cut off\n", "a comment is opened and never closed"),
         ("[Event \"bad\"]\n\n1. E c (1... a 2.\n\n", "a variation is opened and never closed"),
         ("[Event \"bad\"]\n[South \"Am\n", "a tag is opened and never closed"),
+        ("[Event \"bad\"]\n[Sou", "a tag is opened and never closed"),
+        ("[Site \"bad\"]\n[South \"Am", "a tag is opened and never closed"),
         ("[Eve\n", "a tag is opened and never closed"),
         ("[Event \"bad\"]\n[FEN \"4-4-4\"]\n\n1. E *\n", "bad position"),
     ] {

@@ -36,6 +36,17 @@ fn a_game_can_be_taken_back_saved_and_loaded() {
 }
 
 #[test]
+fn saving_asks_before_it_replaces_another_game() {
+    let (home, other) = (Home::new(), "1. D {my analysis} d *");
+    home.write("game", other);
+    assert_has(&home.feed("play", "save game\nno\n").success(), "holds another game");
+    assert_eq!(home.read("game"), other);
+    let said = home.feed("play", "save game\ny\nsave ./game\n").success();
+    assert_eq!((said.matches("Replace").count(), said.matches("Saved").count()), (1, 2));
+    assert!(!home.feed("play --load game", "save game\n").success().contains("Replace"));
+}
+
+#[test]
 fn the_engine_agrees_to_stop_only_at_no_cost() {
     // North captures and wins, whatever South plays.
     let said = play_from("1-1-0-0-0-3-0-0-0-0-0-1-21-21-S", "", "stop\n");

@@ -52,7 +52,7 @@ pub(super) fn forget_review(record: &mut Record) {
 
 fn forget_remark(record: &mut Record, node: NodeId) {
     let comment = record[node].annotation().comment.clone();
-    let Some((before, rest)) = comment.split_once(SIGNATURE) else { return };
+    let Some((before, rest)) = comment.rsplit_once(SIGNATURE) else { return };
     let Some((remark, after)) = rest.split_once(')') else { return };
     let (value, criticism) = remark.split_once("; ").unzip();
     let criticism = criticism.map(Criticism::read);

@@ -59,7 +59,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
     let grower = Grower::open(path, &tables, arguments.nodes)?;
     warn_of_shorter_searches(arguments.nodes, grower.earlier_nodes.unwrap_or(0));
-    let (pool, control) = (arguments.threads.pool()?, interruption::catch()?);
+    let (pool, control) = (arguments.threads.pool()?, interruption::catch_patiently()?);
     note(format_args!(
         "{} positions so far, tables to {} seeds",
         grower.positions(),

@@ -12,15 +12,20 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 pub(super) use flags::Arguments;
 
 use super::games::{Notes, choice};
 use super::interruption;
-use crate::arena::{Match, Openings, Report, Run, sum_runs};
+use crate::{
+    arena::{Match, Openings, Report, Run, sum_runs},
+    system::FileId,
+};
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let openings = openings(arguments)?;
+    let [input, log] = [&arguments.openings, &arguments.log].map(|it| FileId::of(it.as_ref()?));
+    ensure!(log.is_none() || log != input, "--log names the file of openings");
     let settings = arguments.settings(&openings)?;
     let contest = Match {
         settings: &settings,

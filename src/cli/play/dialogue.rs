@@ -1,16 +1,20 @@
 //! One game in the terminal: what is typed becomes calls, and the answers become text.
 
-use std::{io, path::Path};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use super::{
     files,
     request::{HELP, Request},
 };
 use crate::{
-    cli::{console::Console, progress::note},
+    cli::{console::Console, outputs, progress::note},
     game::{Move, Outcome, Rules, Side},
     notation::{ReadOptions, bare, joined, spaced},
     play::{Opponent, Sitting},
+    system::FileId,
 };
 
 const RULES: &str = include_str!("rules.txt");
@@ -32,6 +36,8 @@ pub(super) struct Dialogue<'a> {
     pub console: &'a Console,
     /// For the files that are loaded.
     pub options: ReadOptions,
+    /// The files that this game came from or was saved to. Saving replaces them without asking.
+    pub own_files: Vec<PathBuf>,
 }
 
 impl Dialogue<'_> {
@@ -109,6 +115,7 @@ impl Dialogue<'_> {
                 Ok(record) => {
                     self.show_moves()?;
                     self.sitting = Sitting::new(record, self.sitting.side());
+                    self.own_files = vec![path];
                 }
                 Err(error) => console.say(format_args!("Not loaded: {error:#}"))?,
             },
@@ -174,13 +181,25 @@ impl Dialogue<'_> {
     }
 
     /// Returns whether it worked.
-    fn save(&self, path: &Path) -> io::Result<bool> {
-        let saved = files::save(path, &self.sitting.to_record(self.opponent.level));
+    fn save(&mut self, path: &Path) -> io::Result<bool> {
+        let saved = self.write(path);
         match &saved {
             Ok(()) => self.console.say(format_args!("Saved to {}.", path.display()))?,
             Err(error) => self.console.say(format_args!("Not saved: {error:#}"))?,
         }
         Ok(saved.is_ok())
+    }
+
+    fn write(&mut self, path: &Path) -> anyhow::Result<()> {
+        let is_own = self.own_files.iter().any(|own| FileId::of(own) == FileId::of(path));
+        if files::holds_game(path)? && !is_own {
+            let question = format!("{} holds another game. Replace it? (y/n)", path.display());
+            let answer = self.console.ask(question)?;
+            anyhow::ensure!(answer.is_some_and(|it| is_yes(&it)), "the other game stays");
+        }
+        outputs::save(path, &self.sitting.to_record(self.opponent.level).to_ogn())?;
+        self.own_files.push(path.to_owned());
+        Ok(())
     }
 
     fn stop(&mut self) -> io::Result<Option<End>> {
@@ -210,7 +229,7 @@ impl Dialogue<'_> {
     }
 
     /// Offers to save a finished game.
-    fn leave(self, end: End) -> io::Result<End> {
+    fn leave(mut self, end: End) -> io::Result<End> {
         self.show_moves()?;
         while matches!(end, End::Finished(_)) && self.console.is_interactive() {
             match self.console.ask("Name a file to save the game to, or press Enter:")? {

@@ -5,7 +5,7 @@ use std::{fs::File, path::Path};
 use anyhow::{Context, ensure};
 
 use crate::{
-    cli::{games::Input, outputs},
+    cli::games::Input,
     notation::{ReadOptions, Record, read_games},
 };
 
@@ -19,13 +19,13 @@ pub(super) fn load(
     Input::new(path, options).one_game(number)
 }
 
-/// Replaces nothing but an empty file or a single game.
-pub(super) fn save(path: &Path, record: &Record) -> anyhow::Result<()> {
-    if path.is_file() {
-        let file = File::open(path).with_context(|| path.display().to_string())?;
-        let games: Vec<_> = read_games(&file, ReadOptions::default()).take(2).collect();
-        let is_replaceable = matches!(games[..], [Ok(_)]) || file.metadata()?.len() == 0;
-        ensure!(is_replaceable, "{} holds something else", path.display());
+/// Whether saving to `path` would replace a game. Anything else that is there is never replaced.
+pub(super) fn holds_game(path: &Path) -> anyhow::Result<bool> {
+    if !path.is_file() || path.metadata()?.len() == 0 {
+        return Ok(false);
     }
-    Ok(outputs::save(path, &record.to_ogn())?)
+    let file = File::open(path).with_context(|| path.display().to_string())?;
+    let games: Vec<_> = read_games(&file, ReadOptions::default()).take(2).collect();
+    ensure!(matches!(games[..], [Ok(_)]), "{} holds something else", path.display());
+    Ok(true)
 }

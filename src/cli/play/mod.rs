@@ -81,9 +81,11 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let opponent = &mut Opponent::new(engine, SkillLevel(arguments.level), time, seed)?;
     let console = &Console::new()?;
     let mut play = |side| {
+        let own_files = arguments.load.iter().filter(|_| loaded.is_some()).cloned().collect();
         let record =
             loaded.take().unwrap_or_else(|| Record::new(Game::new(Position::start(rules))));
-        Dialogue { sitting: Sitting::new(record, side), opponent, console, options }.play()
+        Dialogue { sitting: Sitting::new(record, side), opponent, console, options, own_files }
+            .play()
     };
 
     let Some(best_of) = arguments.best_of else { return Ok(play(side).map(drop)?) };

@@ -18,7 +18,7 @@ use super::{
     shared::{NumberingFlag, ThreadsFlag},
     tb,
 };
-use crate::{analysis::Scorecard, control::Control};
+use crate::{analysis::Scorecard, control::Control, system::FileId};
 
 const DEFAULT_MILLISECONDS: u32 = 200;
 
@@ -115,7 +115,10 @@ fn check_outputs(
     for (path, loss) in [(html, Some("its games")), (ogn, ogn_loss)] {
         let Some(path) = path else { continue };
         for &number in numbers {
-            outputs.claim(&numbered(path, number, numbers), loss)?;
+            let (path, stdout) = (numbered(path, number, numbers), FileId::of_stdout());
+            outputs.claim(&path, loss)?;
+            let is_stdout = stdout.is_some() && stdout == FileId::of(&path);
+            ensure!(!is_stdout, "stdout and {} name the same file", path.display());
         }
     }
     Ok(())

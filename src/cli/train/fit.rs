@@ -51,7 +51,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
     let (schedule, progress) =
         (Schedule { samples, rate, seed: common.seed }, Progress::new("training"));
-    let control = progress.follow(interruption::catch()?);
+    let control = progress.follow(interruption::catch_patiently()?);
     let fitted = FitRun { start, data, endgames, schedule, out }
         .run(&control, |losses| progress.suspend(|| note(losses)))?;
     drop(progress);

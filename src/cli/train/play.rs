@@ -37,7 +37,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let &Arguments { ref out, games, nodes, ref common } = arguments;
     let (parameters, tables) = (common.parameters()?, common.tables()?);
     let (self_play, control) =
-        (SelfPlay::new(&parameters, &tables, nodes, common.seed), interruption::catch()?);
+        (SelfPlay::new(&parameters, &tables, nodes, common.seed), interruption::catch_patiently()?);
     let generation = Generation::open(&self_play, out)?;
     if generation.unlabelled_games > 0 {
         note(format_args!(

@@ -11,7 +11,10 @@ use super::{
     tags::{canonical_name, named_rules},
     words::{Spelling, Word},
 };
-use crate::notation::{annotation::Annotation, escape::one_line, quote::quoted, tags::Tags};
+use crate::{
+    game::ROW_PITS,
+    notation::{annotation::Annotation, escape::one_line, quote::quoted, tags::Tags},
+};
 
 /// More moves are not gathered, since the game will be refused in any case.
 const MAX_WRITTEN: usize = 4 * MAX_PLIES;
@@ -70,6 +73,8 @@ pub(super) struct Draft {
     /// Whether it goes on with a list of games that was too long to gather at once.
     pub continues_list: bool,
     last_number: u16,
+    /// Whether a move number has come since the last move.
+    awaits_move: bool,
     has_odd_number: bool,
     has_start: bool,
     is_foreign: bool,
@@ -111,7 +116,7 @@ impl Draft {
         match token {
             _ if self.is_cut_off => true,
             Token::Tag(name, _) => has_body || self.is_head_ended_by(name),
-            Token::BadTag(_) if has_body && !self.is_foreign => {
+            Token::BadTag(_) | Token::CutTag if has_body && !self.is_foreign => {
                 self.has_gap || self.result.is_some()
             }
             // Another game's moves can look like anything, even like a result.
@@ -125,7 +130,7 @@ impl Draft {
             Token::Comment(_) | Token::Variation(_) | Token::CutOff(_) => {
                 self.result.is_some() && self.has_gap
             }
-            Token::Word(_) | Token::BadTag(_) | Token::Remark | Token::Gap => false,
+            Token::Word(_) | Token::BadTag(_) | Token::CutTag | Token::Remark | Token::Gap => false,
         }
     }
 
@@ -158,6 +163,10 @@ impl Draft {
             Token::Tag(name, value) => self.add_tag(line, canonical_name(&name), &value),
             Token::BadTag(cause) if self.has_body() => self.add_move(line, Err(cause)),
             Token::BadTag(cause) => self.fail(cause.at(line)),
+            Token::CutTag => {
+                self.add(line, Token::BadTag(Cause::Unclosed("tag")));
+                self.is_cut_off = true;
+            }
             Token::Title(title) => self.add_title(line, &title),
             Token::Remark => self.drops_text = true,
             Token::Start(setup) => {
@@ -218,12 +227,28 @@ impl Draft {
                 self.moves.last_mut().into_iter().for_each(|last| last.captured = Some(seeds));
             }
             Word::Mark(mark) => self.remarks().annotation.add_mark(mark),
-            Word::Result(result) => (self.result, self.has_gap) = (Some(result), false),
+            Word::Result(result) => match self.dashed_pits(&result) {
+                Some(pits) => {
+                    pits.into_iter().for_each(|it| self.add_move(line, Ok(Spelling::Number(it))))
+                }
+                None => (self.result, self.has_gap) = (Some(result), false),
+            },
             Word::Filler => {}
         }
     }
 
+    /// A score sheet may join two numbered pits as a result is joined: `1. 6-2`.
+    fn dashed_pits(&self, text: &str) -> Option<[u16; 2]> {
+        let (south, north) = text.split_once('-').filter(|_| self.awaits_move)?;
+        let pits = [south.parse().ok()?, north.parse().ok()?];
+        let are_pits = pits.iter().all(|&pit| usize::from(pit) <= 2 * ROW_PITS);
+        let is_numeric =
+            self.moves.last().map_or(pits[0] + pits[1] > 1, |it| it.number().is_some());
+        (are_pits && is_numeric).then_some(pits)
+    }
+
     fn add_move(&mut self, line: usize, spelling: Result<Spelling, Cause>) {
+        self.awaits_move = false;
         let opens_paragraph = mem::take(&mut self.has_gap);
         self.has_paragraphs |= opens_paragraph && !self.moves.is_empty();
         if self.moves.len() < MAX_WRITTEN {
@@ -242,7 +267,7 @@ impl Draft {
             let text = format!("the number {number} doesn't fit the moves before it");
             self.notes.push(Note::new(line, text));
         }
-        self.last_number = number;
+        (self.last_number, self.awaits_move) = (number, true);
     }
 
     fn remarks(&mut self) -> &mut Remarks {

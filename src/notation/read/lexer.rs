@@ -10,7 +10,7 @@ use super::{
     options::ReadOptions,
     prose::is_prose,
     setup::Setup,
-    words::{Spelling, Word, is_space, split_tag, take_word},
+    words::{Spelling, Word, cut_tag_length, is_space, split_tag, take_word},
 };
 use crate::{game::Position, notation::quote::quoted};
 
@@ -18,6 +18,8 @@ use crate::{game::Position, notation::quote::quoted};
 pub(super) enum Token {
     Tag(String, String),
     BadTag(Cause),
+    /// A tag that breaks off where another game's begins, as when a file that was cut is added to.
+    CutTag,
     /// A line of prose that stands apart from the moves.
     Title(String),
     /// A line that begins with `#` or `%`.
@@ -226,6 +228,10 @@ impl<L: Iterator<Item = io::Result<String>>> Lexer<L> {
     }
 
     fn tag(&mut self) -> Token {
+        if let Some(length) = cut_tag_length(self.rest()) {
+            self.take(length);
+            return Token::CutTag;
+        }
         if let Some((name, value, rest)) = split_tag(self.rest()) {
             let token = Token::Tag(name.to_owned(), value);
             self.take(self.rest().len() - rest.len());

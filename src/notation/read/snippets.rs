@@ -36,7 +36,7 @@ pub(crate) fn is_game_file<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> 
         number(line) > 1 || split_tag(line).is_some() || line.rfind('{') > line.rfind('}')
     };
     let is_marked_off = |line: &str| number(line) == 1 || line.ends_with('*');
-    lines.clone().any(runs_on)
+    lines.clone().any(|line| runs_on(line) || number(line) == 1 && line.ends_with('*'))
         || lines.clone().any(|line| is_prose(line, false)) && lines.clone().any(is_marked_off)
 }
 
@@ -61,6 +61,19 @@ pub(crate) fn read_noted_position(
     let (setup, moves) = Setup::read(text, options.rules)?;
     let (game, note) = read_noted_moves(setup.position, moves, options.numbering)?;
     Ok((setup, game, note))
+}
+
+/// The same where numbers alone are likelier to be moves than a position with a misprint.
+pub(crate) fn read_noted_opening(
+    text: &str,
+    options: ReadOptions,
+) -> Result<(Game, Option<Note>), ReadError> {
+    let as_moves = || read_noted_moves(Position::start(options.rules), text, options.numbering);
+    match read_noted_position(text, options) {
+        Ok((_, game, note)) => Ok((game, note)),
+        Err(_) if Setup::is_too_few_numbers(text) => as_moves(),
+        Err(error) => as_moves().map_err(|_| error),
+    }
 }
 
 /// For callers that show no note, and so must not guess: numbered pits count 0 to 11.

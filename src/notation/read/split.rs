@@ -60,7 +60,9 @@ fn evidence(pieces: &[Piece<'_>], reached: usize) -> Option<usize> {
         let legal = read.as_ref().map_or_else(|misreading| misreading.legal_plies, |_| moves.len());
         let gets_further = (offset..offset + legal).contains(&reached) && legal > 1;
         match legal {
-            _ if moves.len() < LEAST_PLIES => cons += 2,
+            // A score sheet has two plies to a line.
+            _ if moves.len() <= 2 => cons += 2,
+            _ if moves.len() < LEAST_PLIES => cons += 1,
             // The first piece starts from the start in either reading.
             _ if offset == 0 => {}
             TELLING_PLIES.. => pros += 2,

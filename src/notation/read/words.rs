@@ -107,10 +107,20 @@ pub(super) fn is_space(c: char) -> bool {
     c.is_whitespace() || QUOTES.contains(&c) || matches!(c, ',' | '\u{FEFF}' | '\u{200B}')
 }
 
+/// Where a whole tag begins inside the one that `text` begins with, if any does.
+pub(super) fn cut_tag_length(text: &str) -> Option<usize> {
+    /// Keeps a line of nothing but such stumps from being scanned again for each.
+    const LONGEST_TAG: usize = 500;
+    let length = 1 + text[1..].find(['[', ']', '\n'])?;
+    let inner = Some(&text[length..]).filter(|inner| inner.starts_with('['))?;
+    let end = inner.char_indices().nth(LONGEST_TAG).map_or(inner.len(), |(end, _)| end);
+    split_tag(&inner[..end]).map(|_| length)
+}
+
 /// The name and value of the tag that `text` begins with, and the text after it.
 pub(super) fn split_tag(text: &str) -> Option<(&str, String, &str)> {
     let mut rest = text.strip_prefix('[')?.trim_start_matches(' ');
-    let name = take_while(&mut rest, |c| c.is_alphanumeric() || c == '_');
+    let name = take_while(&mut rest, |c| c.is_alphanumeric() || matches!(c, '_' | '-'));
     let is_curly = rest.trim_start().starts_with('“');
     let mut letters =
         rest.trim_start_matches([' ', '\t', '\u{A0}']).strip_prefix(['"', '“'])?.chars();
