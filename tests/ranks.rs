@@ -14,7 +14,7 @@ use home::{Home, PROGRAM, Ran, assert_has};
 use rustix::process::{Pid, Signal, kill_process};
 
 /// Too little for the layer of 15 seeds, even when three ranks share it.
-const LITTLE: &str = "--memory 47";
+const LITTLE: &str = "--memory 48";
 
 /// Each rank leaves its process number in a file.
 fn on_ranks(home: &Home, ranks: usize, flags: &str) -> Command {

@@ -35,7 +35,7 @@ fn dashed_score_sheets_and_short_bad_lines_hide_nothing() {
     let moves =
         |flags: &str, text: &str| Home::new().feed(&format!("convert --to moves {flags}"), text);
     assert_eq!(moves("--numbering 1-6", "1. 6-2\n2. 2-3\n").success(), "FbBc\n");
-    assert_eq!(moves("", "FfBe\nFfF\nDeBa\n").out, "FfBe\nDeBa\n");
+    assert_eq!(moves("", "FfBe\nFfF\nDeBa\n").out, "FfBe *\nDeBa *\n");
     assert_eq!(moves("", "[P1-Team \"x\"]\n1. F *").success(), "F\n");
 }
 

@@ -85,9 +85,10 @@ pub(crate) fn read_moves(start: Position, text: &str) -> Result<Game, ReadError>
 pub(crate) fn read_position(text: &str, rules: Rules) -> Result<(Setup, Game), ReadError> {
     let start = Position::start(rules);
     match read_moves(start, text) {
-        Ok(game) => Ok((start.into(), game)),
+        // A misprinted position such as `4-4` would pass for a result with no moves.
+        Ok(game) if !game.moves().is_empty() => Ok((start.into(), game)),
         Err(error) if Setup::is_too_few_numbers(text) => Err(error),
-        Err(_) => {
+        _ => {
             let options = ReadOptions::default().with_rules(rules).without_guessing();
             read_noted_position(text, options).map(|(setup, game, _)| (setup, game))
         }
