@@ -89,6 +89,12 @@ interface Analysis {
   solving: boolean;
 }
 
+interface ProofAttempt {
+  nodes: number;
+  /** Set if the result is proven: that in words, and the values that go with it. */
+  proof?: { result: string; analysis: Analysis };
+}
+
 /** A node of a tree. A list of them goes depth first, from the root at ply 0. */
 interface Entry {
   ply: number;
@@ -182,6 +188,7 @@ interface Requests {
   list: [{ rules: Rules; numbering?: string; skip: number }, Listing];
   read: [{ rules: Rules; numbering?: string; index: number }, { tree: Tree; notes: string[] }];
   analyse: [{ game: Game; milliseconds: number; book: boolean }, Analysis];
+  prove: [{ game: Game; milliseconds: number }, ProofAttempt];
   book: [{ game: Game }, Valued[]];
   choose: [{ game: Game; level: number; seed: number }, Step];
   hint: [{ game: Game }, Valued];

@@ -23,6 +23,7 @@ const USUAL_MILLISECONDS = 30_000;
  * @property {number} spent
  * @property {number} budget
  * @property {AbortController} stop
+ * @property {{share: number, stop: AbortController}} [proving]
  */
 
 export class Thinker {
@@ -41,7 +42,13 @@ export class Thinker {
 
   get isThinking() {
     const subject = this.#subject;
-    return Boolean(subject && subject.spent < subject.budget && !subject.node.analysis?.settled);
+    if (!subject || subject.proving || subject.node.attempt?.proof) return false;
+    return subject.spent < subject.budget && !subject.node.analysis?.settled;
+  }
+
+  /** The prover's work on the current node, with the share of its time that is gone. */
+  get proving() {
+    return this.#subject?.proving;
   }
 
   /** Turns to the study's current node, and keeps its `analysis` up to date. */
@@ -64,7 +71,34 @@ export class Thinker {
     this.#wake();
   }
 
+  /** Hands the position to the prover. The search waits meanwhile, and ends if there is a proof. */
+  async prove() {
+    const subject = this.#subject;
+    if (!subject || subject.proving) return;
+    const job = { share: 0, stop: new AbortController() };
+    const onProgress = (/** @type {number} */ share) => {
+      const isNews = Math.floor(100 * share) > Math.floor(100 * job.share);
+      job.share = share;
+      if (isNews) this.#onNews();
+    };
+    const { node, game } = subject;
+    subject.proving = job;
+    this.#onNews();
+    try {
+      const options = { lane: /** @type {Lane} */ ("long"), signal: job.stop.signal, onProgress };
+      node.attempt = await this.#core.ask("prove", { game, milliseconds: LONGEST_PROOF }, options);
+      node.analysis = node.attempt.proof?.analysis ?? node.analysis;
+    } catch (error) {
+      if (!job.stop.signal.aborted) throw error;
+    } finally {
+      subject.proving = undefined;
+      this.#onNews();
+      this.#wake();
+    }
+  }
+
   rest() {
+    this.proving?.stop.abort();
     this.#subject?.stop.abort();
     this.#subject = undefined;
   }
@@ -102,7 +136,7 @@ export class Thinker {
     if (lane === "deep") options.signal = signal;
     try {
       const analysis = await this.#core.ask("analyse", { game, milliseconds, book }, options);
-      const isOverruled = book && node.isPastBook;
+      const isOverruled = (book && node.isPastBook) || node.attempt?.proof;
       if (!isOverruled && knowsMore(analysis, node.analysis)) node.analysis = analysis;
       subject.spent += milliseconds;
     } catch (error) {

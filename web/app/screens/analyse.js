@@ -6,7 +6,7 @@ import { SIDES } from "../board/board.js";
 import { unpack } from "../state/link.js";
 import { h } from "../ui/dom.js";
 import { moveList } from "../ui/move-list.js";
-import { actions, button } from "../ui/parts.js";
+import { actions, button, progress } from "../ui/parts.js";
 import { badges, valueList } from "../ui/values.js";
 import { capital, outcome } from "../ui/words.js";
 import { openFile, openGame } from "./files.js";
@@ -109,7 +109,7 @@ export class Analyse {
 
   #lines(/** @type {Control} */ engine) {
     const { thinker, shell } = this.#app;
-    const { analysis, scene } = this.#walk.node;
+    const { analysis, attempt, scene } = this.#walk.node;
     if (scene.end) return [h("h3.result", {}, outcome(scene.end)), h("p", {}, scene.end.reason)];
     if (!engine.pressed) {
       return [
@@ -136,7 +136,7 @@ export class Analyse {
           { class: thinker.isThinking && "thinking" },
           `${state}. Leads count play past 25.`,
         ),
-        !isProven && !thinker.isThinking && button(deepen),
+        !isProven && !thinker.isThinking && !thinker.proving && !attempt?.proof && button(deepen),
         button({
           label: "What the values mean",
           icon: "hint",
@@ -144,7 +144,23 @@ export class Analyse {
           run: () => shell.showKey(),
         }),
       ),
+      !isProven && !analysis.solving && this.#proof(),
     ];
+  }
+
+  #proof() {
+    const { thinker } = this.#app;
+    const { proving } = thinker;
+    const { attempt } = this.#walk.node;
+    const row = (/** @type {string} */ words, /** @type {Control | false} */ control) =>
+      h("div.effort", {}, h("p.quiet", { role: "status" }, words), control && button(control));
+    if (proving) {
+      const stop = { label: "Stop", icon: "stop", run: () => proving.stop.abort() };
+      return [row("Proving the result…", stop), progress("Time for the proof", proving.share)];
+    }
+    if (attempt?.proof) return row(`Proven: ${attempt.proof.result}.`, false);
+    const prove = { label: "Prove it", icon: "check", run: () => thinker.prove() };
+    return row(attempt ? `No proof in ${attempt.nodes.toLocaleString()} positions.` : "", prove);
   }
 
   #book() {

@@ -10,6 +10,7 @@
  * @property {string[]} marks
  * @property {string} comment
  * @property {Analysis} [analysis]
+ * @property {ProofAttempt} [attempt] what came of "Prove it"
  * @property {boolean} [isPastBook] whether the user has asked for a search in place of the book
  */
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { SLOW_PROOF, START, THROWN_WIN } from "../support/games.js";
+import { ABOVE_THE_TABLES, SLOW_PROOF, START, THROWN_WIN } from "../support/games.js";
 
 export function tests(test) {
   test("values every pit, and says how sure each value is", async (arrive) => {
@@ -37,6 +37,20 @@ export function tests(test) {
     },
     ["chromium"],
   );
+
+  test("proves a result on request, and stops a proof that is out of reach", async (arrive) => {
+    const user = await arrive(`#/analyse?position=${ABOVE_THE_TABLES}`);
+    await user.press("Prove it");
+    await user.sees("Proven: a draw", user.card("Lines"));
+    await user.page.locator(".pit[aria-label*='a proven draw']").first().waitFor();
+
+    await user.paste(`${START}-S`);
+    await user.press("Prove it");
+    await user.card("Lines").getByRole("progressbar").waitFor();
+    await user.audit("proving");
+    await user.press("Stop");
+    await user.button("Prove it").waitFor();
+  });
 
   test("shows the score of a move that ends the game, and explains a grand slam", async (arrive) => {
     const user = await arrive("#/analyse?position=0-0-0-0-0-1-1-0-0-0-3-4-24-15-S");

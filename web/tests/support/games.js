@@ -15,7 +15,10 @@ export const PLAYED_ON =
 /** F wins, and E only draws. */
 export const THROWN_WIN = "0-0-0-0-1-1-1-0-0-0-0-1-22-22-S";
 
-/** Inside the built-in tables, but it takes a million nodes to prove every move. */
-export const SLOW_PROOF = "0-3-1-0-2-1-1-1-0-2-1-1-18-17-S";
+/** Inside the built-in tables, but it takes half a million nodes to prove every move. */
+export const SLOW_PROOF = "2-0-2-0-2-0-0-1-1-1-2-0-23-14-N";
 
 export const START = "4-4-4-4-4-4-4-4-4-4-4-4-0-0";
+
+/** Three seeds above the built-in tables. No search shows that it is a draw, but the prover does. */
+export const ABOVE_THE_TABLES = "1-0-2-1-3-1-2-0-1-3-1-1-16-16-S";
