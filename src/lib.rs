@@ -91,8 +91,8 @@ struct Readme;
 pub mod internals {
     pub use crate::api::answer_board;
     pub use crate::bindings::{
-        Evaluation, add_variation, book_moves, built_in_network, diagram, evaluate, move_at,
-        place_of, read_game, wait_for_tables,
+        Evaluation, ProofFile, add_variation, book_moves, built_in_network, diagram, evaluate,
+        move_at, place_of, proof_bytes, read_game, solve, wait_for_tables,
     };
     pub use crate::engine::{BENCH_DEPTH, add_table, bench, bench_with, light_engine};
     pub use crate::eval::{NetworkExercise, check_kernels};

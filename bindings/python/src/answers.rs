@@ -3,6 +3,7 @@
 use bonduc::{
     Analysis, Ending, Info, MoveCounts, Outcome, PlayerSummary, PositionAnalysis, Review,
     ReviewedMove, Side, Solution, Value, ValuedMove,
+    internals::{ProofFile, proof_bytes},
 };
 use pyo3::{
     prelude::*,
@@ -10,6 +11,7 @@ use pyo3::{
 };
 
 use crate::{
+    game::Game,
     moves::{Move, move_tuple},
     package::{Object, member},
     position::Position,
@@ -118,6 +120,22 @@ impl Answer for Solution {
             "south": f64::from(self.total(self.value(), Side::South)),
             "north": f64::from(self.total(self.value(), Side::North)),
             "moves": self.moves().answer(py)?,
+            "nodes": self.nodes(),
+            "proof": proof_bytes(self),
+        })
+    }
+}
+
+/// A sound proof, and what it proves.
+impl Answer for (ProofFile, Value) {
+    fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let (proof, value) = self;
+        dataclass!(py, CheckedProof {
+            "game": Game(proof.game().clone()),
+            "bounds": value.bounds().into_inner(),
+            "result": value.result().map(|result| member(py, "Result", result)).transpose()?,
+            "boards": proof.boards(),
+            "table_seeds": proof.table_seeds(),
         })
     }
 }

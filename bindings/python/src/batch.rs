@@ -1,6 +1,6 @@
 //! The loops behind `bonduc.batch`, which checks and restores the arrays' shapes. Here all are flat.
 
-use std::{array, time::Instant};
+use std::{array, ops::BitOr, time::Instant};
 
 use bonduc::{Game, Rules, Side, internals};
 use numpy::{PyArray1, PyReadonlyArray1};
@@ -13,7 +13,7 @@ use crate::{
     network::Network,
     package::rules_named,
     position::Position,
-    tables::{Tables, seeds_in_pits},
+    tables::Tables,
 };
 
 /// Pits A to f, South's and North's stores, and 0 or 1 for South or North to move.
@@ -30,6 +30,10 @@ pub enum Rows<'py> {
     Bytes(PyReadonlyArray1<'py, u8>),
     Words(PyReadonlyArray1<'py, i64>),
 }
+
+trait Number: Copy + Into<i64> + BitOr<Output = Self> + Sync {}
+impl Number for u8 {}
+impl Number for i64 {}
 
 impl Rows<'_> {
     /// An empty vector with room for an item for each row.
@@ -71,7 +75,7 @@ impl Rows<'_> {
     }
 }
 
-fn in_chunks<T: Copy + Into<i64> + Sync>(
+fn in_chunks<T: Number>(
     py: Python<'_>,
     numbers: &[T],
     rules: Rules,
@@ -81,10 +85,9 @@ fn in_chunks<T: Copy + Into<i64> + Sync>(
         let (mut positions, mut last_look) = (Vec::with_capacity(CHUNK), Instant::now());
         for (chunk, rows) in numbers.as_chunks::<COLUMNS>().0.chunks(CHUNK).enumerate() {
             positions.clear();
-            for row in rows {
-                let row = row.map(Into::into);
-                let index = chunk * CHUNK + positions.len();
-                positions.push(position_in(row, rules).ok_or_else(|| complaint(index, row))?);
+            positions.extend(rows.iter().map_while(|row| position_in(row, rules)));
+            if let Some(bad) = rows.get(positions.len()) {
+                return Err(complaint(chunk * CHUNK + positions.len(), bad.map(Into::into)));
             }
             work(&positions)?;
             if last_look.elapsed() > SIGNAL_INTERVAL {
@@ -97,14 +100,14 @@ fn in_chunks<T: Copy + Into<i64> + Sync>(
 }
 
 #[inline]
-fn position_in(row: [i64; COLUMNS], rules: Rules) -> Option<bonduc::Position> {
-    u8::try_from(row.iter().fold(0, |bits, number| bits | number)).ok()?;
-    let [pits @ .., south, north, mover] = row.map(|number| number as u8);
+fn position_in<T: Number>(row: &[T; COLUMNS], rules: Rules) -> Option<bonduc::Position> {
+    // All are bytes if their union is, which takes one branch and not fifteen.
+    u8::try_from(row.iter().copied().reduce(T::bitor)?.into()).ok()?;
+    let [pits @ .., south, north, mover] = row.map(|number| number.into() as u8);
     let mover = *[Side::South, Side::North].get(usize::from(mover))?;
     bonduc::Position::new(pits, [south, north], mover, rules).ok()
 }
 
-#[cold]
 fn complaint(index: usize, row: [i64; COLUMNS]) -> PyErr {
     raise::<InvalidPositionError>(format!(
         "row {index} is {row:?}: expected 14 counts that add up to 48, then 0 or 1 for the mover"
@@ -195,14 +198,9 @@ pub fn evaluate<'py>(
 
 #[pyfunction]
 pub fn probe<'py>(py: Python<'py>, rows: Rows<'_>, tables: &Tables) -> PyResult<Array<'py, f32>> {
-    let (mut leads, mut ready) = (rows.output()?, None);
+    let mut leads = rows.output()?;
     rows.in_chunks(py, tables.inner.rules(), |positions| {
-        let seeds = positions.iter().copied().map(seeds_in_pits);
-        let most = seeds.filter(|&seeds| tables.holds(seeds)).max();
-        if let Some(seeds) = most.filter(|_| most > ready) {
-            Python::attach(|py| tables.prepare(py, seeds))?;
-            ready = most;
-        }
+        tables.prepare(positions)?;
         for &position in positions {
             leads.push(tables.lead(position)?.map_or(f32::NAN, |lead| lead as f32));
         }

@@ -5,7 +5,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError, TryLockError, mpsc::Sender},
 };
 
-use bonduc::{Control, Event, IllegalMove, Limits};
+use bonduc::{Control, Event, IllegalMove, Limits, internals};
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
     prelude::*,
@@ -18,7 +18,7 @@ use crate::{
     errors::{EngineBusyError, IllegalMoveError, OptionError, ensure_exists, raise, warn_of_file},
     game::game_from,
     interruptible,
-    limit::limits_from,
+    limit::{limits_from, solving_limits_from},
     moves::{illegal, moves_from},
     package::Object,
     record::Record,
@@ -177,17 +177,23 @@ impl Engine {
     }
 
     /// Proves what it can of a position and of each move, and estimates the rest.
-    #[pyo3(signature = (game, limit = None))]
+    ///
+    /// `limit` may have a time and nodes. Without one it takes up to a minute inside the tables,
+    /// where it mostly needs a moment, and two seconds beyond them. `result_only` ends it once it
+    /// has proven a win, a draw or a loss. `proof` asks for a proof that `check_proof` verifies.
+    #[pyo3(signature = (game, limit = None, *, result_only = false, proof = false))]
     fn solve<'py>(
         &self,
         py: Python<'py>,
         game: &Bound<'_, PyAny>,
         limit: Option<&Bound<'_, PyAny>>,
+        result_only: bool,
+        proof: bool,
     ) -> Object<'py> {
         let problem = game_from(game)?.into();
-        let limits = limit.map(limits_from).transpose()?.unwrap_or_default();
+        let limits = limit.map(solving_limits_from).transpose()?.unwrap_or_default();
         let solve = |engine: &mut bonduc::Engine, control: &Control, _news: Sender<()>| {
-            engine.solve(&problem, &limits, control)
+            internals::solve(engine, &problem, &limits, result_only, proof, control)
         };
         let solution = self.run(py, solve, |_, ()| Ok(()))?;
         solution.bad_table().map_or(Ok(()), |error| warn_of_file(py, &error.to_string()))?;

@@ -11,6 +11,7 @@ import_exception!(bonduc._errors, IllegalMoveError);
 import_exception!(bonduc._errors, InvalidMoveError);
 import_exception!(bonduc._errors, InvalidPositionError);
 import_exception!(bonduc._errors, OptionError);
+import_exception!(bonduc._errors, ProofError);
 import_exception!(bonduc._errors, ReadError);
 
 /// The exception `E`, with the library's message.

@@ -13,6 +13,7 @@ mod moves;
 mod network;
 mod package;
 mod position;
+mod proof;
 mod reader;
 mod record;
 mod tables;
@@ -32,6 +33,7 @@ mod _native {
         moves::Move,
         network::Network,
         position::Position,
+        proof::check_proof,
         reader::Reader,
         record::{Node, Record},
         tables::Tables,

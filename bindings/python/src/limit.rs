@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use bonduc::{Clock, Limits};
-use pyo3::{exceptions::PyTypeError, prelude::*};
+use pyo3::{
+    exceptions::{PyTypeError, PyValueError},
+    prelude::*,
+};
 
 /// `Limit` has checked the ranges of its fields.
 pub fn limits_from(limit: &Bound<'_, PyAny>) -> PyResult<Limits> {
@@ -26,4 +29,15 @@ pub fn limits_from(limit: &Bound<'_, PyAny>) -> PyResult<Limits> {
     limits.north_clock = clock("north_clock", "north_inc")?;
     limits.moves_to_go = limit.getattr("remaining_moves")?.extract()?;
     Ok(limits)
+}
+
+/// The solver heeds only the time and the nodes, and must be told if it is to have no limit.
+pub fn solving_limits_from(limit: &Bound<'_, PyAny>) -> PyResult<Limits> {
+    let (given, mut heeded) = (limits_from(limit)?, Limits::default());
+    (heeded.move_time, heeded.nodes) = (given.move_time, given.nodes);
+    if heeded != given {
+        return Err(PyValueError::new_err(format!("solve takes a time or nodes, not {limit:?}")));
+    }
+    heeded.infinite = given == Limits::default();
+    Ok(heeded)
 }

@@ -30,7 +30,7 @@ pub struct Tables {
 impl Tables {
     #[new]
     #[pyo3(signature = (directory = None, *, rules = "abapa"))]
-    fn new(py: Python<'_>, directory: Option<PathBuf>, rules: &str) -> PyResult<Self> {
+    pub fn new(py: Python<'_>, directory: Option<PathBuf>, rules: &str) -> PyResult<Self> {
         directory.iter().try_for_each(|directory| ensure_exists(py, directory))?;
         let Some(directory) = directory.or_else(|| default_directory().filter(|it| it.exists()))
         else {
@@ -64,12 +64,12 @@ impl Tables {
 
     /// The mover's final lead with best play, stores included and playing on past 25 seeds, or
     /// `None` beyond the tables. It takes no earlier board into account, as `Engine.solve` does.
-    fn probe(&self, py: Python<'_>, position: &Position) -> PyResult<Option<i32>> {
+    fn probe(&self, position: &Position) -> PyResult<Option<i32>> {
         let (own, asked) = (self.inner.rules(), position.0.rules());
         if own != asked {
             return Err(PyValueError::new_err(format!("the tables are for {own}, not {asked}")));
         }
-        self.prepare(py, seeds_in_pits(position.0))?;
+        self.prepare(&[position.0])?;
         self.lead(position.0)
     }
 
@@ -85,11 +85,19 @@ impl Tables {
 
 impl Tables {
     /// A file of format 1 is read whole before its first use, which must not keep out Ctrl-C.
-    pub fn prepare(&self, py: Python<'_>, seeds: u8) -> PyResult<()> {
-        let wait = wait_for_tables(&self.inner, seeds).filter(|_| self.holds(seeds));
-        let Some(wait) = wait else { return Ok(()) };
+    pub fn prepare(&self, positions: &[bonduc::Position]) -> PyResult<()> {
+        if wait_for_tables(&self.inner, ALL_SEEDS).is_none() {
+            return Ok(());
+        }
+        let seeds = positions.iter().copied().map(seeds_in_pits);
+        let most = seeds.filter(|&seeds| self.holds(seeds)).max();
+        let Some(wait) = most.and_then(|seeds| wait_for_tables(&self.inner, seeds)) else {
+            return Ok(());
+        };
         let control = Control::new();
-        interruptible::run(py, &control, |_news| wait(&control), |_, ()| Ok(()))
+        Python::attach(|py| {
+            interruptible::run(py, &control, |_news| wait(&control), |_, ()| Ok(()))
+        })
     }
 
     /// Damage is an error, so that it can't pass for a position beyond the tables.
@@ -110,6 +118,6 @@ impl Tables {
     }
 }
 
-pub fn seeds_in_pits(position: bonduc::Position) -> u8 {
+fn seeds_in_pits(position: bonduc::Position) -> u8 {
     ALL_SEEDS - position.store(Side::South) - position.store(Side::North)
 }

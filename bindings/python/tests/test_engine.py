@@ -115,6 +115,7 @@ def test_a_callback_may_stop_the_engine_but_not_use_it():
         (lambda: Engine().play(Game(), NODES, root_moves="a"), bonduc.IllegalMoveError, "turn"),
         (lambda: Engine().play(Game(), NODES, root_moves=[]), ValueError, "empty"),
         (lambda: Engine().review(Game("F"), Limit()), ValueError, "needs a time"),
+        (lambda: Engine().solve(Game(), Limit(depth=9)), ValueError, r"not Limit\(depth=9\)"),
         (lambda: Limit(time=-1), ValueError, "time takes seconds"),
         (lambda: Limit(time=float("nan")), ValueError, "nan"),
         (lambda: Limit(south_clock=float("inf")), ValueError, "inf"),

@@ -28,7 +28,7 @@ except KeyboardInterrupt:
         "engine.play(Game(), forever)",
         "engine.analyse(Game(), forever)",
         "engine.review(Game('FfB'), forever)",
-        "engine.solve(Game(), forever)",
+        "engine.solve(Game(), Limit())",
         # The last row is bad, so an error shows that the loop went all the way.
         "array[-1] = 0; batch.evaluate(array)",
     ],

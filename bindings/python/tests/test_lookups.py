@@ -70,3 +70,18 @@ def test_a_wrong_path_is_named(kind):
         kind("missing")
     with pytest.raises(bonduc.FileError, match="test_lookups"):
         kind(__file__)
+
+
+def test_tables_of_format_1_are_checked_whole(table_folder, tmp_path):
+    folder = shutil.copytree(REPOSITORY / "tests/release/6d7b89f/files/tables", tmp_path / "old")
+    array, expected = (
+        batch.encode([NINE_SEEDS]),
+        Tables(table_folder, rules="awari").probe(NINE_SEEDS),
+    )
+    assert batch.probe(array, Tables(folder, rules="awari")) == expected
+
+    data = bytearray((folder / "awari-09.tb").read_bytes())
+    data[len(data) // 2] ^= 1
+    (folder / "awari-09.tb").write_bytes(data)
+    with pytest.raises(bonduc.FileError, match="damaged"):
+        batch.probe(array, Tables(folder, rules="awari"))

@@ -30,7 +30,8 @@ def things():
         bonduc.Outcome(bonduc.NORTH, bonduc.Ending.NO_MOVE, 23.5, 24.5),
         bonduc.PlayResult(Move("F"), value, valued.pv, 2, 10, 0.5),
         bonduc.Analysis(position, value, (valued,), 2, 10),
-        bonduc.Solution(position, value, 26, 22, (valued,)),
+        bonduc.Solution(position, value, 26, 22, (valued,), 10, b"proof"),
+        bonduc.CheckedProof(Game(position), (2, 48), bonduc.Result.WIN, 100, 13),
         bonduc.Review(record, (reviewed,), player, player, 1),
     ]
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from bonduc import svg
 from bonduc._answers import (
     Analysis,
+    CheckedProof,
     Outcome,
     PlayerSummary,
     PlayResult,
@@ -31,6 +32,7 @@ from bonduc._errors import (
     InvalidMoveError,
     InvalidPositionError,
     OptionError,
+    ProofError,
     ReadError,
     ReadWarning,
 )
@@ -47,6 +49,7 @@ from bonduc._native import (
     Position,
     Record,
     Tables,
+    check_proof,
 )
 
 __version__ = VERSION
@@ -60,6 +63,7 @@ __all__ = [
     "Analysis",
     "Book",
     "Certainty",
+    "CheckedProof",
     "Ending",
     "Engine",
     "EngineBusyError",
@@ -80,6 +84,7 @@ __all__ = [
     "PlayResult",
     "PlayerSummary",
     "Position",
+    "ProofError",
     "ReadError",
     "ReadWarning",
     "Record",
@@ -94,6 +99,7 @@ __all__ = [
     "Value",
     "ValuedMove",
     "batch",
+    "check_proof",
     "read_game",
     "read_games",
     "svg",

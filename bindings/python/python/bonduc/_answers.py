@@ -1,9 +1,9 @@
 """What games and engines answer. All are plain data that never changes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bonduc._enums import Certainty, Ending, Judgement, Result, Side, Source
-from bonduc._native import Move, Position, Record
+from bonduc._native import Game, Move, Position, Record
 from bonduc._pickles import PickledFields
 
 
@@ -83,6 +83,7 @@ class Solution(PickledFields):
     """What is known of a position and of each move, best first.
 
     `south` and `north` are the seeds that each side ends with, and are as certain as `value`.
+    `proof` is the contents of a proof's file, if one was asked for and the result was proven.
     """
 
     position: Position
@@ -90,6 +91,22 @@ class Solution(PickledFields):
     south: float
     north: float
     moves: tuple[ValuedMove, ...]
+    nodes: int
+    proof: bytes | None = field(repr=False)
+
+
+@dataclass(frozen=True)
+class CheckedProof(PickledFields):
+    """What a sound proof shows of a game's last position: bounds on its mover's final lead.
+
+    It goes through so many `boards`, and rests on the tables to `table_seeds`.
+    """
+
+    game: Game
+    bounds: tuple[int, int]
+    result: Result | None
+    boards: int
+    table_seeds: int
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,10 @@ class OptionError(Error, ValueError):
     """An option that the engine doesn't have, or a value that it doesn't take."""
 
 
+class ProofError(Error, ValueError):
+    """A proof that is damaged, or doesn't show what it claims."""
+
+
 class FileError(Error, OSError):
     """A table, a book or a network that is damaged or can't be used."""
 

@@ -6,7 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self
 
-from bonduc._answers import Analysis, Outcome, PlayResult, Review, Solution, ValuedMove
+from bonduc._answers import (
+    Analysis,
+    CheckedProof,
+    Outcome,
+    PlayResult,
+    Review,
+    Solution,
+    ValuedMove,
+)
 from bonduc._enums import Rules, Side
 from bonduc._errors import ReadError
 from bonduc._limit import Limit
@@ -23,6 +31,7 @@ __all__ = [
     "Reader",
     "Record",
     "Tables",
+    "check_proof",
     "decode",
     "encode",
     "evaluate",
@@ -181,7 +190,14 @@ class Engine:
         *,
         on_progress: Callable[[float], object] | None = None,
     ) -> Review: ...
-    def solve(self, game: Game | Position, limit: Limit | None = None) -> Solution: ...
+    def solve(
+        self,
+        game: Game | Position,
+        limit: Limit | None = None,
+        *,
+        result_only: bool = False,
+        proof: bool = False,
+    ) -> Solution: ...
     def stop(self) -> None: ...
 
 @final
@@ -212,6 +228,7 @@ class Reader:
     def __iter__(self) -> Self: ...
     def __next__(self) -> tuple[Record, list[str]] | ReadError: ...
 
+def check_proof(proof: bytes | _Path, tables: Tables | None = None) -> CheckedProof: ...
 def encode(positions: Iterable[Position]) -> NDArray[np.uint8]: ...
 def decode(rows: _Rows, rules: str) -> list[Position]: ...
 def legal_moves(rows: _Rows, rules: str) -> NDArray[np.bool_]: ...

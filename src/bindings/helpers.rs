@@ -1,4 +1,4 @@
-//! What the Python package needs beyond the public interface, so that it has no logic of its own.
+//! Single calls into the private parts.
 
 use std::sync::Arc;
 

@@ -1,0 +1,10 @@
+//! What the Python package needs beyond the public interface, so that it has no logic of its own.
+
+mod helpers;
+mod proofs;
+
+pub use helpers::{
+    Evaluation, add_variation, book_moves, built_in_network, diagram, evaluate, move_at, place_of,
+    read_game, wait_for_tables,
+};
+pub use proofs::{ProofFile, proof_bytes, solve};
