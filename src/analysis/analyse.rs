@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use serde::{Serialize, Serializer};
 
 use crate::{
+    book::calibrated,
     control::Control,
     engine::Engine,
     game::{Game, Move, Outcome, Position, ROW_PITS, Value, ValuedMove},
@@ -111,7 +112,12 @@ impl Engine {
 impl PositionAnalysis {
     /// Between them, `from_book` and `lines` have each legal move once.
     fn new(game: &Game, from_book: &[ValuedMove], lines: &[Info]) -> Self {
-        let moves = from_book.iter().cloned().chain(lines.iter().map(Info::valued_move)).collect();
+        let mut moves: Vec<_> = lines.iter().map(Info::valued_move).collect();
+        if !from_book.is_empty() {
+            // The book's values began as searches too, and all must be ranked on one scale.
+            moves.iter_mut().for_each(|valued| valued.value = calibrated(valued.value));
+            moves.splice(..0, from_book.iter().cloned());
+        }
         Self::of_moves(
             game.position(),
             game.outcome(),

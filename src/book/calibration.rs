@@ -11,7 +11,7 @@ const TRUST: u32 = 97;
 const DRAWS: u32 = 90;
 
 /// Keeps the order of expected scores, and leaves a proven result as it is.
-pub(super) fn calibrated(value: Value) -> Value {
+pub(crate) fn calibrated(value: Value) -> Value {
     if value.result().is_some() {
         return value;
     }

@@ -9,6 +9,7 @@ mod packed;
 mod repertoire;
 
 pub use browse::{BookMove, BookPage};
+pub(crate) use calibration::calibrated;
 pub(crate) use entry::Entry;
 pub use file::{Book, BookError};
 pub(crate) use openings::TooFewOpenings;

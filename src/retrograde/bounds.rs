@@ -7,7 +7,7 @@
 //! So the opponents' plane follows from the movers', and need not be kept. A *sweep* works it out a
 //! *slab* of strips at a time, and at once raises the movers' plane from that slab.
 
-use std::{array, iter};
+use std::{array, iter, ops::Range};
 
 use rayon::prelude::*;
 
@@ -20,10 +20,14 @@ use super::{
     moves::Moves,
     plan::{Plan, Stage},
     scratch::Scratch,
+    strip_file::StripFile,
     strips::{Line, Strip},
     tile::{Best, Least, Most},
 };
-use crate::control::{Control, Stopped};
+use crate::{
+    control::{Control, Stopped},
+    format::FileError,
+};
 
 pub(super) struct Bounds<'a> {
     planes: Planes<'a>,
@@ -127,8 +131,9 @@ impl<'a> Bounds<'a> {
 
     /// A slab of the movers' plane, from all ranks. With a `wish`, each entry is as near to that as
     /// its bounds allow.
-    pub fn slab(&mut self, strips: &[Strip], wish: Option<u8>) -> Vec<Held<'_>> {
+    pub fn slab(&mut self, strips: &[Strip], wish: Option<u8>) -> Result<Vec<Held<'_>>, FileError> {
         let Self { planes, window, slab } = self;
+        planes.scratch.check(strips)?;
         let in_memory = if planes.plan.streams() { &[] } else { planes.plan.stages[0].window };
         let (window, all) = (window.hold(planes.job.own(in_memory)), 2 * planes.job.seeds);
         let mut held = match wish {
@@ -145,7 +150,7 @@ impl<'a> Bounds<'a> {
             }
         });
         planes.job.team.least_bytes(slab.bytes(strips));
-        slab.hold(strips.iter().copied())
+        Ok(slab.hold(strips.iter().copied()))
     }
 }
 
@@ -159,10 +164,15 @@ impl Planes<'_> {
         control: &Control,
     ) -> Result<Vec<Held<'w>>, BuildError> {
         let mut window = arena.hold(self.job.own(stage.window));
-        if self.plan.streams() {
+        if let Some(file) = self.scratch.opponents() {
             self.scratch.load(&mut window)?;
-            let opponents = |strip| self.scratch.opponents(strip).filter(|_| !control.is_stopped());
-            self.moves.pull::<Most>(self.plan.strips, &mut window, opponents);
+            let file = || Some(file).filter(|_| !control.is_stopped());
+            self.moves.pull::<Most>(
+                self.plan.strips,
+                &mut window,
+                |strip| file().map(|file| file.lines(strip)),
+                |strip, lines| file().iter().for_each(|file| file.read_ahead(strip, lines.clone())),
+            );
             control.check()?;
         }
         Ok(window)
@@ -170,8 +180,17 @@ impl Planes<'_> {
 
     /// A strip of the movers' plane, if this rank keeps it.
     fn movers<'w>(&'w self, strip: Strip, window: &'w [Held<'_>]) -> Option<&'w [Line]> {
-        let on_disk = || self.scratch.movers(strip).filter(|_| self.job.team.owns(strip));
-        find(window, strip).or_else(on_disk)
+        find(window, strip).or_else(|| Some(self.file_of(strip)?.lines(strip)))
+    }
+
+    fn file_of(&self, strip: Strip) -> Option<&StripFile> {
+        self.scratch.movers().filter(|_| self.job.team.owns(strip))
+    }
+
+    fn read_ahead(&self, strip: Strip, lines: Range<usize>, window: &[Held<'_>]) {
+        if let Some(file) = self.file_of(strip).filter(|_| find(window, strip).is_none()) {
+            file.read_ahead(strip, lines);
+        }
     }
 
     /// A slab of the opponents' plane. Each rank takes the successors that it keeps.
@@ -182,6 +201,7 @@ impl Planes<'_> {
         window: &[Held<'_>],
     ) -> Vec<Held<'s>> {
         let (mut slab, all) = (arena.hold(strips.iter().copied()), 2 * self.job.seeds);
+        strips.iter().for_each(|&strip| self.read_ahead(strip, 0..strip.lines, window));
         // The opponent gets at most what the mover leaves, which covers the moves out of the layer.
         slab.par_iter_mut().for_each(|held| match self.movers(held.strip, window) {
             Some(movers) => {
@@ -191,7 +211,12 @@ impl Planes<'_> {
             }
             None => held.lines.fill(Least::WORST),
         });
-        self.moves.pull::<Least>(self.plan.strips, &mut slab, |strip| self.movers(strip, window));
+        self.moves.pull::<Least>(
+            self.plan.strips,
+            &mut slab,
+            |strip| self.movers(strip, window),
+            |strip, lines| self.read_ahead(strip, lines, window),
+        );
         self.job.team.least_bytes(arena.bytes(strips));
         arena.hold(strips.iter().copied())
     }

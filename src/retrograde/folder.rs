@@ -21,7 +21,7 @@ pub(crate) enum Base {
     Nothing,
 }
 
-/// Keeps other processes from writing these rules' tables in `directory`.
+/// Keeps other processes from writing these rules' tables or work files in `directory`.
 pub(super) fn lock_folder(directory: &Path, rules: Rules) -> Result<Lock, BuildError> {
     let lock = Lock::take(&directory.join(format!(".{rules}.lock")));
     let lock = lock.map_err(|error| TableError::new(directory, error))?;
@@ -33,9 +33,10 @@ pub(super) fn lock_folder(directory: &Path, rules: Rules) -> Result<Lock, BuildE
 pub(crate) struct Build<'a> {
     directory: PathBuf,
     tables: Tables,
+    room: &'a Room,
     team: &'a dyn Team,
-    /// The leader's.
-    _lock: Option<Lock>,
+    /// The leader's, on this folder and on that of the work files.
+    _locks: Vec<Lock>,
 }
 
 impl<'a> Build<'a> {
@@ -43,15 +44,23 @@ impl<'a> Build<'a> {
         directory: &Path,
         rules: Rules,
         base: Base,
+        room: &'a Room,
         team: &'a dyn Team,
     ) -> Result<Self, BuildError> {
-        fs::create_dir_all(directory).map_err(|error| TableError::new(directory, error))?;
-        let lock = team.is_leader().then(|| lock_folder(directory, rules)).transpose()?;
+        let (mut folders, mut locks) = (Vec::new(), Vec::new());
+        for folder in [directory, &room.scratch].into_iter().filter(|_| team.is_leader()) {
+            let made = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
+            let place = made.map_err(|error| TableError::new(folder, error))?;
+            if !folders.contains(&place) {
+                locks.push(lock_folder(folder, rules)?);
+                folders.push(place);
+            }
+        }
         let tables = match base {
             Base::BuiltIn => Tables::built_in(rules),
             Base::Nothing => Tables::empty(rules),
         };
-        Ok(Self { directory: directory.to_owned(), tables, team, _lock: lock })
+        Ok(Self { directory: directory.to_owned(), tables, room, team, _locks: locks })
     }
 
     /// The layers up to `seeds` that have no sound file. Reads the others through, since damage
@@ -87,6 +96,10 @@ impl<'a> Build<'a> {
             let layer = self.open(seeds);
             layer.iter().try_for_each(|layer| layer.check(&control))?;
             let layer = layer.and_then(|layer| layer.damage().cloned().map_or(Ok(layer), Err));
+            if layer.is_ok() {
+                // A build may have been killed just before it could clear these.
+                let _ = fs::remove_dir_all(self.room.work_folder(self.tables.rules(), seeds));
+            }
             match layer.map_err(|error| error.with_advice(None)) {
                 Ok(layer) if lacking.is_empty() => self.tables.push(layer),
                 Ok(_) => {}
@@ -105,7 +118,6 @@ impl<'a> Build<'a> {
     pub fn add(
         &mut self,
         seeds: u8,
-        room: &Room,
         save_every: Duration,
         control: &Control,
     ) -> Result<u64, BuildError> {
@@ -114,7 +126,7 @@ impl<'a> Build<'a> {
         }
         self.tables.check_all(&control.silent())?;
         self.tables.ensure_sound()?;
-        let scratch = room.work_folder(self.tables.rules(), seeds);
+        let scratch = self.room.work_folder(self.tables.rules(), seeds);
         let job = Job {
             lower: &self.tables,
             seeds,
@@ -123,7 +135,7 @@ impl<'a> Build<'a> {
             save_every: Some(save_every),
         };
         let (strips, parts) = (Strips::new(seeds), control.parts([9, 1]));
-        let plan = Plan::new(&strips, room.means);
+        let plan = Plan::new(&strips, self.room.means);
         let solved = solve_layer(&job, &plan, &parts[0])?;
         let loop_boards = solved.loop_boards;
         let written = match self.team.is_leader() {

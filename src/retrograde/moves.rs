@@ -1,5 +1,7 @@
 //! The moves that stay in a layer, sorted into [tiles](super::tile).
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::{
@@ -15,6 +17,8 @@ use crate::{
 
 /// The most strips that are backed up together. They read neighbouring lines of each source.
 const GROUP_STRIPS: usize = 64;
+/// Sources that the disk is asked for before they are wanted, so that it is never idle.
+const SOURCES_AHEAD: usize = 16;
 
 /// By matrix, then by reach.
 pub(super) struct Moves(Vec<Vec<Sowings>>);
@@ -52,19 +56,27 @@ impl Moves {
     }
 
     /// Gives each entry of `targets` the best of itself and its successors, in every source strip
-    /// that `lines_of` has. For a few targets and many sources.
+    /// that `lines_of` has. For a few targets and many sources. `read_ahead` hears which lines of a
+    /// source will soon be wanted.
     pub fn pull<'a, B: Best>(
         &self,
         strips: &Strips,
         targets: &mut [Held<'_>],
         lines_of: impl Fn(Strip) -> Option<&'a [Line]> + Sync,
+        read_ahead: impl Fn(Strip, Range<usize>) + Sync,
     ) {
         for targets in targets.chunk_by_mut(|a, b| a.strip.matrix == b.strip.matrix) {
             let group = targets.len().div_ceil(rayon::current_num_threads()).min(GROUP_STRIPS);
             targets.par_chunks_mut(group).with_max_len(1).for_each(|targets| {
                 for sowings in &self.0[usize::from(targets[0].strip.matrix)] {
-                    let sources = strips.of_matrix(sowings.source).iter();
-                    let sources = sources.filter_map(|&strip| Some((strip, lines_of(strip)?)));
+                    let Some(lines) = sowings.lines_reached(targets) else { continue };
+                    let sources = sowings.linked(strips);
+                    let mut ahead = sources.clone().map(|strip| read_ahead(strip, lines.clone()));
+                    ahead.nth(SOURCES_AHEAD);
+                    let sources = sources.filter_map(|strip| {
+                        ahead.next();
+                        Some((strip, lines_of(strip)?))
+                    });
                     sowings.back_up::<B>(targets, sources);
                 }
             });
@@ -111,6 +123,19 @@ impl Sowings {
             Self { source: source(reach), sown, links }
         });
         sowings.collect()
+    }
+
+    /// The source strips that any of these moves leads to.
+    fn linked(&self, strips: &Strips) -> impl Iterator<Item = Strip> + Clone {
+        strips.of_matrix(self.source).iter().copied().filter(|it| !self.links[it.block].is_empty())
+    }
+
+    /// The lines of each source that `targets` lead to, if any. Sowing keeps the order of rows.
+    fn lines_reached(&self, targets: &[Held<'_>]) -> Option<Range<usize>> {
+        let sown = targets.iter().flat_map(|held| &self.sown[held.strip.block]);
+        let mut lines = sown.filter(|&&line| line != NO_LINE).map(|&line| line as usize);
+        let first = lines.next()?;
+        Some(first..lines.next_back().unwrap_or(first) + 1)
     }
 
     #[inline]

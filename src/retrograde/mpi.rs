@@ -1,6 +1,6 @@
 //! A [`Team`] of the processes that `mpirun` has started.
 
-use std::mem::ManuallyDrop;
+use std::{env, mem::ManuallyDrop};
 
 use mpi::{
     Threading,
@@ -22,6 +22,11 @@ pub(crate) struct World {
 }
 
 impl World {
+    /// Whether `mpirun` or Slurm has started this process. A lone one has no need to start MPI.
+    pub fn is_launched() -> bool {
+        ["PMIX_RANK", "PMI_RANK"].into_iter().any(|name| env::var_os(name).is_some())
+    }
+
     /// Runs `work` as one rank. After an error it doesn't wait for the others, which may be waiting
     /// for it: `mpirun` ends them when this process exits.
     pub fn join<T, E>(work: impl FnOnce(&dyn Team) -> Result<T, E>) -> Result<T, E> {

@@ -41,9 +41,8 @@ impl Solved<'_> {
         for strips in self.plan.slabs_in_order() {
             control.check().map_err(io::Error::other)?;
             control.report(strips[0].first_entry as f64 / layout.entries() as f64);
-            for held in
-                self.bounds.slab(strips, even_split).iter().filter(|_| self.job.team.is_leader())
-            {
+            let slab = self.bounds.slab(strips, even_split).map_err(io::Error::other)?;
+            for held in slab.iter().filter(|_| self.job.team.is_leader()) {
                 let range = held.strip.entries();
                 put_in_order(held, &mut entries);
                 while let Some((entry, &halves)) = stragglers.next_if(|it| range.contains(it.0)) {

@@ -25,8 +25,8 @@ const FEWEST_STRAGGLERS: usize = 1 << 16;
 /// As many as MPI can count.
 const MOST_STRAGGLERS: usize = i32::MAX as usize;
 /// For the estimate of the time, from the machine in docs/large-tables.md.
-const ENTRIES_A_THREAD_SECOND: f64 = 15e6;
-const STREAMED_ENTRIES_A_SECOND: f64 = 16e6;
+const ENTRIES_A_THREAD_SECOND: f64 = 20e6;
+const STREAMED_ENTRIES_A_SECOND: f64 = 20e6;
 
 /// What each rank has to work with.
 #[derive(Clone, Copy, Debug)]
@@ -89,10 +89,14 @@ impl<'a> Plan<'a> {
         self.stages.len() > 1
     }
 
-    /// The movers' plane, and if it streams, each rank's copy of the opponents'.
+    /// If the layer streams, each rank keeps all of the opponents' plane on disk.
+    pub fn copies_of_opponents(&self) -> usize {
+        if self.streams() { self.means.ranks } else { 0 }
+    }
+
+    /// Those copies, and the movers' plane.
     pub fn scratch_bytes(&self) -> u64 {
-        let planes = 1 + if self.streams() { self.means.ranks } else { 0 };
-        planes as u64 * file_bytes(self.strips)
+        (1 + self.copies_of_opponents() as u64) * file_bytes(self.strips)
     }
 
     /// A rough estimate.

@@ -1,7 +1,6 @@
 //! The memory and the scratch disk that work on tables may use, and what it needs of them.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -9,13 +8,14 @@ use std::{
 use super::{
     BuildError,
     plan::{Means, Plan, reading_bytes},
+    scratch::file_names,
     strips::Strips,
     team::Team,
 };
 use crate::{
     endgame::contents::file_bytes,
     game::Rules,
-    system::{free_disk, free_memory, is_same_disk},
+    system::{disk_taken, free_disk, free_memory, is_same_disk},
 };
 
 pub(crate) struct Room {
@@ -60,9 +60,9 @@ impl Room {
         for &seeds in layers {
             let strips = Strips::new(seeds);
             let plan = Plan::new(&strips, self.means);
-            let files =
-                fs::read_dir(self.work_folder(rules, seeds)).into_iter().flatten().flatten();
-            let there = files.filter_map(|file| Some(file.metadata().ok()?.len())).sum();
+            let folder = self.work_folder(rules, seeds);
+            let there =
+                file_names(plan.copies_of_opponents()).map(|it| disk_taken(&folder.join(it))).sum();
             needs.time += plan.time();
             needs.memory = needs.memory.max(plan.memory);
             needs.disk += file_bytes(rules, seeds);
@@ -73,8 +73,7 @@ impl Room {
     }
 
     /// Refuses a build into `directory` that can't fit.
-    pub fn check(&self, needs: Needs, directory: &Path) -> Result<(), BuildError> {
-        self.check_memory(needs.memory)?;
+    pub fn check_disks(&self, needs: Needs, directory: &Path) -> Result<(), BuildError> {
         if is_same_disk(directory, &self.scratch) {
             return check_disk(directory, needs.disk + needs.scratch);
         }
@@ -86,7 +85,7 @@ impl Room {
         self.check_memory(reading_bytes(seeds) as u64)
     }
 
-    pub(super) fn check_memory(&self, needed: u64) -> Result<(), BuildError> {
+    pub fn check_memory(&self, needed: u64) -> Result<(), BuildError> {
         let allowed = self.means.memory;
         if needed > allowed { Err(BuildError::LittleMemory { needed, allowed }) } else { Ok(()) }
     }

@@ -14,10 +14,20 @@ use super::{
     strip_file::StripFile,
     strips::{Line, Strip, Strips},
 };
-use crate::format::{FileError, FileErrorKind};
+use crate::format::FileError;
 
 /// Saving takes at most one part in so many of the time.
 const SAVING_SHARE: u32 = 10;
+
+const MOVERS: &str = "movers";
+
+fn opponents_name(rank: usize) -> String {
+    format!("opponents-{rank}")
+}
+
+pub(super) fn file_names(copies_of_opponents: usize) -> impl Iterator<Item = String> {
+    (0..copies_of_opponents).map(opponents_name).chain([MOVERS.to_owned()])
+}
 
 pub(super) struct Scratch<'a> {
     job: &'a Job<'a>,
@@ -38,7 +48,7 @@ impl<'a> Scratch<'a> {
             scratch.movers_file()?;
         }
         if plan.streams() {
-            let path = job.scratch.join(format!("opponents-{}", job.team.rank()));
+            let path = job.scratch.join(opponents_name(job.team.rank()));
             let mut file = StripFile::open(&path, plan.strips, job.lower.rules())?;
             // Nobody takes less than nothing, so zeros are a true bound.
             for &strip in plan.strips.all.iter().take(if file.is_new() { 0 } else { usize::MAX }) {
@@ -68,19 +78,23 @@ impl<'a> Scratch<'a> {
     /// Fills `window` with what this run has stored.
     pub fn load(&self, window: &mut [Held<'_>]) -> Result<(), FileError> {
         let file = self.movers.as_ref().expect("a layer that streams has its files");
-        let is_sound = window.par_iter_mut().all(|held| file.load(held));
-        let damage = || file.error(FileErrorKind::Damaged("a strip fails its checksum"));
-        is_sound.then_some(()).ok_or_else(damage)
+        file.vouch(window.par_iter_mut().all(|held| file.load(held)))
     }
 
-    /// A strip of the movers' plane, if the layer streams.
-    pub fn movers(&self, strip: Strip) -> Option<&[Line]> {
-        self.opponents.as_ref().and(self.movers.as_ref()).map(|file| file.lines(strip))
+    /// Fails if the layer streams, and the disk has spoilt any of this rank's `strips`.
+    pub fn check(&self, strips: &[Strip]) -> Result<(), FileError> {
+        self.movers()
+            .map_or(Ok(()), |file| file.vouch(self.job.own(strips).all(|it| file.is_sound(it))))
     }
 
-    /// A strip of the opponents' plane, if the layer streams.
-    pub fn opponents(&self, strip: Strip) -> Option<&[Line]> {
-        self.opponents.as_ref().map(|file| file.lines(strip))
+    /// The movers' plane, if the layer streams.
+    pub fn movers(&self) -> Option<&StripFile> {
+        self.opponents().and(self.movers.as_ref())
+    }
+
+    /// The opponents' plane, if the layer streams.
+    pub fn opponents(&self) -> Option<&StripFile> {
+        self.opponents.as_ref()
     }
 
     /// Does nothing unless the layer streams.
@@ -113,7 +127,7 @@ impl<'a> Scratch<'a> {
     }
 
     fn movers_path(&self) -> PathBuf {
-        self.job.scratch.join("movers")
+        self.job.scratch.join(MOVERS)
     }
 
     fn movers_file(&mut self) -> Result<&mut StripFile, FileError> {

@@ -3,7 +3,7 @@
 //! Any strip that was ever written is a true bound, so the file needs no order of writes. A strip
 //! that a crash has torn fails its checksum, and is worked out again.
 
-use std::{io::Cursor, path::Path};
+use std::{io::Cursor, ops::Range, path::Path};
 
 use super::{
     arena::Held,
@@ -63,7 +63,13 @@ impl StripFile {
         )
     }
 
+    pub fn read_ahead(&self, strip: Strip, lines: Range<usize>) {
+        let place = |line| self.starts[strip.number] as usize + line * size_of::<Line>();
+        self.file.read_ahead(place(lines.start)..place(lines.end));
+    }
+
     pub fn is_sound(&self, strip: Strip) -> bool {
+        self.read_ahead(strip, 0..strip.lines);
         self.stored_sum(strip) == self.sum(strip, self.lines(strip))
     }
 
@@ -84,8 +90,10 @@ impl StripFile {
         self.file.sync()
     }
 
-    pub fn error(&self, kind: FileErrorKind) -> FileError {
-        FileError::new(self.file.path(), kind)
+    /// The error for strips that this run has stored, unless they `are_sound`.
+    pub fn vouch(&self, are_sound: bool) -> Result<(), FileError> {
+        let damage = FileErrorKind::Damaged("a strip fails its checksum");
+        are_sound.then_some(()).ok_or_else(|| FileError::new(self.file.path(), damage))
     }
 
     /// Where to resume. That only saves time, so a head that is missing or damaged is no error.

@@ -9,6 +9,11 @@ pub(crate) fn free_disk(folder: &Path) -> Option<u64> {
     disk(folder).map(|disk| disk.available_space())
 }
 
+/// The bytes that a file really has on its disk, where it has holes. 0 if it is missing.
+pub(crate) fn disk_taken(path: &Path) -> u64 {
+    fs::File::open(path).and_then(|file| fs4::FileExt::allocated_size(&file)).unwrap_or(0)
+}
+
 /// Whether two folders may share their free space. Disks of just the same size count as one.
 pub(crate) fn is_same_disk(a: &Path, b: &Path) -> bool {
     disk(a).map(|disk| disk.total_space()) == disk(b).map(|disk| disk.total_space())

@@ -16,7 +16,7 @@ mod vectors;
 mod write;
 
 pub(crate) use identity::FileId;
-pub(crate) use limits::{free_disk, free_memory, is_same_disk};
+pub(crate) use limits::{disk_taken, free_disk, free_memory, is_same_disk};
 pub(crate) use lock::Lock;
 pub(crate) use memory::{transposition_table, zeroed_pages};
 pub(crate) use read::map;

@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File},
     io::{self, Seek, SeekFrom, Write},
+    ops::Range,
     path::{Path, PathBuf},
 };
 
@@ -35,6 +36,9 @@ impl ScratchFile {
             // SAFETY: a write takes `&mut self`, so no byte of ours is borrowed while it changes.
             // Other ranks write only to parts that this one never reads.
             let map = unsafe { Mmap::map(&file) }?;
+            // The system's own guesses at what comes next would crowd out what does.
+            #[cfg(unix)]
+            map.advise(memmap2::Advice::Random)?;
             Ok(Self {
                 #[cfg(unix)]
                 _watch: super::bus_error::Watch::new(path, &map),
@@ -58,6 +62,17 @@ impl ScratchFile {
 
     pub fn bytes(&self) -> &[u8] {
         &self.map
+    }
+
+    /// Starts to read a part from the disk, which otherwise comes a page at a time.
+    pub fn read_ahead(&self, part: Range<usize>) {
+        /// Linux heeds only so much of one request.
+        const PIECE: usize = 128 << 10;
+        for start in part.clone().step_by(PIECE) {
+            let _length = PIECE.min(part.end - start);
+            #[cfg(unix)]
+            let _only_a_hint = self.map.advise_range(memmap2::Advice::WillNeed, start, _length);
+        }
     }
 
     /// Writes `parts` one after another, from `start` on.

@@ -45,8 +45,20 @@ fn the_files_are_the_same_whatever_the_memory_and_threads() {
         assert_eq!(built.err.contains("streams"), streams, "{}", built.err);
         built.success();
         assert!(layers(&home) == *UNLIMITED, "{flags}");
-        assert_eq!(fs::read_dir(home.path("s")).map_or(0, Iterator::count), 0);
+        assert!(!home.path("s/abapa-15.work").exists());
     }
+}
+
+#[test]
+fn a_scratch_folder_that_is_in_use_or_is_a_file_is_refused() {
+    let home = Home::new();
+    home.run("tb build --seeds 0 --dir other --scratch s");
+    let lock = fs::File::open(home.path("s/.abapa.lock")).unwrap();
+    lock.lock().unwrap();
+    home.refuses(&format!("{BUILD} --scratch s"), "another build");
+    home.write("notes", "mine");
+    home.refuses(&format!("{BUILD} --scratch notes"), "notes");
+    assert!(!home.path("t/abapa-14.tb").exists());
 }
 
 #[test]

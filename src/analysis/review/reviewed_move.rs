@@ -3,7 +3,10 @@
 use std::{cmp::Reverse, iter};
 
 use super::judgement::{Judgement, MANY_SEEDS, MISTAKE, lost_score};
-use crate::game::{Certainty, Move, Source, Value, ValuedMove};
+use crate::{
+    book::calibrated,
+    game::{Certainty, Move, Source, Value, ValuedMove},
+};
 
 /// Expected scores that are within so many thousandths are level, and seeds decide between them.
 const LEVEL: u32 = 20;
@@ -24,9 +27,14 @@ impl ReviewedMove {
         mut moves: Vec<ValuedMove>,
         reply: Option<&Self>,
     ) -> Option<Self> {
+        let has_book =
+            |moves: &[ValuedMove]| moves.iter().any(|it| it.value.source() == Source::Book);
+        let leaves_book = has_book(&moves) && reply.is_some_and(|reply| !has_book(&reply.moves));
         let own = moves.iter_mut().find(|valued| valued.first() == chosen)?;
         if let Some(later) = reply.and_then(|reply| reply.in_hindsight(own)) {
-            *own = later;
+            // Its rivals are on the book's scale.
+            let value = if leaves_book { calibrated(later.value) } else { later.value };
+            *own = ValuedMove { value, ..later };
         }
         moves.sort_by_key(|valued| Reverse(valued.value.rank()));
         let played = moves.iter().position(|valued| valued.first() == chosen)?;

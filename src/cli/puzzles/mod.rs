@@ -24,8 +24,8 @@ use super::{
     tb::{self, TableFlags},
 };
 use crate::{
-    analysis::Puzzle, control::Control, engine::Setting, notation::decoded, search::Limits,
-    system::FileId,
+    analysis::Puzzle, control::Control, engine::Setting, game::Rules, notation::decoded,
+    search::Limits, system::FileId,
 };
 
 /// In megabytes. The searches are short, and each starts with an empty table.
@@ -77,7 +77,14 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let control = if games.is_empty() { Control::new() } else { interruption::catch()? };
     let puzzles = match &arguments.from {
         Some(path) => read(path).with_context(|| path.display().to_string())?,
-        None if games.is_empty() => Puzzle::built_in(),
+        None if games.is_empty() => {
+            let rules = arguments.tables.rules.rules;
+            ensure!(
+                rules == Rules::Abapa,
+                "no {rules} puzzles are built in: give games to look in"
+            );
+            Puzzle::built_in()
+        }
         None => find(&collection, arguments, &control)?,
     };
     let puzzles = arguments.selection.apply(puzzles)?;

@@ -13,12 +13,14 @@ use super::{
     flags::{RoomFlags, TableFlags},
     layers::layer_by_layer,
 };
+#[cfg(feature = "mpi")]
+use crate::retrograde::World;
 use crate::{
     cli::progress::{Progress, note},
     control::Control,
     endgame::index::board_count,
     game::ALL_SEEDS,
-    retrograde::{Base, Build, Needs, Room, Team},
+    retrograde::{Alone, Base, Build, Needs, Room, Team},
 };
 
 /// Build the tables for up to N seeds, going on from those already there
@@ -31,7 +33,7 @@ pub(super) struct Arguments {
     /// Build the layers that are built into the program too, instead of using them
     #[arg(long)]
     no_built_in: bool,
-    /// Save the layer in hand this often, so that a kill loses no more
+    /// Save the layer in hand this often, unless saving would take over a tenth of the time
     #[arg(long, value_name = "SECONDS", default_value_t = 180)]
     save_every: u32,
     #[command(flatten)]
@@ -42,9 +44,10 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     #[cfg(feature = "mpi")]
-    return crate::retrograde::World::join(|team| build(arguments, team));
-    #[cfg(not(feature = "mpi"))]
-    build(arguments, &crate::retrograde::Alone)
+    if World::is_launched() {
+        return World::join(|team| build(arguments, team));
+    }
+    build(arguments, &Alone)
 }
 
 /// Every rank runs this, and the leader speaks for all.
@@ -53,7 +56,7 @@ fn build(arguments: &Arguments, team: &dyn Team) -> anyhow::Result<()> {
     let base = if arguments.no_built_in { Base::Nothing } else { Base::BuiltIn };
     let (room, pool) = arguments.room.take(&arguments.tables, team)?;
     let progress = |label| if team.is_leader() { Progress::new(label) } else { Progress::hidden() };
-    let mut build = Build::begin(&directory, rules, base, team)?;
+    let mut build = Build::begin(&directory, rules, base, &room, team)?;
     let checking = progress("checking the tables");
     let layers = build.lacking(arguments.seeds, &checking.follow(Control::new()), |error| {
         checking.suspend(|| note(format_args!("{error}; building it again")));
@@ -63,8 +66,9 @@ fn build(arguments: &Arguments, team: &dyn Team) -> anyhow::Result<()> {
         note("Nothing to build: every layer is built in or in the folder.");
     } else if team.is_leader() {
         let needs = room.needs(rules, &layers);
+        room.check_memory(needs.memory)?;
         note(needs_report(needs, &directory, &room, team.size()));
-        room.check(needs, &directory)?;
+        room.check_disks(needs, &directory)?;
     }
     // No rank starts on what the leader refuses.
     team.leaders(0);
@@ -73,7 +77,7 @@ fn build(arguments: &Arguments, team: &dyn Team) -> anyhow::Result<()> {
     for (seeds, control) in layer_by_layer(layers, &progress)? {
         let started = Instant::now();
         let loop_boards =
-            pool.install(|| build.add(seeds, &room, save_every, &control)).with_context(|| {
+            pool.install(|| build.add(seeds, save_every, &control)).with_context(|| {
                 format!("stopped at {seeds} seeds; the same command goes on from there")
             })?;
         if team.is_leader() {

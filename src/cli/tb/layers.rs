@@ -16,8 +16,9 @@ pub(super) fn layer_by_layer(
     layers: Vec<u8>,
     progress: &Progress,
 ) -> anyhow::Result<impl Iterator<Item = (u8, Control)>> {
-    let controls =
-        progress.follow(interruption::catch()?).parts(layers.iter().copied().map(board_count));
+    let controls = progress
+        .follow(interruption::catch_patiently()?)
+        .parts(layers.iter().copied().map(board_count));
     Ok(layers.into_iter().zip(controls).inspect(|(seeds, control)| {
         progress.set_label(format_args!("{seeds} seeds"));
         control.report(0.0);
