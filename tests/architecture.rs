@@ -53,7 +53,7 @@ impl Source {
     fn resolve(&self, from: &Module, path: &[String]) -> Option<Module> {
         let mut at = from.clone();
         for (index, name) in path.iter().enumerate() {
-            let child = [&at[..], &[name.clone()]].concat();
+            let child = [&at[..], std::slice::from_ref(name)].concat();
             match name.as_str() {
                 "crate" => at.clear(),
                 "super" => drop(at.pop()),

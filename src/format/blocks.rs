@@ -147,10 +147,11 @@ impl Blocks {
     /// must have sums.
     pub fn check(&self, bytes: Range<usize>) -> Result<(), FileErrorKind> {
         let sums = self.file.body()[self.contents.len()..].as_chunks().0;
-        for block in bytes.start / BLOCK_BYTES..bytes.end.div_ceil(BLOCK_BYTES) {
+        let blocks = bytes.start / BLOCK_BYTES..bytes.end.div_ceil(BLOCK_BYTES);
+        for (block, &sum) in blocks.clone().zip(&sums[blocks]) {
             if !self.has_passed[block].load(Relaxed) {
                 let bytes = chunk(&self.contents, BLOCK_BYTES, block);
-                if crc32fast::hash(bytes) != u32::from_le_bytes(sums[block]) {
+                if crc32fast::hash(bytes) != u32::from_le_bytes(sum) {
                     return Err(FileErrorKind::Damaged("a block fails its checksum"));
                 }
                 self.has_passed[block].store(true, Relaxed);

@@ -66,7 +66,7 @@ impl TranspositionTable {
 
     /// The first time, it also faults every page in, which a short search has no time for.
     pub fn clear(&mut self) {
-        let buckets = as_buckets(&mut **self.memory, self.megabytes);
+        let buckets = as_buckets(&mut self.memory, self.megabytes);
         match self.journal.take() {
             Some(written) => written.for_each(|index| buckets[index] = Bucket::default()),
             None => buckets.fill_with(Bucket::default),
@@ -77,7 +77,7 @@ impl TranspositionTable {
     /// Ages the entries and lends the table to one search's threads.
     pub(in crate::search) fn share(&mut self) -> SharedTranspositions<'_> {
         self.age = (self.age + 1) % Word::AGES;
-        let buckets = as_buckets(&mut **self.memory, self.megabytes);
+        let buckets = as_buckets(&mut self.memory, self.megabytes);
         SharedTranspositions { buckets, journal: &self.journal, age: self.age }
     }
 }
