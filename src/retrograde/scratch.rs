@@ -18,6 +18,8 @@ use crate::format::FileError;
 
 /// Saving takes at most one part in so many of the time.
 const SAVING_SHARE: u32 = 10;
+/// Strips that the disk is asked for together. Many are too small to be worth a wait each.
+const STRIPS_AT_ONCE: usize = 32;
 
 const MOVERS: &str = "movers";
 
@@ -78,7 +80,10 @@ impl<'a> Scratch<'a> {
     /// Fills `window` with what this run has stored.
     pub fn load(&self, window: &mut [Held<'_>]) -> Result<(), FileError> {
         let file = self.movers.as_ref().expect("a layer that streams has its files");
-        file.vouch(window.par_iter_mut().all(|held| file.load(held)))
+        window.chunks_mut(STRIPS_AT_ONCE).try_for_each(|batch| {
+            batch.iter().for_each(|held| file.read_ahead(held.strip, 0..held.strip.lines));
+            file.vouch(batch.par_iter_mut().all(|held| file.load(held)))
+        })
     }
 
     /// Fails if the layer streams, and the disk has spoilt any of this rank's `strips`.

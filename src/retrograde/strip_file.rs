@@ -81,8 +81,11 @@ impl StripFile {
     }
 
     pub fn store(&mut self, strip: Strip, lines: &[Line]) -> Result<(), FileError> {
-        let sum = self.sum(strip, lines);
-        self.file.write(self.starts[strip.number], &[bytemuck::cast_slice(lines), &sum])
+        // In whole pages, or the system would first read the rest of one from the disk.
+        let (pages, rest) = bytemuck::cast_slice::<_, u8>(lines).as_chunks::<{ PAGE as usize }>();
+        let mut last = [rest, &self.sum(strip, lines)].concat();
+        last.resize(PAGE as usize, 0);
+        self.file.write(self.starts[strip.number], &[pages.as_flattened(), &last])
     }
 
     /// Waits until all that was stored is on the disk.
