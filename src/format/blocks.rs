@@ -148,7 +148,7 @@ impl Blocks {
     pub fn check(&self, bytes: Range<usize>) -> Result<(), FileErrorKind> {
         let sums = self.file.body()[self.contents.len()..].as_chunks().0;
         let blocks = bytes.start / BLOCK_BYTES..bytes.end.div_ceil(BLOCK_BYTES);
-        for (block, &sum) in blocks.clone().zip(&sums[blocks]) {
+        for (block, &sum) in sums.iter().enumerate().take(blocks.end).skip(blocks.start) {
             if !self.has_passed[block].load(Relaxed) {
                 let bytes = chunk(&self.contents, BLOCK_BYTES, block);
                 if crc32fast::hash(bytes) != u32::from_le_bytes(sum) {
