@@ -38,11 +38,6 @@ impl Checkpoint {
         Ok(checkpoint)
     }
 
-    /// A name that tells the checkpoints of different games apart.
-    pub fn file_name(game: &Game) -> String {
-        format!("{}-{:08x}.checkpoint", game.position(), crc32fast::hash(&game_bytes(game)))
-    }
-
     /// The nodes that it took.
     pub fn nodes(&self) -> u64 {
         self.contents().0

@@ -47,3 +47,15 @@ fn a_higher_skill_level_beats_a_lower_one() {
     let report = Home::new().json(&format!("match {flags} {high} {low}"));
     assert!(report["engines"][0]["wins"].as_u64() >= Some(18), "{report}");
 }
+
+#[test]
+fn the_seed_decides_the_proof_sizes() {
+    let home = Home::new();
+    let trained = |seed: u8| {
+        home.run(&format!("train sizes --out sizes --samples 1 --seed {seed}"));
+        home.bytes("sizes")
+    };
+    let first = trained(1);
+    assert!(first == trained(1) && first != trained(2));
+    assert_eq!(first.len(), include_bytes!("../../assets/proof-sizes.net").len());
+}

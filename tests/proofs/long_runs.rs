@@ -45,13 +45,21 @@ fn after_ctrl_c_the_same_command_goes_on() {
     use rustix::process::{Pid, Signal, kill_process};
 
     let home = Home::new();
-    let mut command = home.command("solve --moves F --infinite --threads 1 --hash 8");
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut notes = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let start = || {
+        let mut command = home.command("solve --moves F --infinite --threads 1 --hash 8");
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        (BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap), child)
+    };
+    let (mut notes, child) = start();
     assert_has(&notes.next().unwrap(), " nodes: South at least");
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     assert_has(&notes.last().unwrap(), "the same command goes on");
     assert_has(str::from_utf8(&child.wait_with_output().unwrap().stdout).unwrap(), "Estimated:");
-    assert_has(&home.feed("solve --moves F --nodes 1", "").err, "going on from");
+
+    // Another question neither takes that checkpoint nor removes it.
     assert_eq!(home.feed("solve --moves F --nodes 1", "").err, "");
+    let (mut notes, mut child) = start();
+    let first = notes.next().unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_has(&first, "going on from");
 }

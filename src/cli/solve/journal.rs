@@ -13,6 +13,7 @@ use crate::{
     cli::{outputs::check_place, progress::note},
     endgame::Tables,
     game::Side,
+    notation::joined,
     proof::{Checkpoint, Prover, Subject},
     system::{default_directory, map, write_stored},
 };
@@ -27,25 +28,31 @@ pub(super) struct Journal<'a> {
     tables: &'a Tables,
     /// `None` with no home directory, or once saving has failed.
     path: Option<PathBuf>,
-    /// A file that the user has named stays after the run.
-    is_named: bool,
+    /// Whether the file stays after the run: if the user has named it, or interrupts.
+    is_kept: bool,
     next_report: Instant,
     next_save: Instant,
 }
 
 impl<'a> Journal<'a> {
+    /// Unless it is `named`, the checkpoint is that of one game and one `question`. So a quick look at the
+    /// same position leaves that of a long run alone.
     pub fn new(
         problem: &'a Problem,
         tables: &'a Tables,
         named: Option<PathBuf>,
+        question: &str,
     ) -> anyhow::Result<Self> {
         named.as_deref().map_or(Ok(()), check_place)?;
-        let name = || Checkpoint::file_name(problem.game());
-        let usual = || Some(default_directory()?.with_file_name("checkpoints").join(name()));
+        let game = problem.game();
+        let run =
+            format!("{} {} {} {question}", tables.rules(), game.start(), joined(game.moves()));
+        let name = format!("{problem}-{:08x}.checkpoint", crc32fast::hash(run.as_bytes()));
+        let usual = || Some(default_directory()?.with_file_name("checkpoints").join(name));
         Ok(Self {
             problem,
             tables,
-            is_named: named.is_some(),
+            is_kept: named.is_some(),
             path: named.or_else(usual),
             next_report: Instant::now() + REPORT_INTERVAL,
             next_save: Instant::now() + LEAST_SAVE_INTERVAL,
@@ -61,7 +68,7 @@ impl<'a> Journal<'a> {
                 note(format_args!("going on from {nodes} nodes in {}", path.display()));
                 Ok(Some(checkpoint))
             }
-            Err(error) if self.is_named => Err(error.into()),
+            Err(error) if self.is_kept => Err(error.into()),
             Err(error) => {
                 note(format_args!("warning: {error}; starting afresh"));
                 Ok(None)
@@ -86,18 +93,20 @@ impl<'a> Journal<'a> {
         }
     }
 
-    pub fn finish(&mut self, prover: &Prover<'_>, was_interrupted: bool) {
-        if was_interrupted || self.is_named {
+    /// When the prover has done all that it will.
+    pub fn rest(&mut self, prover: &Prover<'_>, was_interrupted: bool) {
+        self.is_kept |= was_interrupted;
+        if self.is_kept {
             self.save(prover);
         }
-        match &self.path {
-            Some(path) if was_interrupted => {
-                note(format_args!("interrupted; the same command goes on from {}", path.display()));
-            }
-            // Most runs never saved one.
-            Some(path) if !self.is_named => drop(fs::remove_file(path)),
-            _ => {}
+        if let Some(path) = self.path.as_ref().filter(|_| was_interrupted) {
+            note(format_args!("interrupted; the same command goes on from {}", path.display()));
         }
+    }
+
+    /// When nothing can be lost any more. Most runs never saved a checkpoint.
+    pub fn close(self) {
+        self.path.filter(|_| !self.is_kept).inspect(|path| drop(fs::remove_file(path)));
     }
 
     /// A failure costs only the checkpoint, so the work goes on.

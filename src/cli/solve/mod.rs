@@ -144,7 +144,9 @@ impl Run<'_> {
     fn solve_one(&self, problem: &Problem) -> anyhow::Result<()> {
         let Self { arguments, tables, megabytes, .. } = self;
         arguments.proof.as_deref().map_or(Ok(()), check_place)?;
-        let mut journal = Journal::new(problem, tables, arguments.checkpoint.clone())?;
+        let Arguments { result, movetime, nodes, infinite, .. } = arguments;
+        let question = format!("{result} {movetime:?} {nodes:?} {infinite}");
+        let mut journal = Journal::new(problem, tables, arguments.checkpoint.clone(), &question)?;
         let (checkpoint, control) = (journal.checkpoint()?, interruption::catch()?);
         wait_for(tables, problem.game().position().board().seeds(), &control)?;
         let resources =
@@ -155,7 +157,7 @@ impl Run<'_> {
         let solution =
             arguments.tables.engine(tables)?.solve_task(task, &control, &mut |event| match event {
                 SolveEvent::Step(prover) => journal.step(prover),
-                SolveEvent::Rest(prover) => journal.finish(prover, control.is_stopped()),
+                SolveEvent::Rest(prover) => journal.rest(prover, control.is_stopped()),
                 SolveEvent::Values(solution) if !arguments.json && shown.is_empty() => {
                     shown = text::Values(solution, task.aim).to_string();
                     // A closed output is reported below.
@@ -165,6 +167,9 @@ impl Run<'_> {
             });
         name_damage(tables);
         let saved = arguments.proof.as_deref().map_or(Ok(()), |path| save_proof(&solution, path));
+        if saved.is_ok() {
+            journal.close();
+        }
         let output = self.output(&solution)?;
         // The values come again only if a table was lost since.
         let printed =
