@@ -8,7 +8,7 @@ use crate::{
     endgame::{Root, Solver, Tables},
     engine::Engine,
     game::{Certainty, Lead, Move, Pit, Source, Value, ValuedMove},
-    proof::Prover,
+    proof::{Prover, Subject},
     search::Limits,
 };
 
@@ -108,16 +108,30 @@ impl Job<'_> {
             None => moves[0].value.among(moves.iter().map(|valued| Some(valued.value))),
         };
         let mut solution = Solution { is_inside_tables: true, ..self.solution(value, moves) };
+        if self.task.wants_proof {
+            self.add_proof(&mut solution, engine, on_event);
+        }
         on_event(SolveEvent::Values(&solution));
         self.add_lines(&mut solution, |pit, _| solver.line(pit));
-        if self.task.wants_proof {
-            let network = engine.network();
-            let prover = Prover::new(root, tables, &network, self.task.resources);
-            let mut beyond = Beyond { task: self.task, root, tables, budget, prover };
-            beyond.prove_position(on_event);
-            solution.proof = beyond.proof();
-        }
         Some(solution)
+    }
+
+    /// For a root inside the tables. Where their solver ran out of time, the prover may know more.
+    fn add_proof(
+        self,
+        solution: &mut Solution,
+        engine: &Engine,
+        on_event: &mut dyn FnMut(SolveEvent<'_>),
+    ) {
+        let (Self { task, root, tables, budget }, network) = (self, engine.network());
+        let prover = Prover::new(root, tables, &network, task.resources);
+        let mut beyond = Beyond { task, root, tables, budget, prover };
+        beyond.prove_position(on_event);
+        solution.proof = beyond.proof();
+        if let Some(proven) = beyond.prover.bounds(Subject::Position).meet(solution.value.proven())
+        {
+            solution.value = solution.value.within(proven);
+        }
     }
 
     fn beyond_tables(
