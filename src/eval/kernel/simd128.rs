@@ -1,5 +1,7 @@
 //! The operations of [`super::simd`] in WebAssembly's SIMD128.
 
+#![expect(clippy::modulo_one, reason = "the shared layers count in chains, and this has one")]
+
 use std::arch::wasm32::*;
 
 use super::simd::define_hidden;
