@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::home::{Home, assert_has};
+use crate::home::Home;
+#[cfg(unix)]
+use crate::home::assert_has;
 
 const PLAY: &str = "train play --out d --nodes 20 --seed 1";
 const FIRST: &str = "d/seed-1-000000000-000000003.data";

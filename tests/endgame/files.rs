@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     formats::{contents, table_file},
-    home::{Home, PROGRAM, Ran, assert_has},
+    home::{Home, assert_has},
 };
 
 pub const AWARI: &str = "--rules awari --dir t";
@@ -57,6 +57,8 @@ fn a_killed_build_goes_on_from_its_finished_layers() {
 #[test]
 #[cfg(unix)]
 fn a_full_disk_loses_no_finished_layer() {
+    use crate::home::{PROGRAM, Ran};
+
     let home = Home::new();
     let mut limited = home.program("bash");
     let script = format!("trap '' XFSZ; ulimit -f 300; exec \"$0\" tb build --seeds 12 {AWARI}");
