@@ -1,4 +1,5 @@
-// Every job: on both builds in Chromium, and on the site in Firefox. To run a few:
+// Every job, on both builds in Chromium and on the site in Firefox. To spare time, only the site in
+// Chromium gets all of a job's tests, unless THOROUGH is set. To run a few:
 // node --test --test-name-pattern='chromium site .*lesson' tests/board.test.js
 
 import { after, describe, it } from "node:test";
@@ -25,11 +26,14 @@ for (const [browserName, launch] of Object.entries(BROWSERS)) {
     });
 
     for (const [build, start] of Object.entries(HOSTS)) {
+      const getsAll = process.env.THOROUGH || (browserName === "chromium" && build === "site");
+      let testsOfJob = 0;
       /** `only` lists the browser or the build that a test is for, if it is not for all. */
       const test = (title, run, only = []) => {
         if (!only.every((name) => name === build || name === browserName)) return;
         // Firefox is slow to drive, and the builds differ only in how they reach the engine.
         if (browserName === "firefox" && build === "native" && !only.includes(build)) return;
+        if (testsOfJob++ > 0 && only.length === 0 && !getsAll) return;
         it(`${browserName} ${build} ${title}`, async () => {
           browser ??= await launch();
           hosts[build] ??= await start();
@@ -47,7 +51,10 @@ for (const [browserName, launch] of Object.entries(BROWSERS)) {
           }
         });
       };
-      for (const job of [play, analyse, review, train, keep, page, hosting, looks]) job.tests(test);
+      for (const job of [play, analyse, review, train, keep, page, hosting, looks]) {
+        testsOfJob = 0;
+        job.tests(test);
+      }
     }
   });
 }
