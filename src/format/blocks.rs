@@ -209,6 +209,12 @@ mod tests {
     }
 
     #[test]
+    fn the_last_piece_may_hold_nothing_but_checksums() {
+        let contents = vec![0; 65 * PIECE_BYTES - BLOCK_BYTES - 1];
+        open(file(&contents, PIECE_BYTES)).check_all(&Control::new()).unwrap().unwrap();
+    }
+
+    #[test]
     fn contents_of_any_length_come_back_however_they_were_streamed() {
         for length in [1, BLOCK_BYTES - 1, BLOCK_BYTES, BLOCK_BYTES + 1, PIECE_BYTES - 1] {
             let contents: Vec<u8> = (0..length).map(|at| (at % 251) as u8).collect();
