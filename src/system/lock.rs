@@ -53,7 +53,7 @@ mod tests {
         drop(first);
         second.lock().unwrap();
         assert!(Lock::beside(&book).is_err());
-        second.unlock().unwrap();
+        drop(second);
         assert!(Lock::beside(&book).is_ok());
     }
 }
