@@ -180,7 +180,10 @@ fn a_bad_book_is_named_and_play_goes_on_without_it() {
     let mut damaged = home.bytes("awari");
     damaged[90] ^= 1;
     home.write("damaged", &damaged);
-    for (name, reason) in [("awari", "a book for awari"), ("damaged", "damaged"), ("gone", "")] {
+    let missing = std::fs::read(home.path("gone")).unwrap_err().to_string();
+    for (name, reason) in
+        [("awari", "a book for awari"), ("damaged", "damaged"), ("gone", &*missing)]
+    {
         let script = format!("setoption name BookFile value {name}\ngo depth 2");
         let answer = home.feed("", script).success();
         assert_has(&answer, &format!("{name}: {reason}"));
