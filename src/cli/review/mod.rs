@@ -109,13 +109,13 @@ fn check_outputs(
     Collection { inputs, games, met, .. }: &Collection,
     numbers: &[usize],
 ) -> anyhow::Result<()> {
-    let mut outputs = Outputs::new(inputs);
+    let (mut outputs, stdout) = (Outputs::new(inputs), FileId::of_stdout());
     let is_whole_file = inputs.len() == 1 && *met == 1 && !games[0].game.drops_text;
     let ogn_loss = (!is_whole_file).then_some("its games, or other text in it");
     for (path, loss) in [(html, Some("its games")), (ogn, ogn_loss)] {
         let Some(path) = path else { continue };
         for &number in numbers {
-            let (path, stdout) = (numbered(path, number, numbers), FileId::of_stdout());
+            let path = numbered(path, number, numbers);
             outputs.claim(&path, loss)?;
             let is_stdout = stdout.is_some() && stdout == FileId::of(&path);
             ensure!(!is_stdout, "stdout and {} name the same file", path.display());
