@@ -34,6 +34,11 @@ impl Forecast {
         self.at_least[usize::from(target)]
     }
 
+    /// The chances for each target from 1 to the board's seeds.
+    pub fn chances(&self) -> &[f32] {
+        &self.at_least[1..=self.seeds.into()]
+    }
+
     /// The forecast a move earlier, when the opponent was to move and `seeds` were on the board.
     /// It got all of those that this mover doesn't.
     pub fn before(&self, seeds: u8) -> Self {

@@ -1,6 +1,6 @@
 //! Network files: the first layer's width, then each part's integers, all little-endian.
 
-use super::{Part, Shape};
+use super::{Part, Shape, plan::Plan};
 use crate::format::{FileError, FileErrorKind, Format, NamedBytes, Stored};
 
 static BUILT_IN: &[u8] = include_bytes!("../../assets/bonduc.net");
@@ -13,7 +13,12 @@ pub(crate) struct Parameters {
 }
 
 impl Parameters {
-    pub const FORMAT: Format = Format { kind: *b"NETW", version: 1, name: "network" };
+    const FORMAT: Format = Format { kind: *b"NETW", version: 2, name: "network" };
+
+    /// A network stays in the format that it began in, which says what its weights are for.
+    pub const fn format(&self) -> Format {
+        Format { version: self.shape.plan.format, ..Self::FORMAT }
+    }
 
     pub fn built_in() -> Self {
         let file = NamedBytes::new("built-in network", BUILT_IN);
@@ -40,7 +45,9 @@ impl Parameters {
         let damaged = |what| file.error(FileErrorKind::Damaged(what));
         let (width, mut rest) = file.body().split_first_chunk().unwrap_or((&[0; 4], &[]));
         let shape = Shape::new(u32::from_le_bytes(*width) as usize);
-        let shape = shape.ok_or_else(|| damaged("no network has its width"))?;
+        let mut shape = shape.ok_or_else(|| damaged("no network has its width"))?;
+        shape.plan =
+            Plan::of_format(file.version()).ok_or_else(|| damaged("it names no format"))?;
         let bytes_of = |part: Part| shape.range(part).len() * part.bytes();
         if rest.len() != Part::ALL.map(bytes_of).iter().sum::<usize>() {
             return Err(damaged("its length doesn't fit its width"));

@@ -8,12 +8,13 @@ mod format;
 mod kernel;
 mod network;
 mod oracle;
+mod plan;
 mod policy;
 mod shape;
 
 pub(crate) use chance::InverseTemperature;
 pub use exercise::NetworkExercise;
-pub(crate) use features::{FEATURES, Features, stage_of};
+pub(crate) use features::Features;
 pub(crate) use forecast::Forecast;
 pub(crate) use format::Parameters;
 pub use network::Network;

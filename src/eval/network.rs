@@ -1,9 +1,6 @@
 //! A network laid out for the kernels, and the questions that it answers.
 
-use std::{
-    array,
-    sync::{Arc, LazyLock},
-};
+use std::sync::{Arc, LazyLock};
 
 use bytemuck::cast;
 use wide::{i16x8, i32x4};
@@ -11,11 +8,11 @@ use wide::{i16x8, i32x4};
 use super::{
     Features, Forecast, HIDDEN, InverseTemperature, Parameters, Part, Policy,
     chance::{LogOdds, advantage, with_margin},
-    features::STAGES,
-    kernel::{Aligned, Hidden, Kernel, Pairs, Stage, first_layer},
+    kernel::{Aligned, Expert, Hidden, Kernel, Pairs, first_layer},
     output_rows,
+    plan::Plan,
     shape::OUTPUT_SHIFT,
-    share_row, stage_of,
+    share_row,
 };
 use crate::{
     format::{FileError, NamedBytes},
@@ -26,7 +23,8 @@ use crate::{
 pub struct Network {
     /// For each feature, for each block.
     first: Vec<Aligned<Pairs>>,
-    stages: [Stage; STAGES],
+    plan: &'static Plan,
+    experts: Vec<Expert>,
     outputs: Vec<Aligned<[i16; 2 * HIDDEN]>>,
     output_biases: Vec<i32>,
     kernel: Kernel,
@@ -54,9 +52,11 @@ impl Network {
 
     pub(super) fn with_kernel(parameters: &Parameters, kernel: Kernel) -> Self {
         let row = |weights: &[i32; 2 * HIDDEN]| Aligned(weights.map(|weight| weight as i16));
+        let plan = parameters.shape.plan;
         Self {
             first: first_layer(parameters),
-            stages: array::from_fn(|stage| Stage::new(parameters, stage)),
+            plan,
+            experts: (0..plan.experts()).map(|expert| Expert::new(parameters, expert)).collect(),
             outputs: parameters.part(Part::Output).as_chunks().0.iter().map(row).collect(),
             output_biases: parameters.part(Part::OutputBias).to_vec(),
             kernel,
@@ -134,7 +134,8 @@ impl Network {
 
     #[inline]
     pub(super) fn hidden(&self, board: Board) -> Hidden {
-        self.kernel.run(&self.first, &self.stages[stage_of(board.seeds())], &Features::of(board))
+        let expert = &self.experts[self.plan.expert(board)];
+        self.kernel.run(&self.first, expert, &Features::of(board, self.plan))
     }
 
     /// The odds that the mover takes at least `target` of the `seeds`.

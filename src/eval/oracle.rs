@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{
     chance::{InverseTemperature, LogOdds, advantage, with_margin},
-    features::{FEATURES, Features, stage_of},
+    features::Features,
     forecast::Forecast,
     format::Parameters,
     kernel::{Hidden, Kernel},
@@ -75,13 +75,14 @@ impl Evaluation {
 
     /// Reads the weights in the file's order, one at a time, and adds in 64 bits.
     fn plain(parameters: &Parameters, board: Board) -> Self {
-        let (seeds, features) = (board.seeds(), Features::of(board));
+        let shape = parameters.shape;
+        let (seeds, features) = (board.seeds(), Features::of(board, shape.plan));
         let first = |block: usize, unit: usize| {
-            let weights = &parameters.part(Part::First)[block * FEATURES * BLOCK..];
+            let weights = &parameters.part(Part::First)[block * shape.features() * BLOCK..];
             let sum: i32 = features.indices().map(|feature| weights[feature * BLOCK + unit]).sum();
             i64::from(sum).clamp(0, INPUT_ONE.into())
         };
-        let products: Vec<i64> = (0..parameters.shape.blocks())
+        let products: Vec<i64> = (0..shape.blocks())
             .flat_map(|block| (0..BLOCK / 2).map(move |unit| (block, unit)))
             .map(|(block, unit)| first(block, unit) * first(block, unit + BLOCK / 2))
             .map(|product| (product + (1 << PRODUCT_SHIFT) / 2) >> PRODUCT_SHIFT)
@@ -93,7 +94,7 @@ impl Evaluation {
             dot + i64::from(parameters.part(biases)[row])
         };
         let layer = |weights, biases, inputs: &[i64], shift: u32| -> [i64; HIDDEN] {
-            let row = |unit| stage_of(seeds) * HIDDEN + unit;
+            let row = |unit| shape.plan.expert(board) * HIDDEN + unit;
             let unit = |unit| sum(weights, biases, row(unit), inputs) >> shift;
             array::from_fn(unit).map(|unit| unit.clamp(0, HIDDEN_CAP.into()))
         };

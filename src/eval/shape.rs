@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::features::{FEATURES, STAGES};
+use super::{features::Features, plan::Plan};
 use crate::game::{ALL_SEEDS, ROW_PITS};
 
 /// First-layer sums come in blocks, and the two halves of each are multiplied together.
@@ -35,7 +35,7 @@ pub(crate) const fn share_row(seeds: u8, target: u8) -> usize {
     output_rows(seeds).start + ROW_PITS + target as usize - 1
 }
 
-/// A run of parameters. Weights are laid out by stage, then by unit, then by input; those of the
+/// A run of parameters. Weights are laid out by expert, then by unit, then by input; those of the
 /// first layer by block, then by feature, then by unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
@@ -89,10 +89,12 @@ impl Part {
     }
 }
 
-/// The one size that is free: the width of the first layer.
+/// What networks may differ in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
+    /// That of the first layer.
     width: usize,
+    pub plan: &'static Plan,
 }
 
 impl Shape {
@@ -100,7 +102,7 @@ impl Shape {
 
     pub fn new(width: usize) -> Option<Self> {
         let is_valid = (BLOCK..=Self::MAX_WIDTH).contains(&width) && width.is_multiple_of(BLOCK);
-        is_valid.then_some(Self { width })
+        is_valid.then_some(Self { width, plan: Plan::NEWEST })
     }
 
     pub const fn width(self) -> usize {
@@ -111,12 +113,17 @@ impl Shape {
         self.width / BLOCK
     }
 
+    pub const fn features(self) -> usize {
+        Features::count(self.plan)
+    }
+
     const fn len(self, part: Part) -> usize {
+        let experts = self.plan.experts();
         match part {
-            Part::First => FEATURES * self.width,
-            Part::Second => STAGES * HIDDEN * self.width / 2,
-            Part::Third => STAGES * HIDDEN * HIDDEN,
-            Part::SecondBias | Part::ThirdBias => STAGES * HIDDEN,
+            Part::First => self.features() * self.width,
+            Part::Second => experts * HIDDEN * self.width / 2,
+            Part::Third => experts * HIDDEN * HIDDEN,
+            Part::SecondBias | Part::ThirdBias => experts * HIDDEN,
             Part::Output => OUTPUT_ROWS * 2 * HIDDEN,
             Part::OutputBias => OUTPUT_ROWS,
         }

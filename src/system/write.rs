@@ -49,7 +49,7 @@ pub(crate) fn write_stored(
 
 impl Parameters {
     pub fn write(&self, path: &Path) -> Result<(), FileError> {
-        write_stored(path, Self::FORMAT, |file| file.write_all(&self.body()))
+        write_stored(path, self.format(), |file| file.write_all(&self.body()))
     }
 }
 

@@ -1,241 +1,269 @@
-//! The network's arithmetic in floating point, forwards and back.
-//!
-//! The loss is the cross-entropy of each of a board's shares, summed, plus some of that of its moves.
+//! The network's arithmetic in floating point, forwards and back, for the examples of one pass.
 
 use std::{array, ops::Range};
 
-use ndarray::{Array2, ArrayView2, ArrayViewMut2, Axis, linalg::general_mat_mul, s};
-use wide::f32x8;
-
-use super::{example::Example, first_layer::FirstLayer, model::Model};
+use super::{
+    example::Example,
+    first_layer::FirstLayer,
+    layout::{OUTPUT_LANES, first_output_lane},
+    matrix::{LANE, Lane, Square, add_product, add_transposed_product, transposed},
+    model::Model,
+    outputs::Outputs,
+};
 use crate::{
-    eval::{Forecast, HIDDEN, MAX_ACTIVATION, Part, output_rows, stage_of},
-    game::{Board, Pit, ROW_PITS},
+    eval::{Features, MAX_ACTIVATION, Part, output_rows},
+    system::vectorised,
 };
 
-/// An output that is nearer its label than this has nothing to teach. Most are.
-const NEGLIGIBLE_ERROR: f32 = 2e-4;
-/// The weight of the moves' loss beside that of the shares.
-const MOVES_WEIGHT: f32 = 0.4;
-/// Boards in one pass: enough for matrix products to pay, and few enough for the cache.
-const MAX_PASS: usize = 128;
-
-/// Adds each example's gradient to `gradient`.
-pub(super) fn add_gradients(model: &Model, examples: &[Example], gradient: &mut Model) {
-    let mut sorted: Vec<_> =
-        examples.iter().map(|example| (example.board.seeds(), example)).collect();
-    sorted.sort_by_key(|&(seeds, _)| seeds);
-    for alike in sorted.chunk_by(|a, b| a.0 == b.0).flat_map(|alike| alike.chunks(MAX_PASS)) {
-        let (boards, examples): (Vec<_>, Vec<_>) =
-            alike.iter().map(|&(_, example)| (example.board, example)).unzip();
-        Pass::forward(model, &boards).backward(model, &examples, gradient);
-    }
+pub(super) fn predict(model: &Model, pass: &[&Example]) -> Vec<Outputs> {
+    Activations::new(model, pass).outputs
 }
 
-/// What a network says of a board.
-pub(super) struct Prediction {
-    pub share: Forecast,
-    /// By pit, the chance that the move is best.
-    pub moves: [f32; ROW_PITS],
+pub(super) fn add_gradient(model: &Model, pass: &[&Example], gradient: &mut Model) {
+    Activations::new(model, pass).backward(model, pass, gradient);
 }
 
-impl Prediction {
-    pub fn of(model: &Model, board: Board) -> Self {
-        let chances = Pass::forward(model, &[board]).chances;
-        let share = |target| chances[(0, ROW_PITS + usize::from(target) - 1)];
-        Self {
-            share: Forecast::new(board.seeds(), share),
-            moves: array::from_fn(|i| chances[(0, i)]),
-        }
-    }
-
-    /// The loss on the moves.
-    pub fn moves_entropy(&self, Example { best, .. }: &Example) -> f64 {
-        let surprise = |pit: Pit| -f64::from(self.moves[pit.index()]).max(1e-6).ln();
-        best.map(surprise).sum::<f64>() / best.len().max(1) as f64
-    }
-}
-
-/// A layer whose every unit sees every input.
+/// One lane of units that see every input, and the boards of the pass that it is for.
+///
+/// Its inputs and their errors come in *panels*, each with a lane for every board of the pass.
 struct Dense {
     weights: Part,
     biases: Part,
-    /// Numbered through all the stages.
-    units: Range<usize>,
+    /// Which lane of the part it is.
+    number: usize,
+    boards: Range<usize>,
+    pass_len: usize,
 }
 
 impl Dense {
-    /// The second, third and output layers for boards with so many seeds.
-    fn all(seeds: u8) -> [Self; 3] {
-        let hidden = stage_of(seeds) * HIDDEN..(stage_of(seeds) + 1) * HIDDEN;
-        let outputs = output_rows(seeds);
-        [
-            Self { weights: Part::Second, biases: Part::SecondBias, units: hidden.clone() },
-            Self { weights: Part::Third, biases: Part::ThirdBias, units: hidden },
-            Self { weights: Part::Output, biases: Part::OutputBias, units: outputs },
-        ]
+    /// The second layer and the third.
+    fn hidden(model: &Model, pass: &[&Example]) -> [Self; 2] {
+        let (number, pass_len) = (model.shape.plan.expert(pass[0].board), pass.len());
+        [(Part::Second, Part::SecondBias), (Part::Third, Part::ThirdBias)].map(
+            |(weights, biases)| Self { weights, biases, number, boards: 0..pass_len, pass_len },
+        )
     }
 
-    fn apply(
-        &self,
-        model: &Model,
-        inputs: ArrayView2<f32>,
-        activation: impl Fn(f32) -> f32,
-    ) -> Array2<f32> {
-        let mut sums = inputs.dot(&model.rows(self.weights, &self.units, inputs.ncols()).t());
-        let biases = &model.part(self.biases)[self.units.clone()];
-        for mut row in sums.rows_mut() {
-            row.zip_mut_with(&ndarray::aview1(biases), |sum, bias| *sum = activation(*sum + bias));
+    /// The `lane`th of the outputs, for each run of boards that have the same seeds.
+    fn outputs(pass: &[&Example], lane: usize) -> Vec<Self> {
+        let (mut layers, mut start) = (Vec::new(), 0);
+        for run in pass.chunk_by(|a, b| a.board.seeds() == b.board.seeds()) {
+            let (seeds, boards) = (run[0].board.seeds(), start..start + run.len());
+            start = boards.end;
+            if lane * LANE < output_rows(seeds).len() {
+                let (weights, biases) = (Part::Output, Part::OutputBias);
+                let number = first_output_lane(seeds) + lane;
+                layers.push(Self { weights, biases, number, boards, pass_len: pass.len() });
+            }
         }
-        sums
+        layers
     }
 
-    /// Passes the `errors` of the sums on to the parameters, and returns those of the inputs.
+    /// Where its weights lie among its part's squares: one for each panel.
+    fn squares(&self, inputs: &[Lane]) -> Range<usize> {
+        let panels = inputs.len() / self.pass_len;
+        self.number * panels..(self.number + 1) * panels
+    }
+
+    fn forward(&self, model: &Model, inputs: &[Lane], sums: &mut [Lane]) {
+        let weights: &[Square] = &model.part(self.weights).as_chunks().0[self.squares(inputs)];
+        let sums = &mut sums[self.boards.clone()];
+        vectorised(
+            #[inline(always)]
+            || {
+                sums.fill(model.part(self.biases)[self.number]);
+                for (panel, weights) in inputs.chunks(self.pass_len).zip(weights) {
+                    add_product(sums, &panel[self.boards.clone()], weights);
+                }
+            },
+        );
+    }
+
+    /// Passes the `errors` of its sums on to its parameters, and adds them to `input_errors`.
     fn backward(
         &self,
         model: &Model,
-        inputs: ArrayView2<f32>,
-        errors: ArrayView2<f32>,
+        (inputs, input_errors): (&[Lane], &mut [Lane]),
+        errors: &[Lane],
         gradient: &mut Model,
-    ) -> Array2<f32> {
-        let mut slopes = gradient.rows_mut(self.weights, &self.units, inputs.ncols());
-        general_mat_mul(1.0, &errors.t(), &inputs, 1.0, &mut slopes);
-        let biases = &mut gradient.part_mut(self.biases)[self.units.clone()];
-        biases.iter_mut().zip(errors.sum_axis(Axis(0))).for_each(|(bias, error)| *bias += error);
-        errors.dot(&model.rows(self.weights, &self.units, inputs.ncols()))
+    ) {
+        let (squares, errors) = (self.squares(inputs), &errors[self.boards.clone()]);
+        let weights: &[Square] = &model.part(self.weights).as_chunks().0[squares.clone()];
+        let panels = inputs.chunks(self.pass_len).zip(input_errors.chunks_mut(self.pass_len));
+        vectorised(
+            #[inline(always)]
+            || {
+                let bias = &mut gradient.part_mut(self.biases)[self.number];
+                for errors in errors {
+                    bias.add(errors);
+                }
+                let slopes = &mut gradient.part_mut(self.weights).as_chunks_mut().0[squares];
+                for (((inputs, input_errors), weights), slopes) in panels.zip(weights).zip(slopes) {
+                    add_transposed_product(slopes, &inputs[self.boards.clone()], errors);
+                    add_product(
+                        &mut input_errors[self.boards.clone()],
+                        errors,
+                        &transposed(weights),
+                    );
+                }
+            },
+        );
     }
 }
 
-/// What each layer computed for boards with the same number of seeds, a row for each board.
-struct Pass {
-    layers: [Dense; 3],
+/// What each layer computed.
+struct Activations {
     first: FirstLayer,
-    products: Array2<f32>,
-    /// The second layer's units, then the third's.
-    hidden: Array2<f32>,
-    chances: Array2<f32>,
+    products: Vec<Lane>,
+    /// The second layer's panel, then the third's.
+    hidden: Vec<Lane>,
+    outputs: Vec<Outputs>,
 }
 
-impl Pass {
-    fn forward(model: &Model, boards: &[Board]) -> Self {
-        let layers = Dense::all(boards[0].seeds());
-        let [second, third, output] = &layers;
-        let clamp = |sum: f32| sum.clamp(0.0, MAX_ACTIVATION);
+impl Activations {
+    fn new(model: &Model, pass: &[&Example]) -> Self {
+        let features = pass.iter().map(|example| Features::of(example.board, model.shape.plan));
+        let (first, products) = FirstLayer::new(model, features.collect());
 
-        let (first, products) = FirstLayer::new(model, boards);
-        let mut hidden = Array2::zeros((boards.len(), 2 * HIDDEN));
-        let (mut seconds, mut thirds) = hidden.view_mut().split_at(Axis(1), HIDDEN);
-        seconds.assign(&second.apply(model, products.view(), clamp));
-        thirds.assign(&third.apply(model, seconds.view(), clamp));
-        let mut chances = output.apply(model, hidden.view(), |sum| sum);
-        turn_into_chances(&mut chances, boards);
-        Self { layers, first, products, hidden, chances }
+        let ([second, third], mut hidden) = (Dense::hidden(model, pass), zeros(2 * pass.len()));
+        let (seconds, thirds) = hidden.split_at_mut(pass.len());
+        second.forward(model, &products, seconds);
+        clamp(seconds);
+        third.forward(model, seconds, thirds);
+        clamp(thirds);
+
+        let log_odds: [_; OUTPUT_LANES] = array::from_fn(|lane| {
+            let mut sums = zeros(pass.len());
+            Dense::outputs(pass, lane)
+                .iter()
+                .for_each(|run| run.forward(model, &hidden, &mut sums));
+            sums
+        });
+        let mut outputs = Vec::with_capacity(pass.len());
+        vectorised(
+            #[inline(always)]
+            || {
+                for (at, example) in pass.iter().enumerate() {
+                    outputs.push(Outputs::new(
+                        array::from_fn(|lane| log_odds[lane][at]),
+                        example.board,
+                    ));
+                }
+            },
+        );
+        Self { first, products, hidden, outputs }
     }
 
-    fn backward(self, model: &Model, examples: &[&Example], gradient: &mut Model) {
-        let Self { layers: [second, third, output], first, products, hidden, chances } = self;
-        let mut errors = chances;
-        for (row, Example { share, best, .. }) in rows_of(&mut errors).zip(examples) {
-            let (moves, shares) = row.split_at_mut(ROW_PITS);
-            best.for_each(|pit| moves[pit.index()] -= 1.0 / best.len() as f32);
-            let weight = if best.is_empty() { 0.0 } else { MOVES_WEIGHT };
-            moves.iter_mut().for_each(|error| *error *= weight);
-            (1..).zip(shares).for_each(|(target, chance)| *chance -= share.at_least(target));
+    fn backward(&self, model: &Model, pass: &[&Example], gradient: &mut Model) {
+        let Self { first, products, hidden, outputs } = self;
+        let mut errors: [_; OUTPUT_LANES] = array::from_fn(|_| Vec::with_capacity(pass.len()));
+        vectorised(
+            #[inline(always)]
+            || {
+                for (outputs, example) in outputs.iter().zip(pass) {
+                    errors
+                        .iter_mut()
+                        .zip(outputs.errors(example))
+                        .for_each(|(all, own)| all.push(own));
+                }
+            },
+        );
+        let mut hidden_errors = zeros(hidden.len());
+        for (lane, errors) in errors.iter().enumerate() {
+            for run in Dense::outputs(pass, lane) {
+                run.backward(model, (hidden, &mut hidden_errors), errors, gradient);
+            }
         }
-        errors.mapv_inplace(|error| if error.abs() > NEGLIGIBLE_ERROR { error } else { 0.0 });
-        let mut errors = output.backward(model, hidden.view(), errors.view(), gradient);
 
-        let (mut second_errors, mut third_errors) = errors.view_mut().split_at(Axis(1), HIDDEN);
-        let (seconds, thirds) = (hidden.slice(s![.., ..HIDDEN]), hidden.slice(s![.., HIDDEN..]));
-        zero_clamped(&mut third_errors, thirds);
-        second_errors += &third.backward(model, seconds, third_errors.view(), gradient);
-        zero_clamped(&mut second_errors, seconds);
-        let errors = second.backward(model, products.view(), second_errors.view(), gradient);
-        first.backward(errors.view(), gradient);
+        let [second, third] = Dense::hidden(model, pass);
+        let (seconds, thirds) = hidden.split_at(pass.len());
+        let (second_errors, third_errors) = hidden_errors.split_at_mut(pass.len());
+        zero_clamped(third_errors, thirds);
+        third.backward(model, (seconds, second_errors), third_errors, gradient);
+        zero_clamped(second_errors, seconds);
+        let mut product_errors = zeros(products.len());
+        second.backward(model, (products, &mut product_errors), second_errors, gradient);
+        first.backward(&product_errors, gradient);
     }
 }
 
-fn rows_of(matrix: &mut Array2<f32>) -> impl Iterator<Item = &mut [f32]> {
-    let len = matrix.ncols();
-    matrix.as_slice_mut().expect("matrices lie row by row").chunks_exact_mut(len)
+fn zeros(lanes: usize) -> Vec<Lane> {
+    bytemuck::zeroed_vec(lanes)
 }
 
-/// Takes the outputs from log-odds. A board's moves share one whole, and illegal ones get none.
-fn turn_into_chances(outputs: &mut Array2<f32>, boards: &[Board]) {
-    const MAX_LOG_ODDS: f32 = 40.0;
-    let all = outputs.as_slice_mut().expect("matrices lie row by row");
-    for chunk in all.chunks_mut(8) {
-        let log_odds = f32x8::from(&*chunk).fast_min(MAX_LOG_ODDS.into());
-        let odds = log_odds.fast_max((-MAX_LOG_ODDS).into()).exp().to_array();
-        chunk.iter_mut().zip(odds).for_each(|(output, odds)| *output = odds);
-    }
-    for (row, board) in rows_of(outputs).zip(boards) {
-        let (moves, shares) = row.split_at_mut(ROW_PITS);
-        let total: f32 = board.moves().map(|pit| moves[pit.index()]).sum();
-        let mut legal = [0.0; ROW_PITS];
-        board.moves().for_each(|pit| legal[pit.index()] = moves[pit.index()] / total);
-        moves.copy_from_slice(&legal);
-        shares.iter_mut().for_each(|odds| *odds /= 1.0 + *odds);
-    }
+fn clamp(sums: &mut [Lane]) {
+    sums.iter_mut().for_each(|sums| sums.update(|sum| sum.clamp(0.0, MAX_ACTIVATION)));
 }
 
 /// A unit at either of its limits passes no error back.
-fn zero_clamped(errors: &mut ArrayViewMut2<f32>, units: ArrayView2<f32>) {
-    errors.zip_mut_with(&units, |error, &unit| {
-        *error *= f32::from(u8::from((unit > 0.0) & (unit < MAX_ACTIVATION)));
-    });
-}
-
-/// The loss of one forecast.
-pub(super) fn cross_entropy(forecast: &Forecast, label: &Forecast, seeds: u8) -> f64 {
-    let surprise = |target: u8| {
-        let chance = f64::from(forecast.at_least(target)).clamp(1e-6, 1.0 - 1e-6);
-        let truth = f64::from(label.at_least(target));
-        -truth * chance.ln() - (1.0 - truth) * (1.0 - chance).ln()
-    };
-    (1..=seeds).map(surprise).sum()
+fn zero_clamped(errors: &mut [Lane], units: &[Lane]) {
+    for (errors, units) in errors.iter_mut().zip(units) {
+        errors.combine(
+            units,
+            |error, unit| if (unit > 0.0) & (unit < MAX_ACTIVATION) { error } else { 0.0 },
+        );
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{
-        eval::{InverseTemperature, Network, Parameters, Penalty, Shape},
+        eval::{Forecast, InverseTemperature, Network, Parameters, Penalty, Shape},
         game::Position,
+        training::{
+            layout::lanes,
+            outputs::{MOVES_WEIGHT, cross_entropy},
+            pass::passes,
+        },
     };
 
-    fn boards() -> [Board; 2] {
-        ["3-1-7-2-0-1-0-4-1-2-2-3-10-12-N", "1-2-0-1-1-3-0-2-1-3-1-1-15-17-S"]
-            .map(|text| text.parse::<Position>().unwrap().board())
+    /// All but the first have one expert, and two seed counts.
+    fn examples() -> [Example; 6] {
+        [
+            "1-2-0-1-1-3-0-2-1-3-1-1-15-17-S",
+            "3-1-7-2-0-1-0-4-1-2-2-3-10-12-N",
+            "3-1-7-2-0-1-0-4-1-2-2-4-10-11-N",
+            "2-1-8-2-0-1-0-4-1-2-3-3-10-11-N",
+            "3-0-7-2-1-1-4-0-1-2-2-4-10-11-N",
+            "3-1-7-0-2-1-0-4-2-1-2-3-10-12-N",
+        ]
+        .map(|text| text.parse::<Position>().unwrap().board())
+        .map(|board| Example {
+            board,
+            share: Forecast::new(board.seeds(), |t| 0.8f32.powi(t.into())),
+            best: board.moves().take(2).collect(),
+        })
     }
 
     #[test]
     fn gradients_match_finite_differences() {
         let mut model = Model::untrained(Shape::new(256).unwrap(), 1);
         // Chances near certainty have too few digits for a difference.
-        model.part_mut(Part::OutputBias).fill(0.0);
-        let examples = boards().map(|board| Example {
-            board,
-            share: Forecast::new(board.seeds(), |t| 0.8f32.powi(t.into())),
-            best: board.moves().take(2).collect(),
-        });
-        let mut gradient = Model::zeros(model.shape);
-        add_gradients(&model, &examples, &mut gradient);
+        model.part_mut(Part::OutputBias).fill(Lane::default());
+        let (examples, mut gradient) = (examples(), Model::zeros(model.shape));
+        let passes = passes(model.shape, examples.iter());
+        assert_eq!(passes.iter().map(Vec::len).collect::<Vec<_>>(), [1, 5]);
+        passes.iter().for_each(|pass| add_gradient(&model, pass, &mut gradient));
 
-        let loss_with = |index: usize, change: f32| {
-            let mut model = model.clone();
+        let mut loss_with = |index: usize, change: f32| {
+            let before = model.values[index];
             model.values[index] += change;
-            let loss = |example: &Example| {
-                let answer = Prediction::of(&model, example.board);
-                cross_entropy(&answer.share, &example.share, example.board.seeds())
+            let loss = |(answer, example): (Outputs, &&Example)| {
+                cross_entropy(&answer.share(example.board.seeds()), &example.share)
                     + f64::from(MOVES_WEIGHT) * answer.moves_entropy(example)
             };
-            examples.iter().map(loss).sum::<f64>()
+            let answers =
+                passes.iter().flat_map(|pass| predict(&model, pass).into_iter().zip(pass));
+            let total: f64 = answers.map(loss).sum();
+            model.values[index] = before;
+            total
         };
         for part in Part::ALL {
             const STEP: f32 = 2e-3;
+            let Range { start, end } = lanes(gradient.shape, part);
             let used: Vec<usize> =
-                model.shape.range(part).filter(|&i| gradient.values[i] != 0.0).collect();
+                (start * LANE..end * LANE).filter(|&i| gradient.values[i] != 0.0).collect();
             let checked = used.iter().step_by(used.len().div_ceil(60)).copied();
             let (mut miss, mut size) = (0.0, 0.0);
             for index in checked {
@@ -252,19 +280,20 @@ mod tests {
     fn the_integer_network_computes_what_the_trainer_does() {
         let parameters = Parameters::built_in();
         let (model, network) = (Model::from_parameters(&parameters), Network::new(&parameters));
-        assert_eq!(model.quantised(), parameters);
-        for board in boards() {
-            let Prediction { share, moves } = Prediction::of(&model, board);
+        assert!(model.quantised() == parameters);
+        for example in examples() {
+            let (board, outputs) = (example.board, predict(&model, &[&example])[0]);
             let played = network.forecast(board, InverseTemperature::ONE);
-            for target in 1..=board.seeds() {
-                assert!((share.at_least(target) - played.at_least(target)).abs() < 0.03);
+            for (trained, played) in
+                outputs.share(board.seeds()).chances().iter().zip(played.chances())
+            {
+                assert!((trained - played).abs() < 0.03);
             }
-            let (likeliest, policy) =
-                (moves.into_iter().fold(0.0, f32::max), network.evaluate(board).1);
+            let likeliest = board.moves().map(|pit| outputs.of_move(pit)).fold(0.0, f32::max);
             for pit in board.moves() {
                 let penalty =
-                    (4.0 * (likeliest / moves[pit.index()]).ln()).min(Penalty::MAX.0 as f32);
-                assert!((penalty - policy.of(pit).0 as f32).abs() < 1.0);
+                    (4.0 * (likeliest / outputs.of_move(pit)).ln()).min(Penalty::MAX.0 as f32);
+                assert!((penalty - network.evaluate(board).1.of(pit).0 as f32).abs() < 1.0);
             }
         }
     }

@@ -20,7 +20,7 @@ const ORIGIN_BYTES: usize = ORIGIN_WORDS * size_of::<u64>();
 
 /// All that decides how a game of self-play goes, but for its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Recipe {
+pub(super) struct Setup {
     pub seed: u64,
     pub nodes: u64,
     pub network_checksum: u64,
@@ -30,13 +30,13 @@ pub(super) struct Recipe {
 /// Which games a file holds.
 #[derive(Clone, Debug)]
 pub(super) struct Origin {
-    pub recipe: Recipe,
+    pub setup: Setup,
     pub games: Range<u64>,
 }
 
 impl Origin {
     fn encode(&self) -> [[u8; 8]; ORIGIN_WORDS] {
-        let Recipe { seed, nodes, network_checksum, table_seeds } = self.recipe;
+        let Setup { seed, nodes, network_checksum, table_seeds } = self.setup;
         let Range { start, end } = self.games;
         [seed, nodes, network_checksum, table_seeds, start, end].map(u64::to_le_bytes)
     }
@@ -45,8 +45,8 @@ impl Origin {
         let words: &[_; ORIGIN_WORDS] = body.as_chunks().0.first_chunk()?;
         let [seed, nodes, network_checksum, table_seeds, start, end] =
             words.map(u64::from_le_bytes);
-        let recipe = Recipe { seed, nodes, network_checksum, table_seeds };
-        (start < end).then_some(Self { recipe, games: start..end })
+        let setup = Setup { seed, nodes, network_checksum, table_seeds };
+        (start < end).then_some(Self { setup, games: start..end })
     }
 }
 

@@ -5,8 +5,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rand::Rng;
-
 use super::{
     data_file::{DataFile, EXTENSION, files_in},
     sample::Sample,
@@ -25,8 +23,6 @@ const HELD_OUT_SHARE: usize = 200;
 pub(crate) struct Dataset {
     paths: Vec<PathBuf>,
     files: Vec<DataFile>,
-    /// For each file, the training samples in it and all before it.
-    ends: Vec<usize>,
 }
 
 impl Dataset {
@@ -36,15 +32,14 @@ impl Dataset {
         for path in paths {
             listed.extend(list(path).map_err(|kind| FileError::new(path, kind))?);
         }
-        let (mut files, mut ends) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
         for path in &listed {
             control.report(files.len() as f64 / listed.len() as f64);
             let file = DataFile::open(path)?;
             file.check()?;
-            ends.push(ends.last().unwrap_or(&0) + split(&file).0.len());
             files.push(file);
         }
-        Ok(Self { paths: listed, files, ends })
+        Ok(Self { paths: listed, files })
     }
 
     /// Whether `path` is one of its files, by any name.
@@ -59,14 +54,11 @@ impl Dataset {
 
     /// The number of samples to train on.
     pub fn len(&self) -> usize {
-        self.ends.last().copied().unwrap_or(0)
+        self.files.iter().map(|file| split(file).0.len()).sum()
     }
 
-    /// Any training sample, of which there must be one.
-    pub(super) fn pick(&self, random: &mut impl Rng) -> &Sample {
-        let index = random.random_range(0..self.len());
-        let file = self.ends.partition_point(|&end| end <= index);
-        &split(&self.files[file]).0[self.ends[file] - 1 - index]
+    pub(super) fn for_training(&self) -> impl Iterator<Item = &Sample> {
+        self.files.iter().flat_map(|file| split(file).0)
     }
 
     pub(super) fn held_out(&self) -> impl Iterator<Item = &Sample> {

@@ -1,70 +1,63 @@
 //! The first layer in floating point, forwards and back: sums of rows, multiplied in pairs.
 
-use ndarray::{Array2, ArrayView2};
-
-use super::model::Model;
-use crate::system::vectorised;
+use super::{layout::STRIP, matrix::Lane, model::Model};
 use crate::{
-    eval::{BLOCK, FEATURES, Features, Part},
-    game::Board,
+    eval::{Features, Part},
+    system::vectorised,
 };
 
-const HALF: usize = BLOCK / 2;
-
-type Block = [f32; BLOCK];
-
-/// The first layer for some boards. The work goes a block at a time, whose weights fit the cache.
+/// The first layer for some boards. The work goes a strip at a time, whose weights fit the cache.
 pub(super) struct FirstLayer {
     features: Vec<Features>,
-    /// For each board, for each block.
-    sums: Vec<Block>,
-    blocks: usize,
+    /// For each strip, for each board.
+    sums: Vec<Lane>,
 }
 
 impl FirstLayer {
-    /// Also gives the products, a row for each board.
-    pub fn new(model: &Model, boards: &[Board]) -> (Self, Array2<f32>) {
-        let features: Vec<Features> = boards.iter().map(|&board| Features::of(board)).collect();
-        let (weights, blocks) = (model.part(Part::First).as_chunks().0, model.shape.blocks());
-        let mut sums = vec![[0.0; BLOCK]; boards.len() * blocks];
-        let mut products = vec![[0.0; HALF]; sums.len()];
+    /// Also gives the products: for each two strips, a lane for each board.
+    pub fn new(model: &Model, features: Vec<Features>) -> (Self, Vec<Lane>) {
+        let (strips, boards) =
+            (model.part(Part::First).chunks(model.shape.features()), features.len());
+        let mut sums = Vec::with_capacity(strips.len() * boards);
+        let mut products = vec![Lane::default(); strips.len() / 2 * boards];
         vectorised(
             #[inline(always)]
             || {
-                for block in 0..blocks {
-                    for (board, features) in features.iter().enumerate() {
-                        let mut total = [0.0; BLOCK];
+                for (strip, weights) in strips.enumerate() {
+                    for (features, products) in
+                        features.iter().zip(&mut products[strip / 2 * boards..])
+                    {
+                        let mut sum = Lane::default();
                         for feature in features.indices() {
-                            add(&mut total, &weights[block * FEATURES + feature]);
+                            sum.add(&weights[feature]);
                         }
-                        let at = board * blocks + block;
-                        for (i, product) in products[at].iter_mut().enumerate() {
-                            *product = unit(total[i]) * unit(total[i + HALF]);
+                        for (i, product) in
+                            products.0.as_chunks_mut::<STRIP>().0[strip % 2].iter_mut().enumerate()
+                        {
+                            *product = unit(sum.0[i]) * unit(sum.0[i + STRIP]);
                         }
-                        sums[at] = total;
+                        sums.push(sum);
                     }
                 }
             },
         );
-        let products =
-            Array2::from_shape_vec((boards.len(), blocks * HALF), products.into_flattened());
-        (Self { features, sums, blocks }, products.expect("the vector has this size"))
+        (Self { features, sums }, products)
     }
 
     /// Passes the errors of the products on to the weights.
-    pub fn backward(self, errors: ArrayView2<f32>, gradient: &mut Model) {
-        let errors = errors.as_standard_layout();
-        let errors: &[[f32; HALF]] = errors.as_slice().unwrap_or_default().as_chunks().0;
-        let slopes = gradient.part_mut(Part::First).as_chunks_mut().0;
+    pub fn backward(&self, errors: &[Lane], gradient: &mut Model) {
+        let (inputs, boards) = (gradient.shape.features(), self.features.len());
+        let strips =
+            gradient.part_mut(Part::First).chunks_mut(inputs).zip(self.sums.chunks(boards));
         vectorised(
             #[inline(always)]
             || {
-                for block in 0..self.blocks {
-                    for (board, features) in self.features.iter().enumerate() {
-                        let at = board * self.blocks + block;
-                        let errors = errors_of_sums(&self.sums[at], &errors[at]);
+                for (strip, (slopes, sums)) in strips.enumerate() {
+                    let errors = &errors[strip / 2 * boards..];
+                    for ((features, sums), errors) in self.features.iter().zip(sums).zip(errors) {
+                        let errors = errors_of_sums(sums, &errors.0.as_chunks().0[strip % 2]);
                         for feature in features.indices() {
-                            add(&mut slopes[block * FEATURES + feature], &errors);
+                            slopes[feature].add(&errors);
                         }
                     }
                 }
@@ -74,12 +67,12 @@ impl FirstLayer {
 }
 
 #[inline(always)]
-fn errors_of_sums(sums: &Block, errors_of_products: &[f32; HALF]) -> Block {
+fn errors_of_sums(Lane(sums): &Lane, errors_of_products: &[f32; STRIP]) -> Lane {
     let slope = |sum: f32, partner: f32| if sum == unit(sum) { unit(partner) } else { 0.0 };
-    let mut errors = [0.0; BLOCK];
+    let mut errors = Lane::default();
     for (i, error) in errors_of_products.iter().enumerate() {
-        errors[i] = error * slope(sums[i], sums[i + HALF]);
-        errors[i + HALF] = error * slope(sums[i + HALF], sums[i]);
+        errors.0[i] = error * slope(sums[i], sums[i + STRIP]);
+        errors.0[i + STRIP] = error * slope(sums[i + STRIP], sums[i]);
     }
     errors
 }
@@ -87,9 +80,4 @@ fn errors_of_sums(sums: &Block, errors_of_products: &[f32; HALF]) -> Block {
 #[inline(always)]
 fn unit(sum: f32) -> f32 {
     sum.clamp(0.0, 1.0)
-}
-
-#[inline(always)]
-fn add(sums: &mut Block, values: &Block) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    data_file::{DataFile, EXTENSION, Origin, Recipe, files_in},
+    data_file::{DataFile, EXTENSION, Origin, Setup, files_in},
     error::TrainError,
     selfplay::SelfPlay,
 };
@@ -40,18 +40,18 @@ pub(crate) struct Played {
 impl<'a> Generation<'a> {
     /// Fails if the folder has games of this seed that were made in another way.
     pub fn open(self_play: &'a SelfPlay<'a>, folder: &'a Path) -> Result<Self, FileError> {
-        let (recipe, in_folder) = (self_play.recipe(), |error| FileError::new(folder, error));
+        let (setup, in_folder) = (self_play.setup(), |error| FileError::new(folder, error));
         fs::create_dir_all(folder).map_err(in_folder)?;
-        let _lock = Lock::beside(&folder.join(format!("seed-{}", recipe.seed)))?;
+        let _lock = Lock::beside(&folder.join(format!("seed-{}", setup.seed)))?;
         let (mut saved, mut unlabelled_games) = (Vec::new(), 0);
         for path in files_in(folder).map_err(in_folder)? {
-            let (file, by_name) = (DataFile::open(&path)?, games_by_name(&path, recipe.seed));
-            let by_content = file.origin().filter(|origin| origin.recipe.seed == recipe.seed);
+            let (file, by_name) = (DataFile::open(&path)?, games_by_name(&path, setup.seed));
+            let by_content = file.origin().filter(|origin| origin.setup.seed == setup.seed);
             if by_content.is_some() || by_name.is_some() {
                 file.check()?;
             }
             if let Some(origin) = by_content {
-                compare(origin.recipe, recipe).map_err(|kind| FileError::new(&path, kind))?;
+                compare(origin.setup, setup).map_err(|kind| FileError::new(&path, kind))?;
                 saved.push(origin.games.clone());
             } else if let Some(games) = by_name.filter(|_| file.origin().is_none()) {
                 unlabelled_games = (games.end - games.start).saturating_add(unlabelled_games);
@@ -73,7 +73,7 @@ impl<'a> Generation<'a> {
             let finished = self.self_play.play(batch, &parts[1])?;
             for run in finished.chunk_by(|game, next| game.number + 1 == next.number) {
                 let games = run[0].number..run[0].number + run.len() as u64;
-                let origin = Origin { recipe: self.self_play.recipe(), games };
+                let origin = Origin { setup: self.self_play.setup(), games };
                 let samples: Vec<_> = run.iter().flat_map(|game| &game.samples).copied().collect();
                 DataFile::write(&self.free_path(&origin), &origin, &samples)?;
                 played.games += run.len() as u64;
@@ -95,8 +95,8 @@ impl<'a> Generation<'a> {
     }
 
     /// A user may have given the usual name to other games.
-    fn free_path(&self, Origin { recipe, games }: &Origin) -> PathBuf {
-        let mut stem = format!("seed-{}-{:09}-{:09}", recipe.seed, games.start, games.end);
+    fn free_path(&self, Origin { setup, games }: &Origin) -> PathBuf {
+        let mut stem = format!("seed-{}-{:09}-{:09}", setup.seed, games.start, games.end);
         loop {
             let path = self.folder.join(format!("{stem}.{EXTENSION}"));
             if path.symlink_metadata().is_err() {
@@ -119,7 +119,7 @@ fn games_by_name(path: &Path, seed: u64) -> Option<Range<u64>> {
     Some(start.parse().ok()?..end.parse().ok()?).filter(|games| !games.is_empty())
 }
 
-fn compare(then: Recipe, now: Recipe) -> Result<(), FileErrorKind> {
+fn compare(then: Setup, now: Setup) -> Result<(), FileErrorKind> {
     let difference = if then.nodes != now.nodes {
         format!("--nodes {}, not {}", then.nodes, now.nodes)
     } else if then.network_checksum != now.network_checksum {

@@ -1,32 +1,29 @@
 //! A network in floating point, and the way to and from its integers.
 
-use std::ops::Range;
-
-use ndarray::{ArrayView2, ArrayViewMut2};
 use rand::Rng;
 use rayon::prelude::*;
 
-use super::{floats::Floats, random::random_for};
+use super::{floats::Floats, layout, matrix::Lane, random::random_for};
 use crate::{
     eval::{HIDDEN, Parameters, Part, Shape, share_row},
     game::ALL_SEEDS,
 };
 
-/// A number for each of a network's parameters, in the order of [`Part::ALL`].
+/// A number for each of a network's parameters, in the order of [`layout`].
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Model {
-    pub(super) shape: Shape,
-    pub(super) values: Floats,
+pub(super) struct Model {
+    pub shape: Shape,
+    pub values: Floats,
 }
 
 impl Model {
     /// A network that expects an even share of any board, so that it plays for captures.
     ///
-    /// The stages start alike, and so do the outputs, which makes their first lessons agree.
+    /// The experts start alike, and so do the outputs, which makes their first lessons agree.
     pub fn untrained(shape: Shape, seed: u64) -> Self {
         let mut random = random_for(seed, 0);
         let products = shape.width() / 2;
-        let mut values = Floats::zeros(shape.parameters());
+        let mut values = vec![0.0; shape.parameters()];
         for (part, period, mean, spread) in [
             (Part::First, shape.parameters(), 0.02, 0.08),
             (Part::Second, HIDDEN * products, 0.0, 3.0 / (products as f32).sqrt()),
@@ -48,52 +45,49 @@ impl Model {
             let surplus = f32::from(seeds + 1) / 2.0 - f32::from(target);
             biases[share_row(seeds, target)] = 0.7 * surplus;
         }
-        Self { shape, values }
+        Self::from_file_order(shape, values)
     }
 
     pub fn from_parameters(parameters: &Parameters) -> Self {
-        let mut model = Self::zeros(parameters.shape);
-        for part in Part::ALL {
-            let pairs = model.part_mut(part).iter_mut().zip(parameters.part(part));
-            pairs.for_each(|(value, &integer)| *value = integer as f32 / part.scale());
-        }
-        model
+        let floats =
+            |part: Part| parameters.part(part).iter().map(move |&n| n as f32 / part.scale());
+        Self::from_file_order(parameters.shape, Part::ALL.into_iter().flat_map(floats))
     }
 
     pub fn quantised(&self) -> Parameters {
-        let values = Part::ALL.into_iter().flat_map(|part| {
-            let round = move |value: &f32| (value * part.scale()).round() as i32;
-            self.part(part).iter().map(move |value| round(value).clamp(-part.limit(), part.limit()))
-        });
-        Parameters { shape: self.shape, values: values.collect() }
+        let parts =
+            Part::ALL.into_iter().flat_map(|part| self.shape.range(part).map(move |_| part));
+        let round = |(part, value): (Part, f32)| {
+            ((value * part.scale()).round() as i32).clamp(-part.limit(), part.limit())
+        };
+        Parameters {
+            shape: self.shape,
+            values: parts.zip(self.in_file_order()).map(round).collect(),
+        }
     }
 
-    pub(super) fn part(&self, part: Part) -> &[f32] {
-        &self.values[self.shape.range(part)]
+    pub fn from_file_order(shape: Shape, values: impl IntoIterator<Item = f32>) -> Self {
+        let mut model = Self::zeros(shape);
+        layout::file_order(shape).zip(values).for_each(|(at, value)| model.values[at] = value);
+        model
     }
 
-    pub(super) fn part_mut(&mut self, part: Part) -> &mut [f32] {
-        &mut self.values[self.shape.range(part)]
+    pub fn in_file_order(&self) -> impl Iterator<Item = f32> {
+        layout::file_order(self.shape).map(|at| self.values[at])
     }
 
-    /// Some rows of a part that has `len` values in each.
-    pub(super) fn rows(&self, part: Part, rows: &Range<usize>, len: usize) -> ArrayView2<'_, f32> {
-        let values = &self.part(part)[rows.start * len..rows.end * len];
-        ArrayView2::from_shape((rows.len(), len), values).expect("the slice has this size")
+    #[inline]
+    pub fn part(&self, part: Part) -> &[Lane] {
+        &bytemuck::cast_slice(&self.values)[layout::lanes(self.shape, part)]
     }
 
-    pub(super) fn rows_mut(
-        &mut self,
-        part: Part,
-        rows: &Range<usize>,
-        len: usize,
-    ) -> ArrayViewMut2<'_, f32> {
-        let values = &mut self.part_mut(part)[rows.start * len..rows.end * len];
-        ArrayViewMut2::from_shape((rows.len(), len), values).expect("the slice has this size")
+    #[inline]
+    pub fn part_mut(&mut self, part: Part) -> &mut [Lane] {
+        &mut bytemuck::cast_slice_mut(&mut self.values)[layout::lanes(self.shape, part)]
     }
 
     /// Adds `other` to this, and clears it.
-    pub(super) fn absorb(&mut self, other: &mut Self) {
+    pub fn absorb(&mut self, other: &mut Self) {
         const CHUNK: usize = 1 << 16;
         let chunks = self.values.par_chunks_mut(CHUNK).zip(other.values.par_chunks_mut(CHUNK));
         chunks.for_each(|(sums, values)| {
@@ -101,7 +95,7 @@ impl Model {
         });
     }
 
-    pub(super) fn zeros(shape: Shape) -> Self {
-        Self { shape, values: Floats::zeros(shape.parameters()) }
+    pub fn zeros(shape: Shape) -> Self {
+        Self { shape, values: Floats::zeros(layout::floats(shape)) }
     }
 }

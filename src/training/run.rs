@@ -9,7 +9,8 @@ use std::{
 use super::{
     dataset::Dataset,
     error::TrainError,
-    fit::{Fit, Losses, Schedule},
+    fit::{Fit, Schedule},
+    losses::Losses,
     model::Model,
 };
 use crate::{
@@ -62,13 +63,14 @@ impl FitRun<'_> {
         // At once, so that a place that can't be written shows before the work is done.
         fit.save(checkpoint)?;
         let (steps, mut last_save) = (fit.steps().saturating_sub(fit.steps_done()), Instant::now());
+        let held_out = fit.held_out();
         for done in 1..=steps {
             fit.step();
             control.report(f64::from(done) / f64::from(steps));
             if control.is_stopped() || last_save.elapsed() >= SAVE_INTERVAL {
                 fit.save(checkpoint)?;
                 control.check()?;
-                on_save(fit.held_out_losses());
+                on_save(held_out.on_shares(fit.model()));
                 last_save = Instant::now();
             }
         }
@@ -76,9 +78,9 @@ impl FitRun<'_> {
         fit.model().quantised().write(out)?;
         fs::remove_file(checkpoint).map_err(|error| FileError::new(checkpoint, error))?;
         Ok(Fitted {
-            in_floats: fit.held_out_losses(),
-            in_integers: fit.quantised_losses(),
-            on_moves: fit.move_losses(),
+            in_floats: held_out.on_shares(fit.model()),
+            in_integers: held_out.in_integers(fit.model()),
+            on_moves: held_out.on_moves(fit.model()),
         })
     }
 }

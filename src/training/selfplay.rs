@@ -8,7 +8,11 @@ use std::{
 use rand::{Rng, seq::IteratorRandom};
 
 use super::{
-    data_file::Recipe, error::TrainError, example::Example, random::random_for, sample::Sample,
+    data_file::Setup,
+    error::TrainError,
+    example::{Example, SOLVED_SEEDS},
+    random::random_for,
+    sample::Sample,
 };
 use crate::{
     control::Control,
@@ -28,16 +32,14 @@ const HINDSIGHT: f32 = 0.75;
 const SEARCH_SHARPENING: InverseTemperature = InverseTemperature(12);
 /// Ends a game that goes round in circles, for which these games keep no history.
 const MAX_PLIES: usize = 300;
-/// Every rule set's built-in tables answer for boards with this few seeds.
-const SOLVED_SEEDS: u8 = 8;
-/// The built-in Abapa tables answer for these, so they need few samples.
-const MINOR_SEEDS: u8 = 13;
-const MINOR_SAMPLE_RATE: f64 = 0.1;
+/// Inside the tables a sample is only where a fit starts a walk, so few are kept. This share is for
+/// the top layer. It falls with the seeds, since a search soon sees through small boards.
+const KEPT_IN_TABLES: f64 = 0.4;
 
 pub(crate) struct SelfPlay<'a> {
     network: Network,
     endgames: &'a Tables,
-    recipe: Recipe,
+    setup: Setup,
 }
 
 pub(super) struct FinishedGame {
@@ -58,13 +60,13 @@ impl<'a> SelfPlay<'a> {
     /// `nodes` are searched for each move.
     pub fn new(parameters: &Parameters, endgames: &'a Tables, nodes: u64, seed: u64) -> Self {
         let network_checksum = crc32fast::hash(&parameters.body()).into();
-        let recipe =
-            Recipe { seed, nodes, network_checksum, table_seeds: endgames.max_seeds().into() };
-        Self { network: Network::new(parameters), endgames, recipe }
+        let setup =
+            Setup { seed, nodes, network_checksum, table_seeds: endgames.max_seeds().into() };
+        Self { network: Network::new(parameters), endgames, setup }
     }
 
-    pub(super) const fn recipe(&self) -> Recipe {
-        self.recipe
+    pub(super) const fn setup(&self) -> Setup {
+        self.setup
     }
 
     /// Plays the games with these numbers on rayon's current pool, and gives them in order. If it is
@@ -76,7 +78,7 @@ impl<'a> SelfPlay<'a> {
     ) -> Result<Vec<FinishedGame>, TrainError> {
         let (next, count) = (AtomicU64::new(numbers.start), numbers.end - numbers.start);
         let work = || {
-            let megabytes = (self.recipe.nodes / 4096).clamp(1, 64) as usize;
+            let megabytes = (self.setup.nodes / 4096).clamp(1, 64) as usize;
             let (mut tt, mut games) = (transposition_table(megabytes)?, Vec::new());
             while let number = next.fetch_add(1, Relaxed)
                 && number < numbers.end
@@ -84,8 +86,7 @@ impl<'a> SelfPlay<'a> {
             {
                 control.report((number - numbers.start) as f64 / count as f64);
                 tt.clear();
-                let samples =
-                    self.game(&mut tt, &mut random_for(self.recipe.seed, number), control);
+                let samples = self.game(&mut tt, &mut random_for(self.setup.seed, number), control);
                 if control.is_stopped() {
                     break;
                 }
@@ -150,7 +151,7 @@ impl<'a> SelfPlay<'a> {
         ));
         let search = Search {
             game: &game,
-            limits: &Limits::nodes(self.recipe.nodes),
+            limits: &Limits::nodes(self.setup.nodes),
             options: &SearchOptions::DEFAULT,
             control,
             network: &self.network,
@@ -167,7 +168,9 @@ impl<'a> SelfPlay<'a> {
         for _ in 0..MAX_PLIES {
             let known = Example::known(board, self.endgames);
             let Some(known) = known.filter(|_| board.seeds() > SOLVED_SEEDS) else { break };
-            if board.seeds() > MINOR_SEEDS || random.random_bool(MINOR_SAMPLE_RATE) {
+            let [seeds, top] = [board.seeds(), self.endgames.max_seeds()]
+                .map(|seeds| f64::from(seeds - SOLVED_SEEDS));
+            if random.random_bool(KEPT_IN_TABLES * (seeds / top).min(1.0).powi(2)) {
                 samples.push(Sample::new(&known));
             }
             let Some(pit) = explore(board, random).or_else(|| known.best.choose(random)) else {

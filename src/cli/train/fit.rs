@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Context;
 
-use super::flags::Common;
+use super::flags::{Common, Start};
 use crate::{
     cli::{
         interruption,
@@ -35,6 +35,8 @@ pub(super) struct Arguments {
     #[arg(long, default_value_t = 0.003, value_parser = parse_rate)]
     rate: f32,
     #[command(flatten)]
+    start: Start,
+    #[command(flatten)]
     pub common: Common,
 }
 
@@ -44,8 +46,8 @@ fn parse_rate(text: &str) -> anyhow::Result<f32> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let &Arguments { ref data, ref out, samples, rate, ref common } = arguments;
-    let (start, endgames) = (&common.parameters()?, &common.tables()?);
+    let &Arguments { ref data, ref out, samples, rate, ref start, ref common } = arguments;
+    let (start, endgames) = (&start.parameters()?, &common.tables()?);
     let data = &Dataset::open(data, &Progress::new("checking the data").follow(Control::new()))?;
     note(format_args!("{} samples, tables to {} seeds", data.len(), endgames.max_seeds()));
 

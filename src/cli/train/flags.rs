@@ -1,22 +1,47 @@
-//! The flags that `train play` and `train fit` share.
+//! The flags that the commands of `train` share.
 
 use std::path::PathBuf;
+
+use anyhow::Context;
 
 use crate::{
     cli::{shared::ThreadsFlag, tb::wait_for},
     control::Control,
     endgame::Tables,
     engine::TablePath,
-    eval::Parameters,
+    eval::{BLOCK, Parameters, Shape},
     game::{ALL_SEEDS, Rules},
     system::{map, open_tables},
 };
 
 #[derive(clap::Args)]
-pub(super) struct Common {
+pub(super) struct Width {
+    /// Units in the first layer, a multiple of 128
+    #[arg(long, value_name = "N", default_value = "512", value_parser = parse_shape)]
+    pub width: Shape,
+}
+
+fn parse_shape(width: &str) -> anyhow::Result<Shape> {
+    let shape = width.parse().ok().and_then(Shape::new);
+    shape.with_context(|| format!("expected a multiple of {BLOCK} up to {}", Shape::MAX_WIDTH))
+}
+
+#[derive(clap::Args)]
+pub(super) struct Start {
     /// The network to begin with [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
+}
+
+impl Start {
+    pub fn parameters(&self) -> anyhow::Result<Parameters> {
+        let Some(path) = &self.network else { return Ok(Parameters::built_in()) };
+        Ok(Parameters::decode(map(path)?)?)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Common {
     /// The folder of Abapa tables, which give exact labels [default: as for tb]
     #[arg(long, value_name = "D")]
     dir: Option<PathBuf>,
@@ -28,11 +53,6 @@ pub(super) struct Common {
 }
 
 impl Common {
-    pub fn parameters(&self) -> anyhow::Result<Parameters> {
-        let Some(path) = &self.network else { return Ok(Parameters::built_in()) };
-        Ok(Parameters::decode(map(path)?)?)
-    }
-
     /// A bad table ends the run here, since hours of worse labels would go unnoticed.
     pub fn tables(&self) -> anyhow::Result<Tables> {
         let path = self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folder);

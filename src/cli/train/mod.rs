@@ -4,6 +4,7 @@ mod fit;
 mod flags;
 mod new;
 mod play;
+mod recipe;
 mod sizes;
 
 /// Make self-play data and train networks on it
@@ -15,6 +16,7 @@ pub(super) struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Recipe(recipe::Arguments),
     New(new::Arguments),
     Play(play::Arguments),
     Fit(fit::Arguments),
@@ -25,6 +27,9 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     match &arguments.command {
         Command::New(arguments) => new::run(arguments),
         Command::Sizes(arguments) => sizes::run(arguments),
+        Command::Recipe(arguments) => {
+            arguments.common.threads.pool()?.install(|| recipe::run(arguments))
+        }
         Command::Play(arguments) => {
             arguments.common.threads.pool()?.install(|| play::run(arguments))
         }

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use super::flags::Common;
+use super::flags::{Common, Start};
 use crate::{
     cli::{
         interruption,
@@ -23,19 +23,21 @@ pub(super) struct Arguments {
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Games to play; each takes about 6 kB
+    /// Games to play; each takes 2 to 6 kB, less with larger tables
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 40))]
     games: u64,
     /// Nodes to search for each move
     #[arg(long, value_name = "N", default_value_t = 500)]
     nodes: u64,
     #[command(flatten)]
+    start: Start,
+    #[command(flatten)]
     pub common: Common,
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let &Arguments { ref out, games, nodes, ref common } = arguments;
-    let (parameters, tables) = (common.parameters()?, common.tables()?);
+    let &Arguments { ref out, games, nodes, ref start, ref common } = arguments;
+    let (parameters, tables) = (start.parameters()?, common.tables()?);
     let (self_play, control) =
         (SelfPlay::new(&parameters, &tables, nodes, common.seed), interruption::catch_patiently()?);
     let generation = Generation::open(&self_play, out)?;

@@ -1,12 +1,12 @@
 //! Which kernels this processor can run.
 
 use super::{
-    layout::{FirstLayer, Hidden, Stage},
+    layout::{Expert, FirstLayer, Hidden},
     portable,
 };
 use crate::eval::features::Features;
 
-type Code = unsafe fn(&FirstLayer, &Stage, &Features) -> Hidden;
+type Code = unsafe fn(&FirstLayer, &Expert, &Features) -> Hidden;
 
 /// A version of the code that this processor can run. All give the same bits.
 #[derive(Clone, Copy)]
@@ -53,8 +53,8 @@ impl Kernel {
 
     #[inline]
     #[expect(unsafe_code, reason = "calls code for instructions that were detected at run time")]
-    pub fn run(self, first: &FirstLayer, stage: &Stage, features: &Features) -> Hidden {
+    pub fn run(self, first: &FirstLayer, expert: &Expert, features: &Features) -> Hidden {
         // SAFETY: the code is safe but for its instructions, and `available` has checked for those.
-        unsafe { (self.code)(first, stage, features) }
+        unsafe { (self.code)(first, expert, features) }
     }
 }

@@ -3,7 +3,7 @@
 use std::array;
 
 use crate::eval::{
-    features::{ACTIVE_FEATURES, FEATURES, Features, STAGES},
+    features::{ACTIVE_FEATURES, Features},
     format::Parameters,
     shape::{BLOCK, HIDDEN, Part},
 };
@@ -16,9 +16,9 @@ pub(in crate::eval) struct Aligned<T>(pub T);
 /// The second and third layers' units, which all outputs are read from.
 pub(in crate::eval) type Hidden = [[i16; HIDDEN]; 2];
 
-/// The hidden layers for boards with about so many seeds. Each unit's weights for a few inputs
+/// The hidden layers for one kind of board. Each unit's weights for a few inputs
 /// lie together, as the instructions that multiply and add want them.
-pub(in crate::eval) struct Stage {
+pub(in crate::eval) struct Expert {
     /// For each block, for each four of its products, for each unit.
     pub second: Vec<Aligned<[[[i8; 4]; HIDDEN]; BLOCK / 2 / 4]>>,
     pub second_bias: [i32; HIDDEN],
@@ -27,11 +27,11 @@ pub(in crate::eval) struct Stage {
     pub third_bias: [i32; HIDDEN],
 }
 
-impl Stage {
-    pub fn new(parameters: &Parameters, stage: usize) -> Self {
+impl Expert {
+    pub fn new(parameters: &Parameters, expert: usize) -> Self {
         let part = |part: Part| {
             let all = parameters.part(part);
-            &all[stage * all.len() / STAGES..]
+            &all[expert * all.len() / parameters.shape.plan.experts()..]
         };
         let (second, third) = (part(Part::Second), part(Part::Third));
         let products = parameters.shape.width() / 2;
@@ -77,14 +77,15 @@ pub(super) const WORDS_START: i16 = -LEFT_BIAS * ACTIVE_FEATURES as i16;
 pub(in crate::eval) fn first_layer(parameters: &Parameters) -> Vec<Aligned<Pairs>> {
     let word = |left: i32, right: i32| (right as i16) << 8 | (left as i16 + LEFT_BIAS);
     let pack = |w: &[i32; BLOCK]| Aligned(array::from_fn(|i| word(w[i], w[i + BLOCK / 2])));
-    let blocks = parameters.part(Part::First).as_chunks().0;
-    let blocks_of = |feature: usize| blocks[feature..].iter().step_by(FEATURES).map(pack);
-    (0..FEATURES).flat_map(blocks_of).collect()
+    let (blocks, features) =
+        (parameters.part(Part::First).as_chunks().0, parameters.shape.features());
+    let blocks_of = |feature: usize| blocks[feature..].iter().step_by(features).map(pack);
+    (0..features).flat_map(blocks_of).collect()
 }
 
 #[inline(always)]
-pub(super) fn rows<'a>(first: &'a FirstLayer, stage: &Stage, features: &Features) -> Rows<'a> {
-    let (blocks, mut rows) = (stage.second.len(), [&first[..0]; ACTIVE_FEATURES]);
+pub(super) fn rows<'a>(first: &'a FirstLayer, expert: &Expert, features: &Features) -> Rows<'a> {
+    let (blocks, mut rows) = (expert.second.len(), [&first[..0]; ACTIVE_FEATURES]);
     for (row, feature) in rows.iter_mut().zip(features.indices()) {
         *row = &first[feature * blocks..][..blocks];
     }

@@ -15,4 +15,4 @@ mod simd;
 mod simd128;
 
 pub(super) use dispatch::Kernel;
-pub(super) use layout::{Aligned, Hidden, Pairs, Stage, first_layer};
+pub(super) use layout::{Aligned, Expert, Hidden, Pairs, first_layer};

@@ -5,17 +5,17 @@ use std::array;
 use bytemuck::{cast, cast_ref};
 use wide::{i8x16, i16x8, i16x16, i32x4};
 
-use super::layout::{FirstLayer, Hidden, Pairs, Rows, Stage, WORDS_START, rows};
+use super::layout::{Expert, FirstLayer, Hidden, Pairs, Rows, WORDS_START, rows};
 use crate::eval::{
     BLOCK, Features, HIDDEN,
     shape::{HIDDEN_CAP, INPUT_ONE, PRODUCT_SHIFT, SECOND_SHIFT, THIRD_SHIFT},
 };
 
-pub(super) fn hidden(first: &FirstLayer, stage: &Stage, features: &Features) -> Hidden {
+pub(super) fn hidden(first: &FirstLayer, expert: &Expert, features: &Features) -> Hidden {
     // Two partial sums for each unit, since a multiplication adds up only pairs.
     let mut halves = [i32x4::ZERO; HIDDEN / 2];
-    let rows = rows(first, stage, features);
-    for (block, weights) in stage.second.iter().enumerate() {
+    let rows = rows(first, expert, features);
+    for (block, weights) in expert.second.iter().enumerate() {
         let products = products(&rows, block);
         for (weights, &four) in weights.0.iter().zip(products.as_chunks::<4>().0) {
             let (inputs, weights): (i16x8, [i8x16; HIDDEN / 4]) = (cast([four; 2]), cast(*weights));
@@ -26,11 +26,12 @@ pub(super) fn hidden(first: &FirstLayer, stage: &Stage, features: &Features) -> 
         }
     }
     let halves: [[i32; 2]; HIDDEN] = cast(halves);
-    let second = array::from_fn(|unit| stage.second_bias[unit] + halves[unit][0] + halves[unit][1]);
+    let second =
+        array::from_fn(|unit| expert.second_bias[unit] + halves[unit][0] + halves[unit][1]);
     let second = activate(second, SECOND_SHIFT);
 
-    let mut third: [i32x4; HIDDEN / 4] = cast(stage.third_bias);
-    for (weights, &two) in stage.third.0.iter().zip(second.as_chunks::<2>().0) {
+    let mut third: [i32x4; HIDDEN / 4] = cast(expert.third_bias);
+    for (weights, &two) in expert.third.0.iter().zip(second.as_chunks::<2>().0) {
         for (sums, weights) in third.iter_mut().zip(cast_ref::<_, [i16x8; HIDDEN / 4]>(weights)) {
             *sums += weights.dot(cast([two; 4]));
         }

@@ -27,7 +27,7 @@ macro_rules! define_hidden {
             use super::*;
             use crate::eval::{
                 features::Features,
-                kernel::layout::{FirstLayer, Hidden, Pairs, Rows, Stage, WORDS_START, rows},
+                kernel::layout::{Expert, FirstLayer, Hidden, Pairs, Rows, WORDS_START, rows},
                 shape::{BLOCK, HIDDEN, SECOND_SHIFT, THIRD_SHIFT},
             };
 
@@ -40,13 +40,13 @@ macro_rules! define_hidden {
             #[target_feature(enable = $instructions)]
             pub(in crate::eval::kernel) fn hidden(
                 first: &FirstLayer,
-                stage: &Stage,
+                expert: &Expert,
                 features: &Features,
             ) -> Hidden {
                 let mut second: [Sums; CHAINS] = Zeroable::zeroed();
-                second[0] = times_byte_sign(cast(stage.second_bias));
-                let rows = rows(first, stage, features);
-                for (block, weights) in stage.second.iter().enumerate() {
+                second[0] = times_byte_sign(cast(expert.second_bias));
+                let rows = rows(first, expert, features);
+                for (block, weights) in expert.second.iter().enumerate() {
                     let products = products(&rows, block);
                     for (index, (weights, four)) in weights.0.iter().zip(products).enumerate() {
                         let weights: &Sums = cast_ref(weights);
@@ -58,9 +58,9 @@ macro_rules! define_hidden {
                 let second = activate(times_byte_sign(total(second)), SECOND_SHIFT);
 
                 let mut third: [Sums; CHAINS] = Zeroable::zeroed();
-                third[0] = cast(stage.third_bias);
+                third[0] = cast(expert.third_bias);
                 let inputs: [i32; HIDDEN / 2] = cast(second);
-                for (index, (weights, two)) in stage.third.0.iter().zip(inputs).enumerate() {
+                for (index, (weights, two)) in expert.third.0.iter().zip(inputs).enumerate() {
                     let weights: &Sums = cast_ref(weights);
                     for (sum, &w) in third[index % CHAINS].iter_mut().zip(weights) {
                         *sum = add_word_products(*sum, two, w);

@@ -1,0 +1,141 @@
+//! Trains a network from nothing. Each round plays games with the last network, and fits the next
+//! to the latest games.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use super::{
+    dataset::Dataset,
+    error::TrainError,
+    fit::Schedule,
+    generation::Generation,
+    losses::Losses,
+    run::{FitRun, Fitted, write_untrained},
+    selfplay::SelfPlay,
+};
+use crate::{
+    control::Control,
+    endgame::Tables,
+    eval::{Parameters, Shape},
+    format::{FileError, FileErrorKind, Format, Stored},
+    system::{Lock, map, write_stored},
+};
+
+const SETTINGS: Format = Format { kind: *b"RCPE", version: 1, name: "recipe settings" };
+/// A fit sees the games of so many rounds.
+const WINDOW: usize = 2;
+
+struct Round {
+    games: u64,
+    nodes: u64,
+    samples: u64,
+    rate: f32,
+}
+
+/// Early rounds are short and learn fast, since their games are poor.
+const ROUNDS: [Round; 7] = [
+    Round { games: 20_000, nodes: 20, samples: 15_000_000, rate: 0.02 },
+    Round { games: 50_000, nodes: 40, samples: 30_000_000, rate: 0.02 },
+    Round { games: 100_000, nodes: 60, samples: 60_000_000, rate: 0.016 },
+    Round { games: 200_000, nodes: 80, samples: 120_000_000, rate: 0.013 },
+    Round { games: 350_000, nodes: 100, samples: 240_000_000, rate: 0.010 },
+    Round { games: 550_000, nodes: 100, samples: 400_000_000, rate: 0.008 },
+    Round { games: 650_000, nodes: 150, samples: 700_000_000, rate: 0.006 },
+];
+
+pub(crate) struct Recipe<'a> {
+    pub folder: &'a Path,
+    pub shape: Shape,
+    /// A factor on every round's games and samples.
+    pub scale: f64,
+    pub endgames: &'a Tables,
+    pub seed: u64,
+}
+
+/// The halves of a round.
+pub(crate) enum Step {
+    Play,
+    Fit,
+}
+
+impl Recipe<'_> {
+    pub const ROUNDS: usize = ROUNDS.len();
+
+    /// Does what is missing in the folder, on rayon's current pool, and gives the last network's
+    /// path. `begin` gives the control for each step, and `on_end` hears of each round's network.
+    /// Rounds count from 1.
+    pub fn run(
+        &self,
+        mut begin: impl FnMut(usize, Step) -> Control,
+        on_end: impl Fn(usize, Losses),
+    ) -> Result<PathBuf, TrainError> {
+        fs::create_dir_all(self.folder).map_err(|error| FileError::new(self.folder, error))?;
+        let settings = self.folder.join("settings");
+        let _lock = Lock::beside(&settings)?;
+        self.keep_to(&settings)?;
+        let last_done = (0..=Self::ROUNDS).rfind(|&round| self.network(round).exists());
+        if last_done.is_none() {
+            write_untrained(&self.network(0), self.shape, self.seed)?;
+        }
+        for round in last_done.unwrap_or(0) + 1..=Self::ROUNDS {
+            on_end(round, self.round(round, |step| begin(round, step))?.in_integers);
+        }
+        Ok(self.network(Self::ROUNDS))
+    }
+
+    fn round(
+        &self,
+        round: usize,
+        mut begin: impl FnMut(Step) -> Control,
+    ) -> Result<Fitted, TrainError> {
+        let Round { games, nodes, samples, rate } = ROUNDS[round - 1];
+        let scaled = |count: u64| (count as f64 * self.scale).ceil() as u64;
+        let seed = self.seed.wrapping_mul(100).wrapping_add(round as u64);
+        let (start, endgames) =
+            (&Parameters::decode(map(&self.network(round - 1))?)?, self.endgames);
+
+        let self_play = SelfPlay::new(start, endgames, nodes, seed);
+        let control = begin(Step::Play);
+        Generation::open(&self_play, &self.games(round))?.fill(scaled(games), &control)?;
+
+        let control = begin(Step::Fit);
+        let folders: Vec<_> =
+            (1..=round).rev().take(WINDOW).map(|round| self.games(round)).collect();
+        let data = &Dataset::open(&folders, &control.silent())?;
+        let schedule = Schedule { samples: scaled(samples), rate, seed };
+        FitRun { start, data, endgames, schedule, out: &self.network(round) }.run(&control, |_| {})
+    }
+
+    fn network(&self, round: usize) -> PathBuf {
+        self.folder.join(format!("round-{round}.net"))
+    }
+
+    fn games(&self, round: usize) -> PathBuf {
+        self.folder.join(format!("round-{round}"))
+    }
+
+    /// Notes the settings in a new folder, and refuses one that was begun with others.
+    fn keep_to(&self, path: &Path) -> Result<(), FileError> {
+        let settings = format!(
+            "--width {} --scale {} --seed {} and tables to {} seeds",
+            self.shape.width(),
+            self.scale,
+            self.seed,
+            self.endgames.max_seeds()
+        );
+        if !path.exists() {
+            return write_stored(path, SETTINGS, |file| file.write_all(settings.as_bytes()));
+        }
+        let file = Stored::new(map(path)?, SETTINGS)?;
+        file.check()?;
+        if file.body() == settings.as_bytes() {
+            return Ok(());
+        }
+        let earlier = file.body().escape_ascii();
+        let complaint =
+            format!("this run began with {earlier}: repeat that, or choose another --out");
+        Err(file.error(FileErrorKind::Unsuitable(complaint)))
+    }
+}
