@@ -168,6 +168,8 @@ impl Engine {
             Setting::LimitStrength(is_limited) => self.strength.is_limited = is_limited,
             Setting::Elo(elo) => self.strength.elo = elo,
             Setting::Seed(seed) => self.random = generator(seed),
+            #[cfg(feature = "tune")]
+            Setting::Tunable(at, value) => crate::search::TUNABLES[at].set(value),
             Setting::Rules(_) | Setting::ShowWdl(_) => {}
         }
         Ok(())

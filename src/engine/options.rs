@@ -3,6 +3,8 @@
 use std::{fmt, path::PathBuf, time::Duration};
 
 use super::skill::{SkillLevel, Strength};
+#[cfg(feature = "tune")]
+use crate::search::TUNABLES;
 use crate::{
     format::FileError,
     game::Rules,
@@ -38,6 +40,9 @@ pub(crate) enum Setting {
     Elo(u16),
     /// 0 for a different one on each run.
     Seed(u64),
+    /// A constant of the search, by its place among them.
+    #[cfg(feature = "tune")]
+    Tunable(usize, i32),
 }
 
 /// The options that the engine only keeps, for the protocol to act on.
@@ -101,6 +106,8 @@ enum Kind {
         setting: fn(Option<PathBuf>) -> Setting,
     },
     Rules,
+    #[cfg(feature = "tune")]
+    Tunable(usize),
 }
 
 impl OptionSpec {
@@ -125,7 +132,16 @@ impl OptionSpec {
 /// The options, for a client that gets the book by default or doesn't.
 pub(crate) fn options(own_book: bool) -> impl Iterator<Item = OptionSpec> {
     let own_book = OptionSpec::check("OwnBook", own_book, Setting::OwnBook);
-    OPTIONS.iter().map(move |&spec| if spec.name == own_book.name { own_book } else { spec })
+    all().map(move |spec| if spec.name == own_book.name { own_book } else { spec })
+}
+
+fn all() -> impl Iterator<Item = OptionSpec> {
+    let options = OPTIONS.iter().copied();
+    #[cfg(feature = "tune")]
+    let options = options.chain(
+        (0..).zip(&TUNABLES).map(|(at, it)| OptionSpec { name: it.name, kind: Kind::Tunable(at) }),
+    );
+    options
 }
 
 const OPTIONS: &[OptionSpec] = &[
@@ -174,7 +190,7 @@ enum OptionErrorKind {
 }
 
 fn option_names() -> String {
-    OPTIONS.iter().map(|spec| spec.name).collect::<Vec<_>>().join(", ")
+    all().map(|spec| spec.name).collect::<Vec<_>>().join(", ")
 }
 
 impl From<OutOfMemory> for OptionError {
@@ -191,7 +207,7 @@ impl OptionError {
 
 impl Setting {
     pub fn parse(name: &str, value: &str) -> Result<Self, OptionError> {
-        let spec = OPTIONS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name));
+        let spec = all().find(|spec| spec.name.eq_ignore_ascii_case(name));
         let spec = spec.ok_or_else(|| OptionError(OptionErrorKind::Unknown(quoted(name))))?;
         spec.kind.parse(value).map_err(|expected| {
             OptionError(OptionErrorKind::Value { name: spec.name, expected, value: quoted(value) })
@@ -214,6 +230,13 @@ impl Kind {
                 Ok(setting((!matches!(value, "" | EMPTY)).then(|| value.into())))
             }
             Self::Rules => value.parse().map(Setting::Rules).map_err(|_| "abapa or awari".into()),
+            #[cfg(feature = "tune")]
+            Self::Tunable(at) => {
+                let range = &TUNABLES[at].range;
+                let number = value.parse().ok().filter(|number| range.contains(number));
+                let expected = || format!("a whole number from {} to {}", range.start(), range.end());
+                number.map(|number| Setting::Tunable(at, number)).ok_or_else(expected)
+            }
         }
     }
 }
@@ -231,6 +254,11 @@ impl fmt::Display for OptionSpec {
             Kind::Rules => {
                 write!(f, "combo default {}", Rules::default())?;
                 Rules::ALL.iter().try_for_each(|rules| write!(f, " var {rules}"))
+            }
+            #[cfg(feature = "tune")]
+            Kind::Tunable(at) => {
+                let (default, range) = (TUNABLES[at].default, &TUNABLES[at].range);
+                write!(f, "spin default {default} min {} max {}", range.start(), range.end())
             }
         }
     }

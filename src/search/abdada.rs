@@ -20,7 +20,7 @@ impl Abdada {
     /// `None` on one thread, and for a search too small to be worth sharing out.
     #[inline]
     fn slot(&self, key: Key, depth: Depth) -> Option<&AtomicU64> {
-        self.0.get(key.0 as usize % SLOTS).filter(|_| depth >= params::ABDADA_DEPTH)
+        self.0.get(key.0 as usize % SLOTS).filter(|_| depth >= params::abdada_depth())
     }
 
     #[inline]

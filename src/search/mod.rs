@@ -19,6 +19,7 @@ mod root_probe;
 mod score;
 mod selectivity;
 mod transposition;
+mod tunable;
 mod units;
 mod visit;
 mod worker;
@@ -31,6 +32,8 @@ use deepening::Deepening;
 pub use info::Info;
 pub use limits::{Clock, Limits};
 pub(crate) use options::{LeadEffort, SearchOptions};
+#[cfg(feature = "tune")]
+pub(crate) use params::TUNABLES;
 use report::describe;
 pub(crate) use report::forecast_along;
 use root::Root;

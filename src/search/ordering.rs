@@ -31,7 +31,7 @@ pub(super) struct Candidate {
 impl Candidate {
     /// For the side that plays the move.
     fn promise(&self) -> Score {
-        -self.child.guess - self.penalty.0 * params::ORDER_PENALTY
+        -self.child.guess - self.penalty.0 * params::order_penalty()
     }
 }
 
@@ -94,7 +94,7 @@ impl MovePicker {
             let pit = Pit::new(key as usize % (1 << PIT_BITS))
                 .filter(|_| penalty <= threshold.max(self.least_penalty));
             let will_do =
-                |best: &Candidate| best.promise() + penalty.0 * params::EAGER_PENALTY >= enough;
+                |best: &Candidate| best.promise() + penalty.0 * params::eager_penalty() >= enough;
             let Some(pit) = pit.filter(|_| !self.waiting.last().is_some_and(will_do)) else {
                 self.is_last_round |= self.waiting.is_empty();
                 return Ok(self.waiting.pop().or_else(|| self.deferred.pop_at(0)));

@@ -49,11 +49,11 @@ impl Root {
 
     /// A choice that keeps changing is worth more time, and one in a settled game less.
     pub fn time_scale(&self) -> TimeScale {
-        let lean = self.moves[0].score.margin_over(Score::DRAW).abs().min(params::SETTLED_SCORE);
-        let percent = params::TIME_SCALE
-            - params::STABILITY_DISCOUNT * self.stability.min(params::MAX_STABILITY)
-            - params::SETTLED_DISCOUNT * lean / params::SETTLED_SCORE;
-        TimeScale(percent.max(params::MIN_TIME_SCALE).cast_unsigned())
+        let lean = self.moves[0].score.margin_over(Score::DRAW).abs().min(params::settled_score());
+        let percent = params::time_scale()
+            - params::stability_discount() * self.stability.min(params::max_stability())
+            - params::settled_discount() * lean / params::settled_score();
+        TimeScale(percent.max(params::min_time_scale()).cast_unsigned())
     }
 
     /// An aborted iteration may have refuted its first moves, and not yet tried the others.
@@ -93,7 +93,7 @@ impl Worker<'_> {
     /// Brings the best of the moves from `rank` on to `rank`, in a window that widens as needed.
     fn aspire(&mut self, root: &mut Root, rank: usize, plies: u32) -> Result<(), Aborted> {
         let moves = &mut root.moves[rank..];
-        let mut margin = params::ASPIRATION;
+        let mut margin = params::aspiration();
         let is_settled = plies >= FIRST_ASPIRING_DEPTH;
         let mut window =
             if is_settled { Window::around(moves[0].score, margin) } else { Window::FULL };

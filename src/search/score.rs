@@ -127,7 +127,7 @@ impl Window {
 
     /// Around an estimate. A proven score may be followed by any other.
     pub fn around(score: Score, margin: i32) -> Self {
-        if score.is_decisive() || margin > params::MAX_ASPIRATION {
+        if score.is_decisive() || margin > params::max_aspiration() {
             return Self::FULL;
         }
         Self { alpha: score - margin, beta: score + margin }

@@ -6,7 +6,7 @@ use crate::eval::Penalty;
 /// The score that a move must promise to be tried before its siblings are looked at.
 #[inline]
 pub(super) fn enough(beta: Score, depth: Depth) -> Score {
-    beta + if depth > Depth::PLY { params::EAGER_MARGIN } else { params::LEAF_EAGER_MARGIN }
+    beta + if depth > Depth::PLY { params::eager_margin() } else { params::leaf_eager_margin() }
 }
 
 /// The greatest policy penalty with which a move of `node` is still searched. `best` is the score of
@@ -21,9 +21,9 @@ pub(super) fn pruning_threshold(
     if alpha.is_decisive() || best.is_some_and(Score::is_loss) {
         return Penalty::MAX;
     }
-    let slack = node.guess.margin_over(alpha).clamp(-params::MAX_SHORTFALL, params::MAX_SHORTFALL);
+    let slack = node.guess.margin_over(alpha).clamp(-params::max_shortfall(), params::max_shortfall());
     let sixteenths =
-        params::PRUNING_BASE + params::PRUNING_DEPTH * depth.0 + params::PRUNING_SLACK * slack / 64;
+        params::pruning_base() + params::pruning_depth() * depth.0 + params::pruning_slack() * slack / 64;
     Penalty(sixteenths.max(0) / 16)
 }
 
@@ -32,34 +32,34 @@ pub(super) fn pruning_threshold(
 pub(super) fn move_cost(node: &Node, candidate: &Candidate, tried: usize) -> Depth {
     let Candidate { pit, child, .. } = candidate;
     if child.board.captured_since(node.board) > 0 {
-        return params::CAPTURE_COST;
+        return params::capture_cost();
     }
     if tried > 0 {
         return Depth::PLY;
     }
     let rivals = node.board.moves().filter(|other| other != pit);
     let Some(nearest) = rivals.map(|rival| node.policy.of(rival)).min() else {
-        return params::LEAST_COST;
+        return params::least_cost();
     };
     // The best move should leave the score as it was, so one of the two is misjudged.
-    let surprise = (-child.eval).margin_over(node.eval).abs() / params::SURPRISE;
-    (Depth::PLY - Depth(surprise + nearest.0 / params::OBVIOUS)).max(params::LEAST_COST)
+    let surprise = (-child.eval).margin_over(node.eval).abs() / params::surprise();
+    (Depth::PLY - Depth(surprise + nearest.0 / params::obvious())).max(params::least_cost())
 }
 
 /// The late move reduction: by the policy penalty, and by how far below alpha the move looks.
 #[inline]
 pub(super) fn reduction(alpha: Score, candidate: &Candidate, depth: Depth, tried: usize) -> Depth {
-    let shortfall = (alpha.margin_over(-candidate.child.guess) - params::SHORTFALL_GRACE)
-        .clamp(0, params::MAX_SHORTFALL);
+    let shortfall = (alpha.margin_over(-candidate.child.guess) - params::shortfall_grace())
+        .clamp(0, params::max_shortfall());
     let penalty = if tried > 0 { candidate.penalty } else { Penalty::NONE };
-    let rate = 64 * params::SHORTFALL_REDUCTION + params::SHORTFALL_SHARE * depth.0.max(0);
-    Depth((1024 * params::PENALTY_REDUCTION * penalty.0 + shortfall * rate) / 16384)
+    let rate = 64 * params::shortfall_reduction() + params::shortfall_share() * depth.0.max(0);
+    Depth((1024 * params::penalty_reduction() * penalty.0 + shortfall * rate) / 16384)
 }
 
 /// Whether a move that beat alpha at `reduced` must do so again at the full `depth`.
 #[inline]
 pub(super) fn needs_confirming(reduced: Depth, depth: Depth) -> bool {
-    let trusted = if reduced > Depth::ZERO { params::TRUSTED_REDUCTION } else { Depth::ZERO };
+    let trusted = if reduced > Depth::ZERO { params::trusted_reduction() } else { Depth::ZERO };
     reduced < depth - trusted
 }
 
@@ -67,6 +67,6 @@ pub(super) fn needs_confirming(reduced: Depth, depth: Depth) -> bool {
 #[inline]
 pub(super) fn smooth(child: &mut Node, node: &Node) {
     if !child.is_final && child.guess == child.eval {
-        child.guess = child.guess + (-node.eval).margin_over(child.guess) * params::SMOOTHING / 16;
+        child.guess = child.guess + (-node.eval).margin_over(child.guess) * params::smoothing() / 16;
     }
 }

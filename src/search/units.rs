@@ -16,6 +16,12 @@ impl Depth {
     }
 }
 
+impl From<i32> for Depth {
+    fn from(quarters: i32) -> Self {
+        Self(quarters)
+    }
+}
+
 impl Sub for Depth {
     type Output = Self;
 

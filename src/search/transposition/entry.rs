@@ -55,7 +55,7 @@ impl Entry {
     /// Whether this answers a search of `depth` in a null window.
     pub fn settles(self, depth: Depth, window: Window) -> bool {
         let needed = Bound::of(self.score, window);
-        let is_deep_enough = self.depth > Depth::ZERO && self.depth >= depth - params::TT_SLACK;
+        let is_deep_enough = self.depth > Depth::ZERO && self.depth >= depth - params::tt_slack();
         is_deep_enough && (self.bound == needed || self.bound == Bound::Exact)
     }
 }
