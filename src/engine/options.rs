@@ -234,7 +234,8 @@ impl Kind {
             Self::Tunable(at) => {
                 let range = &TUNABLES[at].range;
                 let number = value.parse().ok().filter(|number| range.contains(number));
-                let expected = || format!("a whole number from {} to {}", range.start(), range.end());
+                let expected =
+                    || format!("a whole number from {} to {}", range.start(), range.end());
                 number.map(|number| Setting::Tunable(at, number)).ok_or_else(expected)
             }
         }

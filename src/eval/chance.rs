@@ -1,5 +1,7 @@
 //! Chances and odds, worked out in a way that gives the same bits on every machine.
 
+use std::hint::select_unpredictable;
+
 /// The network's outputs count log-odds in 64ths.
 const STEPS_PER_UNIT: f64 = 64.0;
 /// Odds beyond some 60,000 to 1 are not told apart.
@@ -69,7 +71,7 @@ pub(super) fn advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
 }
 
 /// Very long odds are poorly known and don't tell a rout from a safe win, so from some 100 to 1
-/// on, the mover's expected `lead` in seeds takes over from them.
+/// on, the mover's likely `lead` in seeds takes over from them.
 #[inline]
 pub(super) fn with_margin(advantage: i32, lead: impl FnOnce() -> f32) -> i32 {
     const SETTLED: i32 = 850;
@@ -81,6 +83,21 @@ pub(super) fn with_margin(advantage: i32, lead: impl FnOnce() -> f32) -> i32 {
     }
     let margin = ((SEED * lead()) as i32 * sign).max(0) * excess.min(HAND_OVER) / HAND_OVER;
     sign * (SETTLED + excess / 6 + margin)
+}
+
+/// The share of `seeds` that is as likely to be passed as not. It is near the expected share, and
+/// needs `odds` for only a few targets.
+#[inline]
+pub(super) fn median_share(seeds: u8, odds: impl Fn(u8) -> LogOdds) -> f32 {
+    let (mut likely, mut unlikely) = ((0, LogOdds::SURE), (seeds + 1, LogOdds::HOPELESS));
+    while likely.0 + 1 < unlikely.0 {
+        let target = likely.0.midpoint(unlikely.0);
+        let found = (target, odds(target));
+        (likely, unlikely) =
+            select_unpredictable(found.1.0 >= 0, (found, unlikely), (likely, found));
+    }
+    let (above, below) = (likely.1.0 as f32, unlikely.1.0 as f32);
+    f32::from(likely.0) - 0.5 + above / (above - below)
 }
 
 #[cfg(test)]
@@ -100,6 +117,16 @@ mod tests {
         assert_eq!(with_margin(500, || 9.0), 500);
         assert!(with_margin(-1500, || -12.0) < with_margin(-1700, || -6.0));
         assert!(with_margin(advantage(LogOdds::SURE, LogOdds::SURE), || 48.0) <= 2047);
+    }
+
+    #[test]
+    fn the_median_lies_where_the_odds_turn() {
+        assert_eq!(median_share(20, |target| LogOdds(750 - 100 * i32::from(target))), 7.0);
+        assert_eq!(median_share(20, |target| LogOdds(700 - 100 * i32::from(target))), 6.5);
+        assert_eq!(
+            [LogOdds::HOPELESS, LogOdds::SURE].map(|all| median_share(9, |_| all)),
+            [0.0, 9.0]
+        );
     }
 
     #[test]

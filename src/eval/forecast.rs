@@ -59,7 +59,7 @@ impl Forecast {
 
     /// The mover's expected final lead with `board`'s stores, in seeds.
     pub fn expected_lead(&self, board: Board) -> f32 {
-        f32::from(Lead::in_stores(board).0) + 2.0 * self.expected_share() - f32::from(self.seeds)
+        lead_with(board, self.expected_share())
     }
 
     /// The mover's chances with `board`'s stores.
@@ -71,6 +71,12 @@ impl Forecast {
         let at_least_draw = thousandths(HALF_SEEDS).max(win);
         Wdl { win, draw: at_least_draw - win, loss: 1000 - at_least_draw }
     }
+}
+
+/// The mover's final lead if it takes `share` of the board's seeds.
+#[inline]
+pub(super) fn lead_with(board: Board, share: f32) -> f32 {
+    f32::from(Lead::in_stores(board).0) + 2.0 * share - f32::from(board.seeds())
 }
 
 #[cfg(test)]

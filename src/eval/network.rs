@@ -1,13 +1,17 @@
 //! A network laid out for the kernels, and the questions that it answers.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    hint::select_unpredictable,
+    sync::{Arc, LazyLock},
+};
 
 use bytemuck::cast;
 use wide::{i16x8, i32x4};
 
 use super::{
     Features, Forecast, HIDDEN, InverseTemperature, Parameters, Part, Policy,
-    chance::{LogOdds, advantage, with_margin},
+    chance::{LogOdds, advantage, median_share, with_margin},
+    forecast::lead_with,
     kernel::{Aligned, Expert, Hidden, Kernel, Pairs, first_layer},
     output_rows,
     plan::Plan,
@@ -16,7 +20,7 @@ use super::{
 };
 use crate::{
     format::{FileError, NamedBytes},
-    game::{Board, HALF_SEEDS, ROW_PITS},
+    game::{Board, HALF_SEEDS, Pit, ROW_PITS},
 };
 
 /// A network that judges boards, to give to [`Engine::set_network`](crate::Engine::set_network).
@@ -71,8 +75,7 @@ impl Network {
         let reaching =
             |total: u8| self.share(hidden, seeds, total.saturating_sub(board.own().store()));
         let odds = advantage(reaching(HALF_SEEDS + 1), reaching(HALF_SEEDS));
-        let lead =
-            || self.forecast_from(hidden, seeds, InverseTemperature::ONE).expected_lead(board);
+        let lead = || lead_with(board, median_share(seeds, |t| self.share(hidden, seeds, t)));
         (with_margin(odds, lead), self.policy(hidden, board))
     }
 
@@ -104,10 +107,15 @@ impl Network {
 
     #[inline]
     fn logits(&self, hidden: &Hidden, board: Board) -> [LogOdds; ROW_PITS] {
+        // All six cost less than a loop whose length can't be foreseen.
+        let (first_row, legal) = (output_rows(board.seeds()).start, board.moves());
         let mut logits = [LogOdds(i16::MIN.into()); ROW_PITS];
-        for pit in board.moves() {
-            logits[pit.index()] =
-                self.output(hidden, output_rows(board.seeds()).start + pit.index());
+        for (pit, logit) in Pit::ALL.into_iter().zip(&mut logits) {
+            *logit = select_unpredictable(
+                legal.contains(pit),
+                self.output(hidden, first_row + pit.index()),
+                *logit,
+            );
         }
         logits
     }
@@ -139,7 +147,7 @@ impl Network {
     }
 
     /// The odds that the mover takes at least `target` of the `seeds`.
-    #[inline]
+    #[inline(always)]
     fn share(&self, hidden: &Hidden, seeds: u8, target: u8) -> LogOdds {
         if target == 0 {
             return LogOdds::SURE;
@@ -150,7 +158,7 @@ impl Network {
         self.output(hidden, share_row(seeds, target))
     }
 
-    #[inline]
+    #[inline(always)]
     fn output(&self, hidden: &Hidden, row: usize) -> LogOdds {
         let [weights, units]: [[i16x8; HIDDEN / 4]; 2] = [cast(self.outputs[row].0), cast(*hidden)];
         let products = weights.into_iter().zip(units).map(|(weights, units)| weights.dot(units));

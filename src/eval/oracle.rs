@@ -8,9 +8,9 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    chance::{InverseTemperature, LogOdds, advantage, with_margin},
+    chance::{InverseTemperature, LogOdds, advantage, median_share, with_margin},
     features::Features,
-    forecast::Forecast,
+    forecast::{Forecast, lead_with},
     format::Parameters,
     kernel::{Hidden, Kernel},
     network::Network,
@@ -118,7 +118,9 @@ impl Evaluation {
         }
         Self {
             hidden: units.map(|layer| layer.map(|unit| unit as i16)),
-            score: with_margin(odds, || forecast.expected_lead(board)),
+            score: with_margin(odds, || {
+                lead_with(board, median_share(seeds, |target| output(share_row(seeds, target))))
+            }),
             policy: Policy::new(logits),
             forecast,
         }

@@ -21,9 +21,11 @@ pub(super) fn pruning_threshold(
     if alpha.is_decisive() || best.is_some_and(Score::is_loss) {
         return Penalty::MAX;
     }
-    let slack = node.guess.margin_over(alpha).clamp(-params::max_shortfall(), params::max_shortfall());
-    let sixteenths =
-        params::pruning_base() + params::pruning_depth() * depth.0 + params::pruning_slack() * slack / 64;
+    let slack =
+        node.guess.margin_over(alpha).clamp(-params::max_shortfall(), params::max_shortfall());
+    let sixteenths = params::pruning_base()
+        + params::pruning_depth() * depth.0
+        + params::pruning_slack() * slack / 64;
     Penalty(sixteenths.max(0) / 16)
 }
 
@@ -67,6 +69,7 @@ pub(super) fn needs_confirming(reduced: Depth, depth: Depth) -> bool {
 #[inline]
 pub(super) fn smooth(child: &mut Node, node: &Node) {
     if !child.is_final && child.guess == child.eval {
-        child.guess = child.guess + (-node.eval).margin_over(child.guess) * params::smoothing() / 16;
+        child.guess =
+            child.guess + (-node.eval).margin_over(child.guess) * params::smoothing() / 16;
     }
 }

@@ -49,12 +49,12 @@ fn pack_units(a: Vector, b: Vector, shift: u32) -> Vector {
 }
 
 #[target_feature(enable = "avx2")]
-fn add_byte_products(sum: Vector, four: i32, weights: Vector) -> Vector {
-    let pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(four), weights);
+fn add_byte_products(sum: Vector, fours: Vector, weights: Vector) -> Vector {
+    let pairs = _mm256_maddubs_epi16(fours, weights);
     _mm256_add_epi32(sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
 }
 
 #[target_feature(enable = "avx2")]
-fn add_word_products(sum: Vector, two: i32, weights: Vector) -> Vector {
-    _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_set1_epi32(two), weights))
+fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
+    _mm256_add_epi32(sum, _mm256_madd_epi16(twos, weights))
 }

@@ -53,14 +53,14 @@ fn pack_units(a: Vector, b: Vector, shift: u32) -> Vector {
 }
 
 #[target_feature(enable = "avx512bw")]
-fn add_byte_products(sum: Vector, four: i32, weights: Vector) -> Vector {
-    let pairs = _mm512_maddubs_epi16(_mm512_set1_epi32(four), weights);
+fn add_byte_products(sum: Vector, fours: Vector, weights: Vector) -> Vector {
+    let pairs = _mm512_maddubs_epi16(fours, weights);
     _mm512_add_epi32(sum, _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)))
 }
 
 #[target_feature(enable = "avx512bw")]
-fn add_word_products(sum: Vector, two: i32, weights: Vector) -> Vector {
-    _mm512_add_epi32(sum, _mm512_madd_epi16(_mm512_set1_epi32(two), weights))
+fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
+    _mm512_add_epi32(sum, _mm512_madd_epi16(twos, weights))
 }
 
 /// The same, with instructions that multiply and add in one.
@@ -70,12 +70,12 @@ pub(in crate::eval::kernel) mod vnni {
     define_hidden!("avx512bw,avx512vnni");
 
     #[target_feature(enable = "avx512vnni")]
-    fn add_byte_products(sum: Vector, four: i32, weights: Vector) -> Vector {
-        _mm512_dpbusd_epi32(sum, _mm512_set1_epi32(four), weights)
+    fn add_byte_products(sum: Vector, fours: Vector, weights: Vector) -> Vector {
+        _mm512_dpbusd_epi32(sum, fours, weights)
     }
 
     #[target_feature(enable = "avx512vnni")]
-    fn add_word_products(sum: Vector, two: i32, weights: Vector) -> Vector {
-        _mm512_dpwssd_epi32(sum, _mm512_set1_epi32(two), weights)
+    fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
+        _mm512_dpwssd_epi32(sum, twos, weights)
     }
 }

@@ -48,15 +48,15 @@ fn pack_units(a: Vector, b: Vector, shift: u32) -> Vector {
 }
 
 #[target_feature(enable = "neon")]
-fn add_byte_products(sum: Vector, four: i32, weights: Vector) -> Vector {
-    let [inputs, weights]: [int8x16_t; 2] = cast([vdupq_n_s32(four), weights]);
+fn add_byte_products(sum: Vector, fours: Vector, weights: Vector) -> Vector {
+    let [inputs, weights]: [int8x16_t; 2] = cast([fours, weights]);
     let low = vmull_s8(vget_low_s8(inputs), vget_low_s8(weights));
     vpadalq_s16(sum, vpaddq_s16(low, vmull_high_s8(inputs, weights)))
 }
 
 #[target_feature(enable = "neon")]
-fn add_word_products(sum: Vector, two: i32, weights: Vector) -> Vector {
-    let [inputs, weights]: [int16x8_t; 2] = cast([vdupq_n_s32(two), weights]);
+fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
+    let [inputs, weights]: [int16x8_t; 2] = cast([twos, weights]);
     let low = vmull_s16(vget_low_s16(inputs), vget_low_s16(weights));
     vaddq_s32(sum, vpaddq_s32(low, vmull_high_s16(inputs, weights)))
 }
@@ -69,14 +69,14 @@ pub(in crate::eval::kernel) mod dotprod {
 
     #[target_feature(enable = "dotprod")]
     #[expect(unsafe_code, reason = "`vdotq_s32` is not in stable Rust")]
-    fn add_byte_products(mut sum: Vector, four: i32, weights: Vector) -> Vector {
+    fn add_byte_products(mut sum: Vector, fours: Vector, weights: Vector) -> Vector {
         // SAFETY: the function requires the instruction, which touches only these registers.
         unsafe {
             std::arch::asm!(
                 "sdot {sum:v}.4s, {weights:v}.16b, {inputs:v}.16b",
                 sum = inout(vreg) sum,
                 weights = in(vreg) weights,
-                inputs = in(vreg) vdupq_n_s32(four),
+                inputs = in(vreg) fours,
                 options(pure, nomem, nostack, preserves_flags),
             );
         }

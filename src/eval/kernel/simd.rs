@@ -11,8 +11,8 @@
 //! | `multiply` | Unpacks the left units (see `Pairs`), clamps both sides, and rounds their products |
 //! | `pack_bytes` | Two vectors of products as one of bytes, each times `BYTE_SIGN` |
 //! | `pack_units` | Two vectors of sums, shifted down and clamped, as one of words |
-//! | `add_byte_products` | Adds to each sum the dot product of `four` bytes with its own four weights |
-//! | `add_word_products` | The same for `two` words |
+//! | `add_byte_products` | Adds to each sum the dot product of its four bytes of `fours` with its four weights |
+//! | `add_word_products` | The same for two words |
 
 /// x86's rounding multiplication drops 15 bits, so the factors are first shifted up by this.
 #[cfg(target_arch = "x86_64")]
@@ -22,13 +22,16 @@ pub(super) const HEADROOM: u32 = (15 - crate::eval::shape::PRODUCT_SHIFT) / 2;
 macro_rules! define_hidden {
     ($instructions:literal) => {
         pub(in crate::eval::kernel) mod layers {
+            use std::hint::black_box;
+
+            use arrayvec::ArrayVec;
             use bytemuck::{Zeroable, cast, cast_ref};
 
             use super::*;
             use crate::eval::{
                 features::Features,
                 kernel::layout::{Expert, FirstLayer, Hidden, Pairs, Rows, WORDS_START, rows},
-                shape::{BLOCK, HIDDEN, SECOND_SHIFT, THIRD_SHIFT},
+                shape::{BLOCK, HIDDEN, SECOND_SHIFT, Shape, THIRD_SHIFT},
             };
 
             const PAIR_VECTORS: usize = size_of::<Pairs>() / size_of::<Vector>();
@@ -43,15 +46,20 @@ macro_rules! define_hidden {
                 expert: &Expert,
                 features: &Features,
             ) -> Hidden {
+                let rows = rows(first, expert, features);
+                let mut bytes = ArrayVec::<_, { Shape::MAX_WIDTH / BLOCK }>::new();
+                for block in 0..expert.second.len() {
+                    bytes.push(products(&rows, block));
+                }
+
                 let mut second: [Sums; CHAINS] = Zeroable::zeroed();
                 second[0] = times_byte_sign(cast(expert.second_bias));
-                let rows = rows(first, expert, features);
-                for (block, weights) in expert.second.iter().enumerate() {
-                    let products = products(&rows, block);
-                    for (index, (weights, four)) in weights.0.iter().zip(products).enumerate() {
-                        let weights: &Sums = cast_ref(weights);
+                for (weights, bytes) in expert.second.iter().zip(&bytes) {
+                    let fours: &[i32; BLOCK / 8] = cast_ref(bytes);
+                    for (index, (weights, &four)) in weights.0.iter().zip(fours).enumerate() {
+                        let (fours, weights): (_, &Sums) = (splat(four), cast_ref(weights));
                         for (sum, &w) in second[index % CHAINS].iter_mut().zip(weights) {
-                            *sum = add_byte_products(*sum, four, w);
+                            *sum = add_byte_products(*sum, fours, w);
                         }
                     }
                 }
@@ -59,20 +67,27 @@ macro_rules! define_hidden {
 
                 let mut third: [Sums; CHAINS] = Zeroable::zeroed();
                 third[0] = cast(expert.third_bias);
-                let inputs: [i32; HIDDEN / 2] = cast(second);
-                for (index, (weights, two)) in expert.third.0.iter().zip(inputs).enumerate() {
-                    let weights: &Sums = cast_ref(weights);
+                // Through memory, from where a broadcast costs no more than a load.
+                let inputs: &[i32; HIDDEN / 2] = &cast(second);
+                let inputs = black_box(inputs);
+                for (index, (weights, &two)) in expert.third.0.iter().zip(inputs).enumerate() {
+                    let (twos, weights): (_, &Sums) = (splat(two), cast_ref(weights));
                     for (sum, &w) in third[index % CHAINS].iter_mut().zip(weights) {
-                        *sum = add_word_products(*sum, two, w);
+                        *sum = add_word_products(*sum, twos, w);
                     }
                 }
                 [second, activate(total(third), THIRD_SHIFT)]
             }
 
-            /// One block's products, as bytes in fours.
+            #[inline(always)]
+            fn splat(value: i32) -> Vector {
+                cast([value; size_of::<Vector>() / size_of::<i32>()])
+            }
+
+            /// One block's products, as bytes.
             #[inline]
             #[target_feature(enable = $instructions)]
-            fn products(rows: &Rows<'_>, block: usize) -> [i32; BLOCK / 8] {
+            fn products(rows: &Rows<'_>, block: usize) -> [Vector; PAIR_VECTORS / 2] {
                 let mut bytes: [Vector; PAIR_VECTORS / 2] = Zeroable::zeroed();
                 for (tile, bytes) in bytes.as_chunks_mut::<{ TILE / 2 }>().0.iter_mut().enumerate()
                 {
@@ -91,8 +106,7 @@ macro_rules! define_hidden {
                         *bytes = pack_bytes(product(2 * i), product(2 * i + 1));
                     }
                 }
-                // Through memory, from where a broadcast costs no more than a load.
-                *std::hint::black_box(&cast(bytes))
+                bytes
             }
 
             #[inline(always)]

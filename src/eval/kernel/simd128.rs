@@ -41,14 +41,13 @@ fn pack_units(a: Vector, b: Vector, shift: u32) -> Vector {
 }
 
 /// Only words have a dot product, so the low and the high bytes of each word take a turn.
-fn add_byte_products(sum: Vector, four: i32, weights: Vector) -> Vector {
-    let inputs = i32x4_splat(four);
+fn add_byte_products(sum: Vector, fours: Vector, weights: Vector) -> Vector {
     let low =
-        i32x4_dot_i16x8(v128_and(inputs, i16x8_splat(0xff)), high_bytes(i16x8_shl(weights, 8)));
-    let high = i32x4_dot_i16x8(u16x8_shr(inputs, 8), high_bytes(weights));
+        i32x4_dot_i16x8(v128_and(fours, i16x8_splat(0xff)), high_bytes(i16x8_shl(weights, 8)));
+    let high = i32x4_dot_i16x8(u16x8_shr(fours, 8), high_bytes(weights));
     i32x4_add(sum, i32x4_add(low, high))
 }
 
-fn add_word_products(sum: Vector, two: i32, weights: Vector) -> Vector {
-    i32x4_add(sum, i32x4_dot_i16x8(i32x4_splat(two), weights))
+fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
+    i32x4_add(sum, i32x4_dot_i16x8(twos, weights))
 }
