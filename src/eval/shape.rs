@@ -117,6 +117,13 @@ impl Shape {
         Features::count(self.plan)
     }
 
+    /// What the trainer rounds a part's integers to multiples of. Finer weights than the first
+    /// layer's play no better, and would only make the file compress worse. Those of format 1 are
+    /// left as they are.
+    pub const fn grain(self, part: Part) -> i32 {
+        if matches!(part, Part::Third | Part::Output) && self.plan.format > 1 { 16 } else { 1 }
+    }
+
     const fn len(self, part: Part) -> usize {
         let experts = self.plan.experts();
         match part {

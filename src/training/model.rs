@@ -58,7 +58,9 @@ impl Model {
         let parts =
             Part::ALL.into_iter().flat_map(|part| self.shape.range(part).map(move |_| part));
         let round = |(part, value): (Part, f32)| {
-            ((value * part.scale()).round() as i32).clamp(-part.limit(), part.limit())
+            let grain = self.shape.grain(part);
+let most = part.limit() / grain;
+((value * part.scale() / grain as f32).round() as i32).clamp(-most, most) * grain
         };
         Parameters {
             shape: self.shape,

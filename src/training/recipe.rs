@@ -2,7 +2,7 @@
 //! to the latest games.
 
 use std::{
-    fs,
+    fs, iter,
     path::{Path, PathBuf},
 };
 
@@ -24,26 +24,32 @@ use crate::{
 };
 
 const SETTINGS: Format = Format { kind: *b"RCPE", version: 1, name: "recipe settings" };
-/// A fit sees the games of so many rounds.
-const WINDOW: usize = 2;
 
+#[derive(Clone, Copy)]
 struct Round {
     games: u64,
     nodes: u64,
+    /// The fit sees the games of so many rounds.
+    window: usize,
     samples: u64,
     rate: f32,
 }
 
-/// Early rounds are short and learn fast, since their games are poor.
-const ROUNDS: [Round; 7] = [
-    Round { games: 20_000, nodes: 20, samples: 15_000_000, rate: 0.02 },
-    Round { games: 50_000, nodes: 40, samples: 30_000_000, rate: 0.02 },
-    Round { games: 100_000, nodes: 60, samples: 60_000_000, rate: 0.016 },
-    Round { games: 200_000, nodes: 80, samples: 120_000_000, rate: 0.013 },
-    Round { games: 350_000, nodes: 100, samples: 240_000_000, rate: 0.010 },
-    Round { games: 550_000, nodes: 100, samples: 400_000_000, rate: 0.008 },
-    Round { games: 650_000, nodes: 150, samples: 700_000_000, rate: 0.006 },
+/// Each kind of round, and how often it comes. What the tables know reaches the opening only a few
+/// plies a round, so many short ones come first. The long ones then learn the detail.
+const ROUNDS: [(usize, Round); 7] = [
+    (1, Round { games: 20_000, nodes: 20, window: 1, samples: 15_000_000, rate: 0.02 }),
+    (1, Round { games: 50_000, nodes: 40, window: 2, samples: 30_000_000, rate: 0.02 }),
+    (1, Round { games: 100_000, nodes: 60, window: 2, samples: 60_000_000, rate: 0.016 }),
+    (7, Round { games: 60_000, nodes: 80, window: 2, samples: 25_000_000, rate: 0.01 }),
+    (6, Round { games: 150_000, nodes: 100, window: 3, samples: 60_000_000, rate: 0.008 }),
+    (1, Round { games: 300_000, nodes: 150, window: 3, samples: 120_000_000, rate: 0.007 }),
+    (1, Round { games: 300_000, nodes: 150, window: 5, samples: 550_000_000, rate: 0.006 }),
 ];
+
+fn rounds() -> impl Iterator<Item = (usize, Round)> {
+    (1..).zip(ROUNDS.into_iter().flat_map(|(count, round)| iter::repeat_n(round, count)))
+}
 
 pub(crate) struct Recipe<'a> {
     pub folder: &'a Path,
@@ -61,7 +67,9 @@ pub(crate) enum Step {
 }
 
 impl Recipe<'_> {
-    pub const ROUNDS: usize = ROUNDS.len();
+    pub fn rounds() -> usize {
+ rounds().count()
+}
 
     /// Does what is missing in the folder, on rayon's current pool, and gives the last network's
     /// path. `begin` gives the control for each step, and `on_end` hears of each round's network.
@@ -75,37 +83,37 @@ impl Recipe<'_> {
         let settings = self.folder.join("settings");
         let _lock = Lock::beside(&settings)?;
         self.keep_to(&settings)?;
-        let last_done = (0..=Self::ROUNDS).rfind(|&round| self.network(round).exists());
+        let last_done = (0..=Self::rounds()).rfind(|&round| self.network(round).exists());
         if last_done.is_none() {
             write_untrained(&self.network(0), self.shape, self.seed)?;
         }
-        for round in last_done.unwrap_or(0) + 1..=Self::ROUNDS {
-            on_end(round, self.round(round, |step| begin(round, step))?.in_integers);
+        for (number, round) in rounds().skip(last_done.unwrap_or(0)) {
+            on_end(number, self.round(number, round, |step| begin(number, step))?.in_integers);
         }
-        Ok(self.network(Self::ROUNDS))
+        Ok(self.network(Self::rounds()))
     }
 
     fn round(
         &self,
-        round: usize,
+        number: usize, round: Round,
         mut begin: impl FnMut(Step) -> Control,
     ) -> Result<Fitted, TrainError> {
-        let Round { games, nodes, samples, rate } = ROUNDS[round - 1];
+        let Round { games, nodes, window, samples, rate } = round;
         let scaled = |count: u64| (count as f64 * self.scale).ceil() as u64;
-        let seed = self.seed.wrapping_mul(100).wrapping_add(round as u64);
+        let seed = self.seed.wrapping_mul(100).wrapping_add(number as u64);
         let (start, endgames) =
-            (&Parameters::decode(map(&self.network(round - 1))?)?, self.endgames);
+            (&Parameters::decode(map(&self.network(number - 1))?)?, self.endgames);
 
         let self_play = SelfPlay::new(start, endgames, nodes, seed);
         let control = begin(Step::Play);
-        Generation::open(&self_play, &self.games(round))?.fill(scaled(games), &control)?;
+        Generation::open(&self_play, &self.games(number))?.fill(scaled(games), &control)?;
 
         let control = begin(Step::Fit);
         let folders: Vec<_> =
-            (1..=round).rev().take(WINDOW).map(|round| self.games(round)).collect();
+            (1..=number).rev().take(window).map(|round| self.games(round)).collect();
         let data = &Dataset::open(&folders, &control.silent())?;
         let schedule = Schedule { samples: scaled(samples), rate, seed };
-        FitRun { start, data, endgames, schedule, out: &self.network(round) }.run(&control, |_| {})
+        FitRun { start, data, endgames, schedule, out: &self.network(number) }.run(&control, |_| {})
     }
 
     fn network(&self, round: usize) -> PathBuf {

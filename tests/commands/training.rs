@@ -42,18 +42,18 @@ fn a_network_is_trained_from_nothing_on_pooled_data_and_plays() {
 #[test]
 fn the_recipe_goes_on_from_its_last_round_and_keeps_to_its_settings() {
     let home = Home::new();
-    let recipe = "train recipe --out run --width 128 --scale 0.00001 --threads 2";
+    let recipe = "train recipe --out run --width 128 --scale 0.000001 --threads 2";
     let whole = home.feed(recipe, "");
     assert_has(&whole.err, "round 1: held-out loss");
     let last = whole.success().trim().to_owned();
     let network = home.bytes(&last);
-    assert!(network != home.bytes("run/round-6.net"));
+    assert!(network != home.bytes("run/round-17.net"));
 
     std::fs::remove_file(home.path(&last)).unwrap();
     let resumed = home.feed(recipe, "");
-    assert!(resumed.err.contains("round 7:") && !resumed.err.contains("round 6:"));
+    assert!(resumed.err.contains("round 18:") && !resumed.err.contains("round 17:"));
     assert!(home.bytes(&last) == network);
-    home.refuses(&format!("{recipe} --seed 1"), "began with --width 128 --scale 0.00001 --seed 0");
+    home.refuses(&format!("{recipe} --seed 1"), "began with --width 128 --scale 0.000001 --seed 0");
     home.refuses("train recipe --out other --scale 0", "above 0");
 }
 

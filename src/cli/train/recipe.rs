@@ -51,7 +51,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
             Step::Play => "self-play",
             Step::Fit => "training",
         };
-        let progress = Progress::new(format_args!("round {round} of {}, {work}", Recipe::ROUNDS));
+        let progress = Progress::new(format_args!("round {round} of {}, {work}", Recipe::rounds()));
         shown.borrow_mut().insert(progress).follow(control.clone())
     };
     let last = recipe.run(begin, |round, losses| {
