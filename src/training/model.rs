@@ -59,8 +59,8 @@ impl Model {
             Part::ALL.into_iter().flat_map(|part| self.shape.range(part).map(move |_| part));
         let round = |(part, value): (Part, f32)| {
             let grain = self.shape.grain(part);
-let most = part.limit() / grain;
-((value * part.scale() / grain as f32).round() as i32).clamp(-most, most) * grain
+            let most = part.limit() / grain;
+            ((value * part.scale() / grain as f32).round() as i32).clamp(-most, most) * grain
         };
         Parameters {
             shape: self.shape,

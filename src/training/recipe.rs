@@ -68,8 +68,8 @@ pub(crate) enum Step {
 
 impl Recipe<'_> {
     pub fn rounds() -> usize {
- rounds().count()
-}
+        rounds().count()
+    }
 
     /// Does what is missing in the folder, on rayon's current pool, and gives the last network's
     /// path. `begin` gives the control for each step, and `on_end` hears of each round's network.
@@ -95,7 +95,8 @@ impl Recipe<'_> {
 
     fn round(
         &self,
-        number: usize, round: Round,
+        number: usize,
+        round: Round,
         mut begin: impl FnMut(Step) -> Control,
     ) -> Result<Fitted, TrainError> {
         let Round { games, nodes, window, samples, rate } = round;

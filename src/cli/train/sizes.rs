@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::Common;
+use super::flags::{Common, Start};
 use crate::{
     cli::{interruption, outputs::check_place, progress::Progress},
     eval::Network,
@@ -22,12 +22,14 @@ pub(super) struct Arguments {
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     samples: u64,
     #[command(flatten)]
+    start: Start,
+    #[command(flatten)]
     common: Common,
 }
 
-pub(super) fn run(Arguments { out, samples, common }: &Arguments) -> anyhow::Result<()> {
+pub(super) fn run(Arguments { out, samples, start, common }: &Arguments) -> anyhow::Result<()> {
     check_place(out)?;
-    let (network, tables) = (Network::new(&common.parameters()?), common.tables()?);
+    let (network, tables) = (Network::new(&start.parameters()?), common.tables()?);
     let progress = Progress::new("training");
     let control = progress.follow(interruption::catch()?);
     let sizes = train_sizes(&tables, &network, *samples, common.seed, &control)?;
