@@ -66,7 +66,7 @@ impl Book {
     /// The moves of [`look_up`](Self::look_up), without the slow count of what lies behind them.
     pub(crate) fn moves(&self, game: &Game) -> Vec<ValuedMove> {
         let entry = self.entry_for(game);
-        let moves = entry.iter().flat_map(Entry::ranked_moves);
+        let moves = entry.iter().flat_map(|entry| self.preferred(entry));
         moves.map(|(chosen, value)| self.valued_move(game, chosen, value)).collect()
     }
 
@@ -79,9 +79,9 @@ impl Book {
         random: &mut impl Rng,
     ) -> Option<ValuedMove> {
         let entry = self.entry_for(game)?;
-        let (best, mut moves) = (entry.value(), entry.ranked_moves());
-        let most_points = moves[0].1.chances().points();
-        moves.retain(|(_, value)| most_points - value.chances().points() <= variety);
+        let (best, mut moves) = (entry.value(), self.preferred(&entry));
+        let least_points = moves[0].1.chances().points().saturating_sub(variety);
+        moves.retain(|(_, value)| value.chances().points() >= least_points);
         moves.retain(|(_, value)| {
             best.result().is_some() || value.result() != Some(GameResult::Loss)
         });
@@ -98,6 +98,10 @@ impl Book {
         Some(self.valued_move(game, chosen, value))
     }
 
+    fn preferred(&self, entry: &Entry) -> Vec<(Move, Value)> {
+        entry.preferred_moves(|next| self.entry(next))
+    }
+
     /// The book's proofs are for a position with no history, so they stand only where that can't matter.
     fn entry_for(&self, game: &Game) -> Option<Entry> {
         let (entry, root) =
@@ -112,7 +116,7 @@ impl Book {
     fn valued_move(&self, game: &Game, first: Move, value: Value) -> ValuedMove {
         let (mut end, mut next) = (game.clone(), Some(first));
         while next.is_some_and(|chosen| end.play(chosen).is_ok()) {
-            next = self.entry(end.position()).map(|entry| entry.ranked_moves()[0].0);
+            next = self.entry(end.position()).map(|entry| self.preferred(&entry)[0].0);
         }
         ValuedMove::new(calibrated(value), end.moves()[game.moves().len()..].to_vec())
     }

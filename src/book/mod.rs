@@ -6,6 +6,7 @@ mod entry;
 mod file;
 mod openings;
 mod packed;
+mod preference;
 mod repertoire;
 
 pub use browse::{BookMove, BookPage};

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use super::Book;
 use crate::game::{Move, Position, Value};
 
-const EVEN: u32 = 500;
 const DEFAULT_COUNT: usize = 1000;
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -28,7 +27,7 @@ impl Book {
 
     /// The most even lines of the first ply that has enough, so that none is the start of another.
     fn even_lines(&self, count: usize, margin: u32) -> Result<Vec<Vec<Move>>, TooFewOpenings> {
-        let tilt = |value: &Value| value.chances().points().abs_diff(EVEN);
+        let tilt = |value: &Value| value.chances().tilt();
         let (mut seen, mut most) = (FxHashSet::default(), 0);
         let mut ply = vec![(Position::start(self.rules()), Vec::new())];
         while !ply.is_empty() {

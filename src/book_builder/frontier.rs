@@ -2,7 +2,8 @@
 //!
 //! A line costs its length, plus a penalty for each move that is worse than the best. The book is
 //! grown for each side in turn: that side's mistakes are dear, since we would not make them, and
-//! its opponent's are cheap, since we must be ready for them.
+//! its opponent's are cheap, since we must be ready for them. Plies cost more as the game tilts, so
+//! the book goes deep where it stays level, and only far enough past a mistake to punish it.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -11,12 +12,15 @@ use rustc_hash::FxHashSet;
 use super::graph::Graph;
 use crate::game::{Game, Position, Side, Value};
 
+/// In a level position. Each thousandth of a point that it is from level adds one.
 const PLY_COST: u32 = 100;
 /// For each thousandth of a point that a move gives up.
 const POINT_COST: u32 = 3;
 /// For each hundredth of a seed. It tells moves apart once the result is hardly in doubt.
 const LEAD_COST: u32 = 2;
 const OWN_MISTAKE_FACTOR: u32 = 4;
+/// We play one move in a position, so the others count as so many plies, however good they are.
+const OWN_ALTERNATIVE_PLIES: u32 = 3;
 /// Matches begin with any moves, so every position up to this ply is in the book for both sides.
 const FULL_PLIES: usize = 2;
 
@@ -47,16 +51,19 @@ impl Graph {
                 continue;
             };
             let best = entry.value();
-            let factor = match plies {
-                ..FULL_PLIES => 0,
-                _ if end.mover() == ours => OWN_MISTAKE_FACTOR,
-                _ => 1,
+            let preferred = entry.preferred_moves(|next| self.entry(next))[0].0;
+            let (factor, alternative_plies) = match plies {
+                ..FULL_PLIES => (0, 1),
+                _ if end.mover() == ours => (OWN_MISTAKE_FACTOR, OWN_ALTERNATIVE_PLIES),
+                _ => (1, 1),
             };
+            let ply_cost = if plies < FULL_PLIES { 1 } else { PLY_COST + best.chances().tilt() };
             for (chosen, end) in end.successors() {
                 // Until it is searched, a move may be as good as the best.
                 let value = entry.value_of(chosen).unwrap_or(best);
                 if best.result().is_none() && value.result().is_none() {
-                    let cost = cost + PLY_COST + factor * penalty(best, value);
+                    let length = if chosen == preferred { 1 } else { alternative_plies };
+                    let cost = cost + length * ply_cost + factor * penalty(best, value);
                     queue.push(Reverse((cost, lines.len())));
                     lines.push(Line { end, plies: plies + 1, ours });
                 }

@@ -80,6 +80,11 @@ impl Wdl {
         self.win + self.draw / 2
     }
 
+    /// How far that is from level.
+    pub(crate) const fn tilt(self) -> u32 {
+        self.points().abs_diff(500)
+    }
+
     /// The same expected score, with any chance of a draw above `most` shared out evenly.
     pub(crate) const fn with_draws_up_to(self, most: u32) -> Self {
         let half = self.draw.saturating_sub(most) / 2;

@@ -1,0 +1,77 @@
+//! Which of its moves a book prefers. Between perfect players a level game is drawn whatever they
+//! choose, so among equal moves the best is the one that is hardest to answer.
+
+use super::Entry;
+use crate::game::{Move, Position, Value};
+
+/// In thousandths of a point: a move within this of the best is its equal...
+const EQUAL: u32 = 5;
+/// ...a reply within this of the best holds...
+const HOLDS: u32 = 100;
+/// ...and from this far from level on, there is nothing left to hold.
+const SETTLED: u32 = 400;
+
+impl Entry {
+    /// The moves that have a value, best first. Of the equal ones, those that leave the opponent
+    /// the fewest ways to hold come first. `look_up` gives the book's other entries.
+    pub fn preferred_moves(&self, look_up: impl Fn(Position) -> Option<Self>) -> Vec<(Move, Value)> {
+        let mut moves = self.ranked_moves();
+        let best = moves[0].1;
+        if best.chances().tilt() < SETTLED {
+            let equals = moves.partition_point(|&(_, value)| is_within(EQUAL, value, best));
+            moves[..equals].sort_by_cached_key(|&(chosen, _)| {
+                let next = self.position.play(chosen).ok().and_then(&look_up);
+                next.map_or(usize::MAX, |next| next.ways_to_hold())
+            });
+        }
+        moves
+    }
+
+    /// Until it is searched, a move may hold.
+    fn ways_to_hold(&self) -> usize {
+        let best = self.value();
+        let holds = |&reply: &Move| self.value_of(reply).is_none_or(|it| is_within(HOLDS, it, best));
+        self.position.legal_moves().filter(holds).count()
+    }
+}
+
+fn is_within(margin: u32, value: Value, best: Value) -> bool {
+    value.chances().points() + margin >= best.chances().points()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Rules, Wdl};
+
+    /// The first moves have these expected scores, and the rest none.
+    fn entry(position: Position, points: &[u32]) -> Entry {
+        Entry::new(position, |chosen, _| {
+            let &win = points.get(chosen.pit().index())?;
+            Some(Value::estimate(0, Wdl { win, draw: 0, loss: 1000 - win }))
+        })
+    }
+
+    fn order(points: &[u32], replies: &[&[u32]]) -> String {
+        let start = Position::start(Rules::Abapa);
+        let below: Vec<_> =
+            start.successors().zip(replies).map(|((_, next), points)| entry(next, points)).collect();
+        let look_up = |position| below.iter().find(|it| it.position == position).copied();
+        let moves = entry(start, points).preferred_moves(look_up);
+        moves.iter().map(|(chosen, _)| chosen.letter()).collect()
+    }
+
+    const ONE_WAY: &[u32] = &[500, 100, 100, 100, 100, 100];
+    const TWO_WAYS: &[u32] = &[500, 450, 100, 100, 100, 100];
+
+    #[test]
+    fn among_equal_moves_the_fewest_ways_to_hold_come_first() {
+        assert_eq!(order(&[502, 501, 500], &[TWO_WAYS, &[500], ONE_WAY]), "CAB");
+    }
+
+    #[test]
+    fn no_real_edge_is_given_up_for_it() {
+        assert_eq!(order(&[520, 500], &[TWO_WAYS, ONE_WAY]), "AB");
+        assert_eq!(order(&[990, 989], &[TWO_WAYS, ONE_WAY]), "AB");
+    }
+}
