@@ -1,4 +1,4 @@
-//! How often engines find the only move that keeps the result. docs/strength.md has the method.
+//! How often engines miss the only move that keeps the result. docs/strength.md has the method.
 
 #[path = "support/client.rs"]
 mod client;
@@ -11,6 +11,7 @@ use bonduc::{Move, Position, Tables};
 use clap::Parser;
 use client::Client;
 use games::{plain_engine, seeds_on, self_play, tables_to, with_any_stores};
+use indicatif::ProgressIterator;
 use rand::{
     Rng, SeedableRng,
     seq::{IteratorRandom, SliceRandom},
@@ -30,9 +31,9 @@ struct Arguments {
     seeds: Vec<u8>,
     #[arg(long, default_value_t = 1000)]
     positions: usize,
-    /// The limit for each position
+    /// The limit for each position; give it once, or once for each engine
     #[arg(long, default_value = "movetime 100")]
-    go: String,
+    go: Vec<String>,
     /// Keeps the positions for later runs, which read it instead of making their own
     #[arg(long)]
     file: Option<PathBuf>,
@@ -46,15 +47,18 @@ fn main() {
     let quiz = saved.unwrap_or_else(|| make_quiz(&arguments));
     let questions: Vec<_> =
         quiz.lines().filter_map(|line| line.split_once(' ')).take(arguments.positions).collect();
-    for command in &arguments.engines {
-        let mut engine = Client::start(command);
-        let is_found = |(position, answer): &&(&str, &str)| {
-            engine.ask("ucinewgame\nisready", "readyok");
-            let commands = format!("position fen {position}\ngo {}", arguments.go);
-            engine.ask(&commands, "bestmove").starts_with(answer)
-        };
-        let (found, all) = (questions.iter().filter(is_found).count(), questions.len());
-        println!("{found} of {all} ({:.2}%): {command}", 100.0 * found as f64 / all as f64);
+    let entrants = || arguments.engines.iter().zip(arguments.go.iter().cycle());
+    let mut engines: Vec<_> = entrants().map(|(it, go)| (Client::start(it), go, 0)).collect();
+    // The engines take turns, so that they all meet the same load on the machine.
+    for (position, answer) in questions.iter().progress() {
+        for (engine, go, misses) in &mut engines {
+            engine.new_game();
+            *misses += u32::from(!engine.best_move(position, go).starts_with(answer));
+        }
+    }
+    for ((command, go), (.., misses)) in entrants().zip(engines) {
+        let (all, percent) = (questions.len(), 100.0 * f64::from(misses) / questions.len() as f64);
+        println!("{misses} missed of {all} ({percent:.2}%) at {go}: {command}");
     }
 }
 

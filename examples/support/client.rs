@@ -1,5 +1,7 @@
 //! Drives any UCI engine, trusting it to behave.
 
+#![allow(dead_code, reason = "each example uses a part")]
+
 use std::{
     io::{BufRead, BufReader, Lines, Write},
     process::{Child, ChildStdout, Command, Stdio},
@@ -22,6 +24,15 @@ impl Client {
         client.ask("uci", "uciok");
         client.ask("setoption name OwnBook value false\nisready", "readyok");
         client
+    }
+
+    pub fn new_game(&mut self) {
+        self.ask("ucinewgame\nisready", "readyok");
+    }
+
+    /// `position` may be followed by `moves`.
+    pub fn best_move(&mut self, position: &str, limit: &str) -> String {
+        self.ask(&format!("position fen {position}\ngo {limit}"), "bestmove")
     }
 
     /// Sends commands, and gives what follows `answer` on the first line that starts with it.
