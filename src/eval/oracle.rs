@@ -14,6 +14,7 @@ use super::{
     format::Parameters,
     kernel::{Hidden, Kernel},
     network::Network,
+    plan::Plan,
     policy::Policy,
     shape::{
         BLOCK, HIDDEN, HIDDEN_CAP, INPUT_ONE, OUTPUT_SHIFT, PRODUCT_SHIFT, Part, SECOND_SHIFT,
@@ -38,17 +39,14 @@ struct Evaluation {
 pub fn check_kernels() -> Result<Vec<&'static str>, String> {
     let random = &mut ChaCha8Rng::seed_from_u64(1);
     let kernels: Vec<Kernel> = Kernel::available().collect();
+    let (oldest, newest) = (Plan::of_format(1).expect("the first format"), Plan::NEWEST);
     let all_parameters = [
         Parameters::built_in(),
-        random_parameters(384, random, |limit, random| random.random_range(-limit..=limit) / 16),
-        random_parameters(256, random, |limit, random| random.random_range(-limit..=limit)),
+        random_parameters(384, newest, random, |limit, random| any(limit, random) / 16),
+        random_parameters(256, oldest, random, any),
         // The largest sums, where an instruction that saturates or wraps would show.
-        random_parameters(128, random, |limit, _| limit),
-        random_parameters(
-            128,
-            random,
-            |limit, random| if random.random() { limit } else { -limit },
-        ),
+        random_parameters(128, newest, random, |limit, _| limit),
+        random_parameters(128, oldest, random, |limit, r| if r.random() { limit } else { -limit }),
     ];
     for parameters in &all_parameters {
         let networks: Vec<_> =
@@ -130,13 +128,19 @@ impl Evaluation {
 /// `draw` gives a parameter of at most the size that it is told.
 fn random_parameters(
     width: usize,
+    plan: &'static Plan,
     random: &mut ChaCha8Rng,
     draw: fn(i32, &mut ChaCha8Rng) -> i32,
 ) -> Parameters {
-    let shape = Shape::new(width).expect("the width is whole blocks");
+    let mut shape = Shape::new(width).expect("the width is whole blocks");
+    shape.plan = plan;
     // Larger biases would drown the inputs.
     let limits = Part::ALL.map(|part| shape.range(part).map(move |_| part.limit().min(1 << 16)));
     Parameters { shape, values: limits.into_iter().flatten().map(|l| draw(l, random)).collect() }
+}
+
+fn any(limit: i32, random: &mut ChaCha8Rng) -> i32 {
+    random.random_range(-limit..=limit)
 }
 
 fn random_board(random: &mut ChaCha8Rng) -> Board {
@@ -184,7 +188,7 @@ mod tests {
     #[test]
     fn any_network_scores_within_the_range_of_the_search() {
         let random = &mut ChaCha8Rng::seed_from_u64(2);
-        let network = Network::new(&random_parameters(128, random, |l, r| r.random_range(-l..=l)));
+        let network = Network::new(&random_parameters(128, Plan::NEWEST, random, any));
         assert!((0..BOARDS).all(|_| network.evaluate(random_board(random)).0.abs() <= 2047));
     }
 }
