@@ -3,7 +3,7 @@
 //! Exact labels are free, so a sample inside the tables is only where a walk starts. Walks give more
 //! boards than could be stored, and the odd ones that a search meets.
 
-use std::iter;
+use std::{cmp, iter};
 
 use rand::{
     Rng,
@@ -27,11 +27,13 @@ pub(super) const BATCH: usize = PIECES * PIECE;
 const PIECES: usize = 64;
 const PIECE: usize = 512;
 const WALK_PLIES: usize = 16;
-/// The walks in a piece. The rest of it, about a third, lies beyond the tables.
-const WALKS: usize = 21;
+/// The walks in a piece. The other half of it lies beyond the tables.
+const WALKS: usize = 16;
 /// A walk begins with up to so many random plies.
 const MAX_DRIFT: usize = 2;
-/// A move's chance in a walk halves with each seed of lead that it costs, up to so many.
+/// The share of a walk's moves that are random, since a search meets as many bad moves as good ones.
+const STRAY_RATE: f64 = 0.25;
+/// Any other move's chance halves with each seed of lead that it costs, up to so many.
 const MAX_HALVINGS: u8 = 5;
 
 pub(super) struct Batches<'a> {
@@ -81,7 +83,9 @@ impl<'a> Batches<'a> {
     }
 
     fn start(&self, random: &mut impl Rng) -> Option<Board> {
-        let mut board = self.inside.choose(random)?.board();
+        // The fuller of two, since a search soon sees through small boards.
+        let [one, other] = [self.inside.choose(random)?, self.inside.choose(random)?];
+        let mut board = cmp::max_by_key(one.board(), other.board(), |board| board.seeds());
         for _ in 0..random.random_range(0..=MAX_DRIFT) {
             board = board.moves().choose(random).map_or(board, |pit| board.play(pit));
         }
@@ -91,8 +95,8 @@ impl<'a> Batches<'a> {
 
 /// `None` where the walk ends.
 fn walk_on(board: Board, solved: &Solved, random: &mut impl Rng) -> Option<Board> {
-    let chances =
-        |pit: Pit| iter::repeat_n(pit, 1 << MAX_HALVINGS.saturating_sub(solved.cost(pit)));
+    let halvings = if random.random_bool(STRAY_RATE) { 0 } else { MAX_HALVINGS };
+    let chances = |pit: Pit| iter::repeat_n(pit, 1 << halvings.saturating_sub(solved.cost(pit)));
     let total: usize = board.moves().map(|pit| chances(pit).len()).sum();
     let pit = board.moves().flat_map(chances).nth(random.random_range(0..total.max(1)))?;
     Some(board.play(pit)).filter(|next| next.seeds() > SOLVED_SEEDS)

@@ -15,7 +15,7 @@ use crate::{
 /// An output that is nearer its label than this has nothing to teach. Most are.
 const NEGLIGIBLE_ERROR: f32 = 2e-4;
 /// The weight of the moves' loss beside that of the shares.
-pub(super) const MOVES_WEIGHT: f32 = 0.7;
+pub(super) const MOVES_WEIGHT: f32 = 1.2;
 
 /// For each pit the chance that its move is best, then the chance of each share, then padding.
 #[derive(Clone, Copy)]

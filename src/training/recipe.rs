@@ -42,9 +42,9 @@ const ROUNDS: [(usize, Round); 7] = [
     (1, Round { games: 50_000, nodes: 40, window: 2, samples: 30_000_000, rate: 0.02 }),
     (1, Round { games: 100_000, nodes: 60, window: 2, samples: 60_000_000, rate: 0.016 }),
     (7, Round { games: 60_000, nodes: 80, window: 2, samples: 25_000_000, rate: 0.01 }),
-    (6, Round { games: 150_000, nodes: 100, window: 3, samples: 60_000_000, rate: 0.008 }),
-    (1, Round { games: 300_000, nodes: 150, window: 3, samples: 120_000_000, rate: 0.007 }),
-    (1, Round { games: 300_000, nodes: 150, window: 5, samples: 550_000_000, rate: 0.006 }),
+    (5, Round { games: 150_000, nodes: 100, window: 3, samples: 60_000_000, rate: 0.008 }),
+    (1, Round { games: 150_000, nodes: 100, window: 5, samples: 200_000_000, rate: 0.007 }),
+    (1, Round { games: 400_000, nodes: 80, window: 5, samples: 550_000_000, rate: 0.005 }),
 ];
 
 fn rounds() -> impl Iterator<Item = (usize, Round)> {

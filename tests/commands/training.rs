@@ -47,11 +47,11 @@ fn the_recipe_goes_on_from_its_last_round_and_keeps_to_its_settings() {
     assert_has(&whole.err, "round 1: held-out loss");
     let last = whole.success().trim().to_owned();
     let network = home.bytes(&last);
-    assert!(network != home.bytes("run/round-17.net"));
+    assert!(network != home.bytes("run/round-16.net"));
 
     std::fs::remove_file(home.path(&last)).unwrap();
     let resumed = home.feed(recipe, "");
-    assert!(resumed.err.contains("round 18:") && !resumed.err.contains("round 17:"));
+    assert!(resumed.err.contains("round 17:") && !resumed.err.contains("round 16:"));
     assert!(home.bytes(&last) == network);
     home.refuses(&format!("{recipe} --seed 1"), "began with --width 128 --scale 0.000001 --seed 0");
     home.refuses("train recipe --out other --scale 0", "above 0");
