@@ -63,7 +63,10 @@ struct Opponent {
 
 impl Opponent {
     /// Each from a game of its own, with the stores dealt anew.
-    fn drawn_positions(&self, &Arguments { seeds, positions, seed, .. }: &Arguments) -> Vec<Position> {
+    fn drawn_positions(
+        &self,
+        &Arguments { seeds, positions, seed, .. }: &Arguments,
+    ) -> Vec<Position> {
         let (mut engine, random) = (plain_engine(), &mut ChaCha8Rng::seed_from_u64(seed));
         let from_a_game = || {
             let passed = self_play(&mut engine, NODES, seeds, random).1;
@@ -96,8 +99,9 @@ impl Opponent {
 
     /// The move that keeps the draw and leaves the least chance to hold it, with that chance.
     fn hardest(&self, position: Position, foresight: u32) -> Option<(Move, f64)> {
-        let chances =
-            self.draws(position).map(|(chosen, next)| (chosen, self.chance_to_hold(next, foresight)));
+        let chances = self
+            .draws(position)
+            .map(|(chosen, next)| (chosen, self.chance_to_hold(next, foresight)));
         chances.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 

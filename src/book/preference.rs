@@ -14,7 +14,10 @@ const SETTLED: u32 = 400;
 impl Entry {
     /// The moves that have a value, best first. Of the equal ones, those that leave the opponent
     /// the fewest ways to hold come first. `look_up` gives the book's other entries.
-    pub fn preferred_moves(&self, look_up: impl Fn(Position) -> Option<Self>) -> Vec<(Move, Value)> {
+    pub fn preferred_moves(
+        &self,
+        look_up: impl Fn(Position) -> Option<Self>,
+    ) -> Vec<(Move, Value)> {
         let mut moves = self.ranked_moves();
         let best = moves[0].1;
         if best.chances().tilt() < SETTLED {
@@ -30,7 +33,8 @@ impl Entry {
     /// Until it is searched, a move may hold.
     fn ways_to_hold(&self) -> usize {
         let best = self.value();
-        let holds = |&reply: &Move| self.value_of(reply).is_none_or(|it| is_within(HOLDS, it, best));
+        let holds =
+            |&reply: &Move| self.value_of(reply).is_none_or(|it| is_within(HOLDS, it, best));
         self.position.legal_moves().filter(holds).count()
     }
 }
@@ -54,8 +58,11 @@ mod tests {
 
     fn order(points: &[u32], replies: &[&[u32]]) -> String {
         let start = Position::start(Rules::Abapa);
-        let below: Vec<_> =
-            start.successors().zip(replies).map(|((_, next), points)| entry(next, points)).collect();
+        let below: Vec<_> = start
+            .successors()
+            .zip(replies)
+            .map(|((_, next), points)| entry(next, points))
+            .collect();
         let look_up = |position| below.iter().find(|it| it.position == position).copied();
         let moves = entry(start, points).preferred_moves(look_up);
         moves.iter().map(|(chosen, _)| chosen.letter()).collect()

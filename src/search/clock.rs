@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Clock, Limits, SearchOptions};
+use super::{Clock, Limits, SearchOptions, params};
 use crate::{control::Control, game::Board};
 
 /// A forced move is searched only for a score and a line to show.
 const FORCED_MOVE_TIME: Duration = Duration::from_millis(1);
 /// An iteration that is under way may run to this many times the move's share.
 const OVERRUN: u32 = 4;
-/// The clock keeps time for this many of the longest moves, so that a stall doesn't lose the game.
+/// The clock keeps so many increments in hand, so that a stall doesn't lose a long game.
 const RESERVE: u32 = 8;
 
 /// The percentage of its usual time that a move on a clock deserves.
@@ -37,7 +37,7 @@ impl Budget {
         Self { soft: time, hard: time }
     }
 
-    fn new(limits: &Limits, board: Board, options: &SearchOptions) -> Self {
+    fn new(limits: &Limits, board: Board, table_seeds: u8, options: &SearchOptions) -> Self {
         if limits.infinite {
             return Self::UNLIMITED;
         }
@@ -46,7 +46,8 @@ impl Budget {
             return Self::exactly(Duration::ZERO);
         }
         let on_clock = limits.clock(board.mover()).map_or(Self::UNLIMITED, |clock| {
-            Self::on_clock(clock, limits.moves_to_go, board, options)
+            let seeds_to_go = board.seeds().saturating_sub(table_seeds);
+            Self::on_clock(clock, limits.moves_to_go, seeds_to_go, options)
         });
         let budget = on_clock.at_most(limits.move_time.unwrap_or(Duration::MAX));
         let is_forced = board.moves().len() == 1 && limits.search_moves.is_empty();
@@ -57,14 +58,17 @@ impl Budget {
         }
     }
 
+    /// `seeds_to_go` must be captured before the tables take over, and moves cost next to nothing.
     fn on_clock(
         clock: Clock,
         moves_to_go: Option<u32>,
-        board: Board,
+        seeds_to_go: u8,
         options: &SearchOptions,
     ) -> Self {
         let usable = clock.time.saturating_sub(options.move_overhead);
-        let expected_moves = 12 + u32::from(board.seeds()) / 2;
+        let last_moves = params::clock_moves() * if clock.increment.is_zero() { 2 } else { 1 };
+        let expected_moves =
+            (last_moves + params::clock_seed_moves() * i32::from(seeds_to_go) / 16).cast_unsigned();
         let moves =
             moves_to_go.filter(|&n| n > 0).map_or(expected_moves, |n| n.min(expected_moves));
         let mut share = (usable / moves).saturating_add(clock.increment);
@@ -72,7 +76,9 @@ impl Budget {
             share = share.saturating_add(share / 4);
         }
         // The increment comes only after the move, so the cap is on what the clock shows now.
-        let cap = if moves == 1 { usable / 4 * 3 } else { usable / moves.min(RESERVE) };
+        let spare = usable.saturating_sub(clock.increment.saturating_mul(RESERVE));
+        let cap =
+            if moves == 1 { usable / 4 * 3 } else { (usable / moves.min(RESERVE)).max(spare / 2) };
         Self { soft: share / 4 * 3, hard: share.saturating_mul(OVERRUN) }.at_most(cap)
     }
 
@@ -99,12 +105,13 @@ impl<'a> Timer<'a> {
     pub fn start(
         limits: &Limits,
         board: Board,
+        table_seeds: u8,
         options: &SearchOptions,
         control: &'a Control,
     ) -> Self {
         Self {
             started: Instant::now(),
-            budget: Budget::new(limits, board, options),
+            budget: Budget::new(limits, board, table_seeds, options),
             pondering: limits.ponder.then_some(control),
         }
     }
@@ -150,7 +157,7 @@ mod tests {
     fn on_clock(time: Duration, increment: Duration, moves_to_go: Option<u32>) -> Budget {
         let south_clock = Some(Clock { time, increment });
         let limits = Limits { south_clock, moves_to_go, ..Limits::default() };
-        Budget::new(&limits, START, &SearchOptions::DEFAULT)
+        Budget::new(&limits, START, 13, &SearchOptions::DEFAULT)
     }
 
     #[test]
@@ -167,6 +174,12 @@ mod tests {
             time = time - on_clock(time, ms(10), None).hard + ms(10);
         }
         assert!(time >= ms(80));
+    }
+
+    #[test]
+    fn a_hard_move_may_overrun_its_share_once_the_reserve_is_in_hand() {
+        let Budget { soft, hard } = on_clock(ms(200), ms(10), None);
+        assert!(hard > soft * 4 && hard <= ms(200 - 80));
     }
 
     #[test]
@@ -197,12 +210,13 @@ mod tests {
     fn a_lone_clock_binds_either_side() {
         let north_clock = Some(Clock { time: ms(100), increment: ms(0) });
         let limits = Limits { north_clock, ..Limits::default() };
-        assert!(Budget::new(&limits, START, &SearchOptions::DEFAULT).hard <= ms(50));
+        assert!(Budget::new(&limits, START, 13, &SearchOptions::DEFAULT).hard <= ms(50));
     }
 
     #[test]
     fn move_time_is_used_in_full_unless_the_move_is_forced() {
-        let budget = |board| Budget::new(&Limits::move_time(ms(7)), board, &SearchOptions::DEFAULT);
+        let budget =
+            |board| Budget::new(&Limits::move_time(ms(7)), board, 13, &SearchOptions::DEFAULT);
         assert_eq!(budget(START), Budget::exactly(ms(7)));
         let forced: Position = "0-0-0-0-0-9-4-4-4-4-4-4-7-8-S".parse().unwrap();
         assert_eq!(budget(forced.board()), Budget::exactly(FORCED_MOVE_TIME));

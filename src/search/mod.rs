@@ -1,7 +1,7 @@
 //! Parallel alpha-beta search. It reads no input and prints nothing: it reports through a callback.
 //!
 //! Every thread deepens the whole tree by itself, and they share what they find through the
-//! transposition table.
+//! transposition table. The answer is that of the thread that has got furthest.
 
 mod abdada;
 mod clock;
@@ -24,7 +24,7 @@ mod units;
 mod visit;
 mod worker;
 
-use std::{sync::atomic::Ordering::Relaxed, thread};
+use std::{panic::resume_unwind, sync::atomic::Ordering::Relaxed, thread};
 
 use abdada::Abdada;
 use clock::Timer;
@@ -76,7 +76,8 @@ impl Search<'_> {
         if moves.is_empty() {
             return Vec::new();
         }
-        let timer = Timer::start(limits, game.position().board(), options, control);
+        let timer =
+            Timer::start(limits, game.position().board(), endgames.max_seeds(), options, control);
         let probe = RootProbe { game, endgames, limits, control, timer: &timer };
         if let Some(lines) = probe.solve(moves, options.multi_pv) {
             return lines;
@@ -98,13 +99,16 @@ impl Search<'_> {
 
         let mut main = Worker::new(&shared);
         thread::scope(|scope| {
-            for _ in 1..options.threads {
+            let mut helpers = Vec::new();
+            // The search is sound with however many threads the system and the clock allow.
+            while helpers.len() + 1 < options.threads
+                && !control.is_stopped()
+                && !shared.timer.is_out_of_time()
+            {
                 let (shared, own) = (&shared, deepening.clone());
-                let helper = thread::Builder::new().spawn_scoped(scope, move || help(shared, own));
-                // The search is sound with however many threads the system and the clock allow.
-                if helper.is_err() || control.is_stopped() || shared.timer.is_out_of_time() {
-                    break;
-                }
+                let work = move || help(shared, own, max_plies);
+                let Ok(helper) = thread::Builder::new().spawn_scoped(scope, work) else { break };
+                helpers.push(helper);
             }
             let _ = deepening.run(&mut main, max_plies, |main, so_far| {
                 let carry_on = !shared.timer.is_too_late_to_deepen(so_far.root.time_scale());
@@ -117,14 +121,21 @@ impl Search<'_> {
                 carry_on
             });
             shared.tally.is_finished.store(true, Relaxed);
+            for helper in helpers {
+                let found = helper.join().unwrap_or_else(|panic| resume_unwind(panic));
+                if found.root.is_ahead_of(&deepening.root) {
+                    deepening = found;
+                }
+            }
         });
         describe(&mut main, &deepening)
     }
 }
 
-fn help(shared: &Shared<'_>, mut deepening: Deepening) {
+fn help(shared: &Shared<'_>, mut deepening: Deepening, max_plies: u32) -> Deepening {
     let mut worker = Worker::new(shared);
     worker.may_abort = true;
-    let _ = deepening.run(&mut worker, Depth::MAX_PLIES, |_, _| true);
+    let _ = deepening.run(&mut worker, max_plies, |_, _| true);
     worker.report_counts();
+    deepening
 }

@@ -12,7 +12,6 @@ use super::{
     visit::Node,
     worker::{Aborted, Worker},
 };
-use crate::eval::Penalty;
 
 impl Worker<'_> {
     /// The score of `node` for its mover. Outside `window` it is only a bound.
@@ -55,20 +54,25 @@ impl Worker<'_> {
         loop {
             // Step 2: pick the next move, pruning those that the policy finds too unlikely.
             let so_far = (tried > 0).then_some(score);
-            let threshold =
-                if PV { Penalty::MAX } else { pruning_threshold(node, open.alpha, so_far, depth) };
+            let threshold = pruning_threshold(node, open.alpha, so_far, depth);
             let Some(mut candidate) = picker.next(self, enough, threshold, ply.next())? else {
                 break;
             };
-            // Step 3: smooth the first move's score; defer a later one that another thread is in.
+            // Step 3: defer a move that another thread is in, unless it is the first and should cut
+            // off. Smooth the first move's score.
+            let is_shared_out = tried > 0 || (!PV && node.guess < window.alpha);
+            if is_shared_out
+                && abdada.is_busy(candidate.child.key, depth)
+                && picker.defer(&candidate)
+            {
+                continue;
+            }
             if tried == 0 {
                 smooth(&mut candidate.child, node);
-            } else if abdada.is_busy(candidate.child.key, depth) && picker.defer(&candidate) {
-                continue;
             }
             // Step 4: search it, with its extension or reduction.
             let below = depth - move_cost(node, &candidate, tried);
-            let _mark = (tried > 0).then(|| abdada.enter(candidate.child.key, depth));
+            let _mark = is_shared_out.then(|| abdada.enter(candidate.child.key, depth));
             let found = self.search_move::<PV>(&candidate, open, below, ply, tried)?;
             (score, tried) = (score.max(found), tried + 1);
             // Step 5: raise alpha, or cut off.

@@ -39,12 +39,12 @@ tunables! {
     /// ...and for each so many units of policy penalty of its nearest rival.
     obvious: i32 = 8, 1..=32;
 
-    /// Taken from a later move, in 16ths, for each unit of penalty.
-    penalty_reduction: i32 = 4, 0..=64;
+    /// Taken from a later move, in 64ths, for each unit of penalty.
+    penalty_reduction: i32 = 16, 0..=256;
     /// A move may look this much worse than alpha before it has a shortfall.
     shortfall_grace: i32 = 112, -500..=2000;
-    /// Taken, in 256ths, for each point of shortfall...
-    shortfall_reduction: i32 = 4, 0..=64;
+    /// Taken, in 1024ths, for each point of shortfall...
+    shortfall_reduction: i32 = 16, 0..=256;
     /// ...and, in 16384ths of the depth, on top of that.
     shortfall_share: i32 = 12, 0..=200;
     /// A shortfall beyond this reduces no further, so that depth reaches every move in the end.
@@ -53,8 +53,13 @@ tunables! {
     trusted_reduction: Depth = 6, 0..=64;
 
     /// From this depth on, threads take different moves of a node.
-    abdada_depth: Depth = 10, 0..=1000;
+    abdada_depth: Depth = 8, 0..=1000;
 
+    /// A clock is shared among the moves that need time: in 16ths, so many for each seed above the
+    /// tables...
+    clock_seed_moves: i32 = 10, 0..=64;
+    /// ...and these. Without an increment it must last through the endgame too, so they count double.
+    clock_moves: i32 = 8, 1..=100;
     /// The percentage of a move's usual time that it gets when an iteration has just changed it...
     time_scale: i32 = 170, 10..=500;
     /// ...less this for each iteration since, up to a limit...

@@ -47,6 +47,13 @@ impl Root {
         &self.moves[..self.wanted]
     }
 
+    /// Whether this thread has searched its move deeper than `other`, or as deep and found more.
+    /// Several lines are never compared, since a thread may be ahead on only some.
+    pub fn is_ahead_of(&self, other: &Self) -> bool {
+        let ([ours], [theirs]) = (self.best_moves(), other.best_moves()) else { return false };
+        ours.plies > 1 && (ours.plies, ours.score) > (theirs.plies, theirs.score)
+    }
+
     /// A choice that keeps changing is worth more time, and one in a settled game less.
     pub fn time_scale(&self) -> TimeScale {
         let lean = self.moves[0].score.margin_over(Score::DRAW).abs().min(params::settled_score());
@@ -117,9 +124,16 @@ impl Worker<'_> {
     ) -> Result<Score, Aborted> {
         let board = self.shared.game.position().board();
         let (below, mut best) = (Depth::from_plies(plies - 1), -Score::INFINITE);
+        let abdada = &self.shared.abdada;
         for index in 0..moves.len() {
+            // Every thread needs the first move's score. They share out the rest.
+            let is_free = |it: &RootMove| !abdada.is_busy(self.key(board.play(it.pv[0])), below);
+            if let Some(free) = moves[index..].iter().position(is_free).filter(|_| index > 0) {
+                moves[index..=index + free].rotate_right(1);
+            }
             let pit = moves[index].pv[0];
             let child = self.visit(board.play(pit), Ply::ROOT.next())?;
+            let _mark = (index > 0).then(|| abdada.enter(child.key, below));
             let candidate = Candidate { pit, penalty: Penalty::NONE, child };
             let score = self.search_move::<true>(&candidate, window, below, Ply::ROOT, index)?;
             best = best.max(score);

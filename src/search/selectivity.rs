@@ -54,8 +54,8 @@ pub(super) fn reduction(alpha: Score, candidate: &Candidate, depth: Depth, tried
     let shortfall = (alpha.margin_over(-candidate.child.guess) - params::shortfall_grace())
         .clamp(0, params::max_shortfall());
     let penalty = if tried > 0 { candidate.penalty } else { Penalty::NONE };
-    let rate = 64 * params::shortfall_reduction() + params::shortfall_share() * depth.0.max(0);
-    Depth((1024 * params::penalty_reduction() * penalty.0 + shortfall * rate) / 16384)
+    let rate = 16 * params::shortfall_reduction() + params::shortfall_share() * depth.0.max(0);
+    Depth((256 * params::penalty_reduction() * penalty.0 + shortfall * rate) / 16384)
 }
 
 /// Whether a move that beat alpha at `reduced` must do so again at the full `depth`.
