@@ -47,7 +47,7 @@ impl Worker<'_> {
         }
 
         let enough = enough(window.beta, depth);
-        let mut picker = MovePicker::new(node, known.and_then(|entry| entry.best), self);
+        let mut picker = MovePicker::new(node, known.and_then(|entry| entry.best));
         let (mut score, mut best, mut open, mut tried) = (-Score::INFINITE, None, window, 0);
         let abdada = &self.shared.abdada;
         self.path.push(node.board);

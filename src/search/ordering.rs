@@ -1,5 +1,7 @@
 //! Move ordering: the transposition table's move first, then by the policy and each child's score.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use super::{
@@ -37,8 +39,7 @@ impl Candidate {
 
 /// Hands out a node's children, visiting as few as it can, since a visit may run the network.
 pub(super) struct MovePicker {
-    /// The children, by pit.
-    boards: [Board; ROW_PITS],
+    board: Board,
     /// By pit. The child with the least key is visited next.
     keys: [i32; ROW_PITS],
     /// Visited children that have not been handed out, the most promising last.
@@ -52,18 +53,17 @@ pub(super) struct MovePicker {
 
 impl MovePicker {
     #[inline(always)]
-    pub fn new(node: &Node, tt_move: Option<Pit>, worker: &Worker<'_>) -> Self {
-        let (mut boards, mut keys) = ([node.board; ROW_PITS], [VISITED; ROW_PITS]);
-        for pit in node.board.moves() {
-            let child = node.board.play(pit);
-            worker.shared.tt.prefetch(worker.key(child));
-            let penalty = if tt_move == Some(pit) { TT_MOVE } else { node.policy.of(pit) };
-            boards[pit.index()] = child;
-            keys[pit.index()] = penalty.0 << PIT_BITS | pit.index() as i32;
-        }
-        let least_penalty = Penalty(keys.into_iter().fold(VISITED, i32::min) >> PIT_BITS);
+    pub fn new(node: &Node, tt_move: Option<Pit>) -> Self {
+        // All six keys cost less than a loop whose length can't be foreseen.
+        let legal = node.board.moves();
+        let keys = Pit::ALL.map(|pit| {
+            let penalty = select_unpredictable(tt_move == Some(pit), TT_MOVE, node.policy.of(pit));
+            let key = penalty.0 << PIT_BITS | pit.index() as i32;
+            select_unpredictable(legal.contains(pit), key, VISITED)
+        });
+        let (_, least_penalty) = first_in_line(keys);
         Self {
-            boards,
+            board: node.board,
             keys,
             waiting: ArrayVec::new(),
             deferred: ArrayVec::new(),
@@ -89,10 +89,8 @@ impl MovePicker {
         ply: Ply,
     ) -> Result<Option<Candidate>, Aborted> {
         loop {
-            let key = self.keys.into_iter().fold(VISITED, i32::min);
-            let penalty = Penalty(key >> PIT_BITS);
-            let pit = Pit::new(key as usize % (1 << PIT_BITS))
-                .filter(|_| penalty <= threshold.max(self.least_penalty));
+            let (pit, penalty) = first_in_line(self.keys);
+            let pit = pit.filter(|_| penalty <= threshold.max(self.least_penalty));
             let will_do =
                 |best: &Candidate| best.promise() + penalty.0 * params::eager_penalty() >= enough;
             let Some(pit) = pit.filter(|_| !self.waiting.last().is_some_and(will_do)) else {
@@ -100,7 +98,12 @@ impl MovePicker {
                 return Ok(self.waiting.pop().or_else(|| self.deferred.pop_at(0)));
             };
             self.keys[pit.index()] = VISITED;
-            let child = worker.visit(self.boards[pit.index()], ply)?;
+            let board = self.board.play(pit);
+            worker.prefetch(board);
+            if let (Some(following), _) = first_in_line(self.keys) {
+                worker.prefetch(self.board.play(following));
+            }
+            let child = worker.visit(board, ply)?;
             let candidate = Candidate { pit, penalty: penalty.max(Penalty::NONE), child };
             if penalty == TT_MOVE {
                 return Ok(Some(candidate));
@@ -109,4 +112,11 @@ impl MovePicker {
             self.waiting.insert(worse.count(), candidate);
         }
     }
+}
+
+/// The pit with the least key, unless all are visited, and its penalty.
+#[inline(always)]
+fn first_in_line(keys: [i32; ROW_PITS]) -> (Option<Pit>, Penalty) {
+    let key = keys.into_iter().fold(VISITED, i32::min);
+    (Pit::new(key as usize % (1 << PIT_BITS)), Penalty(key >> PIT_BITS))
 }

@@ -26,7 +26,7 @@ pub(super) struct Node {
 
 impl Worker<'_> {
     /// Looks at `board`, which is at `ply`, a move on from the end of the path.
-    #[inline]
+    #[inline(always)]
     pub fn visit(&mut self, board: Board, ply: Ply) -> Result<Node, Aborted> {
         let key = self.key(board);
         self.count_node(ply)?;

@@ -89,6 +89,12 @@ impl<'a> Worker<'a> {
         }
     }
 
+    /// Starts to fetch the board's place in the transposition table.
+    #[inline]
+    pub fn prefetch(&self, board: Board) {
+        self.shared.tt.prefetch(self.key(board));
+    }
+
     /// The nodes that this thread has visited.
     pub const fn own_nodes(&self) -> u64 {
         self.reported_nodes + self.unreported_nodes

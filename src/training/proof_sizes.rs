@@ -30,6 +30,8 @@ const TAIL_WEIGHT: f32 = 0.3;
 const GUESSED_SHARE: f64 = 0.3;
 /// How often the claimant tries a move other than the cheapest.
 const TRIAL_SHARE: f64 = 0.1;
+/// The inputs' weights are multiples of this, which halves the file once it is compressed.
+const INPUT_GRAIN: f32 = 16.0;
 const LEAST_TABLE_SEEDS: u8 = 8;
 const MAX_PLIES: usize = 200;
 
@@ -204,7 +206,11 @@ impl Model {
     }
 
     fn rounded(&self) -> Sizes {
-        Sizes::new(self.0.as_flattened().iter().map(|weight| (weight * ONE as f32).round() as i16))
+        let round = |(row, weights): (usize, &[f32; FIRST])| {
+            let grain = if row % ROWS < INPUTS { INPUT_GRAIN } else { 1.0 };
+            weights.map(|weight| ((weight * ONE as f32 / grain).round() * grain) as i16)
+        };
+        Sizes::new(self.0.iter().enumerate().flat_map(round))
     }
 
     /// One step of gradient descent.

@@ -119,12 +119,8 @@ impl Word {
         i32::from(age.wrapping_sub((self.0 >> Self::AGE_SHIFT) as u8) % Self::AGES)
     }
 
-    /// The least valuable word of a bucket is replaced: an empty one, else a shallow or old one.
+    /// The least valuable word of a full bucket is replaced: a shallow or an old one.
     pub fn value(self, age: u8) -> i32 {
-        if self.is_empty() {
-            i32::MIN
-        } else {
-            self.depth().0 - 4 * Depth::PLY.0 * self.staleness(age)
-        }
+        self.depth().0 - 4 * Depth::PLY.0 * self.staleness(age)
     }
 }

@@ -134,11 +134,16 @@ impl SharedTranspositions<'_> {
                 target = slot;
                 break;
             }
+            // Slots fill in order, so the rest are empty too.
+            if word.is_empty() {
+                target = slot;
+                break;
+            }
             if word.value(self.age) < least {
                 (target, least) = (slot, word.value(self.age));
             }
         }
-        // Slots fill in order, so this is the bucket's first entry.
+        // The bucket's first entry.
         if Word(words[0].load(Relaxed)).is_empty() {
             self.journal.add(self.index(key));
         }
