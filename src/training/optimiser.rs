@@ -140,7 +140,8 @@ fn orthogonalise(matrix: &mut [Lane]) {
             factor.combine(gram, |squared, gram| POLYNOMIAL[2] * squared + POLYNOMIAL[1] * gram);
             factor.0[i] += POLYNOMIAL[0] - 1.0;
         }
-        add_product(matrix, &matrix.to_vec(), &factor);
+        let before = matrix.to_vec();
+        add_product(matrix, &before, &factor);
     }
 }
 
