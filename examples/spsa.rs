@@ -4,6 +4,7 @@
 mod client;
 
 use std::{
+    collections::HashSet,
     fs,
     io::Write,
     path::{Path, PathBuf},
@@ -75,6 +76,7 @@ struct Constant {
 
 fn main() -> anyhow::Result<()> {
     let Arguments { out, concurrency, settings } = Arguments::parse();
+    ensure!(settings.rate > 0.0 && settings.rate <= 1.0, "--rate must be above 0, up to 1");
     let saved = out.join("state.json");
     let mut state = if saved.exists() { State::load(&saved)? } else { State::new(&settings)? };
     ensure!(state.settings == settings, "{} began with other settings", saved.display());
@@ -93,7 +95,9 @@ impl State {
     fn new(settings: &Settings) -> anyhow::Result<Self> {
         let options = Client::start(&shell_words::quote(&settings.engine)).answers("uci", "uciok");
         let constant = |text: &String| Constant::new(text, &options).context(text.clone());
-        let constants = settings.steps.iter().map(constant).collect::<Result<_, _>>()?;
+        let constants: Vec<_> = settings.steps.iter().map(constant).collect::<Result<_, _>>()?;
+        let names: HashSet<_> = constants.iter().map(|it| &it.name).collect();
+        ensure!(names.len() == constants.len(), "a constant is named twice");
         Ok(Self { version: STATE_VERSION, settings: settings.clone(), rounds_done: 0, constants })
     }
 

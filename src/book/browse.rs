@@ -32,7 +32,8 @@ pub struct BookMove {
 }
 
 impl BookPage {
-    /// Best first, and none if the position is not in the book. A legal move may be missing.
+    /// Best first, and among equals the hardest to answer. There are none if the position is not
+    /// in the book, and a legal move may be missing.
     pub fn moves(&self) -> &[BookMove] {
         &self.moves
     }
@@ -70,8 +71,8 @@ impl Book {
         moves.map(|(chosen, value)| self.valued_move(game, chosen, value)).collect()
     }
 
-    /// A move that gives up at most `variety` thousandths of a point, and never a proven win. Its
-    /// value is proven only as far as the position's is.
+    /// The preferred move, or one that gives up at most `variety` thousandths of a point and never
+    /// a proven win. Its value is proven only as far as the position's is.
     pub(crate) fn choose(
         &self,
         game: &Game,
@@ -80,7 +81,8 @@ impl Book {
     ) -> Option<ValuedMove> {
         let entry = self.entry_for(game)?;
         let (best, mut moves) = (entry.value(), self.preferred(&entry));
-        let least_points = moves[0].1.chances().points().saturating_sub(variety);
+        let least_points = best.chances().points().saturating_sub(variety);
+        let least_points = least_points.min(moves[0].1.chances().points());
         moves.retain(|(_, value)| value.chances().points() >= least_points);
         moves.retain(|(_, value)| {
             best.result().is_some() || value.result() != Some(GameResult::Loss)

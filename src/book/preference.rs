@@ -24,18 +24,19 @@ impl Entry {
             let equals = moves.partition_point(|&(_, value)| is_within(EQUAL, value, best));
             moves[..equals].sort_by_cached_key(|&(chosen, _)| {
                 let next = self.position.play(chosen).ok().and_then(&look_up);
-                next.map_or(usize::MAX, |next| next.ways_to_hold())
+                next.and_then(|next| next.ways_to_hold()).unwrap_or(usize::MAX)
             });
         }
         moves
     }
 
-    /// Until it is searched, a move may hold.
-    fn ways_to_hold(&self) -> usize {
+    /// Until it is searched, a move may hold. `None` if there is no way to go wrong.
+    fn ways_to_hold(&self) -> Option<usize> {
         let best = self.value();
         let holds =
             |&reply: &Move| self.value_of(reply).is_none_or(|it| is_within(HOLDS, it, best));
-        self.position.legal_moves().filter(holds).count()
+        let replies = self.position.legal_moves();
+        Some(replies.clone().filter(holds).count()).filter(|&ways| ways < replies.count())
     }
 }
 

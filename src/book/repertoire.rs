@@ -56,8 +56,8 @@ impl Repertoire {
 
     fn taken(self, mut ranked: Vec<ValuedMove>, is_ours: bool) -> Vec<ValuedMove> {
         let points = |valued: &ValuedMove| valued.value().chances().points();
-        let most = ranked.first().map_or(0, points);
-        ranked.retain(|valued| points(valued) + self.margin >= most);
+        let most = ranked.iter().map(points).max().unwrap_or(0);
+        ranked.retain(|valued| is_ours || points(valued) + self.margin >= most);
         ranked.truncate(if is_ours { 1 } else { usize::MAX });
         ranked
     }

@@ -108,7 +108,7 @@ impl Network {
     #[inline]
     fn logits(&self, hidden: &Hidden, board: Board) -> [LogOdds; ROW_PITS] {
         // All six cost less than a loop whose length can't be foreseen.
-        let (first_row, legal) = (output_rows(board.seeds()).start, board.moves());
+        let (first_row, legal) = (output_rows(board.seeds().max(1)).start, board.moves());
         let mut logits = [LogOdds(i16::MIN.into()); ROW_PITS];
         for (pit, logit) in Pit::ALL.into_iter().zip(&mut logits) {
             *logit = select_unpredictable(

@@ -39,7 +39,7 @@ struct Evaluation {
 pub fn check_kernels() -> Result<Vec<&'static str>, String> {
     let random = &mut ChaCha8Rng::seed_from_u64(1);
     let kernels: Vec<Kernel> = Kernel::available().collect();
-    let (oldest, newest) = (Plan::of_format(1).expect("the first format"), Plan::NEWEST);
+    let (oldest, newest) = (Plan::OLDEST, Plan::NEWEST);
     let all_parameters = [
         Parameters::built_in(),
         random_parameters(384, newest, random, |limit, random| any(limit, random) / 16),
@@ -183,6 +183,14 @@ mod tests {
         let checked = check_kernels().unwrap();
         assert_eq!(checked, expected_kernels());
         println!("kernels checked: {}", checked.join(" "));
+    }
+
+    #[test]
+    fn an_empty_board_has_no_move_and_no_share() {
+        let row = Row::new([0; ROW_PITS], HALF_SEEDS);
+        let board = Board::new(row, row, Side::South, Rules::Awari);
+        let (forecast, moves) = Network::built_in().forecast_with_moves(board);
+        assert_eq!((forecast.expected_share(), moves), (0.0, [0.0; ROW_PITS]));
     }
 
     #[test]

@@ -37,6 +37,7 @@ static PLANS: [Plan; 2] = [
 ];
 
 impl Plan {
+    pub const OLDEST: &Self = &PLANS[0];
     pub const NEWEST: &Self = &PLANS[PLANS.len() - 1];
 
     pub fn of_format(format: u32) -> Option<&'static Self> {

@@ -99,6 +99,8 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub const MAX_WIDTH: usize = 2048;
+    /// That of the network in version 0.1.0.
+    pub const FIRST_BUILT_IN: Self = Self { width: 512, plan: Plan::OLDEST };
 
     pub fn new(width: usize) -> Option<Self> {
         let is_valid = (BLOCK..=Self::MAX_WIDTH).contains(&width) && width.is_multiple_of(BLOCK);

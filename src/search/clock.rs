@@ -13,6 +13,8 @@ const FORCED_MOVE_TIME: Duration = Duration::from_millis(1);
 const OVERRUN: u32 = 4;
 /// The clock keeps so many increments in hand, so that a stall doesn't lose a long game.
 const RESERVE: u32 = 8;
+/// An increment that goes into the clock this many times is as good as none.
+const NEGLIGIBLE_INCREMENT: u32 = 200;
 
 /// The percentage of its usual time that a move on a clock deserves.
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +68,8 @@ impl Budget {
         options: &SearchOptions,
     ) -> Self {
         let usable = clock.time.saturating_sub(options.move_overhead);
-        let last_moves = params::clock_moves() * if clock.increment.is_zero() { 2 } else { 1 };
+        let is_sudden_death = clock.increment <= usable / NEGLIGIBLE_INCREMENT;
+        let last_moves = params::clock_moves() * if is_sudden_death { 2 } else { 1 };
         let expected_moves =
             (last_moves + params::clock_seed_moves() * i32::from(seeds_to_go) / 16).cast_unsigned();
         let moves =
@@ -180,6 +183,14 @@ mod tests {
     fn a_hard_move_may_overrun_its_share_once_the_reserve_is_in_hand() {
         let Budget { soft, hard } = on_clock(ms(200), ms(10), None);
         assert!(hard > soft * 4 && hard <= ms(200 - 80));
+    }
+
+    #[test]
+    fn a_tiny_increment_is_no_reason_to_hurry_through_the_clock() {
+        for increment in [ms(0), ms(1)] {
+            let clock = Clock { time: ms(60_000), increment };
+            assert!(Budget::on_clock(clock, None, 1, &SearchOptions::DEFAULT).hard < ms(16_000));
+        }
     }
 
     #[test]

@@ -110,7 +110,7 @@ impl Search<'_> {
                 let Ok(helper) = thread::Builder::new().spawn_scoped(scope, work) else { break };
                 helpers.push(helper);
             }
-            let _ = deepening.run(&mut main, max_plies, |main, so_far| {
+            let ending = deepening.run(&mut main, max_plies, |main, so_far| {
                 let carry_on = !shared.timer.is_too_late_to_deepen(so_far.root.time_scale());
                 if let Some(report) = &mut on_progress
                     && carry_on
@@ -121,9 +121,12 @@ impl Search<'_> {
                 carry_on
             });
             shared.tally.is_finished.store(true, Relaxed);
+            let own = deepening.root.clone();
             for helper in helpers {
                 let found = helper.join().unwrap_or_else(|panic| resume_unwind(panic));
-                if found.root.is_ahead_of(&deepening.root) {
+                let is_ahead = [&own, &deepening.root].iter().all(|it| found.root.is_ahead_of(it));
+                // A whole iteration is better than any part of one.
+                if is_ahead && ending.is_err() {
                     deepening = found;
                 }
             }

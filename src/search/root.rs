@@ -48,10 +48,13 @@ impl Root {
     }
 
     /// Whether this thread has searched its move deeper than `other`, or as deep and found more.
-    /// Several lines are never compared, since a thread may be ahead on only some.
+    /// No depth outweighs a result that `other` has found. Several lines are never compared, since a
+    /// thread may be ahead on only some.
     pub fn is_ahead_of(&self, other: &Self) -> bool {
         let ([ours], [theirs]) = (self.best_moves(), other.best_moves()) else { return false };
-        ours.plies > 1 && (ours.plies, ours.score) > (theirs.plies, theirs.score)
+        let is_refuted = other.moves.iter().any(|it| it.pv[0] == ours.pv[0] && it.score.is_loss());
+        let is_open = ours.plies > 1 && !is_refuted && !theirs.score.is_decisive();
+        is_open && (ours.plies, ours.score) > (theirs.plies, theirs.score)
     }
 
     /// A choice that keeps changing is worth more time, and one in a settled game less.
@@ -150,5 +153,32 @@ impl Worker<'_> {
             }
         }
         Ok(best)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Lead;
+
+    /// Each move's pit, depth and score, best first.
+    fn root(moves: &[(usize, u32, Score)]) -> Root {
+        let searched = |&(pit, plies, score)| RootMove { pv: vec![Pit::ALL[pit]], score, plies };
+        Root { moves: moves.iter().map(searched).collect(), wanted: 1, stability: 0 }
+    }
+
+    #[test]
+    fn a_thread_is_ahead_by_depth_and_then_by_score() {
+        let main = root(&[(0, 5, Score::DRAW)]);
+        assert!(root(&[(1, 6, Score::estimate(-9))]).is_ahead_of(&main));
+        assert!(root(&[(1, 5, Score::estimate(9))]).is_ahead_of(&main));
+        assert!(!root(&[(1, 4, Score::estimate(99))]).is_ahead_of(&main));
+    }
+
+    #[test]
+    fn no_depth_outweighs_a_win_or_a_refutation() {
+        let (helper, win) = (root(&[(0, 9, Score::DRAW)]), Score::game_over(Lead(2), Ply::ROOT));
+        assert!(!helper.is_ahead_of(&root(&[(1, 5, win)])));
+        assert!(!helper.is_ahead_of(&root(&[(1, 1, Score::DRAW), (0, 5, -win)])));
     }
 }

@@ -57,22 +57,15 @@ impl<'a> Fit<'a> {
         }
         let Schedule { samples, rate, seed } = schedule;
         let settings = [samples, rate.to_bits().into(), seed, data.len() as u64];
-        let mut hasher = crc32fast::Hasher::new();
-        settings.iter().for_each(|setting| hasher.update(&setting.to_le_bytes()));
-        model.in_file_order().for_each(|value| hasher.update(&value.to_le_bytes()));
-        let format_1 = hasher.clone().finalize();
-        data.checksums().for_each(|checksum| hasher.update(&checksum.to_le_bytes()));
-        hasher.update(&[endgames.max_seeds()]);
-        let fingerprint = Fingerprint { format_1, format_2: hasher.finalize() };
-
-        let gradients =
-            vec![Model::zeros(model.shape); rayon::current_num_threads().min(MAX_THREADS)];
+        let fingerprint = Fingerprint::new(settings, &model, data, endgames.max_seeds());
         let mut optimiser = Optimiser::new(model);
         let steps_done = if checkpoint.exists() {
             checkpoint::load(checkpoint, fingerprint, &mut optimiser)?
         } else {
             0
         };
+        let threads = rayon::current_num_threads().min(MAX_THREADS);
+        let gradients = vec![Model::zeros(optimiser.model.shape); threads];
         let batches = Batches::new(data, endgames, seed);
         Ok(Self {
             data,

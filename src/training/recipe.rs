@@ -90,7 +90,10 @@ impl Recipe<'_> {
         for (number, round) in rounds().skip(last_done.unwrap_or(0)) {
             on_end(number, self.round(number, round, |step| begin(number, step))?.in_integers);
         }
-        Ok(self.network(Self::rounds()))
+        let last = self.network(Self::rounds());
+        // An earlier run may have left it, and it may have come to harm since.
+        Parameters::decode(map(&last)?)?;
+        Ok(last)
     }
 
     fn round(

@@ -1,6 +1,9 @@
 //! A file of every format, as the release wrote it.
 
-use crate::{home::assert_has, home_with_files, json_answer};
+use crate::{
+    home::{assert_has, reseal},
+    home_with_files, json_answer,
+};
 
 const FIT: &str = "train fit data --network network --out fitted --samples 32768 --rate 1";
 
@@ -56,6 +59,22 @@ fn a_checkpoint_is_resumed() {
     home.refuses(&format!("{FIT} --seed 1"), "other settings");
     home.run(FIT);
     assert_eq!(crc32fast::hash(&home.bytes("fitted")[64..]), 0xCCB2_10AB);
+}
+
+/// The fingerprint is the one that the release wrote. The weights are too many to keep, so they are zeros.
+#[test]
+fn a_checkpoint_from_the_built_in_network_of_the_release_is_resumed() {
+    let home = home_with_files();
+    let body = [0xFC7A_9A5D, u32::MAX].map(u32::to_le_bytes).concat();
+    let mut checkpoint = [&home.bytes("fitted.checkpoint")[..64], &body].concat();
+    checkpoint.resize(21_208_296, 0);
+    checkpoint[16..24].copy_from_slice(&(21_208_296_u64 - 64).to_le_bytes());
+    reseal(&mut checkpoint);
+    home.write("fitted.checkpoint", checkpoint);
+    let fit = "train fit data --out fitted --samples 100000000 --rate 1";
+    home.refuses(&format!("{fit} --network network"), "other settings");
+    home.run(fit);
+    assert!(home.bytes("fitted")[68..].iter().all(|&byte| byte == 0));
 }
 
 #[test]
