@@ -6,7 +6,7 @@
 use super::{
     ordering::{Candidate, MovePicker},
     score::{Score, Window},
-    selectivity::{enough, move_cost, needs_confirming, pruning_threshold, reduction, smooth},
+    selectivity::{enough, internal_reduction, move_cost, pruning_threshold, reduction, smooth},
     transposition::{Bound, Entry},
     units::{Depth, Ply},
     visit::Node,
@@ -46,19 +46,23 @@ impl Worker<'_> {
             return Ok(entry.score);
         }
 
+        // Step 2: internal iterative reduction.
+        let tt_move = known.and_then(|entry| entry.best);
+        let depth = if PV || tt_move.is_some() { depth } else { depth - internal_reduction(depth) };
+
         let enough = enough(window.beta, depth);
-        let mut picker = MovePicker::new(node, known.and_then(|entry| entry.best));
+        let mut picker = MovePicker::new(node, tt_move);
         let (mut score, mut best, mut open, mut tried) = (-Score::INFINITE, None, window, 0);
         let abdada = &self.shared.abdada;
         self.path.push(node.board);
         loop {
-            // Step 2: pick the next move, pruning those that the policy finds too unlikely.
+            // Step 3: pick the next move, pruning those that the policy finds too unlikely.
             let so_far = (tried > 0).then_some(score);
             let threshold = pruning_threshold(node, open.alpha, so_far, depth);
             let Some(mut candidate) = picker.next(self, enough, threshold, ply.next())? else {
                 break;
             };
-            // Step 3: defer a move that another thread is in, unless it is the first and should cut
+            // Step 4: defer a move that another thread is in, unless it is the first and should cut
             // off. Smooth the first move's score.
             let is_shared_out = tried > 0 || (!PV && node.guess < window.alpha);
             if is_shared_out
@@ -70,12 +74,12 @@ impl Worker<'_> {
             if tried == 0 {
                 smooth(&mut candidate.child, node);
             }
-            // Step 4: search it, with its extension or reduction.
+            // Step 5: search it, with its extension or reduction.
             let below = depth - move_cost(node, &candidate, tried);
             let _mark = is_shared_out.then(|| abdada.enter(candidate.child.key, depth));
             let found = self.search_move::<PV>(&candidate, open, below, ply, tried)?;
             (score, tried) = (score.max(found), tried + 1);
-            // Step 5: raise alpha, or cut off.
+            // Step 6: raise alpha, or cut off.
             if found > open.alpha {
                 (best, open.alpha) = (Some(candidate.pit), found);
                 if PV {
@@ -88,7 +92,7 @@ impl Worker<'_> {
         }
         self.path.pop();
 
-        // Step 6: store the result.
+        // Step 7: store the result.
         let bound = Bound::of(score, window);
         self.shared.tt.store(
             node.key,
@@ -114,7 +118,7 @@ impl Worker<'_> {
         if !PV || tried > 0 {
             let reduced = depth - reduction(window.alpha, candidate, depth, tried);
             let mut score = -self.search::<false>(child, -window.null(), reduced, ply.next())?;
-            if score > window.alpha && needs_confirming(reduced, depth) {
+            if score > window.alpha && reduced < depth {
                 score = -self.search::<false>(child, -window.null(), depth, ply.next())?;
             }
             if !PV || score <= window.alpha {

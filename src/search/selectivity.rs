@@ -3,6 +3,12 @@
 use super::{ordering::Candidate, params, score::Score, units::Depth, visit::Node};
 use crate::eval::Penalty;
 
+/// What is taken from a node where no move has proved good yet: it is new, or it failed low.
+#[inline]
+pub(super) fn internal_reduction(depth: Depth) -> Depth {
+    if depth >= params::iir_depth() { params::iir_reduction() } else { Depth::ZERO }
+}
+
 /// The score that a move must promise to be tried before its siblings are looked at.
 #[inline]
 pub(super) fn enough(beta: Score, depth: Depth) -> Score {
@@ -56,13 +62,6 @@ pub(super) fn reduction(alpha: Score, candidate: &Candidate, depth: Depth, tried
     let penalty = if tried > 0 { candidate.penalty } else { Penalty::NONE };
     let rate = 16 * params::shortfall_reduction() + params::shortfall_share() * depth.0.max(0);
     Depth((256 * params::penalty_reduction() * penalty.0 + shortfall * rate) / 16384)
-}
-
-/// Whether a move that beat alpha at `reduced` must do so again at the full `depth`.
-#[inline]
-pub(super) fn needs_confirming(reduced: Depth, depth: Depth) -> bool {
-    let trusted = if reduced > Depth::ZERO { params::trusted_reduction() } else { Depth::ZERO };
-    reduced < depth - trusted
 }
 
 /// A node and its best child are two looks at one value, and their mean errs less than either.
