@@ -9,5 +9,12 @@ pub(crate) enum GrowthError {
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
     #[error("{0}: the same command goes on from here")]
-    Stopped(#[from] Stopped),
+    Stopped(Stopped),
+}
+
+/// By hand, since as a source it would be told twice.
+impl From<Stopped> for GrowthError {
+    fn from(stopped: Stopped) -> Self {
+        Self::Stopped(stopped)
+    }
 }
