@@ -136,10 +136,15 @@ fn a_gauntlet_is_rated_and_ranked_on_one_scale() {
         assert!((gap - engine["elo"]["estimate"].as_f64().unwrap()).abs() < 1e-3, "{engine}");
     }
     let (text, _) = arena.run("tally out");
-    let best = engines.iter().max_by(|a, b| rating(a).total_cmp(&rating(b))).unwrap();
-    let first_row = text.lines().find(|line| line.starts_with("1 ")).unwrap();
-    assert_has(first_row, best["name"].as_str().unwrap());
-    assert_has(first_row, &format!(" {:+.1} [", rating(best)));
+    // Engines may tie, so the order is checked by their ratings and not by their names.
+    let ranked = [1, 2, 3, 4].map(|place| {
+        let row = text.lines().find(|line| line.starts_with(&format!("{place} "))).unwrap();
+        let name = row.split_whitespace().nth(1).unwrap();
+        let rating = rating(engines.iter().find(|engine| engine["name"] == name).unwrap());
+        assert_has(row, &format!(" {rating:+.1} ["));
+        rating
+    });
+    assert!(ranked.is_sorted_by(|a, b| a >= b) && ranked[0] > ranked[3], "{text}");
 }
 
 #[test]
