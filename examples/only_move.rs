@@ -43,6 +43,8 @@ struct Arguments {
 
 fn main() {
     let arguments = Arguments::parse();
+    let (limits, engines) = (arguments.go.len(), arguments.engines.len());
+    assert!(limits == 1 || limits == engines, "give --go once, or once for each engine");
     let saved = arguments.file.as_ref().and_then(|file| fs::read_to_string(file).ok());
     let quiz = saved.unwrap_or_else(|| make_quiz(&arguments));
     let questions: Vec<_> =

@@ -94,7 +94,8 @@ impl Opponent {
                 return true;
             }
         }
-        false
+        // The tables know nothing of a repetition, which may end the game unevenly.
+        game.outcome().is_some_and(|outcome| outcome.winner() == Some(!start.mover()))
     }
 
     /// The move that keeps the draw and leaves the least chance to hold it, with that chance.

@@ -37,7 +37,7 @@ pub(super) struct Valued {
 }
 
 impl Valued {
-    /// One of `moves`, which are best first, and judged as a review would judge it.
+    /// One of `moves`, judged as a review would judge it.
     pub fn new(game: &Game, valued: &ValuedMove, moves: &[ValuedMove]) -> Self {
         let (chosen, value) = (valued.first(), valued.value());
         let mut after = game.clone();

@@ -82,8 +82,8 @@ impl Book {
         let entry = self.entry_for(game)?;
         let (best, mut moves) = (entry.value(), self.preferred(&entry));
         let least_points = best.chances().points().saturating_sub(variety);
-        let least_points = least_points.min(moves[0].1.chances().points());
-        moves.retain(|(_, value)| value.chances().points() >= least_points);
+        let preferred = moves[0].0;
+        moves.retain(|&(it, value)| it == preferred || value.chances().points() >= least_points);
         moves.retain(|(_, value)| {
             best.result().is_some() || value.result() != Some(GameResult::Loss)
         });

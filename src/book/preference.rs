@@ -21,7 +21,9 @@ impl Entry {
         let mut moves = self.ranked_moves();
         let best = moves[0].1;
         if best.chances().tilt() < SETTLED {
-            let equals = moves.partition_point(|&(_, value)| is_within(EQUAL, value, best));
+            // A proven draw is not given up for an estimate.
+            let is_equal = |it: Value| is_within(EQUAL, it, best) && it.result() >= best.result();
+            let equals = moves.iter().take_while(|&&(_, value)| is_equal(value)).count();
             moves[..equals].sort_by_cached_key(|&(chosen, _)| {
                 let next = self.position.play(chosen).ok().and_then(&look_up);
                 next.and_then(|next| next.ways_to_hold()).unwrap_or(usize::MAX)
@@ -47,7 +49,7 @@ fn is_within(margin: u32, value: Value, best: Value) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Rules, Wdl};
+    use crate::game::{Lead, Rules, Wdl};
 
     /// The first moves have these expected scores, and the rest none.
     fn entry(position: Position, points: &[u32]) -> Entry {
@@ -81,5 +83,19 @@ mod tests {
     fn no_real_edge_is_given_up_for_it() {
         assert_eq!(order(&[520, 500], &[TWO_WAYS, ONE_WAY]), "AB");
         assert_eq!(order(&[990, 989], &[TWO_WAYS, ONE_WAY]), "AB");
+    }
+
+    #[test]
+    fn no_proven_draw_is_given_up_for_it() {
+        let start = Position::start(Rules::Abapa);
+        let estimated = entry(start, &[500, 499]);
+        let proven = Entry::new(start, |chosen, _| match chosen.letter() {
+            'A' => Some(Value::exact(Lead(0))),
+            _ => estimated.value_of(chosen),
+        });
+        let after_b = start.successors().nth(1).unwrap().1;
+        let look_up = |position| (position == after_b).then(|| entry(position, ONE_WAY));
+        let first = |entry: Entry| entry.preferred_moves(look_up)[0].0.letter();
+        assert_eq!((first(estimated), first(proven)), ('B', 'A'));
     }
 }

@@ -60,7 +60,7 @@ impl Budget {
         }
     }
 
-    /// `seeds_to_go` must be captured before the tables take over, and moves cost next to nothing.
+    /// `seeds_to_go` is how far the board is above the tables, where moves cost next to nothing.
     fn on_clock(
         clock: Clock,
         moves_to_go: Option<u32>,

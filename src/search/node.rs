@@ -62,8 +62,8 @@ impl Worker<'_> {
             let Some(mut candidate) = picker.next(self, enough, threshold, ply.next())? else {
                 break;
             };
-            // Step 4: defer a move that another thread is in, unless it is the first and should cut
-            // off. Smooth the first move's score.
+            // Step 4: defer a move that another thread is in, but not a first move that should
+            // cut off or lies on the principal variation. Smooth the first move's score.
             let is_shared_out = tried > 0 || (!PV && node.guess < window.alpha);
             if is_shared_out
                 && abdada.is_busy(candidate.child.key, depth)

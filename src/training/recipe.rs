@@ -82,8 +82,12 @@ impl Recipe<'_> {
         fs::create_dir_all(self.folder).map_err(|error| FileError::new(self.folder, error))?;
         let settings = self.folder.join("settings");
         let _lock = Lock::beside(&settings)?;
-        self.keep_to(&settings)?;
         let last_done = (0..=Self::rounds()).rfind(|&round| self.network(round).exists());
+        if let Some(round) = last_done.filter(|_| !settings.exists()) {
+            let complaint = "no recipe in this folder made it: choose another --out".to_owned();
+            Err(FileError::new(&self.network(round), FileErrorKind::Unsuitable(complaint)))?;
+        }
+        self.keep_to(&settings)?;
         if last_done.is_none() {
             write_untrained(&self.network(0), self.shape, self.seed)?;
         }

@@ -44,6 +44,7 @@ fn the_recipe_goes_on_from_its_last_round_and_keeps_to_its_settings() {
     let home = Home::new();
     let recipe = "train recipe --out run --width 128 --scale 0.000001 --threads 2";
     let whole = home.feed(recipe, "");
+    assert_has(&whole.err, "tables to 13 seeds");
     assert_has(&whole.err, "round 1: held-out loss");
     let last = whole.success().trim().to_owned();
     let network = home.bytes(&last);
@@ -55,6 +56,8 @@ fn the_recipe_goes_on_from_its_last_round_and_keeps_to_its_settings() {
     assert!(home.bytes(&last) == network);
     home.refuses(&format!("{recipe} --seed 1"), "began with --width 128 --scale 0.000001 --seed 0");
     home.refuses("train recipe --out other --scale 0", "above 0");
+    std::fs::remove_file(home.path("run/settings")).unwrap();
+    home.refuses(recipe, "round-17.net: no recipe in this folder made it");
 }
 
 #[test]

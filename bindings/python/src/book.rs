@@ -35,7 +35,8 @@ impl Book {
         member(py, "Rules", self.inner.rules())
     }
 
-    /// The book's moves, best first, and none if it lacks the position. A legal move may be missing.
+    /// The book's moves, best first, and among equals the hardest to answer. There are none if it
+    /// lacks the position, and a legal move may be missing.
     fn moves<'py>(&self, py: Python<'py>, game: &Bound<'_, PyAny>) -> Object<'py> {
         bonduc::internals::book_moves(&self.inner, &game_from(game)?).answer(py)
     }

@@ -26,7 +26,7 @@ pub(super) struct Arguments {
     /// The folder to work in
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// A factor on each round's games and samples; 1 takes some two hours of one core, and 4 GB
+    /// A factor on each round's games and samples; 1 takes some two hours of one core, and 5 to 9 GB
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = parse_scale)]
     scale: f64,
     #[command(flatten)]
@@ -43,6 +43,10 @@ fn parse_scale(text: &str) -> anyhow::Result<f64> {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let &Arguments { ref out, scale, ref width, ref common } = arguments;
     let endgames = &common.tables()?;
+    note(format_args!(
+        "tables to {} seeds; the built-in network was trained with 32 (bonduc tb build)",
+        endgames.max_seeds()
+    ));
     let recipe = Recipe { folder: out, shape: width.width, scale, endgames, seed: common.seed };
     let control = interruption::catch_patiently()?;
     let shown = RefCell::new(None);
