@@ -90,7 +90,9 @@ fn each_game_of_a_file_is_reviewed() {
 #[test]
 fn the_main_line_of_the_book_has_no_mark() {
     let home = Home::new();
-    let review = home.json("review FbBcCbEaAaBeEc --nodes 20000");
+    let page = home.json("book show");
+    let main_line = &page["moves"][0]["line"].as_str().unwrap()[..14];
+    let review = home.json(&format!("review {main_line} --nodes 20000"));
     for row in review["moves"].as_array().unwrap() {
         assert_eq!((&row["mark"], &row["source"]), (&json!(null), &json!("book")), "{row}");
     }
