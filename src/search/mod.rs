@@ -24,7 +24,12 @@ mod units;
 mod visit;
 mod worker;
 
-use std::{panic::resume_unwind, sync::atomic::Ordering::Relaxed, thread};
+use std::{
+    panic::resume_unwind,
+    sync::{atomic::Ordering::Relaxed, mpsc},
+    thread::{self, Scope, ScopedJoinHandle},
+    time::Duration,
+};
 
 use abdada::Abdada;
 use clock::Timer;
@@ -49,6 +54,9 @@ use crate::{
     eval::Network,
     game::{Game, Move, PitSet},
 };
+
+/// The longest that the main thread waits for its helpers to start.
+const START_WAIT: Duration = Duration::from_millis(1);
 
 /// One search, ready to run.
 pub(crate) struct Search<'a> {
@@ -99,17 +107,7 @@ impl Search<'_> {
 
         let mut main = Worker::new(&shared);
         thread::scope(|scope| {
-            let mut helpers = Vec::new();
-            // The search is sound with however many threads the system and the clock allow.
-            while helpers.len() + 1 < options.threads
-                && !control.is_stopped()
-                && !shared.timer.is_out_of_time()
-            {
-                let (shared, own) = (&shared, deepening.clone());
-                let work = move || help(shared, own, max_plies);
-                let Ok(helper) = thread::Builder::new().spawn_scoped(scope, work) else { break };
-                helpers.push(helper);
-            }
+            let helpers = start_helpers(scope, options.threads - 1, &shared, &deepening, max_plies);
             let ending = deepening.run(&mut main, max_plies, |main, so_far| {
                 let carry_on = !shared.timer.is_too_late_to_deepen(so_far.root.time_scale());
                 if let Some(report) = &mut on_progress
@@ -133,6 +131,34 @@ impl Search<'_> {
         });
         describe(&mut main, &deepening)
     }
+}
+
+/// The search is sound with however many of them the system and the clock allow.
+fn start_helpers<'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    wanted: usize,
+    shared: &'scope Shared<'_>,
+    deepening: &Deepening,
+    max_plies: u32,
+) -> Vec<ScopedJoinHandle<'scope, Deepening>> {
+    if wanted == 0 {
+        return Vec::new();
+    }
+    let (starting, all_started) = mpsc::channel::<()>();
+    let start = move |_| {
+        let (starting, own) = (starting.clone(), deepening.clone());
+        let work = move || {
+            drop(starting);
+            help(shared, own, max_plies)
+        };
+        thread::Builder::new().spawn_scoped(scope, work).ok()
+    };
+    let has_time = |_: &usize| !shared.control.is_stopped() && !shared.timer.is_out_of_time();
+    let helpers = (0..wanted).take_while(has_time).map_while(start).collect();
+    // Linux may put a new thread on its parent's core, and leave both there for a whole short move.
+    // A thread that wakes from sleep gets an idle core.
+    let _ = all_started.recv_timeout(START_WAIT);
+    helpers
 }
 
 fn help(shared: &Shared<'_>, mut deepening: Deepening, max_plies: u32) -> Deepening {
