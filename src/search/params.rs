@@ -60,9 +60,9 @@ tunables! {
 
     /// A clock is shared among the moves that need time: in 16ths, so many for each seed above the
     /// tables...
-    clock_seed_moves: i32 = 10, 0..=64;
+    clock_seed_moves: i32 = 8, 0..=64;
     /// ...and these. Without an increment it must last through the endgame too, so they count double.
-    clock_moves: i32 = 8, 1..=100;
+    clock_moves: i32 = 12, 1..=100;
     /// The percentage of a move's usual time that it gets when an iteration has just changed it...
     time_scale: i32 = 170, 10..=500;
     /// ...less this for each iteration since, up to a limit...
