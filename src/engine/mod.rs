@@ -8,12 +8,14 @@ mod host;
 mod opening;
 mod options;
 mod skill;
+mod thinking;
 
 pub use bare::{add_table, light_engine};
 pub use bench::{BENCH_DEPTH, bench, bench_with};
+pub use facade::Engine;
 pub(crate) use facade::any_seed;
-pub use facade::{Analysis, Engine, Event};
 pub(crate) use host::Host;
 pub use options::OptionError;
 pub(crate) use options::{ProtocolOptions, Setting, TablePath, options};
 pub(crate) use skill::SkillLevel;
+pub use thinking::{Analysis, Event};

@@ -1,0 +1,195 @@
+//! How the engine answers a position: from the book, or by a search at its skill level.
+
+use web_time::Instant;
+
+use super::{Engine, SkillLevel, confirm::Confirmer, skill::Handicap};
+use crate::{
+    book::BookError,
+    control::Control,
+    endgame::{Root, TableError},
+    game::{Game, Move, ROW_PITS},
+    proof::Prover,
+    search::{Info, LeadEffort, Limits, Search, SearchOptions},
+};
+
+/// Something that happens during a search.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// A line has been searched more deeply. The last ones are also the search's result.
+    Line(&'a Info),
+    /// A table file can't be used, and the search goes on without it. Each is reported once.
+    BadTable(&'a TableError),
+    /// The `BookFile` is for other rules, and the search goes on without it. It is reported once.
+    BadBook(&'a BookError),
+}
+
+/// The result of a search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// The best lines, best first: as many as `MultiPV` asks for, and none if the game is over.
+    pub lines: Vec<Info>,
+}
+
+impl Analysis {
+    /// The move to play.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.line.first().copied()
+    }
+
+    /// The answer that the engine expects to it.
+    pub fn expected_reply(&self) -> Option<Move> {
+        self.lines.first()?.line.get(1).copied()
+    }
+}
+
+impl Engine {
+    /// Searches the game's last position on this thread and `Threads - 1` more, until a limit is
+    /// reached or `control` is stopped. With one thread, no time limit and no random
+    /// choice (see the `Seed` option), it is deterministic.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut on_event: impl FnMut(Event<'_>),
+    ) -> Analysis {
+        let lines = match self.book_move(game, limits, &mut on_event) {
+            Some(info) => vec![info],
+            None => self.think(game, limits, control, &mut on_event),
+        };
+        lines.iter().for_each(|info| on_event(Event::Line(info)));
+        control.wait_while(|| limits.holds_answer(control));
+        Analysis { lines }
+    }
+
+    fn book_move(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        on_event: &mut dyn FnMut(Event<'_>),
+    ) -> Option<Info> {
+        if let Some(error) = self.book.warning(game.position().rules()) {
+            on_event(Event::BadBook(&error));
+        }
+        let is_analysis =
+            limits.infinite || !limits.search_moves.is_empty() || self.options.multi_pv > 1;
+        let is_wanted = !is_analysis && self.strength.handicap().is_none();
+        is_wanted.then(|| self.book.choose(game, &mut self.random).map(Info::from))?
+    }
+
+    fn think(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        on_event: &mut dyn FnMut(Event<'_>),
+    ) -> Vec<Info> {
+        let rules = game.position().rules();
+        let tables = self.open_tables(rules, |error| on_event(Event::BadTable(error)));
+        if limits.is_repeatable() {
+            self.wait_for_tables(game, control);
+        } else {
+            tables.check_in_background();
+        }
+        let lines = self.think_at_skill_level(game, limits, control, on_event);
+        tables.new_damage().for_each(|error| on_event(Event::BadTable(error)));
+        lines
+    }
+
+    fn think_at_skill_level(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        on_event: &mut dyn FnMut(Event<'_>),
+    ) -> Vec<Info> {
+        let options = self.options;
+        let Some(handicap) = self.strength.handicap() else {
+            let on_line = &mut |info: &Info| on_event(Event::Line(info));
+            let options = SearchOptions { lead_effort: LeadEffort::Play, ..options };
+            // In a timed game, a proof would only take time from the move.
+            return match limits.is_repeatable() || limits.infinite {
+                true => self.run_and_prove(game, limits, options, control, on_line),
+                false => self.run(game, limits, options, control, Some(on_line)),
+            };
+        };
+        let mut lines = self.glance(handicap, game, limits, control);
+        handicap.choose(&mut lines, &mut self.random);
+        lines.truncate(options.multi_pv);
+        lines
+    }
+
+    /// How often a weakened `level` plays `wanted`, with nothing remembered from earlier searches.
+    pub(crate) fn chance_to_play(
+        &mut self,
+        level: SkillLevel,
+        game: &Game,
+        wanted: Move,
+        control: &Control,
+    ) -> f64 {
+        let handicap = level.handicap().expect("the level is a weakened one");
+        self.new_game();
+        let lines = self.glance(handicap, game, &Limits::default(), control);
+        let place = lines.iter().position(|info| info.line[0] == wanted);
+        place.map_or(0.0, |place| handicap.chances(&lines)[place])
+    }
+
+    /// Every move, as a weakened level sees it.
+    fn glance(
+        &mut self,
+        handicap: Handicap,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+    ) -> Vec<Info> {
+        let options = SearchOptions { multi_pv: ROW_PITS, ..self.options };
+        self.run(game, &handicap.limit(limits), options, control, None)
+    }
+
+    /// [`run`](Self::run), with the prover at work on the results that the search believes.
+    pub(crate) fn run_and_prove(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        options: SearchOptions,
+        control: &Control,
+        on_line: &mut dyn FnMut(&Info),
+    ) -> Vec<Info> {
+        let tables = self.open_tables(game.position().rules(), |_| {}).for_search();
+        let (root, network) = (Root::of(game), self.network());
+        let mut confirmer = Confirmer {
+            prover: Prover::new(&root, &tables, &network, Confirmer::RESOURCES),
+            limits,
+            control,
+            started: Instant::now(),
+            speaks_for_position: options.lead_effort == LeadEffort::Play,
+        };
+        let on_line = &mut |line: &Info| on_line(&confirmer.on_the_way(line));
+        let mut lines = self.run(game, limits, options, control, Some(on_line));
+        lines.iter_mut().for_each(|line| confirmer.confirm(line));
+        lines
+    }
+
+    /// A search at full strength. `on_line` hears of earlier iterations.
+    pub(crate) fn run(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        options: SearchOptions,
+        control: &Control,
+        on_line: Option<&mut dyn FnMut(&Info)>,
+    ) -> Vec<Info> {
+        let tables = self.open_tables(game.position().rules(), |_| {});
+        let endgames = &tables.for_search();
+        let (options, network) = (&options, &*self.network());
+        let search = Search { game, limits, options, control, network, endgames };
+        let lines = search.run(&mut self.tt, on_line);
+        // A file that was written to meanwhile may have given wrong values, which must not be kept.
+        if endgames.notice_changes() {
+            self.tt.clear();
+        }
+        lines
+    }
+}
