@@ -144,6 +144,7 @@ fn start_helpers<'scope>(
     if wanted == 0 {
         return Vec::new();
     }
+    // The wait below ends when the last sender is dropped: each helper's, and the one in `start`.
     let (starting, all_started) = mpsc::channel::<()>();
     let start = move |_| {
         let (starting, own) = (starting.clone(), deepening.clone());

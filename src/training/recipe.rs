@@ -83,11 +83,7 @@ impl Recipe<'_> {
         let settings = self.folder.join("settings");
         let _lock = Lock::beside(&settings)?;
         let last_done = (0..=Self::rounds()).rfind(|&round| self.network(round).exists());
-        if let Some(round) = last_done.filter(|_| !settings.exists()) {
-            let complaint = "no recipe in this folder made it: choose another --out".to_owned();
-            Err(FileError::new(&self.network(round), FileErrorKind::Unsuitable(complaint)))?;
-        }
-        self.keep_to(&settings)?;
+        self.keep_to(&settings, last_done)?;
         if last_done.is_none() {
             write_untrained(&self.network(0), self.shape, self.seed)?;
         }
@@ -132,8 +128,9 @@ impl Recipe<'_> {
         self.folder.join(format!("round-{round}"))
     }
 
-    /// Notes the settings in a new folder, and refuses one that was begun with others.
-    fn keep_to(&self, path: &Path) -> Result<(), FileError> {
+    /// Notes the settings in a new folder, and refuses one that was begun with others, or that has
+    /// the network of round `last_done` from elsewhere.
+    fn keep_to(&self, path: &Path, last_done: Option<usize>) -> Result<(), FileError> {
         let settings = format!(
             "--width {} --scale {} --seed {} and tables to {} seeds",
             self.shape.width(),
@@ -142,6 +139,13 @@ impl Recipe<'_> {
             self.endgames.max_seeds()
         );
         if !path.exists() {
+            if let Some(round) = last_done {
+                let complaint = "no recipe in this folder made it: choose another --out".to_owned();
+                return Err(FileError::new(
+                    &self.network(round),
+                    FileErrorKind::Unsuitable(complaint),
+                ));
+            }
             return write_stored(path, SETTINGS, |file| file.write_all(settings.as_bytes()));
         }
         let file = Stored::new(map(path)?, SETTINGS)?;
