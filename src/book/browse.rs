@@ -71,8 +71,8 @@ impl Book {
         moves.map(|(chosen, value)| self.valued_move(game, chosen, value)).collect()
     }
 
-    /// The preferred move, or one that gives up at most `variety` thousandths of a point and never
-    /// a proven win. Its value is proven only as far as the position's is.
+    /// The preferred move, or one that gives up at most `variety` thousandths of a point, in value
+    /// and in outlook, and never a proven win. Its value is proven only as far as the position's is.
     pub(crate) fn choose(
         &self,
         game: &Game,
@@ -82,8 +82,12 @@ impl Book {
         let entry = self.entry_for(game)?;
         let (best, mut moves) = (entry.value(), self.preferred(&entry));
         let least_points = best.chances().points().saturating_sub(variety);
-        let preferred = moves[0].0;
-        moves.retain(|&(it, value)| it == preferred || value.chances().points() >= least_points);
+        let promise = |valued| entry.promise(valued, |next| self.entry(next));
+        let (preferred, least_promise) = (moves[0].0, promise(moves[0]).saturating_sub(variety));
+        moves.retain(|&valued @ (it, value)| {
+            it == preferred
+                || value.chances().points() >= least_points && promise(valued) >= least_promise
+        });
         moves.retain(|(_, value)| {
             best.result().is_some() || value.result() != Some(GameResult::Loss)
         });

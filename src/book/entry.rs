@@ -2,11 +2,16 @@
 
 use std::cmp::Reverse;
 
-use super::packed::{Packed, UNKNOWN, pack, unpack};
+use super::{
+    Outlook,
+    packed::{Packed, UNKNOWN, pack, unpack},
+};
 use crate::game::{Move, Position, ROW_PITS, Rules, Side, Value};
 
 const KEY_BYTES: usize = 8;
-pub(super) const RECORD_BYTES: usize = KEY_BYTES + 3 * ROW_PITS;
+/// Up to format 2, a record ended here, with no outlook.
+pub(super) const VALUES_END: usize = KEY_BYTES + 3 * ROW_PITS;
+pub(super) const RECORD_BYTES: usize = VALUES_END + 2;
 pub(super) type Record = [u8; RECORD_BYTES];
 
 /// A position with a value for at least one move. A leaf has only that of its best.
@@ -15,6 +20,7 @@ pub(crate) struct Entry {
     pub position: Position,
     /// By pit. Those of illegal moves mean nothing.
     values: [Packed; ROW_PITS],
+    pub outlook: Option<Outlook>,
 }
 
 impl Entry {
@@ -24,7 +30,17 @@ impl Entry {
         for (chosen, next) in position.successors() {
             values[chosen.pit().index()] = value(chosen, next).map_or(UNKNOWN, pack);
         }
-        Self { position, values }
+        Self { position, values, outlook: None }
+    }
+
+    /// The same position and outlook, with values as for [`new`](Self::new).
+    pub fn revalued(self, value: impl FnMut(Move, Position) -> Option<Value>) -> Self {
+        Self { outlook: self.outlook, ..Self::new(self.position, value) }
+    }
+
+    /// The same position and values.
+    pub const fn with_outlook(self, outlook: Option<Outlook>) -> Self {
+        Self { outlook, ..self }
     }
 
     pub fn value_of(&self, chosen: Move) -> Option<Value> {
@@ -40,7 +56,7 @@ impl Entry {
         if !self.position.legal_moves().any(|chosen| self.is_proven(chosen)) {
             return self;
         }
-        Self::new(self.position, |chosen, _| {
+        self.revalued(|chosen, _| {
             let value = self.value_of(chosen)?;
             Some(if self.is_proven(chosen) && is_in_doubt(chosen) {
                 value.unproven()
@@ -52,6 +68,10 @@ impl Entry {
 
     fn valued_moves(&self) -> impl Iterator<Item = (Move, Value)> {
         self.position.legal_moves().filter_map(|chosen| Some((chosen, self.value_of(chosen)?)))
+    }
+
+    pub fn unvalued_moves(&self) -> impl Iterator<Item = Move> {
+        self.position.legal_moves().filter(|&chosen| self.value_of(chosen).is_none())
     }
 
     /// The moves that have a value, best first.
@@ -71,21 +91,23 @@ impl Entry {
     pub(super) fn encode(&self) -> Record {
         let mut record = [0; RECORD_BYTES];
         record[..KEY_BYTES].copy_from_slice(&key(self.position).to_le_bytes());
-        record[KEY_BYTES..].copy_from_slice(self.values.as_flattened());
+        record[KEY_BYTES..VALUES_END].copy_from_slice(self.values.as_flattened());
+        record[VALUES_END..].copy_from_slice(&Outlook::encode(self.outlook));
         record
     }
 
     /// `None` unless the record is of a position where the game goes on, with a move to play.
-    pub(super) fn decode(record: &Record, rules: Rules) -> Option<Self> {
+    pub(super) fn decode(record: &[u8], rules: Rules) -> Option<Self> {
         let position = position_of(key_in(record), rules)?;
         let (board, values) = (position.board(), record[KEY_BYTES..].as_chunks().0);
         let values = std::array::from_fn(|pit| values[pit]);
-        let entry = Self { position, values };
+        let outlook = record[VALUES_END..].try_into().ok().and_then(Outlook::decode);
+        let entry = Self { position, values, outlook };
         (!board.is_decided() && entry.valued_moves().next().is_some()).then_some(entry)
     }
 }
 
-pub(super) fn key_in(record: &Record) -> u64 {
+pub(super) fn key_in(record: &[u8]) -> u64 {
     u64::from_le_bytes(std::array::from_fn(|i| record[i]))
 }
 
@@ -118,7 +140,10 @@ mod tests {
         let position = "0-0-0-0-0-30-1-0-0-0-0-1-7-9-N".parse().unwrap();
         let values = [Value::exact(Lead(2)), Value::likely(Lead(-2))];
         let entry = Entry::new(position, |chosen, _| Some(values[chosen.pit().index() / 5]));
+        let seen = entry.with_outlook(Some(Outlook::at_first_sight(1000).followed_by(0)));
         assert_eq!(Entry::decode(&entry.encode(), Rules::Abapa), Some(entry));
+        assert_eq!(Entry::decode(&seen.encode(), Rules::Abapa), Some(seen));
+        assert_eq!(Entry::decode(&seen.encode()[..VALUES_END], Rules::Abapa), Some(entry));
         assert_eq!(Entry::decode(&[0; RECORD_BYTES], Rules::Abapa), None);
     }
 }

@@ -1,10 +1,13 @@
 //! A book file: its rules, the nodes spent on each leaf, and its records in order of key.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    slice::ChunksExact,
+};
 
 use super::{
     Entry,
-    entry::{RECORD_BYTES, Record, key, key_in},
+    entry::{RECORD_BYTES, Record, VALUES_END, key, key_in},
 };
 use crate::{
     format::{FileError, FileErrorKind, Format, NamedBytes, Stored},
@@ -35,7 +38,7 @@ pub struct Book {
 }
 
 impl Book {
-    pub(crate) const FORMAT: Format = Format { kind: *b"BOOK", version: 2, name: "book" };
+    pub(crate) const FORMAT: Format = Format { kind: *b"BOOK", version: 3, name: "book" };
 
     /// The book that is part of the program. It is for Abapa.
     pub fn built_in() -> Self {
@@ -62,7 +65,7 @@ impl Book {
     fn new(file: Stored) -> Result<Self, BookError> {
         let damaged = |what| file.error(FileErrorKind::Damaged(what));
         let bytes = file.body().len().checked_sub(PREAMBLE_BYTES);
-        if !bytes.is_some_and(|bytes| bytes.is_multiple_of(RECORD_BYTES)) {
+        if !bytes.is_some_and(|bytes| bytes.is_multiple_of(record_bytes(&file))) {
             return Err(damaged("it ends inside a record"));
         }
         let [rules, leaf_nodes] = [0, 1].map(|i| u64::from_le_bytes(file.body().as_chunks().0[i]));
@@ -78,7 +81,7 @@ impl Book {
         file: &mut dyn Write,
     ) -> io::Result<()> {
         let mut records: Vec<Record> = entries.map(|entry| entry.encode()).collect();
-        records.sort_unstable_by_key(key_in);
+        records.sort_unstable_by_key(|record| key_in(record));
         file.write_all(&u64::from(rules.code()).to_le_bytes())?;
         file.write_all(&leaf_nodes.to_le_bytes())?;
         file.write_all(records.as_flattened())
@@ -106,21 +109,35 @@ impl Book {
     }
 
     pub(crate) fn entry(&self, position: Position) -> Option<Entry> {
-        let place = self.records().binary_search_by_key(&key(position), key_in).ok()?;
-        self.entry_in(&self.records()[place]).filter(|entry| entry.position == position)
+        let (body, key) = (&self.file.body()[PREAMBLE_BYTES..], key(position));
+        let record = match record_bytes(&self.file) {
+            RECORD_BYTES => find::<RECORD_BYTES>(body, key),
+            _ => find::<VALUES_END>(body, key),
+        };
+        self.entry_in(record?).filter(|entry| entry.position == position)
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.records().iter().filter_map(|record| self.entry_in(record))
+        self.records().filter_map(|record| self.entry_in(record))
     }
 
     /// The marks of format 1 came of the playing search, and so are only beliefs.
-    fn entry_in(&self, record: &Record) -> Option<Entry> {
+    fn entry_in(&self, record: &[u8]) -> Option<Entry> {
         let entry = Entry::decode(record, self.rules)?;
         Some(if self.file.version() == 1 { entry.doubting(|_| true) } else { entry })
     }
 
-    fn records(&self) -> &[Record] {
-        self.file.body()[PREAMBLE_BYTES..].as_chunks().0
+    fn records(&self) -> ChunksExact<'_, u8> {
+        self.file.body()[PREAMBLE_BYTES..].chunks_exact(record_bytes(&self.file))
     }
+}
+
+fn record_bytes(file: &Stored) -> usize {
+    if file.version() < 3 { VALUES_END } else { RECORD_BYTES }
+}
+
+fn find<const BYTES: usize>(records: &[u8], key: u64) -> Option<&[u8]> {
+    let records = records.as_chunks::<BYTES>().0;
+    let place = records.binary_search_by_key(&key, |record| key_in(record)).ok()?;
+    Some(&records[place])
 }

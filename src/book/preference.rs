@@ -1,7 +1,9 @@
 //! Which of its moves a book prefers. Between perfect players a level game is drawn whatever they
 //! choose, so among equal moves the best is the one that is hardest to answer.
 
-use super::Entry;
+use std::cmp::Reverse;
+
+use super::{Entry, Outlook};
 use crate::game::{Move, Position, Value};
 
 /// In thousandths of a point: a move within this of the best is its equal...
@@ -13,7 +15,8 @@ const SETTLED: u32 = 400;
 
 impl Entry {
     /// The moves that have a value, best first. Of the equal ones, those that leave the opponent
-    /// the fewest ways to hold come first. `look_up` gives the book's other entries.
+    /// the fewest ways to hold come first, and then those with the best outlook. `look_up` gives the
+    /// book's other entries.
     pub fn preferred_moves(
         &self,
         look_up: impl Fn(Position) -> Option<Self>,
@@ -26,10 +29,21 @@ impl Entry {
             let equals = moves.iter().take_while(|&&(_, value)| is_equal(value)).count();
             moves[..equals].sort_by_cached_key(|&(chosen, _)| {
                 let next = self.position.play(chosen).ok().and_then(&look_up);
-                next.and_then(|next| next.ways_to_hold()).unwrap_or(usize::MAX)
+                let ways = next.and_then(|next| next.ways_to_hold()).unwrap_or(usize::MAX);
+                (ways, Reverse(next.and_then(|next| next.outlook).map(Outlook::for_last_mover)))
             });
         }
         moves
+    }
+
+    /// The expected score that `chosen` promises in practice: its outlook, or else its `value`.
+    pub fn promise(
+        &self,
+        (chosen, value): (Move, Value),
+        look_up: impl Fn(Position) -> Option<Self>,
+    ) -> u32 {
+        let outlook = self.position.play(chosen).ok().and_then(look_up).and_then(|it| it.outlook);
+        outlook.map_or(value.chances().points(), Outlook::for_last_mover)
     }
 
     /// Until it is searched, a move may hold. `None` if there is no way to go wrong.
@@ -77,6 +91,18 @@ mod tests {
     #[test]
     fn among_equal_moves_the_fewest_ways_to_hold_come_first() {
         assert_eq!(order(&[502, 501, 500], &[TWO_WAYS, &[500], ONE_WAY]), "CAB");
+    }
+
+    #[test]
+    fn among_those_the_best_outlook_comes_first() {
+        let start = Position::start(Rules::Abapa);
+        let replies = [(ONE_WAY, 600), (ONE_WAY, 400), (TWO_WAYS, 100)];
+        let look_up = |position| {
+            let (points, sight) = replies[start.successors().position(|it| it.1 == position)?];
+            Some(entry(position, points).with_outlook(Some(Outlook::at_first_sight(sight))))
+        };
+        let moves = entry(start, &[500; 3]).preferred_moves(look_up);
+        assert_eq!(moves.iter().map(|it| it.0.letter()).collect::<String>(), "BAC");
     }
 
     #[test]

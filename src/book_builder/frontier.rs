@@ -2,8 +2,8 @@
 //!
 //! A line costs its length, plus a penalty for each move that is worse than the best. The book is
 //! grown for each side in turn: that side's mistakes are dear, since we would not make them, and
-//! its opponent's are cheap, since we must be ready for them. Plies cost more as the game tilts, so
-//! the book goes deep where it stays level, and only far enough past a mistake to punish it.
+//! its opponent's are cheap, since we must be ready for them. In the opening a search often sees an
+//! edge that is not there, so a line stays cheap until it looks all but decided.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -12,12 +12,12 @@ use rustc_hash::FxHashSet;
 use super::graph::Graph;
 use crate::game::{Game, Position, Side, Value};
 
-/// In a level position. Each thousandth of a point that it is from level adds one.
+/// In a level position. It rises sixfold as the game is decided.
 const PLY_COST: u32 = 100;
 /// For each thousandth of a point that a move gives up.
 const POINT_COST: u32 = 3;
 /// For each hundredth of a seed. It tells moves apart once the result is hardly in doubt.
-const LEAD_COST: u32 = 2;
+const LEAD_COST: u32 = 1;
 const OWN_MISTAKE_FACTOR: u32 = 4;
 /// We play one move in a position, so the others count as so many plies, however good they are.
 const OWN_ALTERNATIVE_PLIES: u32 = 3;
@@ -28,6 +28,7 @@ const FULL_PLIES: usize = 2;
 struct Line {
     end: Position,
     plies: usize,
+    cost: u32,
     /// The side that the book is grown for.
     ours: Side,
 }
@@ -36,13 +37,14 @@ impl Graph {
     /// The cheapest positions below the end of `root` that are not in the book yet, and not proven.
     pub(super) fn frontier(&self, root: &Game, count: usize) -> Vec<Position> {
         let (end, plies) = (root.position(), root.moves().len());
-        let mut lines = Vec::from([Side::South, Side::North].map(|ours| Line { end, plies, ours }));
+        let mut lines =
+            Vec::from([Side::South, Side::North].map(|ours| Line { end, plies, cost: 0, ours }));
         let mut queue: BinaryHeap<_> = (0..lines.len()).map(|line| Reverse((0, line))).collect();
         let (mut seen, mut leaves) = (FxHashSet::default(), Vec::new());
         while leaves.len() < count
-            && let Some(Reverse((cost, line))) = queue.pop()
+            && let Some(Reverse((_, line))) = queue.pop()
         {
-            let Line { end, plies, ours } = lines[line];
+            let Line { end, plies, cost, ours } = lines[line];
             if !seen.insert((end, ours)) {
                 continue;
             }
@@ -52,29 +54,42 @@ impl Graph {
             };
             let best = entry.value();
             let preferred = entry.preferred_moves(|next| self.entry(next))[0].0;
-            let (factor, alternative_plies) = match plies {
-                ..FULL_PLIES => (0, 1),
-                _ if end.mover() == ours => (OWN_MISTAKE_FACTOR, OWN_ALTERNATIVE_PLIES),
-                _ => (1, 1),
-            };
-            let ply_cost = if plies < FULL_PLIES { 1 } else { PLY_COST + best.chances().tilt() };
-            for (chosen, end) in end.successors() {
-                // Until it is searched, a move may be as good as the best.
-                let value = entry.value_of(chosen).unwrap_or(best);
-                if best.result().is_none() && value.result().is_none() {
-                    let length = if chosen == preferred { 1 } else { alternative_plies };
-                    let cost = cost + length * ply_cost + factor * penalty(best, value);
-                    queue.push(Reverse((cost, lines.len())));
-                    lines.push(Line { end, plies: plies + 1, ours });
+            let ply_cost = PLY_COST + sure_edge(best).unsigned_abs();
+            for (chosen, value) in entry.ranked_moves() {
+                if best.result().is_some() || value.result().is_some() {
+                    continue;
                 }
+                let Ok(next) = end.play(chosen) else { continue };
+                let cost = cost
+                    + match (end.mover() == ours, chosen == preferred) {
+                        (_, true) => ply_cost,
+                        (true, _) => OWN_ALTERNATIVE_PLIES * ply_cost + own_penalty(best, value),
+                        (false, _) => ply_cost + opponents_penalty(best, value),
+                    };
+                queue.push(Reverse((if plies < FULL_PLIES { 0 } else { cost }, lines.len())));
+                lines.push(Line { end: next, plies: plies + 1, cost, ours });
             }
         }
         leaves
     }
 }
 
-fn penalty(best: Value, value: Value) -> u32 {
+/// The mover's edge over level, in thousandths of a point, as far as it can be trusted. The cube
+/// leaves little of a slight edge and all of a won game: 60% comes to 4, 75% to 62 and 100% to 500.
+fn sure_edge(value: Value) -> i32 {
+    (value.chances().points().cast_signed() - 500).pow(3) / 500_i32.pow(2)
+}
+
+fn own_penalty(best: Value, value: Value) -> u32 {
+    let points = best.chances().points().saturating_sub(value.chances().points());
+    OWN_MISTAKE_FACTOR * penalty(points, best, value)
+}
+
+fn opponents_penalty(best: Value, value: Value) -> u32 {
+    penalty(sure_edge(best).abs_diff(sure_edge(value)), best, value)
+}
+
+fn penalty(points_lost: u32, best: Value, value: Value) -> u32 {
     let seeds_lost = (best.hundredths() - value.hundredths()).max(0).cast_unsigned();
-    POINT_COST * best.chances().points().saturating_sub(value.chances().points())
-        + LEAD_COST * seeds_lost
+    POINT_COST * points_lost + LEAD_COST * seeds_lost
 }

@@ -12,7 +12,7 @@ use crate::{
     system::write_stored,
 };
 
-/// Values settle in two or three passes, unless they go round a cycle.
+/// Values and outlooks settle in a few passes, unless they go round a cycle.
 const MAX_PASSES: usize = 32;
 
 pub(super) struct Graph {
@@ -35,16 +35,33 @@ impl Graph {
         self.entries.get(&position).map(|entry| *entry)
     }
 
+    pub fn entries_that(&self, are_wanted: impl Fn(&Entry) -> bool) -> Vec<Entry> {
+        self.entries.iter().map(|entry| *entry).filter(are_wanted).collect()
+    }
+
+    /// The entries that the book has grown past with some of their moves not yet searched. A value
+    /// from below must not stand for the position alone: its move may have turned out a mistake.
+    pub fn unfinished(&self) -> Vec<Entry> {
+        let is_open = |entry: &Entry| {
+            entry.unvalued_moves().next().is_some() && entry.value().result().is_none()
+        };
+        let is_passed = |entry: &Entry| {
+            entry.position.successors().any(|(_, next)| self.entries.contains_key(&next))
+        };
+        self.entries_that(is_open).into_iter().filter(is_passed).collect()
+    }
+
     /// Adds a book. Of a position that is here already, it takes only the proofs.
     pub fn absorb(&mut self, book: &Book) -> Result<(), BookError> {
         book.check_rules(self.rules)?;
         for theirs in book.entries() {
             let ours = self.entry(theirs.position).unwrap_or(theirs);
-            let merged = Entry::new(ours.position, |chosen, _| {
+            let merged = ours.revalued(|chosen, _| {
                 let is_new_proof = theirs.is_proven(chosen) && !ours.is_proven(chosen);
                 if is_new_proof { theirs.value_of(chosen) } else { ours.value_of(chosen) }
             });
-            self.entries.insert(merged.position, merged);
+            self.entries
+                .insert(merged.position, merged.with_outlook(ours.outlook.or(theirs.outlook)));
         }
         self.leaf_nodes = self.leaf_nodes.min(book.leaf_nodes());
         self.back_up();
@@ -62,10 +79,10 @@ impl Graph {
         }
     }
 
-    /// Returns whether a value changed. A proof is never given up for an estimate.
+    /// Returns whether a value or the outlook changed. A proof is never given up for an estimate.
     fn refresh(&self, position: Position) -> bool {
         let Some(old) = self.entry(position) else { return false };
-        let new = Entry::new(position, |chosen, next| {
+        let new = old.revalued(|chosen, next| {
             let ended = || Some(Value::of_outcome(Game::new(next).outcome()?, chosen.side()));
             let below = self.entry(next).map(|next| -next.value()).or_else(ended);
             // The next position's proof knows nothing of this one, which may recur in it.
@@ -83,6 +100,9 @@ impl Graph {
                 .filter(|below| below.result().is_some() || !old.is_proven(chosen))
                 .or(old.value_of(chosen))
         });
+        let look_up = |next| self.entry(next);
+        let promise = || new.promise(new.preferred_moves(look_up)[0], look_up);
+        let new = new.with_outlook(old.outlook.map(|outlook| outlook.followed_by(promise())));
         self.entries.insert(position, new) != Some(new)
     }
 

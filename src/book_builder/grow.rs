@@ -1,22 +1,22 @@
-//! Grows a book in rounds: choose new leaves, search them on all threads, back the values up.
+//! Grows a book in rounds: add leaves, search the other moves of their parents, back the values up.
 
 use std::{
     path::Path,
-    sync::Mutex,
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 
 use rayon::prelude::*;
 
-use super::{error::GrowthError, graph::Graph, prove::with_proofs};
+use super::{appraise::Appraiser, error::GrowthError, graph::Graph};
 use crate::{
     book::{Book, BookError, Entry},
     control::Control,
     endgame::Tables,
-    eval::Network,
-    game::{Game, GameResult, Position, ROW_PITS, Value},
-    proof::is_belief,
-    search::{Info, Limits, Search, SearchOptions, TranspositionTable},
+    game::{Game, Position},
     system::{Lock, transposition_table},
 };
 
@@ -24,6 +24,8 @@ use crate::{
 const ROUND_SHARE: usize = 16;
 const MIN_ROUND: usize = 8;
 const MAX_ROUND: usize = 512;
+/// For the progress bar: a search takes as long as so many first sights, and a leaf needs about two.
+const SEARCH_WORK: usize = 32;
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
 /// A book's file, held against other processes while it grows.
@@ -35,6 +37,7 @@ pub(crate) struct Grower<'a> {
     nodes: u64,
     /// The fewest nodes that a leaf had before, unless the book is new.
     pub earlier_nodes: Option<u64>,
+    last_save: Mutex<Instant>,
     _lock: Lock,
 }
 
@@ -46,7 +49,8 @@ impl<'a> Grower<'a> {
         book.iter().try_for_each(|book| graph.absorb(book))?;
         graph.leaf_nodes = graph.leaf_nodes.min(nodes);
         let earlier_nodes = book.map(|book| book.leaf_nodes());
-        Ok(Self { path, graph, endgames, nodes, earlier_nodes, _lock })
+        let last_save = Mutex::new(Instant::now());
+        Ok(Self { path, graph, endgames, nodes, earlier_nodes, last_save, _lock })
     }
 
     pub fn positions(&self) -> usize {
@@ -56,26 +60,40 @@ impl<'a> Grower<'a> {
     /// Adds positions on or below `line`, on rayon's current pool, until the book has `wanted` or
     /// those lines are all proven. The result doesn't depend on the number of threads.
     pub fn grow(&self, line: &Game, wanted: usize, control: &Control) -> Result<(), GrowthError> {
-        let (had, last_save) = (self.positions(), Mutex::new(Instant::now()));
-        let after_leaf = || {
-            control.report((self.positions() - had) as f64 / (wanted - had) as f64);
-            if let Ok(mut last_save) = last_save.try_lock()
-                && last_save.elapsed() >= SAVE_INTERVAL
-            {
-                self.graph.write(self.path)?;
-                *last_save = Instant::now();
-            }
-            Ok(())
-        };
+        let had = self.positions();
+        if had >= wanted {
+            return Ok(());
+        }
+        // A book of an earlier format, or one that was merged or cut short, has work left to do.
+        let unseen = self.graph.entries_that(|entry| entry.outlook.is_none());
+        let backlog = self.graph.unfinished().len();
+        let work = unseen.len() + SEARCH_WORK * (backlog + 2 * (wanted - had));
+        let done = AtomicUsize::new(0);
+        let count = |step| control.report(done.fetch_add(step, Relaxed) as f64 / work as f64);
+
+        self.appraise(&unseen, control, |appraiser, &entry| {
+            count(1);
+            appraiser.with_first_sight(entry)
+        })?;
+        self.appraise(&self.graph.unfinished(), control, |appraiser, &entry| {
+            count(SEARCH_WORK);
+            appraiser.completed(entry)
+        })?;
+        self.graph.back_up();
         while self.positions() < wanted && !control.is_stopped() {
             let leaves = self.next_leaves(line, wanted - self.positions());
             if leaves.is_empty() {
                 break;
             }
-            self.add_leaves(&leaves, control, after_leaf)?;
+            self.appraise(&leaves, control, |appraiser, &position| {
+                count(2 * SEARCH_WORK);
+                appraiser.leaf(position)
+            })?;
+            let unfinished = self.graph.unfinished();
+            self.appraise(&unfinished, control, |appraiser, &entry| appraiser.completed(entry))?;
             self.graph.back_up();
         }
-        if self.positions() > had {
+        if self.positions() > had || unseen.len() + backlog > 0 {
             self.graph.write(self.path)?;
         }
         Ok(control.check()?)
@@ -89,57 +107,42 @@ impl<'a> Grower<'a> {
         if missing.is_empty() { self.graph.frontier(line, size.min(most)) } else { missing }
     }
 
-    fn add_leaves(
+    /// Puts the entry that `search` makes of each job into the book.
+    fn appraise<Job: Sync>(
         &self,
-        leaves: &[Position],
+        jobs: &[Job],
         control: &Control,
-        after_leaf: impl Fn() -> Result<(), GrowthError> + Sync,
+        search: impl Fn(&mut Appraiser<'_>, &Job) -> Entry + Sync,
     ) -> Result<(), GrowthError> {
-        let megabytes = (self.nodes >> 15).clamp(1, 256) as usize;
-        let leaves = leaves.par_iter().with_max_len(1).filter(|_| !control.is_stopped());
-        leaves.try_for_each_init(
+        let (nodes, endgames) = (self.nodes, self.endgames);
+        let built_in_endgames = &Tables::built_in(endgames.rules());
+        let megabytes = (nodes >> 15).clamp(1, 256) as usize;
+        let jobs = jobs.par_iter().with_max_len(1).filter(|_| !control.is_stopped());
+        jobs.try_for_each_init(
             || transposition_table(megabytes),
-            |tt, &position| {
-                let leaf = self.leaf(position, tt.as_mut().map_err(|error| *error)?, control);
-                // No leaf is searched twice, so none may be left with what fewer tables gave.
-                self.endgames.ensure_sound()?;
+            |tt, job| {
+                let tt = tt.as_mut().map_err(|error| *error)?;
+                tt.clear();
+                let mut appraiser = Appraiser { nodes, endgames, built_in_endgames, control, tt };
+                let entry = search(&mut appraiser, job);
+                // No move is searched twice, so none may be left with what fewer tables gave.
+                endgames.ensure_sound()?;
                 // A search that was cut short would pass for one of all the nodes.
                 if !control.is_stopped() {
-                    self.graph.entries.insert(position, leaf);
+                    self.graph.entries.insert(entry.position, entry);
                 }
-                after_leaf()
+                Ok(self.save_if_due()?)
             },
         )
     }
 
-    fn leaf(&self, position: Position, tt: &mut TranspositionTable, control: &Control) -> Entry {
-        tt.clear();
-        let mut search = |multi_pv| {
-            let search = Search {
-                game: &Game::new(position),
-                limits: &Limits::nodes(self.nodes),
-                options: &SearchOptions { multi_pv, ..SearchOptions::DEFAULT },
-                control,
-                network: &Network::built_in(),
-                endgames: self.endgames,
-            };
-            search.run(tt, None)
-        };
-        let mut lines = search(1);
-        // To keep the proof of a draw or a loss, the book needs a value for every move.
-        let is_no_win = |best: Value| {
-            (is_belief(best) || best.result().is_some())
-                && best.chances().likeliest() < GameResult::Win
-        };
-        if lines.iter().map(Info::value).any(is_no_win) {
-            lines = search(ROW_PITS);
+    fn save_if_due(&self) -> Result<(), BookError> {
+        if let Ok(mut last_save) = self.last_save.try_lock()
+            && last_save.elapsed() >= SAVE_INTERVAL
+        {
+            self.graph.write(self.path)?;
+            *last_save = Instant::now();
         }
-        let value = |chosen| lines.iter().find(|info| info.line[0] == chosen).map(Info::value);
-        with_proofs(
-            Entry::new(position, |chosen, _| value(chosen)),
-            self.endgames,
-            self.nodes / 4,
-            control,
-        )
+        Ok(())
     }
 }

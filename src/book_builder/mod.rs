@@ -1,5 +1,6 @@
 //! Grows, joins and proves opening books. books/README.md gives the method.
 
+mod appraise;
 mod error;
 mod frontier;
 mod graph;

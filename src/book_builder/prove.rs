@@ -33,9 +33,7 @@ pub(crate) fn prove(
     let (before, done) = (proven_moves(&graph), AtomicUsize::new(0));
     // The fewest seeds go first, since their proofs may spare those of the positions above.
     for seeds in 0..=ALL_SEEDS {
-        let entries = graph.entries.iter().map(|entry| *entry);
-        let layer: Vec<_> =
-            entries.filter(|entry| entry.position.board().seeds() == seeds).collect();
+        let layer = graph.entries_that(|entry| entry.position.board().seeds() == seeds);
         if layer.is_empty() {
             continue;
         }
@@ -58,7 +56,7 @@ pub(super) fn with_proofs(entry: Entry, tables: &Tables, nodes: u64, control: &C
     }
     let (root, network) = (Root::of(&Game::new(entry.position)), Network::built_in());
     let mut prover = Prover::new(&root, tables, &network, RESOURCES);
-    Entry::new(entry.position, |chosen, _| {
+    entry.revalued(|chosen, _| {
         let (pit, value) = (chosen.pit(), entry.value_of(chosen)?);
         if is_belief(value) {
             prover.try_for_result(Subject::Move(pit), nodes, || control.is_stopped());

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bonduc::{Book, Control, Engine, Game, Limits, Position, ReadOptions, Rules, Side, read_games};
 use serde_json::Value;
 
-use crate::home::{Home, assert_has};
+use crate::home::{Home, assert_has, reseal};
 
 const GROW: &str = "book grow --nodes 300";
 
@@ -49,8 +49,32 @@ fn a_leaf_has_one_move_until_the_book_grows_past_it() {
     let answer = home.feed("--option BookFile=book", "go depth 9").success();
     assert_has(&answer, " nodes 0 ");
     assert_has(&answer, &format!("bestmove {}", moves()[0]["move"].as_str().unwrap()));
-    home.run(&format!("{GROW} --book book --positions 7"));
+    home.run(&format!("{GROW} --book book --positions 2"));
     assert_eq!(moves().len(), 6);
+}
+
+/// The lines of at most `plies` that end where the book goes on, yet has a move with no value.
+fn unfinished(book: &Book, game: &Game, plies: usize) -> Vec<String> {
+    let page = book.look_up(game);
+    let in_book = || page.moves().iter().filter(|row| row.positions() > 0 && plies > 0);
+    let is_settled = || page.moves()[0].valued().value().result().is_some();
+    let lacks_moves = page.moves().len() < game.legal_moves().count();
+    let here = in_book().next().is_some() && lacks_moves && !is_settled();
+    let below = in_book().flat_map(|row| {
+        let mut next = game.clone();
+        next.play(row.valued().first()).unwrap();
+        unfinished(book, &next, plies - 1)
+    });
+    below.chain(here.then(|| game.position().to_string())).collect()
+}
+
+#[test]
+fn growth_values_every_move_of_each_position_that_it_passes() {
+    let home = Home::new();
+    home.run(&format!("{GROW} --book book --positions 300"));
+    let book = Book::open(&home.path("book")).unwrap();
+    let start = Game::new(Position::start(Rules::Abapa));
+    assert_eq!(unfinished(&book, &start, 20), [""; 0]);
 }
 
 #[test]
@@ -171,6 +195,29 @@ fn variety_makes_games_differ_and_a_seed_repeats_them() {
     assert_eq!(replies(0, 1), replies(0, 2));
     assert_eq!(replies(100, 1), replies(100, 1));
     assert!((1..6).map(|seed| replies(100, seed)).collect::<BTreeSet<_>>().len() > 1);
+}
+
+#[test]
+fn variety_gives_up_little_outlook() {
+    let home = Home::new();
+    home.run(&format!("{GROW} --book book --positions 8 --from F"));
+    let replies = |outlook: fn(u8) -> u8| {
+        let mut bytes = home.bytes("book");
+        for (record, place) in bytes[80..].chunks_mut(28).zip(0..) {
+            record[27] = outlook(place);
+        }
+        reseal(&mut bytes);
+        home.write("changed", bytes);
+        let flags = "--option BookFile=changed --option BookVariety=100 --option Seed=1";
+        let answers =
+            home.feed(flags, &"position startpos moves F\ngo depth 1\n".repeat(40)).success();
+        let moves = answers.lines().filter_map(|line| line.strip_prefix("bestmove "));
+        moves.map(|words| words[..1].to_owned()).collect::<BTreeSet<_>>()
+    };
+    assert!(replies(|_| 125).len() > 1);
+    // Whatever is better than the book's own choice in one order is far worse in the other.
+    let (rising, falling) = (replies(|place| 30 * place), replies(|place| 240 - 30 * place));
+    assert!(rising.intersection(&falling).count() <= 1, "{rising:?} {falling:?}");
 }
 
 #[test]
