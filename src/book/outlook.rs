@@ -9,7 +9,7 @@ const SIGHT_SHARE: u32 = 5;
 const STEP: u32 = 4;
 const WIN: u32 = 1000;
 
-/// Expected scores for the mover. A book of format 1 or 2 has neither.
+/// Two expected scores for the mover. Books of formats 1 and 2 have no outlooks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Outlook {
     /// What a short search with only the built-in tables makes of the position.

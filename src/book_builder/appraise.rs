@@ -13,8 +13,8 @@ use crate::{
 
 /// The prover, and a glance at all the moves, get the nodes of a search divided by this.
 const BRIEF: u64 = 4;
-/// A first sight gets this many times fewer than a search.
-const AT_FIRST_SIGHT: u64 = 32;
+/// So many first sights take the nodes of one search.
+pub(super) const SIGHTS_IN_A_SEARCH: usize = 32;
 
 pub(super) struct Appraiser<'a> {
     /// For each search.
@@ -39,7 +39,7 @@ impl Appraiser<'_> {
 
     pub fn with_first_sight(&mut self, entry: Entry) -> Entry {
         self.tt.clear();
-        let nodes = self.nodes.div_ceil(AT_FIRST_SIGHT);
+        let nodes = self.nodes.div_ceil(SIGHTS_IN_A_SEARCH as u64);
         let mut short_sighted =
             Appraiser { endgames: self.built_in_endgames, tt: self.tt, ..*self };
         let best = short_sighted.search(entry.position, Vec::new(), 1, nodes).pop();

@@ -21,7 +21,7 @@ const LEAD_COST: u32 = 1;
 const OWN_MISTAKE_FACTOR: u32 = 4;
 /// We play one move in a position, so the others count as so many plies, however good they are.
 const OWN_ALTERNATIVE_PLIES: u32 = 3;
-/// Matches begin with any moves, so every position up to this ply is in the book for both sides.
+/// Matches begin with any moves, so the positions up to this ply go first, whatever they cost.
 const FULL_PLIES: usize = 2;
 
 #[derive(Clone, Copy)]

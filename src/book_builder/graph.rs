@@ -39,8 +39,8 @@ impl Graph {
         self.entries.iter().map(|entry| *entry).filter(are_wanted).collect()
     }
 
-    /// The entries that the book has grown past with some of their moves not yet searched. A value
-    /// from below must not stand for the position alone: its move may have turned out a mistake.
+    /// The entries whose other moves need a search: the book has grown past their one move, or
+    /// proved that it doesn't win. Its value must not stand alone, since it may be a mistake.
     pub fn unfinished(&self) -> Vec<Entry> {
         let is_open = |entry: &Entry| {
             entry.unvalued_moves().next().is_some() && entry.value().result().is_none()
@@ -48,17 +48,20 @@ impl Graph {
         let is_passed = |entry: &Entry| {
             entry.position.successors().any(|(_, next)| self.entries.contains_key(&next))
         };
-        self.entries_that(is_open).into_iter().filter(is_passed).collect()
+        let is_dead_end =
+            |entry: &Entry| entry.ranked_moves().iter().all(|it| it.1.result().is_some());
+        let open = self.entries_that(is_open).into_iter();
+        open.filter(|entry| is_passed(entry) || is_dead_end(entry)).collect()
     }
 
-    /// Adds a book. Of a position that is here already, it takes only the proofs.
+    /// Adds a book. Of a position that is here already, it takes only proofs and what is missing.
     pub fn absorb(&mut self, book: &Book) -> Result<(), BookError> {
         book.check_rules(self.rules)?;
         for theirs in book.entries() {
             let ours = self.entry(theirs.position).unwrap_or(theirs);
             let merged = ours.revalued(|chosen, _| {
                 let is_new_proof = theirs.is_proven(chosen) && !ours.is_proven(chosen);
-                if is_new_proof { theirs.value_of(chosen) } else { ours.value_of(chosen) }
+                ours.value_of(chosen).filter(|_| !is_new_proof).or(theirs.value_of(chosen))
             });
             self.entries
                 .insert(merged.position, merged.with_outlook(ours.outlook.or(theirs.outlook)));

@@ -11,7 +11,11 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{appraise::Appraiser, error::GrowthError, graph::Graph};
+use super::{
+    appraise::{Appraiser, SIGHTS_IN_A_SEARCH},
+    error::GrowthError,
+    graph::Graph,
+};
 use crate::{
     book::{Book, BookError, Entry},
     control::Control,
@@ -24,8 +28,6 @@ use crate::{
 const ROUND_SHARE: usize = 16;
 const MIN_ROUND: usize = 8;
 const MAX_ROUND: usize = 512;
-/// For the progress bar: a search takes as long as so many first sights, and a leaf needs about two.
-const SEARCH_WORK: usize = 32;
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
 /// A book's file, held against other processes while it grows.
@@ -61,13 +63,11 @@ impl<'a> Grower<'a> {
     /// those lines are all proven. The result doesn't depend on the number of threads.
     pub fn grow(&self, line: &Game, wanted: usize, control: &Control) -> Result<(), GrowthError> {
         let had = self.positions();
-        if had >= wanted {
-            return Ok(());
-        }
         // A book of an earlier format, or one that was merged or cut short, has work left to do.
         let unseen = self.graph.entries_that(|entry| entry.outlook.is_none());
         let backlog = self.graph.unfinished().len();
-        let work = unseen.len() + SEARCH_WORK * (backlog + 2 * (wanted - had));
+        // Progress counts in first sights. A new leaf takes about two searches.
+        let work = unseen.len() + SIGHTS_IN_A_SEARCH * (backlog + 2 * wanted.saturating_sub(had));
         let done = AtomicUsize::new(0);
         let count = |step| control.report(done.fetch_add(step, Relaxed) as f64 / work as f64);
 
@@ -76,7 +76,7 @@ impl<'a> Grower<'a> {
             appraiser.with_first_sight(entry)
         })?;
         self.appraise(&self.graph.unfinished(), control, |appraiser, &entry| {
-            count(SEARCH_WORK);
+            count(SIGHTS_IN_A_SEARCH);
             appraiser.completed(entry)
         })?;
         self.graph.back_up();
@@ -86,7 +86,7 @@ impl<'a> Grower<'a> {
                 break;
             }
             self.appraise(&leaves, control, |appraiser, &position| {
-                count(2 * SEARCH_WORK);
+                count(2 * SIGHTS_IN_A_SEARCH);
                 appraiser.leaf(position)
             })?;
             let unfinished = self.graph.unfinished();

@@ -78,6 +78,28 @@ fn growth_values_every_move_of_each_position_that_it_passes() {
 }
 
 #[test]
+fn a_merge_keeps_the_moves_that_only_one_book_has_searched() {
+    let home = Home::new();
+    home.run("book grow --book leaf --positions 1 --nodes 600");
+    home.run(&format!("{GROW} --book wide --positions 2"));
+    home.run("book merge leaf wide --out both");
+    assert_eq!(home.json("book show --book both")["moves"].as_array().unwrap().len(), 6);
+}
+
+#[test]
+fn growth_goes_on_from_a_leaf_whose_one_move_is_a_proven_loss() {
+    let home = Home::new();
+    home.run(&format!("{GROW} --book book --positions 1"));
+    let mut bytes = home.bytes("book");
+    let value = bytes[88..106].chunks_mut(3).find(|value| *value != [0xFF; 3]).unwrap();
+    value.copy_from_slice(&[0, 0x40, 0x70]);
+    reseal(&mut bytes);
+    home.write("book", bytes);
+    assert_eq!(home.json("book show --book book")["moves"][0]["proven"], true);
+    assert_has(&home.run(&format!("{GROW} --book book --positions 3")), "has 3 positions");
+}
+
+#[test]
 fn books_grown_apart_are_joined() {
     let home = Home::new();
     home.run(&format!("{GROW} --book a --positions 20 --from A"));
