@@ -1,21 +1,21 @@
 //! Which of its moves a book prefers. Between perfect players a level game is drawn whatever they
 //! choose, so among equal moves the best is the one that is hardest to answer.
 
-use std::cmp::Reverse;
-
 use super::{Entry, Outlook};
 use crate::game::{Move, Position, Value};
 
-/// In thousandths of a point: a move within this of the best is its equal...
+/// In thousandths of a point: a move within this of the best is its equal in value...
 const EQUAL: u32 = 5;
+/// ...and within this, in outlook...
+const EQUAL_OUTLOOK: u32 = 8;
 /// ...a reply within this of the best holds...
 const HOLDS: u32 = 100;
 /// ...and from this far from level on, there is nothing left to hold.
 const SETTLED: u32 = 400;
 
 impl Entry {
-    /// The moves that have a value, best first. Of the equal ones, those that leave the opponent
-    /// the fewest ways to hold come first, and then those with the best outlook. `look_up` gives the
+    /// The moves that have a value, best first. Of those that are equal in value and in outlook,
+    /// the ones that leave the opponent the fewest ways to hold come first. `look_up` gives the
     /// book's other entries.
     pub fn preferred_moves(
         &self,
@@ -27,10 +27,14 @@ impl Entry {
             // A proven draw is not given up for an estimate.
             let is_equal = |it: Value| is_within(EQUAL, it, best) && it.result() >= best.result();
             let equals = moves.iter().take_while(|&&(_, value)| is_equal(value)).count();
+            let after = |chosen| self.position.play(chosen).ok().and_then(&look_up);
+            let outlook = |chosen| after(chosen)?.outlook.map(Outlook::for_last_mover);
+            let brightest =
+                moves[..equals].iter().filter_map(|it| outlook(it.0)).max().unwrap_or(0);
             moves[..equals].sort_by_cached_key(|&(chosen, _)| {
-                let next = self.position.play(chosen).ok().and_then(&look_up);
-                let ways = next.and_then(|next| next.ways_to_hold()).unwrap_or(usize::MAX);
-                (ways, Reverse(next.and_then(|next| next.outlook).map(Outlook::for_last_mover)))
+                let ways = after(chosen).and_then(|next| next.ways_to_hold());
+                let behind = brightest - outlook(chosen).unwrap_or(0);
+                (behind.saturating_sub(EQUAL_OUTLOOK), ways.unwrap_or(usize::MAX), behind)
             });
         }
         moves
@@ -94,15 +98,15 @@ mod tests {
     }
 
     #[test]
-    fn among_those_the_best_outlook_comes_first() {
+    fn no_clearly_better_outlook_is_given_up_for_it() {
         let start = Position::start(Rules::Abapa);
-        let replies = [(ONE_WAY, 600), (ONE_WAY, 400), (TWO_WAYS, 100)];
+        let replies = [(ONE_WAY, 600), (ONE_WAY, 404), (TWO_WAYS, 400)];
         let look_up = |position| {
             let (points, sight) = replies[start.successors().position(|it| it.1 == position)?];
             Some(entry(position, points).with_outlook(Some(Outlook::at_first_sight(sight))))
         };
         let moves = entry(start, &[500; 3]).preferred_moves(look_up);
-        assert_eq!(moves.iter().map(|it| it.0.letter()).collect::<String>(), "BAC");
+        assert_eq!(moves.iter().map(|it| it.0.letter()).collect::<String>(), "BCA");
     }
 
     #[test]

@@ -87,6 +87,20 @@ fn a_merge_keeps_the_moves_that_only_one_book_has_searched() {
 }
 
 #[test]
+fn trimming_ends_a_line_once_it_is_decided_and_keeps_its_value() {
+    let (home, lost) = (Home::new(), "AfBcCcDc");
+    home.run(&format!("{GROW} --book whole --positions 30 --from {lost}"));
+    home.run("book merge whole --out trimmed --trim");
+    let moves = |book: &str, plies: usize| {
+        let page = home.json(&format!("book show --book {book} {}", &lost[..plies]));
+        page["moves"].as_array().unwrap().iter().map(score).collect::<Vec<_>>()
+    };
+    assert!((moves("whole", 8)[0] - 0.5).abs() > 0.48, "{:?}", moves("whole", 8));
+    assert_eq!(moves("trimmed", 8), [] as [f64; 0]);
+    assert_eq!(moves("trimmed", 6), moves("whole", 6));
+}
+
+#[test]
 fn growth_goes_on_from_a_leaf_whose_one_move_is_a_proven_loss() {
     let home = Home::new();
     home.run(&format!("{GROW} --book book --positions 1"));

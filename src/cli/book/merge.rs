@@ -16,10 +16,13 @@ pub(super) struct Arguments {
     /// The book to write; if it exists, it is joined too
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Leave out the positions past the sixth ply where the game is all but decided
+    #[arg(long)]
+    trim: bool,
 }
 
-pub(super) fn run(Arguments { books, out }: &Arguments) -> anyhow::Result<()> {
-    let merged = merge(&books[0], &books[1..], out)?;
+pub(super) fn run(Arguments { books, out, trim }: &Arguments) -> anyhow::Result<()> {
+    let merged = merge(&books[0], &books[1..], out, *trim)?;
     warn_of_shorter_searches(merged.leaf_nodes[0], merged.leaf_nodes[1]);
     Ok(writeln!(io::stdout(), "{} has {} positions", out.display(), merged.positions)?)
 }
