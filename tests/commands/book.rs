@@ -246,7 +246,7 @@ fn variety_gives_up_little_outlook() {
         home.write("changed", bytes);
         let flags = "--option BookFile=changed --option BookVariety=100 --option Seed=1";
         let answers =
-            home.feed(flags, &"position startpos moves F\ngo depth 1\n".repeat(40)).success();
+            home.feed(flags, "position startpos moves F\ngo depth 1\n".repeat(40)).success();
         let moves = answers.lines().filter_map(|line| line.strip_prefix("bestmove "));
         moves.map(|words| words[..1].to_owned()).collect::<BTreeSet<_>>()
     };
