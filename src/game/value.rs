@@ -16,7 +16,7 @@ use super::{GameResult, Lead, Outcome, Side, Span, Wdl};
 /// of 1000.
 ///
 /// As JSON it has `lead` in seeds, `win`, `draw` and `loss` from 0 to 1, whether the result is
-/// `proven`, and its `source`.
+/// `proven`, that `proven_result` or null, the `certainty` and the `bounds` of the lead, and its `source`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
     hundredths: i32,
@@ -25,8 +25,9 @@ pub struct Value {
     source: Source,
 }
 
-/// How sure a [`Value`] is of its lead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// How sure a [`Value`] is of its lead. It displays, and is written in JSON, in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Certainty {
     /// Nothing is proven.
     Estimated,
@@ -50,6 +51,12 @@ pub enum Source {
     Tables,
     /// The rules, when the game ends, or the prover behind `solve`.
     Proof,
+}
+
+impl fmt::Display for Certainty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl fmt::Display for Source {
@@ -183,12 +190,15 @@ impl Neg for Value {
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Wdl { win, draw, loss } = self.chances;
-        let mut fields = serializer.serialize_struct("Value", 6)?;
+        let mut fields = serializer.serialize_struct("Value", 9)?;
         fields.serialize_field("lead", &self.lead())?;
         for (name, chance) in [("win", win), ("draw", draw), ("loss", loss)] {
             fields.serialize_field(name, &(f64::from(chance) / 1000.0))?;
         }
         fields.serialize_field("proven", &self.result().is_some())?;
+        fields.serialize_field("proven_result", &self.result())?;
+        fields.serialize_field("certainty", &self.certainty())?;
+        fields.serialize_field("bounds", &self.bounds().into_inner())?;
         fields.serialize_field("source", &self.source)?;
         fields.end()
     }

@@ -2,10 +2,13 @@
 
 use std::{cmp::Ordering, fmt, ops::Neg};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Lead, Rules, Span};
 
 /// How a game ends for one of its players. The better result is the greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum GameResult {
     /// Fewer than 24 seeds.
     Loss,

@@ -35,9 +35,20 @@ pub struct Info {
 impl Info {
     /// The lead and the chances together, with what is proven of them.
     pub fn value(&self) -> Value {
+        self.uncalibrated()
+    }
+
+    /// The value with the network's own chances, which is what a book stores.
+    pub(crate) fn uncalibrated(&self) -> Value {
         Value::estimate(self.lead, self.wdl.unwrap_or_default())
             .within(self.proven)
             .with_source(self.source)
+    }
+
+    /// Replaces the value with one whose result is proven.
+    pub(crate) fn set_proven(&mut self, value: Value) {
+        (self.lead, self.wdl, self.proven) =
+            (value.hundredths(), Some(value.chances()), value.proven());
     }
 
     /// The line must have a move, as those of a search do.
