@@ -58,6 +58,7 @@ const core = coreOver(transport);
 const store = new Store(shell.notify);
 const shelf = new Shelf(core, store);
 const settings = new Settings(store, shell);
+store.onChange(() => shell.redraw());
 const firstScreen = Promise.withResolvers();
 /** @type {App} */
 const app = {

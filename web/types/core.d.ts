@@ -107,6 +107,8 @@ interface Tree {
   rules: Rules;
   start?: string;
   tags: [string, string][];
+  /** The moves of the game as played, once that is fixed. All others were only tried. */
+  played?: string;
   entries: Entry[];
 }
 

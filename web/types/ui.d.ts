@@ -50,6 +50,8 @@ interface Control {
   pressed?: boolean;
   /** Whether it is the obvious next thing to do. */
   leads?: boolean;
+  /** Whether a double tap means it twice. */
+  repeats?: boolean;
   /** Whether the icon says enough. */
   bare?: boolean;
 }
@@ -61,6 +63,8 @@ interface Card {
   /** Stays in view while the body scrolls. */
   foot?: Content;
   below?: boolean;
+  /** On a phone, the card's tab is chosen whenever this changes. */
+  reveal?: unknown;
   /** Whether it takes the room that is left, and scrolls. */
   fills?: boolean;
 }
@@ -72,8 +76,12 @@ interface View {
   controls: Control[];
   cards: Card[];
   pick: (place: number) => unknown;
+  /** Whether a reply is pending. Until it comes, no pit can be picked. */
+  isBusy?: boolean;
   keys?: Record<string, () => unknown>;
 }
+
+type Go = (route: string, params?: Record<string, string | number>) => void;
 
 /** A screen. */
 interface Activity {

@@ -10,6 +10,8 @@ export const SIDES = ["South", "North"];
 export const PIT_LABELS = [..."ABCDEFabcdef"];
 /** A finger that stays this long is looking, and not playing. */
 const HOLD_MILLISECONDS = 450;
+/** A tap this soon after the seeds have landed was still meant to skip their sowing. */
+const REACTION_MILLISECONDS = 200;
 const UPRIGHT_PHONE = matchMedia("(max-width: 600px) and (orientation: portrait)");
 
 export class Board {
@@ -25,6 +27,11 @@ export class Board {
   /** @type {number | undefined} */
   #pointed;
   #touchedAt = Infinity;
+  /** From the start of a sowing until a moment after its end, a tap only skips it. */
+  #isMoving = false;
+  /** Whether the press that is under way began then. */
+  #isPressToSkip = false;
+  #isBusy = false;
   #listener;
   #root;
   #wood;
@@ -41,7 +48,10 @@ export class Board {
     this.#wood = /** @type {HTMLCanvasElement} */ (mount(this.#root, h("canvas.wood")));
     this.#seeds = new Seeds(mount(this.#root, h("div.seeds")));
     this.#face = mount(this.#root, h("div.face"));
-    this.#root.addEventListener("click", () => this.#skip?.(), { capture: true });
+    this.#root.addEventListener("pointerdown", () => {
+      this.#isPressToSkip = this.#isMoving;
+    });
+    this.#root.addEventListener("click", (event) => this.#skipOnClick(event), { capture: true });
     UPRIGHT_PHONE.addEventListener("change", () => this.#carve());
     this.#carve();
   }
@@ -53,15 +63,32 @@ export class Board {
       : this.#view?.moves?.[this.#pointed];
   }
 
-  show(/** @type {BoardView} */ view) {
+  stopPointing() {
+    this.#pointed = undefined;
+  }
+
+  show(/** @type {BoardView} */ view, isBusy = false) {
+    this.#isBusy = isBusy;
     const old = this.#view;
-    if (view.scene !== old?.scene) this.#skip?.();
+    if (view.scene !== old?.scene) this.#comeToRest();
     this.#view = view;
     this.#root.style.setProperty("--pace", `${this.pace}ms`);
     if (view.flipped !== old?.flipped) this.#seeds.setHollows(this.#hollows());
     if (view.step && view.before === old?.scene && !old?.end && this.pace > 0) {
       this.settled = this.#sow(view.step);
     } else this.#draw();
+  }
+
+  #comeToRest() {
+    this.#isMoving = false;
+    this.#skip?.();
+  }
+
+  #skipOnClick(/** @type {MouseEvent} */ event) {
+    if (!this.#isMoving && !(event.detail > 0 && this.#isPressToSkip)) return;
+    event.stopPropagation();
+    this.#comeToRest();
+    this.#draw();
   }
 
   #carve() {
@@ -99,7 +126,7 @@ export class Board {
       this.#draw();
       wake();
     };
-    this.#skip = skip;
+    [this.#skip, this.#isMoving] = [skip, true];
     for (const [gesture, beats] of gestures) {
       gesture();
       this.#draw();
@@ -110,6 +137,11 @@ export class Board {
       if (this.#skip !== skip) return;
     }
     skip();
+    setTimeout(() => {
+      if (this.#view?.step !== step || this.#skip) return;
+      this.#isMoving = false;
+      this.#draw();
+    }, REACTION_MILLISECONDS);
   }
 
   #draw() {
@@ -118,7 +150,7 @@ export class Board {
     const { pits, stores } = view.end ?? view.scene;
     const counts = this.#skip ? this.#seeds.heaps.map((heap) => heap.length) : [...pits, ...stores];
     if (!this.#skip) this.#seeds.arrange(counts);
-    this.#root.setAttribute("aria-busy", String(Boolean(this.#skip)));
+    this.#root.setAttribute("aria-busy", String(this.#isMoving || this.#isBusy));
     const hollows = this.#hollows();
     patch(this.#face, [
       hollows.map((hollow, place) => this.#hollow(view, hollow, place, counts[place])),
@@ -156,6 +188,8 @@ export class Board {
       class: states.flatMap(([state, holds]) => (holds ? [state] : [])).join(" "),
       "aria-label": describeHollow(view, place, count),
       "data-place": place,
+      "data-name": place,
+      "data-repeats": view.isEditing,
       ...{ "--x": x, "--y": y, "--w": width, "--h": height },
     };
     const inside = [
@@ -182,7 +216,7 @@ export class Board {
       this.#listener.onPoint();
     };
     return {
-      onpointerenter: () => point(place),
+      onpointermove: () => this.#pointed === place || point(place),
       onpointerleave: () => point(undefined),
       onfocus: (/** @type {FocusEvent} */ { target }) => {
         if (target instanceof Element && target.matches(":focus-visible")) point(place);
@@ -190,6 +224,7 @@ export class Board {
       onblur: () => this.#pointed === place && point(undefined),
       onpointerdown: (/** @type {PointerEvent} */ event) => {
         this.#touchedAt = event.pointerType === "touch" ? event.timeStamp : Infinity;
+        point(place);
       },
       oncontextmenu: (/** @type {Event} */ event) => event.preventDefault(),
       onclick: (/** @type {MouseEvent} */ event) => {

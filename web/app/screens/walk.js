@@ -125,6 +125,7 @@ export class Walk {
       label,
       icon,
       bare: true,
+      repeats: true,
       disabled: !to || to === node,
       run: () => this.goTo(to),
     });

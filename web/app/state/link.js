@@ -4,6 +4,7 @@ import { Refusal } from "../core/core.js";
 
 /** What a link may unpack to. */
 const MOST_BYTES = 2 << 20;
+const TOO_OLD = "This browser is too old for links to games. A file of the game works instead.";
 
 function link(/** @type {Record<string, string>} */ params) {
   return new URL(`#/analyse?${new URLSearchParams(params)}`, location.href).href;
@@ -18,6 +19,7 @@ export async function gameLink(/** @type {string} */ ogn, /** @type {number} */ 
   const file = new Blob([ogn]);
   if (file.size > MOST_BYTES)
     throw new Refusal("This game is too large for a link. Save it as a file.");
+  if (typeof CompressionStream === "undefined") throw new Refusal(TOO_OLD);
   const packed = file.stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
@@ -27,6 +29,7 @@ export async function gameLink(/** @type {string} */ ogn, /** @type {number} */ 
 
 /** The file in a link's `game`. */
 export async function unpack(/** @type {string} */ game) {
+  if (typeof DecompressionStream === "undefined") throw new Refusal(TOO_OLD);
   let size = 0;
   const limit = new TransformStream({
     transform(chunk, next) {

@@ -25,7 +25,7 @@ export class Settings {
 
   change(/** @type {Partial<Settings>} */ changes) {
     Object.assign(this, changes);
-    this.#store.write("settings", this);
+    this.#store.update("settings", (now) => ({ ...now, ...changes }));
     this.#apply();
   }
 

@@ -55,7 +55,7 @@ export class Shelf {
   put(/** @type {Study} */ study, id = newId()) {
     const { tree, flipped } = study;
     const kept = { id, time: Date.now(), tree, flipped, at: study.nodes.indexOf(study.node) };
-    this.#store.write(`game:${id}`, kept, () => this.#dropOldReview());
+    this.#store.write(`game:${id}`, kept);
     return id;
   }
 
@@ -97,7 +97,7 @@ export class Shelf {
       this.#written = state;
     }
     if (study.lastReview !== this.#writtenReview) {
-      this.#store.write(`review:${this.#id}`, study.lastReview, () => this.#dropOldReview());
+      this.#store.write(`review:${this.#id}`, study.lastReview);
       this.#writtenReview = study.lastReview;
     }
     if (history.state?.study !== this.#id) history.replaceState({ study: this.#id }, "");
@@ -107,13 +107,6 @@ export class Shelf {
     this.save();
     [this.#study, this.#id, this.#written, this.#writtenReview] = [study, id, [], undefined];
     return study;
-  }
-
-  /** A review is large, and can be made again. */
-  #dropOldReview() {
-    const [oldest] = this.#store.keys("review:").sort();
-    if (oldest) this.#store.remove(oldest);
-    return Boolean(oldest);
   }
 }
 

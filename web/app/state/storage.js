@@ -1,61 +1,225 @@
-// What the browser keeps. Each item is JSON with the version of its format.
+// The one store of all that the browser keeps. A change is applied to what is stored now, so no tab
+// writes over another's work. Each item is JSON with the version of its format.
+
+import { Refusal } from "../core/core.js";
+import { fromVersion1 } from "./version1.js";
 
 const PREFIX = "bonduc:";
-const VERSION = 1;
+const VERSION = 2;
+const BACKUP = { format: "bonduc-backup", version: 1 };
+/** What can be worked out again, and so goes first when the storage is full. */
+const EXPENDABLE = ["review:", "proof:"];
+
+/** @typedef {(here: any, other: any) => unknown} Join */
 
 export class Store {
-  /** Items that this version can't read, and so must not write over. @type {Set<string>} */
-  #foreign = new Set();
+  /** What the browser has refused to keep. It lasts as long as the tab. @type {Map<string, unknown>} */
+  #unsaved = new Map();
+  /** So that an item is parsed once, and is the same object until it changes. @type {Map<string, {text: string, value: unknown, isNewer?: boolean}>} */
+  #parsed = new Map();
+  /** @type {Map<string, unknown>} */
+  #places = new Map();
+  /** @type {((key: string) => void)[]} */
+  #listeners = [];
+  /** @type {Map<string, Join>} */
+  #joins = new Map();
+  #hasAskedToPersist = false;
   #onTrouble;
-  #hasFailed = false;
 
   constructor(/** @type {(words: string) => void} */ onTrouble) {
     this.#onTrouble = onTrouble;
+    addEventListener("storage", ({ key }) => {
+      if (key?.startsWith(PREFIX)) this.#hear(key.slice(PREFIX.length));
+    });
+    addEventListener("beforeunload", (event) => this.hasUnsaved && event.preventDefault());
   }
 
-  /** @returns {any} */
+  /** Whether some work would go with this tab. */
+  get hasUnsaved() {
+    return [...this.#unsaved.keys()].some((key) => !isExpendable(key));
+  }
+
+  /** @returns {any} what is stored now, which the caller must not change */
   read(/** @type {string} */ key) {
-    try {
-      const text = localStorage.getItem(PREFIX + key);
-      if (text === null) return undefined;
-      const { version, value } = JSON.parse(text);
-      if (version === VERSION) return value;
-      this.#foreign.add(key);
-      this.#onTrouble("A newer Bonduc saved some of your work here. It is left as it is.");
-    } catch {
-      this.#onTrouble("Some of what this browser kept can't be read.");
-    }
-    return undefined;
+    return this.#unsaved.has(key) ? this.#unsaved.get(key) : this.#stored(key)?.value;
   }
 
-  /** If the browser is full, `makeRoom` is called for as long as it frees something. */
-  write(/** @type {string} */ key, /** @type {unknown} */ value, makeRoom = () => false) {
-    if (this.#foreign.has(key)) return;
-    const text = JSON.stringify({ version: VERSION, value });
-    do {
-      try {
-        return localStorage.setItem(PREFIX + key, text);
-      } catch {
-        // It is full, or switched off.
-      }
-    } while (makeRoom());
-    if (!this.#hasFailed) {
-      this.#onTrouble("This browser can't keep your work. Save it as a file, or delete old games.");
-    }
-    this.#hasFailed = true;
+  /** Stores what `change` makes of the item as it is now. `undefined` removes it. */
+  update(/** @type {string} */ key, /** @type {(now: any) => unknown} */ change) {
+    const now = this.read(key);
+    const before = JSON.stringify(now);
+    const text = JSON.stringify(change(now));
+    if (text === before) return;
+    this.#unsaved.set(key, text && JSON.parse(text));
+    for (const [key, value] of this.#unsaved)
+      if (this.#write(key, value)) this.#unsaved.delete(key);
+    // Else a browser may clear the storage of a site that has not been visited for a while.
+    if (!this.#hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
+    this.#hasAskedToPersist = true;
+  }
+
+  write(/** @type {string} */ key, /** @type {unknown} */ value) {
+    this.update(key, () => value);
   }
 
   remove(/** @type {string} */ key) {
-    localStorage.removeItem(PREFIX + key);
+    this.update(key, () => undefined);
   }
 
   /** The keys that begin so. */
   keys(/** @type {string} */ start) {
-    try {
-      const all = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + start));
-      return all.map((key) => key.slice(PREFIX.length));
-    } catch {
-      return [];
+    const keys = [...new Set([...storedKeys(), ...this.#unsaved.keys()])];
+    const isRemoved = (/** @type {string} */ key) =>
+      this.#unsaved.has(key) && this.#unsaved.get(key) === undefined;
+    return keys.filter((key) => key.startsWith(start) && !isRemoved(key));
+  }
+
+  /** Tells of each item that another tab or a restored file changes. */
+  onChange(/** @type {(key: string) => void} */ listener) {
+    this.#listeners.push(listener);
+  }
+
+  /** Where this tab is looking. It outlasts a reload, and no other tab sees it. @returns {any} */
+  place(/** @type {string} */ name) {
+    if (!this.#places.has(name)) {
+      const stored = orNothing(() => JSON.parse(sessionStorage.getItem(PREFIX + name) ?? ""));
+      this.#places.set(name, stored);
     }
+    return this.#places.get(name);
+  }
+
+  setPlace(/** @type {string} */ name, /** @type {unknown} */ value) {
+    this.#places.set(name, value);
+    orNothing(() => sessionStorage.removeItem(PREFIX + name));
+    orNothing(() => sessionStorage.setItem(PREFIX + name, JSON.stringify(value) ?? ""));
+  }
+
+  /** Everything, as the text of a file. */
+  backup() {
+    const item = (/** @type {string} */ key) =>
+      this.#unsaved.has(key)
+        ? { version: VERSION, value: this.#unsaved.get(key) }
+        : orNothing(() => JSON.parse(localStorage.getItem(PREFIX + key) ?? ""));
+    const items = Object.fromEntries(this.keys("").map((key) => [key, item(key)]));
+    return JSON.stringify({ ...BACKUP, items });
+  }
+
+  /** Says how to join two versions of the items whose keys begin so. Else the one here stays. */
+  onRestore(/** @type {string} */ start, /** @type {Join} */ join) {
+    this.#joins.set(start, join);
+  }
+
+  /** Adds a backup to what is here. A bad file changes nothing. */
+  restore(/** @type {string} */ text) {
+    const items = itemsOf(text);
+    for (const [key, value] of items) this.update(key, (here) => this.#join(key, here, value));
+    for (const [key] of items) this.#listeners.forEach((listener) => listener(key));
+  }
+
+  /** @type {(key: string, here: unknown, other: unknown) => unknown} */
+  #join = (key, here, other) => {
+    if (here === undefined || other === undefined) return here ?? other;
+    const join = [...this.#joins].find(([start]) => key.startsWith(start))?.[1];
+    return join ? join(here, other) : here;
+  };
+
+  #hear(/** @type {string} */ key) {
+    if (this.#unsaved.has(key)) {
+      this.#unsaved.set(key, this.#join(key, this.read(key), this.#stored(key)?.value));
+    }
+    this.#listeners.forEach((listener) => listener(key));
+  }
+
+  #stored(/** @type {string} */ key) {
+    const text = orNothing(() => localStorage.getItem(PREFIX + key));
+    if (!text) return undefined;
+    if (this.#parsed.get(key)?.text !== text) {
+      const item = orNothing(() => JSON.parse(text));
+      const [value, isNewer] = [valueOf(key, item), item?.version > VERSION];
+      this.#parsed.set(key, { text, value, isNewer });
+      if (isNewer) this.#onTrouble("A newer Bonduc saved some of your work. It is left as it is.");
+      else if (value === undefined) this.#onTrouble("Some of what this browser kept is damaged.");
+    }
+    return this.#parsed.get(key);
+  }
+
+  /** Whether the browser took it. */
+  #write(/** @type {string} */ key, /** @type {unknown} */ value) {
+    if (this.#stored(key)?.isNewer) return false;
+    const text = JSON.stringify({ version: VERSION, value });
+    const attempt = () => {
+      if (value === undefined) localStorage.removeItem(PREFIX + key);
+      else localStorage.setItem(PREFIX + key, text);
+      return true;
+    };
+    while (!orNothing(attempt)) {
+      // Ids sort by age.
+      const others = storedKeys().sort();
+      const [spare] = EXPENDABLE.flatMap((start) => others.filter((it) => it.startsWith(start)));
+      if (!spare) return false;
+      localStorage.removeItem(PREFIX + spare);
+    }
+    return true;
+  }
+}
+
+/** Whether a file that begins so is meant for `restore`. */
+export function isBackup(/** @type {string} */ start) {
+  return /^\s*\{/.test(start) && start.includes(`"${BACKUP.format}"`);
+}
+
+/** A backup's keys and values, all checked. @returns {[string, unknown][]} */
+function itemsOf(/** @type {string} */ text) {
+  const refusal = (/** @type {string} */ why) => new Refusal(`Nothing was restored: ${why}.`);
+  if (!isBackup(text)) throw refusal("this file is not from “Save everything”");
+  const { version, items } = orNothing(() => JSON.parse(text)) ?? {};
+  if (version > BACKUP.version) throw refusal("a newer Bonduc saved this file");
+  if (version !== BACKUP.version || !(items instanceof Object)) {
+    throw refusal("this file is damaged, or was cut short");
+  }
+  return Object.entries(items).map(([key, item]) => {
+    if (item?.version > VERSION) throw refusal(`a newer Bonduc saved this file's “${key}”`);
+    const value = valueOf(key, item);
+    if (value === undefined) throw refusal(`this file's “${key}” is damaged`);
+    return [key, value];
+  });
+}
+
+/** Enough of some items' shapes to list them. The core checks a game when it is opened. @type {Record<string, (value: any) => boolean>} */
+const SHAPES = {
+  game: ({ id, tree }) => id && tree.tags.every(Array.isArray) && tree.entries[0].ply === 0,
+  //R review: (reviews) => reviews.every((/** @type {Review} */ { plies }) => Array.isArray(plies)),
+  proof: ({ moves }) => Array.isArray(moves),
+};
+
+/** An item's value in the present format, unless it is damaged or newer. */
+function valueOf(/** @type {string} */ key, /** @type {any} */ item) {
+  return orNothing(() => {
+    if (item.version !== 1 && item.version !== VERSION) return undefined;
+    const value = item.version === 1 ? fromVersion1(key, item.value) : item.value;
+    const hasShape = SHAPES[key.split(":")[0]] ?? ((it) => it !== null);
+    return hasShape(value) ? value : undefined;
+  });
+}
+
+function isExpendable(/** @type {string} */ key) {
+  return EXPENDABLE.some((start) => key.startsWith(start));
+}
+
+function storedKeys() {
+  const all = orNothing(() => Object.keys(localStorage)) ?? [];
+  return all.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+}
+
+/**
+ * The storage throws when it is full or switched off, and so does what reads a damaged item.
+ * @template T
+ * @param {() => T} action
+ */
+function orNothing(action) {
+  try {
+    return action();
+  } catch {
+    return undefined;
   }
 }

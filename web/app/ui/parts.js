@@ -5,7 +5,7 @@ import { icon } from "./icons.js";
 
 /** A disabled button can still be focused, so the keyboard doesn't lose its place. */
 export function button(/** @type {Control} */ control, kind = "") {
-  const { label, fullName, run, disabled, pressed, bare } = control;
+  const { label, fullName, run, disabled, pressed, bare, repeats } = control;
   const name = bare ? label : fullName;
   const props = {
     type: "button",
@@ -14,6 +14,7 @@ export function button(/** @type {Control} */ control, kind = "") {
     title: name,
     "aria-disabled": disabled || undefined,
     "aria-pressed": pressed,
+    "data-repeats": repeats,
     onclick: disabled ? undefined : () => run(),
   };
   return h("button.button", props, icon(control.icon), !bare && h("span", {}, label));
@@ -47,7 +48,13 @@ export function segments(label, options, chosen, choose) {
     };
     return h("label", {}, h("input", input), h("span", {}, words));
   };
-  return h("fieldset.segments", {}, h("legend", {}, label), h("div", {}, options.map(option)));
+  // Without a key, these radio buttons could be reused for another group, and lose their check.
+  return h(
+    "fieldset.segments",
+    { key: label },
+    h("legend", {}, label),
+    h("div", {}, options.map(option)),
+  );
 }
 
 /**

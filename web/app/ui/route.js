@@ -1,16 +1,46 @@
 // The address after the #, such as #/retry?side=0, says what to show.
 
-/** Shows a screen, or shows it anew. */
-export function go(
-  /** @type {string} */ route,
-  /** @type {Record<string, string | number>} */ params = {},
-) {
-  const query = new URLSearchParams(
-    Object.entries(params).map(([name, value]) => [name, `${value}`]),
-  );
-  const address = `#/${route}${query.size > 0 ? `?${query}` : ""}`;
-  if (address !== location.hash) history.pushState(history.state, "", address);
+/** Safari throws if the address is changed more than 100 times in 30 seconds. */
+const ADDRESS_MILLISECONDS = 400;
+
+/** The address that is waiting for its turn, and the time of the last change. */
+const nextAddress = { hash: "", timer: 0, changedAt: -Infinity };
+
+/** Shows a screen, or shows it anew. @type {Go} */
+export function go(route, params = {}) {
+  const address = addressOf(route, params);
+  writeAddress();
+  if (address !== location.hash) history.pushState(null, "", address);
   dispatchEvent(new Event("hashchange"));
+}
+
+/** Shows a screen in place of this one, so that the browser's Back skips this one. @type {Go} */
+export function redirect(route, params = {}) {
+  nextAddress.hash = addressOf(route, params);
+  writeAddress();
+  dispatchEvent(new Event("hashchange"));
+}
+
+/** Changes the address, for a reload, without showing anything anew. */
+export function setAddress(/** @type {string} */ hash) {
+  nextAddress.hash = hash;
+  clearTimeout(nextAddress.timer);
+  const wait = nextAddress.changedAt + ADDRESS_MILLISECONDS - performance.now();
+  if (wait > 0) nextAddress.timer = window.setTimeout(writeAddress, wait);
+  else writeAddress();
+}
+
+function writeAddress() {
+  const { hash } = nextAddress;
+  nextAddress.hash = "";
+  if (!hash || hash === location.hash) return;
+  nextAddress.changedAt = performance.now();
+  history.replaceState(null, "", hash);
+}
+
+function addressOf(/** @type {string} */ route, /** @type {object} */ params) {
+  const query = String(new URLSearchParams(Object.entries(params)));
+  return `#/${route}${query && `?${query}`}`;
 }
 
 /** Calls `show` now, and whenever the address changes. */
@@ -18,6 +48,7 @@ export function onRoute(
   /** @type {(route: string, params: URLSearchParams) => Promise<void>} */ show,
 ) {
   const follow = () => {
+    nextAddress.hash = "";
     const [route, query] = location.hash.slice("#/".length).split("?");
     return show(route, new URLSearchParams(query));
   };

@@ -3,6 +3,7 @@
 import { ROW } from "../board/shapes.js";
 import { Refusal } from "../core/core.js";
 import { h, mount, patch } from "./dom.js";
+import { InputGuard } from "./input.js";
 import { key } from "./key.js";
 import { actions, button } from "./parts.js";
 import { Stage } from "./stage.js";
@@ -31,11 +32,17 @@ export class Shell {
   );
   #noticeElement;
   #stage;
+  #guard;
 
   constructor(/** @type {HTMLElement} */ main) {
-    const pick = (/** @type {number} */ place) => this.#view?.pick(place);
+    const pick = (/** @type {number} */ place) => this.#pick(place);
     this.#stage = new Stage(main, { redraw: () => this.redraw(), pick });
     this.#noticeElement = mount(main, h("div.notices", { role: "alert" }));
+    this.#guard = new InputGuard(this.#stage.parts, () => this.#view?.board.scene);
+    // "close" comes a moment after Escape, and a drawing in between would open the dialog again.
+    this.#dialogElement.addEventListener("cancel", ({ target }) => {
+      if (target === this.#dialogElement) this.closeDialog();
+    });
     this.#dialogElement.addEventListener(
       "close",
       () => this.#dialogElement.open || this.closeDialog(),
@@ -54,10 +61,20 @@ export class Shell {
     const entry = ++this.#entries;
     this.#activity?.leave?.();
     this.#activity = undefined;
-    await activity.enter(params);
+    this.closeDialog();
+    await this.hold(activity.enter(params));
     if (entry !== this.#entries) return;
     this.#activity = activity;
     this.redraw();
+  }
+
+  /**
+   * Takes no input until some short work has settled, and then draws what came of it.
+   * @template T
+   * @param {Promise<T>} work
+   */
+  hold(work) {
+    return this.#guard.hold(work).finally(() => this.redraw());
   }
 
   redraw() {
@@ -126,6 +143,10 @@ export class Shell {
     this.openDialog("Key to the board", key);
   }
 
+  #pick(/** @type {number} */ place) {
+    return this.#view?.isBusy ? undefined : this.#view?.pick(place);
+  }
+
   #dismiss() {
     this.#notice = undefined;
     this.redraw();
@@ -181,15 +202,17 @@ export class Shell {
     const view = this.#view;
     const isTyping =
       event.target instanceof Element && event.target.matches("input, textarea, select");
-    if (!view || this.#dialog || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!view || this.#dialog || this.#guard.isHeld || isTyping || event.altKey) return;
     /** @type {Record<string, () => unknown>} */
     const keys = { "?": () => this.showKey(), ...view.keys };
     for (let pit = 0; pit < ROW; pit++) {
-      keys[pit + 1] = () => view.pick(view.board.scene.mover * ROW + pit);
+      keys[pit + 1] = () => event.repeat || this.#pick(view.board.scene.mover * ROW + pit);
     }
-    if (!Object.hasOwn(keys, event.key)) return;
+    const chord = `Control+${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;
+    const name = event.ctrlKey || event.metaKey ? chord : event.key;
+    if (!Object.hasOwn(keys, name)) return;
     event.preventDefault();
-    keys[event.key]();
+    keys[name]();
     this.redraw();
   }
 }

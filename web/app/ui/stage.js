@@ -13,6 +13,10 @@ export class Stage {
   #tabs = new Map();
   /** @type {Element | null} */
   #currentMove = null;
+  /** Each card's last `reveal`. @type {Map<string, unknown>} */
+  #revealed = new Map();
+  #said = "";
+  #main;
   #redraw;
   #caption;
   #controls;
@@ -24,6 +28,7 @@ export class Stage {
    * @param {{redraw: () => void, pick: (place: number) => void}} listener
    */
   constructor(main, { redraw, pick }) {
+    this.#main = main;
     this.#redraw = redraw;
     const table = mount(main, h("div.table"));
     this.board = new Board(mount(table, h("div.board-frame")), { onPick: pick, onPoint: redraw });
@@ -31,11 +36,16 @@ export class Stage {
     this.#controls = mount(table, h("div.controls", { role: "group", "aria-label": "Controls" }));
     this.#side = mount(main, h("div.side"));
     this.#below = mount(main, h("div.below"));
+    this.parts = [table, this.#side, this.#below];
     COMPACT.addEventListener("change", redraw);
   }
 
-  show(/** @type {View} */ { board, caption, tone, controls, cards }) {
-    this.board.show(board);
+  show(/** @type {View} */ { board, caption, tone, controls, cards, isBusy }) {
+    // A pit's preview must not cover news. It comes back when the pointer moves.
+    const said = JSON.stringify(caption);
+    if (said !== this.#said) this.board.stopPointing();
+    this.#said = said;
+    this.board.show(board, isBusy);
     const { preview } = this.board;
     patch(this.#caption, h("span", {}, preview ? foreseen(preview) : caption));
     this.#caption.dataset.tone = (!preview && tone) || "";
@@ -46,12 +56,17 @@ export class Stage {
     const isBelow = (/** @type {Card} */ { below }) => below && !COMPACT.matches;
     const beside = cards.filter((it) => !isBelow(it));
     patch(this.#side, COMPACT.matches ? this.#tabbed(beside) : beside.map(card));
+    this.#main.classList.toggle("has-below", cards.some(isBelow));
     patch(this.#below, cards.filter(isBelow).map(card));
     this.#revealCurrentMove();
   }
 
   #tabbed(/** @type {Card[]} */ cards) {
     const names = cards.map(({ name }) => name);
+    for (const { name, reveal } of cards) {
+      if (reveal !== this.#revealed.get(name)) this.#tabs.set(names.join(), name);
+      this.#revealed.set(name, reveal);
+    }
     const shown = cards.find(({ name }) => name === this.#tabs.get(names.join())) ?? cards[0];
     const tab = (/** @type {string} */ name) => {
       const onclick = () => {
@@ -81,7 +96,8 @@ export class Stage {
 }
 
 function card(/** @type {Card} */ { name, body, fills, foot }) {
-  const props = { key: name, class: fills && "fills", "aria-label": name, "data-card": name };
+  const kinds = [fills && "fills", foot && "has-foot"].filter(Boolean).join(" ");
+  const props = { key: name, class: kinds, "aria-label": name, "data-card": name };
   return h(
     "section.card",
     props,

@@ -42,14 +42,18 @@ export function valueList(moves, side, { play, follow, note }) {
       {},
       h(
         "button.value",
-        { title: worth(valued), onclick: () => play(valued) },
+        { title: worth(valued), "data-name": move, onclick: () => play(valued) },
         h("b.letter", { class: tone(valued) }, move),
         h("span.figure", {}, h("b", {}, figure(valued)), h("small", {}, trust(valued).word)),
         chancesBar(valued),
       ),
       h(
         "button.line",
-        { title: `Play through the line of ${move}`, onclick: () => follow(valued) },
+        {
+          title: `Play through the line of ${move}`,
+          "data-name": move,
+          onclick: () => follow(valued),
+        },
         remark && h("small", {}, remark),
         h("span", {}, rest || (valued.score ? "Ends the game" : "…")),
       ),
