@@ -239,3 +239,10 @@ pub(super) fn choice(numberings: &[Numbering]) -> String {
     let flags: Vec<String> = numberings.iter().map(|name| format!("--numbering {name}")).collect();
     if flags.is_empty() { String::new() } else { format!("; choose with {}", flags.join(" or ")) }
 }
+
+/// Moves from the command line, with a position before them or without.
+pub(super) fn line(text: &str, options: ReadOptions) -> anyhow::Result<crate::game::Game> {
+    let read = crate::notation::read_game(text, options)
+        .map_err(|error| anyhow!("{error}{}", choice(error.numberings())))?;
+    Ok(read.record.game().clone())
+}

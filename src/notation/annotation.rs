@@ -31,8 +31,11 @@ const SYMBOLS: [(u8, &str); 18] = [
 pub struct Mark(pub u8);
 
 impl Mark {
-    /// The mark that a symbol such as `?!` or `+=` stands for.
+    /// The mark that a symbol such as `?!`, `+=` or `$36` stands for.
     pub fn from_symbol(symbol: &str) -> Option<Self> {
+        if let Some(number) = symbol.strip_prefix('$') {
+            return number.parse().ok().map(Self);
+        }
         SYMBOLS.iter().find(|(_, known)| *known == symbol).map(|&(number, _)| Self(number))
     }
 

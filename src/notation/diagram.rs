@@ -36,3 +36,10 @@ impl fmt::Display for Diagram {
         f.write_str(&self.painted(|_, cell| cell))
     }
 }
+
+impl Position {
+    /// The board drawn in text, as South sees it.
+    pub fn diagram(self) -> String {
+        Diagram(self).to_string()
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::quote::quoted;
+use super::text::quoted;
 use crate::game::{Position, Rules, Side, WrongSeedCount};
 
 const FIELDS: usize = 15;

@@ -115,6 +115,12 @@ impl Record {
         &self.game
     }
 
+    /// The number that players give the move with this index. A record may begin at any number.
+    pub fn move_number(&self, ply: usize) -> usize {
+        let first = self.tags.get("MoveNumber").and_then(|number| number.parse::<u16>().ok());
+        self.game.move_number(ply) - 1 + usize::from(first.unwrap_or(1))
+    }
+
     /// The node of the start position. Its comment is on the game as a whole.
     pub const fn root(&self) -> NodeId {
         NodeId(0)
@@ -164,7 +170,7 @@ impl Record {
     }
 
     /// Adds a child even if another has the same move, so that each variation stays as written.
-    pub(crate) fn add_child(&mut self, node: NodeId, chosen: Move) -> Result<NodeId, IllegalMove> {
+    pub fn add_child(&mut self, node: NodeId, chosen: Move) -> Result<NodeId, IllegalMove> {
         let (position, child) = (self[node].position.play(chosen)?, NodeId(self.nodes.len()));
         if node == self.last_node() {
             self.game.play_on(chosen)?;

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     game::ROW_PITS,
-    notation::{annotation::Annotation, escape::one_line, quote::quoted, tags::Tags},
+    notation::{annotation::Annotation, escape::one_line, tags::Tags, text::quoted},
 };
 
 /// More moves are not gathered, since the game will be refused in any case.

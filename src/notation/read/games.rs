@@ -12,7 +12,7 @@ use super::{
 };
 use crate::notation::{
     escape::{one_line, unescape},
-    quote::quoted,
+    text::quoted,
 };
 
 /// Reads the games in a file, a stream or bytes: OGN, PlayStrategy's PGN or bare moves, in UTF-8,

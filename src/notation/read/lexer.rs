@@ -12,7 +12,7 @@ use super::{
     setup::Setup,
     words::{Spelling, Word, cut_tag_length, is_space, split_tag, take_word},
 };
-use crate::{game::Position, notation::quote::quoted};
+use crate::{game::Position, notation::text::quoted};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token {

@@ -32,7 +32,7 @@ pub use options::ReadOptions;
 pub use replay::ReadGame;
 pub(crate) use setup::Setup;
 pub(crate) use snippets::{
-    is_game_file, read_moves, read_noted_moves, read_noted_opening, read_noted_position,
+    is_game_file, read_game, read_moves, read_noted_moves, read_noted_opening, read_noted_position,
     read_position, read_tags,
 };
-pub(crate) use text::{TextLines, decoded};
+pub(crate) use text::TextLines;

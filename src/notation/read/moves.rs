@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     game::{Game, Move, Position, Side},
-    notation::{line::joined, playstrategy::Square, quote::quoted},
+    notation::{line::joined, playstrategy::Square, text::quoted},
 };
 
 const SHOWN_PLIES: usize = 12;

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use crate::{
     game::{Move, Pit, Side},
-    notation::quote::quoted,
+    notation::text::quoted,
 };
 
 /// A way to number the pits, in the direction of sowing. It is written as `0-11`, `1-6` and so on.

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     game::{ALL_SEEDS, Position, ROW_PITS, Rules, Side},
-    notation::quote::quoted,
+    notation::text::quoted,
 };
 
 const PITS: usize = 2 * ROW_PITS;

@@ -94,3 +94,17 @@ pub(crate) fn read_position(text: &str, rules: Rules) -> Result<(Setup, Game), R
         }
     }
 }
+
+/// Reads text that is one game: moves, a position, or both.
+pub(crate) fn read_game(text: &str, options: ReadOptions) -> Result<super::ReadGame, ReadError> {
+    let (game, note) = read_noted_opening(text, options)?;
+    let record = crate::notation::Record::new(game);
+    Ok(super::ReadGame { record, line: 1, notes: Vec::from_iter(note), drops_text: false })
+}
+
+impl Game {
+    /// Reads a position, moves or both, in any notation.
+    pub fn read(text: &str, options: ReadOptions) -> Result<Self, ReadError> {
+        Ok(read_noted_position(text, options)?.1)
+    }
+}

@@ -4,9 +4,9 @@ use super::{error::Cause, setup::Setup};
 use crate::{
     game::{Position, Rules},
     notation::{
-        quote::quoted,
         result::{NO_WINNER, scores, winner},
         tags::Tags,
+        text::quoted,
     },
 };
 

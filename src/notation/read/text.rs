@@ -66,13 +66,6 @@ fn guess_encoding(head: &[u8]) -> Option<&'static Encoding> {
     }
 }
 
-/// A stream as UTF-8 with `\n` for every kind of line break, for input that is answered line by
-/// line. UTF-16 needs its byte-order mark.
-pub(crate) fn decoded(source: impl Read) -> impl Read {
-    let source = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source);
-    LineFeeds { source, was_return: false }
-}
-
 /// Ends a line at `\r` without waiting to see whether `\n` follows.
 struct LineFeeds<R> {
     source: R,
@@ -93,16 +86,5 @@ impl<R: Read> Read for LineFeeds<R> {
                 return Ok(kept);
             }
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_stream_has_one_line_feed_for_each_break() {
-        let pieces = b"one\rtwo\r\n\nfour\r".chain(&b"\n"[..]).chain(&b"five"[..]);
-        assert_eq!(io::read_to_string(decoded(pieces)).unwrap(), "one\ntwo\n\nfour\nfive");
     }
 }
