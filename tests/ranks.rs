@@ -1,10 +1,11 @@
-//! Builds on several MPI ranks. `cargo test --features mpi --test ranks` needs Open MPI.
+//! Builds on several MPI ranks. `cargo test --features mpi --test ranks` needs Open MPI or MPICH.
+//! `MPIRUN` names the launcher, if it is not `mpirun`.
 
 #[path = "support/home.rs"]
 mod home;
 
 use std::{
-    fs,
+    env, fs,
     process::{Command, Stdio},
     thread,
     time::Duration,
@@ -19,10 +20,13 @@ const LITTLE: &str = "--memory 48";
 /// Each rank leaves its process number in a file.
 fn on_ranks(home: &Home, ranks: usize, flags: &str) -> Command {
     let rank =
-        format!("echo $$ >pid-$OMPI_COMM_WORLD_RANK; exec \"$0\" tb build --threads 1 {flags}");
-    let mut mpirun = home.program("mpirun");
+        format!("echo $$ >pid-${{PMIX_RANK:-$PMI_RANK}}; exec \"$0\" tb build --threads 1 {flags}");
+    let mut mpirun = home.program(&env::var("MPIRUN").unwrap_or("mpirun".into()));
+    // Open MPI needs leave to run as root, and on more ranks than cores. MPICH ignores these.
     mpirun.envs([("OMPI_ALLOW_RUN_AS_ROOT", "1"), ("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")]);
-    mpirun.args(["--oversubscribe", "-n", &ranks.to_string(), "sh", "-c", &rank, PROGRAM]);
+    mpirun.env("OMPI_MCA_rmaps_base_oversubscribe", "1");
+    mpirun.env("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
+    mpirun.args(["-n", &ranks.to_string(), "sh", "-c", &rank, PROGRAM]);
     mpirun
 }
 

@@ -72,7 +72,7 @@ impl<'a> Bounds<'a> {
         }
         let mut slabs = plan.stages.iter().flat_map(|stage| &stage.slabs);
         let slabs_done = slabs.position(|slab| slab.iter().any(|it| Some(it.number) == bookmark));
-        let slabs_done = job.team.leaders(slabs_done.unwrap_or(0) as u64) as usize;
+        let slabs_done = job.team.broadcast(slabs_done.unwrap_or(0) as u64) as usize;
         let planes = Planes { job, plan, moves, scratch };
         Ok((Self { planes, window, slab: arena(plan.slab_bytes)? }, slabs_done))
     }
@@ -149,7 +149,7 @@ impl<'a> Bounds<'a> {
                 }
             }
         });
-        planes.job.team.least_bytes(slab.bytes(strips));
+        planes.job.team.min_bytes(slab.bytes(strips));
         Ok(slab.hold(strips.iter().copied()))
     }
 }
@@ -217,7 +217,7 @@ impl Planes<'_> {
             |strip| self.movers(strip, window),
             |strip, lines| self.read_ahead(strip, lines, window),
         );
-        self.job.team.least_bytes(arena.bytes(strips));
+        self.job.team.min_bytes(arena.bytes(strips));
         arena.hold(strips.iter().copied())
     }
 
@@ -235,7 +235,7 @@ impl Planes<'_> {
         }
         if stop {
             // The first rank to exit ends the others, which may still be saving.
-            self.job.team.leaders(0);
+            self.job.team.barrier();
             return Err(Stopped.into());
         }
         Ok(())

@@ -73,7 +73,7 @@ impl<'a> Build<'a> {
     ) -> Result<Vec<u8>, BuildError> {
         let found = self.team.is_leader().then(|| self.find_lacking(seeds, control, report));
         let bits = found.transpose()?.iter().flatten().map(|seeds| 1 << seeds).sum();
-        let bits = self.team.leaders(bits);
+        let bits = self.team.broadcast(bits);
         Ok((0..=seeds).filter(|seeds| bits >> seeds & 1 == 1).collect())
     }
 
@@ -147,7 +147,7 @@ impl<'a> Build<'a> {
         written
             .or_else(|error| control.check().map_err(BuildError::from).and(Err(error.into())))?;
         // The other ranks need the file, and until then their work files.
-        self.team.leaders(0);
+        self.team.barrier();
         job.clear_scratch();
         Ok(loop_boards)
     }

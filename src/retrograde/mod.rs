@@ -28,6 +28,7 @@ mod team;
 mod tile;
 mod upgrade;
 mod verify;
+mod work_v1;
 
 pub(crate) use error::BuildError;
 pub(crate) use folder::{Base, Build};

@@ -10,7 +10,7 @@ use mpi::{
     traits::{Communicator, CommunicatorCollectives, Root},
 };
 
-use super::team::Team;
+use super::team::{MAX_REDUCED_BYTE, Team};
 
 /// The bytes in one message. They stay in the cache while they are combined.
 const PIECE_BYTES: usize = 1 << 20;
@@ -58,22 +58,19 @@ impl Team for World {
         self.size_here
     }
 
-    fn least_bytes(&self, bytes: &mut [u8]) {
+    fn min_bytes(&self, bytes: &mut [u8]) {
         let mut mine = Vec::new();
         for piece in bytes.chunks_mut(PIECE_BYTES).filter(|_| self.size > 1) {
             piece.as_ref().clone_into(&mut mine);
+            debug_assert!(mine.iter().all(|&byte| byte <= MAX_REDUCED_BYTE));
             world().all_reduce_into(&mine[..], piece, SystemOperation::min());
         }
     }
 
-    fn least(&self, number: u64) -> u64 {
-        let mut least = 0;
-        world().all_reduce_into(&number, &mut least, SystemOperation::min());
-        least
-    }
-
-    fn add_up(&self, numbers: &mut [u64]) {
-        world().all_reduce_into(&numbers.to_vec()[..], numbers, SystemOperation::sum());
+    fn all_gather(&self, numbers: &[u64]) -> Vec<u64> {
+        let mut all = vec![0; self.size * numbers.len()];
+        world().all_gather_into(numbers, &mut all[..]);
+        all
     }
 
     fn gather(&self, numbers: Vec<u64>) -> Vec<u64> {

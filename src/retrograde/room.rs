@@ -43,8 +43,8 @@ impl Room {
         // The rest of the machine goes on working.
         let free = free_memory().map(|free| free / 10 * 9 / team.size_here() as u64);
         let means = Means {
-            memory: team.least(memory.into_iter().chain(free).min().unwrap_or(u64::MAX)),
-            threads: team.least(threads as u64) as usize,
+            memory: team.min(memory.into_iter().chain(free).min().unwrap_or(u64::MAX)),
+            threads: team.min(threads as u64) as usize,
             ranks: team.size(),
         };
         Self { means, scratch: scratch.to_owned() }

@@ -13,6 +13,7 @@ use super::{
     plan::Plan,
     strip_file::StripFile,
     strips::{Line, Strip, Strips},
+    work_v1,
 };
 use crate::format::FileError;
 
@@ -43,6 +44,10 @@ pub(super) struct Scratch<'a> {
 
 impl<'a> Scratch<'a> {
     pub fn open(job: &'a Job<'a>, plan: &Plan<'a>) -> Result<Self, FileError> {
+        if job.team.is_leader() {
+            work_v1::convert_folder(&job.scratch, plan.strips, job.lower.rules())?;
+        }
+        job.team.barrier();
         let mut scratch =
             Self { job, strips: plan.strips, movers: None, opponents: None, next_save: None };
         scratch.plan_save(Duration::ZERO);

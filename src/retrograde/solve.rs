@@ -133,4 +133,26 @@ mod tests {
             assert!(is_as_built_in(Rules::Awari, 8, memory, no_room).unwrap());
         }
     }
+
+    #[test]
+    fn a_layer_goes_on_from_its_last_save() {
+        let (lower, control) = (Tables::built_in(Rules::Abapa), Control::new());
+        lower.check_all(&control).unwrap();
+        let (folder, strips) = (tempfile::tempdir().unwrap(), Strips::new(9));
+        let (scratch, save_every) = (folder.path().join("work"), Some(std::time::Duration::MAX));
+        let job = Job { lower: &lower, seeds: 9, team: &Alone, scratch, save_every };
+        let plan = Plan::new(&strips, Means { memory: u64::MAX, threads: 1, ranks: 1 });
+        let start = || Bounds::start(&job, &plan, &control).unwrap().0;
+        let sweep = |bounds: &mut Bounds<'_>| bounds.sweep(0, &control, |_| {}).unwrap().open;
+
+        let mut bounds = start();
+        let open = [(); 3].map(|()| sweep(&mut bounds));
+        let stopped = Control::new();
+        stopped.stop();
+        assert!(bounds.sweep(0, &stopped, |_| {}).is_err());
+        let next = sweep(&mut bounds);
+        drop(bounds);
+        assert!(next < open[2]);
+        assert_eq!(sweep(&mut start()), next);
+    }
 }

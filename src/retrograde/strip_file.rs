@@ -15,10 +15,13 @@ use crate::{
     system::ScratchFile,
 };
 
-const FORMAT: Format = Format { kind: *b"WORK", version: 1, name: "work" };
-/// Strips begin at multiples of this, so that no two machines write to one page.
-const PAGE: u64 = 4096;
-const SUM_BYTES: usize = size_of::<u32>();
+const FORMAT: Format = Format { kind: *b"WORK", version: 2, name: "work" };
+/// Strips begin at multiples of the largest usual page size. Machines that share a file over NFS
+/// write whole pages back, so two of them must never write to the same page.
+pub(super) const ALIGNMENT: u64 = 64 << 10;
+/// A strip is written in whole pages of this size, which leaves the rest of its padding as a hole.
+const SMALL_PAGE: usize = 4096;
+pub(super) const SUM_BYTES: usize = size_of::<u32>();
 /// The header, and the number of the strip that the sweep had come to.
 const HEAD_BYTES: usize = HEADER_BYTES + size_of::<u64>();
 
@@ -31,23 +34,23 @@ pub(super) struct StripFile {
 }
 
 /// Where each strip starts, and then where the file ends.
-fn starts(strips: &Strips) -> Vec<u64> {
-    let mut starts = vec![PAGE];
+pub(super) fn starts(strips: &Strips, alignment: u64) -> Vec<u64> {
+    let mut starts = vec![alignment];
     for strip in &strips.all {
         let end = starts[strip.number] + (strip.bytes() + SUM_BYTES) as u64;
-        starts.push(end.next_multiple_of(PAGE));
+        starts.push(end.next_multiple_of(alignment));
     }
     starts
 }
 
 pub(super) fn file_bytes(strips: &Strips) -> u64 {
-    starts(strips)[strips.all.len()]
+    starts(strips, ALIGNMENT)[strips.all.len()]
 }
 
 impl StripFile {
     /// Makes the file if it is missing, with every strip failing its checksum.
     pub fn open(path: &Path, strips: &Strips, rules: Rules) -> Result<Self, FileError> {
-        let starts = starts(strips);
+        let starts = starts(strips, ALIGNMENT);
         let file = ScratchFile::open(path, starts[strips.all.len()])?;
         Ok(Self { file, starts, layer: [rules.code(), strips.seeds()] })
     }
@@ -70,7 +73,8 @@ impl StripFile {
 
     pub fn is_sound(&self, strip: Strip) -> bool {
         self.read_ahead(strip, 0..strip.lines);
-        self.stored_sum(strip) == self.sum(strip, self.lines(strip))
+        self.stored_sum(strip)
+            == checksum(self.layer, strip, bytemuck::cast_slice(self.lines(strip)))
     }
 
     /// Fills `held`, unless the strip fails its checksum.
@@ -82,9 +86,9 @@ impl StripFile {
 
     pub fn store(&mut self, strip: Strip, lines: &[Line]) -> Result<(), FileError> {
         // In whole pages, or the system would first read the rest of one from the disk.
-        let (pages, rest) = bytemuck::cast_slice::<_, u8>(lines).as_chunks::<{ PAGE as usize }>();
-        let mut last = [rest, &self.sum(strip, lines)].concat();
-        last.resize(PAGE as usize, 0);
+        let (pages, rest) = bytemuck::cast_slice::<_, u8>(lines).as_chunks::<SMALL_PAGE>();
+        let mut last = [rest, &checksum(self.layer, strip, bytemuck::cast_slice(lines))].concat();
+        last.resize(SMALL_PAGE, 0);
         self.file.write(self.starts[strip.number], &[pages.as_flattened(), &last])
     }
 
@@ -119,12 +123,13 @@ impl StripFile {
     fn stored_sum(&self, strip: Strip) -> &[u8] {
         &self.file.bytes()[self.starts[strip.number] as usize + strip.bytes()..][..SUM_BYTES]
     }
+}
 
-    fn sum(&self, strip: Strip, lines: &[Line]) -> [u8; SUM_BYTES] {
-        let mut hasher = crc32fast::Hasher::new();
-        hasher.update(&self.layer);
-        hasher.update(&(strip.number as u64).to_le_bytes());
-        hasher.update(bytemuck::cast_slice(lines));
-        hasher.finalize().to_le_bytes()
-    }
+/// `layer` is the rules' code and the seeds.
+pub(super) fn checksum(layer: [u8; 2], strip: Strip, bytes: &[u8]) -> [u8; SUM_BYTES] {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&layer);
+    hasher.update(&(strip.number as u64).to_le_bytes());
+    hasher.update(bytes);
+    hasher.finalize().to_le_bytes()
 }

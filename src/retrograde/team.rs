@@ -2,6 +2,9 @@
 
 use super::strips::Strip;
 
+/// MPICH 4.0 takes unsigned numbers for signed ones in `MPI_MIN`. Up to here, both agree.
+pub(super) const MAX_REDUCED_BYTE: u8 = 127;
+
 /// Every rank must make the same calls that combine values, in the same order.
 pub(crate) trait Team: Sync {
     /// This process's number. Rank 0 is the leader, which writes the tables.
@@ -12,13 +15,12 @@ pub(crate) trait Team: Sync {
     /// How many ranks share this machine's memory.
     fn size_here(&self) -> usize;
 
-    /// Replaces each byte by the least that any rank has in its place.
-    fn least_bytes(&self, bytes: &mut [u8]);
+    /// Replaces each byte by the least that any rank has in its place. None may exceed
+    /// [`MAX_REDUCED_BYTE`].
+    fn min_bytes(&self, bytes: &mut [u8]);
 
-    fn least(&self, number: u64) -> u64;
-
-    /// Replaces each number by the sum of all ranks'.
-    fn add_up(&self, numbers: &mut [u64]);
+    /// Every rank's `numbers`, in order of rank. All must give equally many.
+    fn all_gather(&self, numbers: &[u64]) -> Vec<u64>;
 
     /// All ranks' numbers for the leader, and none for the others.
     fn gather(&self, numbers: Vec<u64>) -> Vec<u64>;
@@ -34,14 +36,25 @@ impl dyn Team + '_ {
         strip.number % self.size() == self.rank()
     }
 
-    pub(super) fn sums<const N: usize>(&self, mut numbers: [u64; N]) -> [u64; N] {
-        self.add_up(&mut numbers);
-        numbers
+    /// The sum of all ranks' numbers in each place.
+    pub(super) fn sums<const N: usize>(&self, numbers: [u64; N]) -> [u64; N] {
+        let all = self.all_gather(&numbers);
+        std::array::from_fn(|place| all[place..].iter().step_by(N).sum())
     }
 
-    /// The leader's `number`. It also makes each rank wait for all the others.
-    pub fn leaders(&self, number: u64) -> u64 {
-        self.sums([if self.is_leader() { number } else { 0 }])[0]
+    /// The least of all ranks' numbers.
+    pub(super) fn min(&self, number: u64) -> u64 {
+        self.all_gather(&[number]).into_iter().fold(number, u64::min)
+    }
+
+    /// The leader's `number`.
+    pub(super) fn broadcast(&self, number: u64) -> u64 {
+        self.all_gather(&[number])[0]
+    }
+
+    /// Waits until every rank has come here.
+    pub fn barrier(&self) {
+        self.all_gather(&[0]);
     }
 }
 
@@ -61,13 +74,11 @@ impl Team for Alone {
         1
     }
 
-    fn least_bytes(&self, _: &mut [u8]) {}
+    fn min_bytes(&self, _: &mut [u8]) {}
 
-    fn least(&self, number: u64) -> u64 {
-        number
+    fn all_gather(&self, numbers: &[u64]) -> Vec<u64> {
+        numbers.to_vec()
     }
-
-    fn add_up(&self, _: &mut [u64]) {}
 
     fn gather(&self, numbers: Vec<u64>) -> Vec<u64> {
         numbers

@@ -8,8 +8,11 @@ use std::{array, iter};
 
 use wide::u8x16;
 
-use super::strips::{LANES, Line};
-use crate::{prefetch::prefetch, system::vectorised};
+use super::{
+    strips::{LANES, Line},
+    team::MAX_REDUCED_BYTE,
+};
+use crate::{game::ALL_SEEDS, prefetch::prefetch, system::vectorised};
 
 const VECTOR: usize = 16;
 const VECTORS: usize = LANES / VECTOR;
@@ -51,7 +54,10 @@ pub(super) struct Least;
 pub(super) struct Most;
 
 impl Best for Least {
-    const WORST: Line = Line([u8::MAX; LANES]);
+    const WORST: Line = {
+        assert!(2 * ALL_SEEDS < MAX_REDUCED_BYTE);
+        Line([MAX_REDUCED_BYTE; LANES])
+    };
 
     #[inline(always)]
     fn of(a: u8, b: u8) -> u8 {

@@ -27,7 +27,10 @@ fn disk(folder: &Path) -> Option<fs4::FsStats> {
 pub(crate) fn free_memory() -> Option<u64> {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let available = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    // Not `available_memory`, which on macOS includes the active pages of other programs. On Linux
+    // and Windows the two are the same.
+    let total = Some(system.total_memory()).filter(|&bytes| bytes > 0);
+    let available = total.map(|total| total.saturating_sub(system.used_memory()));
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     available.into_iter().chain(room_in_cgroups(&groups, Path::new("/sys/fs/cgroup"))).min()
 }

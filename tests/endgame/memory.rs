@@ -94,16 +94,14 @@ fn torn_work_files_change_no_value() {
     assert!(layers(&home) == *UNLIMITED);
 }
 
-/// Only a build that takes up the saved bounds can be misled by false ones.
 #[test]
-fn the_saved_work_is_really_used() {
+fn saved_work_of_a_newer_release_is_refused_and_kept() {
     let home = killed("--threads 1");
-    // The first strip has 15,504 lines of 64 bytes. Here its mover is sure of all 30 half seeds.
-    let (mut file, strip) = (home.bytes(MOVERS), 4096..4096 + 15_504 * 64);
-    file[strip.clone()].fill(30);
-    let sum = crc32fast::hash(&[&[0, 15], &[0; 8][..], &file[strip.clone()]].concat());
-    file[strip.end..][..4].copy_from_slice(&sum.to_le_bytes());
-    home.write(MOVERS, file);
-    let ran = home.feed(BUILD, "");
-    assert!(ran.code != Some(0) || layers(&home) != *UNLIMITED);
+    let mut file = home.bytes(MOVERS);
+    file[12] += 1;
+    let sum = crc32fast::hash(&file[..60]);
+    file[60..64].copy_from_slice(&sum.to_le_bytes());
+    home.write(MOVERS, &file);
+    home.refuses(BUILD, "newer Bonduc");
+    assert!(home.bytes(MOVERS) == file);
 }

@@ -71,7 +71,7 @@ fn build(arguments: &Arguments, team: &dyn Team) -> anyhow::Result<()> {
         room.check_disks(needs, &directory)?;
     }
     // No rank starts on what the leader refuses.
-    team.leaders(0);
+    team.barrier();
     let (progress, save_every) =
         (progress("building"), Duration::from_secs(arguments.save_every.into()));
     for (seeds, control) in layer_by_layer(layers, &progress)? {
