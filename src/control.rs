@@ -2,7 +2,6 @@
 
 use std::{
     fmt,
-    panic::AssertUnwindSafe,
     sync::{
         Arc, Condvar, Mutex, OnceLock, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -26,7 +25,7 @@ type Listener = dyn Fn(f64) + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Control {
     signals: Arc<Signals>,
-    listener: Option<Arc<AssertUnwindSafe<Box<Listener>>>>,
+    listener: Option<Arc<Listener>>,
 }
 
 #[derive(Debug, Default)]
@@ -52,7 +51,7 @@ impl Control {
     /// Work with no known end, such as a search, reports what it finds instead.
     #[must_use]
     pub fn on_progress(self, listener: impl Fn(f64) + Send + Sync + 'static) -> Self {
-        Self { listener: Some(Arc::new(AssertUnwindSafe(Box::new(listener)))), ..self }
+        Self { listener: Some(Arc::new(listener)), ..self }
     }
 
     /// Ends the work, which returns what it has so far.
@@ -78,7 +77,7 @@ impl Control {
 
     /// Tells the listener that `share` of the work is done.
     pub(crate) fn report(&self, share: f64) {
-        self.listener.iter().for_each(|listener| (listener.0)(share));
+        self.listener.iter().for_each(|listener| listener(share));
     }
 
     /// A handle that stops with this one, for work that is no part of its progress.

@@ -92,7 +92,7 @@ pub mod internals {
     pub use crate::api::answer_board;
     pub use crate::bindings::{
         Evaluation, ProofFile, add_variation, book_moves, built_in_network, diagram, evaluate,
-        move_at, place_of, proof_bytes, read_game, solve, wait_for_tables,
+        move_at, place_of, proof_bytes, read_game, solve,
     };
     pub use crate::engine::{BENCH_DEPTH, add_table, bench, bench_with, light_engine};
     pub use crate::eval::{NetworkExercise, check_kernels};

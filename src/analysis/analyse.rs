@@ -59,7 +59,6 @@ impl Engine {
         control: &Control,
         on_update: &mut dyn FnMut(&PositionAnalysis),
     ) -> PositionAnalysis {
-        self.wait_for_tables(game, control);
         let from_book = self.book_values(game);
         let is_open = |chosen: &Move| from_book.iter().all(|valued| valued.first() != *chosen);
         let search_moves: Vec<_> = game.legal_moves().filter(is_open).collect();
@@ -79,7 +78,7 @@ impl Engine {
         analysis(&self.run_and_prove(game, limits, self.analysis_options(), control, on_line))
     }
 
-    /// A fresh search's value of each move, whatever the book says. It waits for no table.
+    /// A fresh search's value of each move, whatever the book says.
     pub(super) fn search_every_move(
         &mut self,
         game: &Game,
@@ -97,7 +96,7 @@ impl Engine {
 
     /// The book's values, except where the tables or the game's history know better.
     fn book_values(&mut self, game: &Game) -> Vec<ValuedMove> {
-        let tables = self.open_tables(game.position().rules(), |_| {});
+        let tables = self.tables(game.position().rules());
         let mut moves = self.own_book().map_or_else(Vec::new, |book| book.moves(game));
         moves.retain(|valued| {
             let mut next = game.clone();

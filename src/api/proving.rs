@@ -50,7 +50,7 @@ impl Engine {
                 &control.silent(),
                 &mut |_| {},
             );
-            let tables = self.open_tables(game.position().rules(), |_| {});
+            let tables = self.tables(game.position().rules());
             let analysis = Thought::new(game, &analysis.within(solution.moves()), &tables);
             Success { result: proven.result_in_words(), analysis }
         });

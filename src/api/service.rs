@@ -68,7 +68,7 @@ fn meet(
             engine.apply(Setting::OwnBook(book))?;
             let analysis = engine.analyse_on(&game, &milliseconds.into(), control, &mut |_| {});
             engine.apply(Setting::OwnBook(true))?;
-            let tables = engine.open_tables(game.position().rules(), |_| {});
+            let tables = engine.tables(game.position().rules());
             text(Thought::new(&game, &analysis, &tables))
         }
         Request::Prove { game, milliseconds } => {
@@ -121,7 +121,7 @@ fn about(engine: &mut Engine) -> Json {
         "version": env!("CARGO_PKG_VERSION"),
         "levels": (0..=SkillLevel::FULL.0).map(level).collect::<Vec<_>>(),
         "threads": engine.options().threads,
-        "table_seeds": engine.open_tables(Rules::Abapa, |_| {}).max_seeds(),
+        "table_seeds": engine.tables(Rules::Abapa).max_seeds(),
     })
 }
 

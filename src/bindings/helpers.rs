@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use crate::{
     book::Book,
-    control::Control,
-    endgame::Tables,
     eval::Network,
     game::{Game, IllegalMove, Move, Position, ROW_PITS, Rules, ValuedMove, Wdl},
     notation::{Diagram, NodeId, ReadError, ReadOptions, Record, read_noted_position},
@@ -37,13 +35,6 @@ pub fn built_in_network() -> Arc<Network> {
 /// The moves of [`Book::look_up`], without the slow count of what lies behind them.
 pub fn book_moves(book: &Book, game: &Game) -> Vec<ValuedMove> {
     book.moves(game)
-}
-
-/// The work of reading files whole that must come before a probe with so many seeds, if any.
-pub fn wait_for_tables(tables: &Tables, seeds: u8) -> Option<impl FnOnce(&Control) + Send> {
-    tables
-        .must_wait_for(seeds)
-        .then_some(move |control: &Control| _ = tables.wait_for(seeds, control))
 }
 
 /// A position, moves or both, in any notation. Numbered pits count 0 to 11.

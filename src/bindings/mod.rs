@@ -5,6 +5,6 @@ mod proofs;
 
 pub use helpers::{
     Evaluation, add_variation, book_moves, built_in_network, diagram, evaluate, move_at, place_of,
-    read_game, wait_for_tables,
+    read_game,
 };
 pub use proofs::{ProofFile, proof_bytes, solve};

@@ -62,7 +62,6 @@ impl ProofFile {
     /// A value with the bounds that it proves, or else why it is refused. The tables must be for
     /// its rules.
     pub fn check(&self, tables: &Tables, control: &Control) -> Result<Value, String> {
-        let _stopped = tables.wait_for(self.table_seeds(), control);
         let verdict = check(&self.0, tables, control);
         tables.notice_changes();
         verdict.map_err(|refusal| refusal.to_string())?;

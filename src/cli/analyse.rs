@@ -9,12 +9,11 @@ use anyhow::Context;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::{
-    batch::{Batch, Layout},
+    batch::{Batch, Layout, one_by_one},
     effort::EffortFlags,
     games::{self, Input},
     interruption,
     shared::{NumberingFlag, ThreadsFlag},
-    tb::{name_damage, wait_for},
     values,
 };
 use crate::{
@@ -75,12 +74,10 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         let (pool, layout) = (threads.pool()?, Layout::json_or_text(*json));
         return Batch { pool, options, layout, lines_at_once: 1 }.answer_stdin(|| {
             let mut engine = effort.engine(1, tables)?;
-            Ok(move |problem: &Problem| {
-                wait_for(tables, problem.game().position().board().seeds(), &Control::new())?;
+            Ok(one_by_one(move |problem: &Problem| {
                 let analysis = engine.analyse(problem.game(), limits, &Control::new(), |_| {});
-                name_damage(tables);
                 output(&analysis, *json)
-            })
+            }))
         });
     }
 
@@ -94,12 +91,10 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let limits = if *infinite { Limits::default() } else { effort.limits(DEFAULT_MILLISECONDS) };
     let mut engine = effort.engine(threads.count_or(effort.is_counted().then_some(1)), tables)?;
     let control = interruption::catch()?;
-    wait_for(tables, problem.game().position().board().seeds(), &control)?;
     let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
     let show = |so_far: &PositionAnalysis| live.set_message(text(so_far));
     let analysis = engine.analyse(problem.game(), &limits, &control, show);
     live.finish_and_clear();
-    name_damage(tables);
     Ok(io::stdout().write_all(output(&analysis, *json)?.as_bytes())?)
 }
 

@@ -19,12 +19,19 @@ use crate::{
 const INPUT_BUFFER_BYTES: usize = 1 << 16;
 
 /// The text to print, or what was wrong with the line.
-type LineResult = Result<String, String>;
+pub(super) type LineResult = Result<String, String>;
 
-/// An answerer's error for one position. Any other ends the batch.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(super) struct Unanswerable(pub String);
+/// Gives each of some positions its text, or why it has none.
+pub(super) trait Answerer: FnMut(&[Problem]) -> anyhow::Result<Vec<LineResult>> {}
+
+impl<F: FnMut(&[Problem]) -> anyhow::Result<Vec<LineResult>>> Answerer for F {}
+
+/// An answerer that has a text for every position.
+pub(super) fn one_by_one(
+    mut answer: impl FnMut(&Problem) -> anyhow::Result<String>,
+) -> impl Answerer {
+    move |problems: &[Problem]| problems.iter().map(|problem| answer(problem).map(Ok)).collect()
+}
 
 /// In JSON and CSV a bad line gets an answer too, so that output and input keep in step.
 #[derive(Clone, Copy)]
@@ -66,7 +73,7 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub fn answer_stdin<F: FnMut(&Problem) -> anyhow::Result<String>>(
+    pub fn answer_stdin<F: Answerer>(
         &self,
         new_answerer: impl Fn() -> anyhow::Result<F> + Sync,
     ) -> anyhow::Result<()> {
@@ -77,7 +84,7 @@ impl Batch {
     }
 
     /// Each thread makes an answerer of its own.
-    pub fn answer<F: FnMut(&Problem) -> anyhow::Result<String>>(
+    pub fn answer<F: Answerer>(
         &self,
         input: impl Read + Send,
         new_answerer: impl Fn() -> anyhow::Result<F> + Sync,
@@ -93,8 +100,7 @@ impl Batch {
                 if lines.is_empty() {
                     return anyhow::Ok(());
                 }
-                let answers = lines.iter().map(|line| self.answer_line(line, &mut answerer));
-                let answers = answers.collect::<anyhow::Result<_>>()?;
+                let answers = self.answer_lines(&lines, &mut answerer)?;
                 lock(&output).add(before, answers, self.layout)?;
             }
         };
@@ -104,19 +110,27 @@ impl Batch {
         Ok(())
     }
 
-    fn answer_line(
+    fn answer_lines(
         &self,
-        line: &TextLine,
-        answerer: &mut impl FnMut(&Problem) -> anyhow::Result<String>,
-    ) -> anyhow::Result<LineResult> {
-        match read_problem(line, self.options) {
-            Ok(Some(problem)) => match answerer(&problem) {
-                Ok(answer) => Ok(Ok(answer)),
-                Err(error) => Ok(Err(error.downcast::<Unanswerable>()?.0)),
-            },
-            Ok(None) => Ok(Ok(String::new())),
-            Err(error) => Ok(Err(error.to_string())),
+        lines: &[TextLine],
+        answerer: &mut impl Answerer,
+    ) -> anyhow::Result<Vec<LineResult>> {
+        let mut results = vec![Ok(String::new()); lines.len()];
+        let (mut places, mut problems) = (Vec::new(), Vec::with_capacity(lines.len()));
+        for (place, line) in lines.iter().enumerate() {
+            match read_problem(line, self.options) {
+                Ok(Some(problem)) => {
+                    places.push(place);
+                    problems.push(problem);
+                }
+                Ok(None) => {}
+                Err(error) => results[place] = Err(error.to_string()),
+            }
         }
+        for (place, answer) in places.into_iter().zip(answerer(&problems)?) {
+            results[place] = answer;
+        }
+        Ok(results)
     }
 }
 

@@ -9,12 +9,7 @@ use anyhow::{Context, bail, ensure};
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use super::{
-    interruption,
-    progress::Progress,
-    shared::RulesFlag,
-    tb::{TableFlags, wait_for},
-};
+use super::{interruption, progress::Progress, shared::RulesFlag, tb::TableFlags};
 use crate::{
     analysis::{Problem, Proven},
     notation::joined,
@@ -70,7 +65,6 @@ fn verify(proof: &Proof, arguments: &Arguments) -> anyhow::Result<()> {
     let rules = RulesFlag { rules: proof.game.start().rules() };
     let (flags, seeds) = (TableFlags { dir: arguments.dir.clone(), rules }, proof.table_seeds);
     let (tables, control) = (flags.open().0, interruption::catch()?);
-    wait_for(&tables, seeds, &control)?;
     let command = flags.build_command(seeds);
     ensure!(tables.max_seeds() >= seeds, "it needs tables to {seeds} seeds; run: {command}");
     let progress = Progress::new("checking the proof");

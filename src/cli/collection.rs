@@ -55,12 +55,6 @@ impl Collection {
         let all_read = sum_up(errors, inputs.len());
         Ok(Self { inputs, games, met, all_read })
     }
-
-    /// On the board at the start of any game.
-    pub fn most_seeds(&self) -> u8 {
-        let starts = self.games.iter().map(|found| found.game.record.game().start());
-        starts.map(|start| start.board().seeds()).max().unwrap_or(0)
-    }
 }
 
 fn sum_up(mut errors: Vec<anyhow::Error>, files: usize) -> anyhow::Result<()> {

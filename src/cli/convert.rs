@@ -2,19 +2,16 @@
 
 use std::{
     io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
-
-use anyhow::ensure;
 
 use super::{
     games::Input,
-    outputs::{Outputs, numbered, save, save_with},
     shared::{NumberingFlag, RulesFlag},
 };
 use crate::{
     notation::{ReadGame, ReadOptions, Record, SiteFen, read_games},
-    system::FileId,
+    system::{Kind, Outputs},
 };
 
 /// Translate games and positions between notations
@@ -77,11 +74,11 @@ impl Notation {
         out.flush()
     }
 
-    /// Whether all that a game's text says can be read back from this notation.
+    /// Whether all of a game can be read back from this notation.
     fn keeps(self, game: &ReadGame, options: ReadOptions) -> bool {
         let text = self.write(&game.record, true);
         let again = read_games(text.as_bytes(), options).next().and_then(Result::ok);
-        !game.drops_text && again.is_some_and(|again| again.record.covers(&game.record))
+        again.is_some_and(|again| again.record.covers(&game.record))
     }
 }
 
@@ -90,56 +87,29 @@ pub(super) fn run(
 ) -> anyhow::Result<()> {
     let options = numbering.options(rules.rules);
     let mut input = Input::new(input, options);
-    let numbers = match out {
-        Some(path) => check_outputs(&mut input, *to, path, options)?,
-        None => {
-            ensure!(!input.is(FileId::of_stdout().as_ref()), "stdout is the input; use --out");
-            Vec::new()
+    let (to, mut outputs) = (*to, Outputs::beside(input.file()));
+    let mut numbers = Vec::new();
+    if out.is_some() && to == Notation::Ogn {
+        numbers.extend((1..).zip(input.survey()?).filter_map(|(at, game)| game.ok().map(|_| at)));
+    }
+    let files = match out {
+        Some(path) if numbers.len() > 1 => outputs.claim_numbered(path, &numbers)?,
+        Some(path) => {
+            let kind = Kind::games(options, move |game| to.keeps(game, options));
+            vec![outputs.claim_to_update(path, kind)?]
         }
+        None => outputs.with_stdout().map(|_| Vec::new())?,
     };
+
     let mut games = input.games(None)?;
     // With no game to write, a file that is there is left alone.
     if let Some(first) = games.next() {
-        let all = [first].into_iter().chain(&mut games).map(|(number, game)| (number, game.record));
-        match out {
-            Some(path) if *to == Notation::Ogn => {
-                for (number, record) in all {
-                    save(&numbered(path, number, &numbers), &record.to_ogn())?;
-                }
-            }
-            Some(path) => save_with(path, |file| to.write_all(all.map(|game| game.1), file))?,
-            None => to.write_all(all.map(|game| game.1), &mut BufWriter::new(io::stdout()))?,
+        let records = [first].into_iter().chain(&mut games).map(|(_, game)| game.record);
+        match &files[..] {
+            [] => to.write_all(records, &mut BufWriter::new(io::stdout()))?,
+            [file] => file.write(|file| to.write_all(records, file))?,
+            files => records.zip(files).try_for_each(|(it, file)| file.write_text(&it.to_ogn()))?,
         }
     }
     games.finish()
-}
-
-/// Refuses to lose anything. If each game is to get a file, it returns the games' numbers.
-fn check_outputs(
-    input: &mut Input,
-    to: Notation,
-    path: &Path,
-    options: ReadOptions,
-) -> anyhow::Result<Vec<usize>> {
-    let is_in_place = input.is(FileId::of(path).as_ref());
-    let (mut numbers, mut loss) = (Vec::new(), None);
-    if is_in_place || to == Notation::Ogn {
-        for (number, game) in (1..).zip(input.survey()?) {
-            numbers.extend((game.is_ok() && to == Notation::Ogn).then_some(number));
-            loss = loss.or_else(|| match game {
-                Ok(game) if !is_in_place || to.keeps(&game, options) => None,
-                Ok(_) => Some(format!("a part of game {number}, such as its comments or tags")),
-                Err(error) => Some(format!("game {number}, which can't be read ({error})")),
-            });
-        }
-    }
-    let mut outputs = Outputs::new(std::slice::from_ref(input));
-    if numbers.len() < 2 {
-        outputs.claim(path, loss.as_deref())?;
-    } else {
-        for &number in &numbers {
-            outputs.claim(&numbered(path, number, &numbers), Some("its games"))?;
-        }
-    }
-    Ok(numbers)
 }

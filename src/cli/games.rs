@@ -78,9 +78,9 @@ impl Input {
         Self { name, origin, id, options }
     }
 
-    /// Whether the games come from this file.
-    pub fn is(&self, file: Option<&FileId>) -> bool {
-        file.is_some() && file == self.id.as_ref()
+    /// The file that the games come from, if any.
+    pub fn file(&self) -> Option<FileId> {
+        self.id.clone()
     }
 
     /// Where the game with this number is, in words.

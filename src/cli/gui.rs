@@ -12,12 +12,11 @@ use super::{
     games::Input,
     progress::note,
     shared::{NumberingFlag, ThreadsFlag},
-    tb::{self, TableFlags},
+    tb::TableFlags,
 };
 use crate::{
-    control::Control,
     engine::Setting,
-    game::{ALL_SEEDS, Rules},
+    game::Rules,
     gui::{Lanes, serve},
     notation::ReadOptions,
 };
@@ -60,9 +59,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut engine = tables.engine(&tables.open().0)?;
     engine.apply(Setting::Threads(threads.count_or(None)))?;
     for rules in Rules::ALL {
-        let opened = engine.open_tables(rules, |error| note(format_args!("error: {error}")));
-        // Or the first click would wait for that.
-        tb::wait_for(&opened, ALL_SEEDS, &Control::new())?;
+        // Now, since each of the server's engines would open them for itself.
+        engine.tables(rules);
     }
     let lanes = Lanes::new(engine)?;
 

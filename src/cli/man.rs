@@ -1,14 +1,20 @@
 //! `bonduc man`
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Context;
+use clap_mangen::Man;
+
+use crate::system::{Kind, Outputs};
 
 /// Write a man page for each of Bonduc's commands
 #[derive(clap::Args)]
 #[command(after_help = "Example: bonduc man ~/.local/share/man/man1")]
 pub(super) struct Arguments {
-    /// The folder to write them in
+    /// The folder to write them in. Bonduc's earlier pages there are replaced
     #[arg(value_name = "DIR")]
     directory: PathBuf,
 }
@@ -17,7 +23,16 @@ pub(super) fn run(
     Arguments { directory }: &Arguments,
     command: clap::Command,
 ) -> anyhow::Result<()> {
-    fs::create_dir_all(directory)
-        .and_then(|()| clap_mangen::generate_to(command, directory))
-        .with_context(|| directory.display().to_string())
+    fs::create_dir_all(directory).with_context(|| directory.display().to_string())?;
+    let mut command = command.disable_help_subcommand(true);
+    command.build();
+    write_pages(&command, directory)
+}
+
+fn write_pages(command: &clap::Command, directory: &Path) -> anyhow::Result<()> {
+    let (page, kind) = (Man::new(command.clone()), Kind::marked("Bonduc manual", ".TH bonduc"));
+    let output = Outputs::default().claim(&directory.join(page.get_filename()), kind)?;
+    output.write(|file| page.render(file))?;
+    let mut shown = command.get_subcommands().filter(|it| !it.is_hide_set());
+    shown.try_for_each(|subcommand| write_pages(subcommand, directory))
 }

@@ -15,7 +15,6 @@ mod gui;
 mod interruption;
 mod man;
 mod matches;
-mod outputs;
 mod perft;
 mod play;
 mod probe;

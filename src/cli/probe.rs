@@ -6,13 +6,12 @@ use std::{
 };
 
 use super::{
-    batch::{Batch, Layout, Unanswerable},
+    batch::{Batch, Layout, LineResult},
     shared::{NumberingFlag, ThreadsFlag},
-    tb::{TableFlags, name_damage, wait_for},
+    tb::TableFlags,
 };
 use crate::{
     analysis::{Probe, Problem},
-    control::Control,
     endgame::Tables,
     game::Pit,
 };
@@ -61,36 +60,30 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         layout,
         lines_at_once: LINES_AT_ONCE,
     };
-    let new_answerer = || {
-        Ok(move |problem: &Problem| {
-            let probe = &look_up(tables, problem, &arguments.tables)?;
-            Ok(match layout {
-                Layout::Text => text(probe),
-                Layout::Json => serde_json::to_string(probe)? + "\n",
-                Layout::Csv { .. } => csv(probe),
-            })
-        })
+    let answer = |tables: &Tables, problem: &Problem| -> anyhow::Result<LineResult> {
+        let Some(probe) = &Probe::new(tables, problem) else {
+            return Ok(Err(out_of_reach(tables, problem, &arguments.tables)));
+        };
+        Ok(Ok(match layout {
+            Layout::Text => text(probe),
+            Layout::Json => serde_json::to_string(probe)? + "\n",
+            Layout::Csv { .. } => csv(probe),
+        }))
     };
+    let answer_all = |problems: &[Problem]| {
+        tables.with_sound_layers(|tables| problems.iter().map(|it| answer(tables, it)).collect())
+    };
+    let new_answerer = || Ok(answer_all);
     match &arguments.positions[..] {
         [] => batch.answer_stdin(new_answerer),
         positions => batch.answer(positions.join("\n").as_bytes(), new_answerer),
     }
 }
 
-fn look_up<'a>(
-    tables: &Tables,
-    problem: &'a Problem,
-    flags: &TableFlags,
-) -> anyhow::Result<Probe<'a>> {
+fn out_of_reach(tables: &Tables, problem: &Problem, flags: &TableFlags) -> String {
     let seeds = problem.game().position().board().seeds();
-    wait_for(tables, seeds, &Control::new())?;
-    Probe::new(tables, problem).ok_or_else(|| {
-        name_damage(tables);
-        let (most, command) = (tables.max_seeds(), flags.build_command(seeds));
-        let complaint =
-            format!("{problem} has {seeds} seeds in its pits, and the tables reach {most}");
-        Unanswerable(format!("{complaint}; run: {command}")).into()
-    })
+    let (most, command) = (tables.max_seeds(), flags.build_command(seeds));
+    format!("{problem} has {seeds} seeds in its pits, and the tables reach {most}; run: {command}")
 }
 
 fn text(probe: &Probe) -> String {

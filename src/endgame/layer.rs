@@ -1,13 +1,7 @@
 //! One open table file: the values of all boards with one number of seeds. No value leaves it
 //! before its bytes have passed a checksum.
 
-use std::{
-    panic::RefUnwindSafe,
-    sync::{
-        OnceLock,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-};
+use std::sync::OnceLock;
 
 use super::{
     contents::{
@@ -22,23 +16,15 @@ use crate::{
 };
 
 /// The file on disk that a layer's bytes are mapped from.
-pub(crate) trait Origin: Send + Sync + RefUnwindSafe {
-    /// What has been done to the file since it was opened, if anything.
-    fn change(&self) -> Option<FileErrorKind>;
+pub(crate) trait Origin: Send + Sync {
+    /// What has been done to the file since it was opened as `file`, if anything.
+    fn change(&self, file: &Stored) -> Option<FileErrorKind>;
 
     /// Adds how to mend the file.
     fn advise(&self, error: FileError) -> FileError;
 
     /// The command that brings the file's folder up to the present format.
     fn upgrade_command(&self) -> String;
-}
-
-/// What a look-up does in a file of format 1 that has not passed yet. Its one checksum takes a read
-/// of the whole file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Unchecked {
-    CheckNow,
-    Skip,
 }
 
 pub(crate) struct Layer {
@@ -48,25 +34,22 @@ pub(crate) struct Layer {
     tangles_start: usize,
     origin: Option<Box<dyn Origin>>,
     damage: OnceLock<FileError>,
-    is_damage_reported: AtomicBool,
-    is_check_begun: AtomicBool,
 }
 
 impl Layer {
-    /// Checks that `file` holds the layer that it should, without reading its values.
+    /// Checks that `file` holds the layer that it should. Its values are checked as they are used.
     pub fn new(file: NamedBytes, rules: Rules, seeds: u8) -> Result<Self, FileError> {
         let file = Stored::new(file, FORMAT)?;
         Self::from_stored(file.clone(), rules, seeds).map_err(|kind| file.error(kind))
     }
 
     fn from_stored(file: Stored, rules: Rules, seeds: u8) -> Result<Self, FileErrorKind> {
+        // Format 1 has one checksum for the whole file, so it is read through here.
         let blocks =
-            if file.version() < 2 { Blocks::without_sums(file) } else { Blocks::new(file)? };
+            if file.version() < 2 { Blocks::checked_whole(file) } else { Blocks::new(file) }?;
         let (contents, tangles_start) = (blocks.unchecked(), tangles_start(rules, seeds));
         let tangle_bytes = (contents.len() as u64).checked_sub(tangles_start);
-        if blocks.has_sums() {
-            blocks.check(0..contents.len().min(PREAMBLE_BYTES))?;
-        }
+        blocks.check(0..contents.len().min(PREAMBLE_BYTES))?;
         if !contents.starts_with(&identity(rules, seeds)) {
             // No other layer has just this length.
             return Err(match tangle_bytes {
@@ -78,7 +61,7 @@ impl Layer {
             return Err(FileErrorKind::Damaged("its length does not fit its seeds"));
         }
         let tangles_start = tangles_start as usize;
-        if blocks.has_sums() && tangles_start < contents.len() {
+        if tangles_start < contents.len() {
             blocks.check(tangles_start..contents.len())?;
         }
         Ok(Self {
@@ -88,8 +71,6 @@ impl Layer {
             tangles_start,
             origin: None,
             damage: OnceLock::new(),
-            is_damage_reported: AtomicBool::new(false),
-            is_check_begun: AtomicBool::new(false),
         })
     }
 
@@ -108,27 +89,19 @@ impl Layer {
     /// The value of a board of this layer, whose opponent's row must have a matrix row. `None` if
     /// its bytes have not passed.
     #[inline]
-    pub(super) fn lead(&self, board: Board, unchecked: Unchecked) -> Option<Lead> {
+    pub(super) fn lead(&self, board: Board) -> Option<Lead> {
         let entries = Entries::new(self.blocks.unchecked(), self.packing);
         let (entry, seeds) = (self.layout.entry(board), self.layout.seeds());
         let at = entries.place(entry);
         // A checksum is no guard against a forged file, which must still give leads in range.
-        (self.blocks.has_pair_passed(at) || self.check_pair(at, unchecked))
+        (self.blocks.has_pair_passed(at) || self.check_pair(at))
             .then(|| Lead::from_halves_taken(entries.get(entry).min(2 * seeds), seeds))
     }
 
     #[cold]
-    fn check_pair(&self, at: usize, unchecked: Unchecked) -> bool {
-        if self.damage().is_some() {
-            false
-        } else if self.blocks.has_sums() {
-            self.blocks.check(at..at + 2).map_err(|damage| self.condemn(damage)).is_ok()
-        } else {
-            if unchecked == Unchecked::CheckNow {
-                let _never_stopped = self.check(&Control::new());
-            }
-            self.blocks.has_all_passed()
-        }
+    fn check_pair(&self, at: usize) -> bool {
+        self.damage().is_none()
+            && self.blocks.check(at..at + 2).map_err(|damage| self.condemn(damage)).is_ok()
     }
 
     #[inline]
@@ -173,7 +146,7 @@ impl Layer {
     }
 }
 
-/// Finding damage, and telling of it.
+/// Finding damage.
 impl Layer {
     /// Reads the file through, unless that has been done. [`damage`](Self::damage) has the result.
     pub fn check(&self, control: &Control) -> Result<(), Stopped> {
@@ -188,31 +161,19 @@ impl Layer {
         self.damage.get()
     }
 
-    /// Whether the file is of format 1.
-    pub fn is_old(&self) -> bool {
-        !self.blocks.has_sums()
-    }
-
-    /// Whether no value can be had before the whole file is read.
-    pub(super) fn needs_whole_check(&self) -> bool {
-        self.is_old() && !self.blocks.has_all_passed() && self.damage().is_none()
-    }
-
-    /// True for the first caller, if the layer needs such a check.
-    pub(super) fn claim_whole_check(&self) -> bool {
-        self.needs_whole_check() && !self.is_check_begun.swap(true, Relaxed)
-    }
-
-    /// The damage, for the first caller after it was found.
-    pub(super) fn new_damage(&self) -> Option<&FileError> {
-        self.damage().filter(|_| !self.is_damage_reported.swap(true, Relaxed))
-    }
-
-    /// Whether the file has been changed in place. That counts as damage, since blocks that have
-    /// passed are not checked again.
+    /// Whether the layer is damaged, after a look at its file. Any write to that counts as damage,
+    /// since blocks that have passed are not checked again.
     pub fn notice_change(&self) -> bool {
-        let change = self.origin.as_ref().and_then(|origin| origin.change());
-        change.map(|kind| self.condemn(kind)).is_some()
+        if self.damage().is_none()
+            && let Some(change) = self.origin.as_ref().and_then(|it| it.change(self.file()))
+        {
+            self.condemn(change);
+        }
+        self.damage().is_some()
+    }
+
+    pub fn is_old(&self) -> bool {
+        self.file().version() < FORMAT.version
     }
 
     pub(super) fn upgrade_command(&self) -> Option<String> {

@@ -6,7 +6,6 @@ pub(crate) mod layer;
 pub(crate) mod loops;
 mod solver;
 mod tables;
-mod trust;
 
 pub(crate) use solver::{Question, Root, Solver, solve, solve_game};
 pub use tables::{TableError, Tables};

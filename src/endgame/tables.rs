@@ -1,14 +1,16 @@
-//! The layers at hand, and looking boards up in them.
+//! The layers at hand: looking boards up in them, and doing without any that prove to be damaged.
 
-use std::{fmt, sync::Arc};
-
-use super::{
-    contents::file_name,
-    index::has_matrix_row,
-    layer::{Layer, Unchecked},
+use std::{
+    fmt,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
+
+use super::{contents::file_name, index::has_matrix_row, layer::Layer};
 use crate::{
-    control::Control,
+    control::{Control, Stopped},
     format::{FileError, NamedBytes},
     game::{ALL_SEEDS, Board, Ending, Lead, Position, Rules, Span},
 };
@@ -28,8 +30,7 @@ static SMALLEST_AWARI: &[&[u8]] = assets!("awari": "00" "01" "02" "03" "04" "05"
 
 /// Exact values for every board up to some number of seeds. Clones share the data.
 ///
-/// No value is given before its bytes have passed a checksum. That is checked on first use, and
-/// takes microseconds, except in a file of format 1, which must then be read whole.
+/// No value is given before its bytes have passed a checksum, or after its file has been written to.
 ///
 /// ```
 /// use bonduc::{Rules, Tables};
@@ -41,19 +42,26 @@ static SMALLEST_AWARI: &[&[u8]] = assets!("awari": "00" "01" "02" "03" "04" "05"
 /// ```
 #[derive(Clone)]
 pub struct Tables {
-    pub(super) rules: Rules,
+    rules: Rules,
     /// By seeds, from none up.
-    pub(super) layers: Vec<Arc<Layer>>,
-    pub(super) unchecked: Unchecked,
-    pub(super) gap: Option<Gap>,
+    layers: Vec<Arc<Layer>>,
+    gap: Option<Gap>,
+    listener: Option<Arc<Listener>>,
 }
 
 /// A bad file just above the last layer.
 #[derive(Clone)]
-pub(super) struct Gap {
-    pub error: TableError,
+struct Gap {
+    error: FileError,
     /// How far the tables would reach if all their files were sound.
-    pub promised_seeds: u8,
+    promised_seeds: u8,
+}
+
+/// Whoever is told of each damaged layer, once.
+struct Listener {
+    tell: Box<dyn Fn(&FileError) + Send + Sync>,
+    /// A bit for each layer that it has been told of.
+    told: AtomicU64,
 }
 
 impl Tables {
@@ -82,7 +90,7 @@ impl Tables {
 
     /// Adds the next layer, that of [`max_seeds`](Self::max_seeds) plus one, from the bytes of its
     /// file. All of them are checked.
-    pub fn add_layer(&mut self, bytes: Vec<u8>) -> Result<(), TableError> {
+    pub fn add_layer(&mut self, bytes: Vec<u8>) -> Result<(), FileError> {
         // Past the last layer, that one is replaced.
         let seeds = (self.max_seeds() + 1).min(ALL_SEEDS);
         let file = NamedBytes::new(file_name(self.rules, seeds), bytes);
@@ -103,32 +111,45 @@ impl Tables {
     /// The most seeds that may be left in the pits for a board to be in the tables. It falls if a
     /// layer turns out to be damaged: see [`bad_file`](Self::bad_file).
     pub fn max_seeds(&self) -> u8 {
-        let is_usable = |layer: &&Arc<Layer>| {
-            layer.damage().is_none()
-                && (self.unchecked == Unchecked::CheckNow || !layer.needs_whole_check())
-        };
-        self.layers.iter().take_while(is_usable).count().saturating_sub(1) as u8
+        self.sound_layers().count().saturating_sub(1) as u8
     }
 
     /// The mover's final lead in seeds with best play, stores included and playing on past 25, if
     /// the tables hold the position and follow its rules. It takes no earlier board into account.
-    /// Damaged bytes give `None`, never a wrong lead.
+    /// A damaged or overwritten file gives `None`, never a wrong lead.
+    ///
+    /// Each call asks the system whether the file has changed. [`final_leads`](Self::final_leads)
+    /// asks once for all its positions, and is several times as fast.
     pub fn final_lead(&self, position: Position) -> Option<i32> {
+        let (lead, board) = (self.unconfirmed_lead(position)?, position.board());
+        let fewest = if has_matrix_row(board.other()) { board.seeds() } else { 0 };
+        let used = &self.layers[fewest.into()..=board.seeds().into()];
+        used.iter().all(|layer| !layer.notice_change()).then_some(lead)
+    }
+
+    /// [`final_lead`](Self::final_lead) of many positions. If any of them needs a bad file, that is
+    /// the error, so `None` always means a position beyond the tables or under other rules.
+    pub fn final_leads(&self, positions: &[Position]) -> Result<Vec<Option<i32>>, FileError> {
+        let leads = positions.iter().map(|&position| self.unconfirmed_lead(position)).collect();
+        self.notice_changes();
+        let lost = || positions.iter().find_map(|it| self.bad_file_for(it.board().seeds()));
+        self.bad_file().and_then(|_| lost()).cloned().map_or(Ok(leads), Err)
+    }
+
+    #[inline]
+    fn unconfirmed_lead(&self, position: Position) -> Option<i32> {
         let board = Some(position.board()).filter(|board| board.rules() == self.rules)?;
         Some((self.probe(board)? + Lead::in_stores(board)).0.into())
     }
 
     /// The mover's lead from the pits alone with best play, for a board with no history: exact
-    /// right after a capture. The board must follow the tables' rules.
+    /// right after a capture. The board must follow the tables' rules. Work that probes must run
+    /// in [`with_sound_layers`](Self::with_sound_layers), or end in [`ensure_sound`](Self::ensure_sound).
     #[inline]
     pub(crate) fn probe(&self, board: Board) -> Option<Lead> {
         debug_assert_eq!(board.rules(), self.rules);
         let layer = self.layers.get(usize::from(board.seeds()))?;
-        if has_matrix_row(board.other()) {
-            layer.lead(board, self.unchecked)
-        } else {
-            self.look_ahead(board)
-        }
+        if has_matrix_row(board.other()) { layer.lead(board) } else { self.look_ahead(board) }
     }
 
     /// Starts to fetch what a probe of `board` will read.
@@ -143,7 +164,7 @@ impl Tables {
     pub(crate) fn look_ahead(&self, board: Board) -> Option<Lead> {
         let mut best = None;
         for next in board.moves().map(|pit| board.play(pit)) {
-            let reply = self.layer(next.seeds()).lead(next, self.unchecked)?;
+            let reply = self.layer(next.seeds()).lead(next)?;
             best = best.max(Some(Lead::of(next.captured_since(board)) - reply));
         }
         best.or_else(|| Some(Ending::NoMove.lead_from_pits(board)))
@@ -156,7 +177,7 @@ impl Tables {
 
     /// No layers yet, for a build from nothing.
     pub(crate) fn empty(rules: Rules) -> Self {
-        Self { rules, layers: Vec::new(), unchecked: Unchecked::CheckNow, gap: None }
+        Self { rules, layers: Vec::new(), gap: None, listener: None }
     }
 
     /// The seeds of the first layer that is lacking.
@@ -175,8 +196,98 @@ impl Tables {
     }
 
     /// Records the bad file that keeps the tables from reaching `promised_seeds`.
-    pub(crate) fn end_before(&mut self, error: TableError, promised_seeds: u8) {
+    pub(crate) fn end_before(&mut self, error: FileError, promised_seeds: u8) {
         self.gap = Some(Gap { error, promised_seeds });
+    }
+}
+
+/// Damage may come to light at any time: a block fails its checksum, or a file is written to.
+impl Tables {
+    /// The file that makes [`max_seeds`](Self::max_seeds) less than the folder promised, if any.
+    /// Values are checked as they are used, so damage may come to light after opening.
+    pub fn bad_file(&self) -> Option<&FileError> {
+        let damage = self.layers.iter().find_map(|layer| layer.damage());
+        damage.or(self.gap.as_ref().map(|gap| &gap.error))
+    }
+
+    /// The same, if boards of `seeds` seeds would be in the tables but for that file.
+    pub(crate) fn bad_file_for(&self, seeds: u8) -> Option<&FileError> {
+        self.bad_file().filter(|_| (self.max_seeds() + 1..=self.promised_seeds()).contains(&seeds))
+    }
+
+    /// Has `tell` hear of each layer that proves to be damaged, in these tables or in later clones,
+    /// unless they have a listener already.
+    pub(crate) fn listen(&mut self, tell: impl Fn(&FileError) + Send + Sync + 'static) {
+        let listener = || Arc::new(Listener { tell: Box::new(tell), told: AtomicU64::new(0) });
+        self.listener.get_or_insert_with(listener);
+    }
+
+    /// Runs `work` with the layers below any damaged one. If one of those proves to be damaged by
+    /// the end, the answer may rest on wrong values, so the work is done again without that layer.
+    pub(crate) fn with_sound_layers<T>(&self, mut work: impl FnMut(&Self) -> T) -> T {
+        self.notice_changes();
+        loop {
+            let gap = |error| Gap { error, promised_seeds: self.promised_seeds() };
+            let sound = Self {
+                rules: self.rules,
+                layers: self.sound_layers().cloned().collect(),
+                gap: self.bad_file().cloned().map(gap),
+                listener: self.listener.clone(),
+            };
+            let answer = work(&sound);
+            if !sound.notice_changes() {
+                return answer;
+            }
+        }
+    }
+
+    /// Fails if any file is bad, for work that must not go on with fewer layers. Call it before
+    /// keeping what the tables have said.
+    pub(crate) fn ensure_sound(&self) -> Result<(), FileError> {
+        self.layers.iter().for_each(|layer| _ = layer.notice_change());
+        self.bad_file().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Looks at the files, tells the listener of new damage, and says whether any layer has some.
+    pub(crate) fn notice_changes(&self) -> bool {
+        for (seeds, layer) in self.layers.iter().enumerate() {
+            if layer.notice_change()
+                && let Some((listener, error)) = self.listener.as_ref().zip(layer.damage())
+                && listener.told.fetch_or(1 << seeds, Relaxed) & 1 << seeds == 0
+            {
+                (listener.tell)(error);
+            }
+        }
+        self.has_damaged_layer()
+    }
+
+    /// Whether a layer that opened is known to be damaged. It does not look at the files.
+    pub(crate) fn has_damaged_layer(&self) -> bool {
+        self.sound_layers().count() < self.layers.len()
+    }
+
+    /// Reads every file through, so that all damage comes to light.
+    pub(crate) fn check_all(&self, control: &Control) -> Result<(), Stopped> {
+        let parts = control.parts(self.layers.iter().map(|it| it.file().body().len() as u64));
+        self.layers.iter().zip(&parts).try_for_each(|(layer, control)| layer.check(control))?;
+        self.notice_changes();
+        Ok(())
+    }
+
+    /// What to tell a user who has files of an earlier format.
+    pub(crate) fn upgrade_advice(&self) -> Option<String> {
+        let command = self.layers.iter().find_map(|layer| layer.upgrade_command())?;
+        Some(format!(
+            "tables of format 1 are read whole at each start; to spare that, run: {command}"
+        ))
+    }
+
+    fn sound_layers(&self) -> impl Iterator<Item = &Arc<Layer>> {
+        self.layers.iter().take_while(|layer| layer.damage().is_none())
+    }
+
+    fn promised_seeds(&self) -> u8 {
+        self.gap.as_ref().map_or(self.next_seeds().saturating_sub(1), |gap| gap.promised_seeds)
     }
 }
 

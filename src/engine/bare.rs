@@ -28,7 +28,7 @@ impl Host for Bare {
 
     fn open_tables(&self, path: &TablePath, rules: Rules) -> (Tables, Vec<TableError>) {
         let errors =
-            if let TablePath::Folder(folder) = path { vec![no_files(folder)] } else { Vec::new() };
+            if let TablePath::Folders(folder) = path { vec![no_files(folder)] } else { Vec::new() };
         ((self.tables)(rules), errors)
     }
 
@@ -56,7 +56,7 @@ pub fn light_engine() -> Result<Engine, OptionError> {
 
 /// Gives an engine Abapa's next table, from the bytes of its file.
 pub fn add_table(engine: &mut Engine, bytes: Vec<u8>) -> Result<(), TableError> {
-    let mut tables = engine.open_tables(Rules::Abapa, |_| {});
+    let mut tables = engine.tables(Rules::Abapa);
     tables.add_layer(bytes)?;
     engine.set_tables(tables);
     Ok(())

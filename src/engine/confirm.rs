@@ -39,7 +39,7 @@ impl Confirmer<'_> {
     }
 
     pub fn confirm(&mut self, line: &mut Info) {
-        let (pit, belief) = (line.line[0].pit(), line.value());
+        let (pit, belief) = (line.line[0].pit(), line.uncalibrated());
         let subject = |result| match self.speaks_for_position && result != GameResult::Win {
             true => Subject::Position,
             false => Subject::Move(pit),
@@ -57,8 +57,7 @@ impl Confirmer<'_> {
         let value = self.prover.confirmed(pit, belief);
         if value.result().is_some_and(|result| self.prover.result(subject(result)) == Some(result))
         {
-            (line.lead, line.wdl, line.proven) =
-                (value.hundredths(), Some(value.chances()), value.proven());
+            line.set_proven(value);
         }
     }
 }

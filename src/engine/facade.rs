@@ -3,7 +3,7 @@
 use std::{
     hash::{BuildHasher, RandomState},
     path::Path,
-    sync::Arc,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use rand::SeedableRng;
@@ -15,10 +15,10 @@ use super::{
 };
 use crate::{
     book::Book,
-    control::Control,
-    endgame::{TableError, Tables},
+    endgame::Tables,
     eval::Network,
-    game::{Game, Rules},
+    format::FileError,
+    game::Rules,
     proof::Resources,
     search::{OutOfMemory, SearchOptions, TranspositionTable},
 };
@@ -44,10 +44,31 @@ pub struct Engine {
     table_path: TablePath,
     /// For each rule set, opened when first needed.
     endgames: [Option<Tables>; Rules::ALL.len()],
+    bad_tables: Arc<Mutex<BadTables>>,
     pub(super) book: OwnBook,
     pub(super) strength: Strength,
     pub(super) random: ChaCha8Rng,
     pub(crate) protocol: ProtocolOptions,
+}
+
+/// Where the errors of table files go: to the listener, or else into a queue for the next search.
+#[derive(Default)]
+struct BadTables {
+    listener: Option<Box<dyn FnMut(&FileError) + Send>>,
+    waiting: Vec<FileError>,
+}
+
+impl BadTables {
+    fn lock(shared: &Mutex<Self>) -> MutexGuard<'_, Self> {
+        shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn report(&mut self, error: &FileError) {
+        match &mut self.listener {
+            Some(listener) => listener(error),
+            None => self.waiting.push(error.clone()),
+        }
+    }
 }
 
 impl Engine {
@@ -61,6 +82,7 @@ impl Engine {
             network: Network::built_in(),
             table_path: TablePath::DataDirectory,
             endgames: Default::default(),
+            bad_tables: Arc::default(),
             book: OwnBook::new(host.built_in_book()),
             strength: Strength::DEFAULT,
             random: generator(0),
@@ -77,6 +99,7 @@ impl Engine {
             network: Arc::clone(&self.network),
             table_path: self.table_path.clone(),
             endgames: self.endgames.clone(),
+            bad_tables: Arc::clone(&self.bad_tables),
             book: self.book.clone(),
             strength: self.strength,
             random: self.random.clone(),
@@ -85,11 +108,23 @@ impl Engine {
     }
 
     /// Sets one of the protocol's options. After an error the option is as it was, except that a
-    /// bad `BookFile` leaves no book. `OwnBook` is off until it is set.
+    /// bad `BookFile` leaves no book, and a bad file in `TablePath` leaves the tables below it.
+    /// `OwnBook` is off until it is set.
     ///
     /// `Rules` and `UCI_ShowWDL` bear only on [`serve`](crate::serve): a search follows the rules of its game.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        self.apply(Setting::parse(name, value)?)
+        let setting = Setting::parse(name, value)?;
+        let names_tables = matches!(setting, Setting::TablePath(_));
+        self.apply(setting)?;
+        if names_tables {
+            let errors = self.open_tables(self.protocol.rules);
+            errors
+                .into_iter()
+                .next()
+                .map_or(Ok(()), Err)
+                .map_err(OptionError::in_file("TablePath"))?;
+        }
+        Ok(())
     }
 
     /// Judges boards with `network`, as the option `EvalFile` does with a file.
@@ -103,9 +138,38 @@ impl Engine {
     }
 
     /// Uses `tables` for games under their rules, until `TablePath` is set.
-    pub fn set_tables(&mut self, tables: Tables) {
-        let rules = tables.rules();
+    pub fn set_tables(&mut self, mut tables: Tables) {
+        let (rules, bad_tables) = (tables.rules(), Arc::clone(&self.bad_tables));
+        tables.listen(move |error| BadTables::lock(&bad_tables).report(error));
         self.endgames[rules as usize] = Some(tables);
+    }
+
+    /// The tables that it uses for games under `rules`. They are opened when first needed.
+    pub fn tables(&mut self, rules: Rules) -> Tables {
+        if self.endgames[rules as usize].is_none() {
+            self.open_tables(rules);
+        }
+        self.endgames[rules as usize].clone().expect("they have been set")
+    }
+
+    /// Has `listener` hear of each table file that can't be used, once, whichever call finds it.
+    /// The engine goes on with the layers below that file, so its answers stay right.
+    ///
+    /// Without a listener these errors are kept for the next [`search`](Self::search), which gives
+    /// each as an [`Event::BadTable`](crate::Event::BadTable).
+    pub fn on_bad_table(&mut self, mut listener: impl FnMut(&FileError) + Send + 'static) {
+        self.take_bad_tables().iter().for_each(&mut listener);
+        BadTables::lock(&self.bad_tables).listener = Some(Box::new(listener));
+    }
+
+    /// The errors of table files that nobody has heard of.
+    pub(crate) fn take_bad_tables(&mut self) -> Vec<FileError> {
+        std::mem::take(&mut BadTables::lock(&self.bad_tables).waiting)
+    }
+
+    /// Whether the user has said where the tables are.
+    pub(crate) const fn has_table_path(&self) -> bool {
+        matches!(self.table_path, TablePath::Folders(_))
     }
 
     pub(crate) fn apply(&mut self, setting: Setting) -> Result<(), OptionError> {
@@ -178,39 +242,12 @@ impl Engine {
         Ok(())
     }
 
-    /// The tables for `rules`, opened now if they aren't yet.
-    pub(crate) fn open_tables(
-        &mut self,
-        rules: Rules,
-        on_error: impl FnMut(&TableError),
-    ) -> Tables {
-        let open = || {
-            let (tables, errors) = self.host.open_tables(&self.table_path, rules);
-            errors.iter().for_each(on_error);
-            tables
-        };
-        self.endgames[rules as usize].get_or_insert_with(open).clone()
-    }
-
-    /// Gets the tables ready for timed play without waiting for them, and reports new bad files.
-    pub(crate) fn prepare_tables(
-        &mut self,
-        rules: Rules,
-        mut on_error: impl FnMut(&TableError),
-    ) -> Tables {
-        let tables = self.open_tables(rules, &mut on_error);
-        tables.check_in_background();
-        tables.new_damage().for_each(on_error);
-        tables
-    }
-
-    /// Waits for any layers of format 1 that play from `game` can reach, so that a result doesn't
-    /// depend on how far their check has come. Once stopped, the work does without them.
-    pub(crate) fn wait_for_tables(&mut self, game: &Game, control: &Control) -> Tables {
-        let board = game.position().board();
-        let tables = self.open_tables(board.rules(), |_| {});
-        let _stopped = tables.wait_for(board.seeds(), &control.silent());
-        tables
+    /// Reports each bad file, and returns those errors too.
+    fn open_tables(&mut self, rules: Rules) -> Vec<FileError> {
+        let (tables, errors) = self.host.open_tables(&self.table_path, rules);
+        errors.iter().for_each(|error| BadTables::lock(&self.bad_tables).report(error));
+        self.set_tables(tables);
+        errors
     }
 
     /// Forgets earlier searches, so that the next gives what a new engine would.

@@ -1,6 +1,6 @@
 //! All that an engine asks of the machine that it runs on.
 
-use std::{panic::RefUnwindSafe, path::Path};
+use std::path::Path;
 
 use super::TablePath;
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
     search::{OutOfMemory, TranspositionTable},
 };
 
-pub(crate) trait Host: Sync + RefUnwindSafe {
+pub(crate) trait Host: Sync {
     fn read(&self, path: &Path) -> Result<NamedBytes, FileError>;
 
     fn built_in_book(&self) -> Option<Book>;

@@ -70,7 +70,8 @@ impl ProtocolOptions {
 pub(crate) enum TablePath {
     DataDirectory,
     Nowhere,
-    Folder(PathBuf),
+    /// One, or several that are parted as in `PATH`.
+    Folders(PathBuf),
 }
 
 impl TablePath {
@@ -78,7 +79,7 @@ impl TablePath {
         match path {
             None => Self::DataDirectory,
             Some(path) if path.as_os_str() == "none" => Self::Nowhere,
-            Some(path) => Self::Folder(path),
+            Some(path) => Self::Folders(path),
         }
     }
 }

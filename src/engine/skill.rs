@@ -89,7 +89,9 @@ impl Handicap {
     /// The chance that each of `lines`, which are best first, is played.
     pub fn chances(self, lines: &[Info]) -> Vec<f64> {
         let weight = |info: &Info| {
-            (f64::from((info.lead - lines[0].lead).min(0)) / (100.0 * self.temperature)).exp()
+            (f64::from((info.value().hundredths() - lines[0].value().hundredths()).min(0))
+                / (100.0 * self.temperature))
+                .exp()
         };
         let total: f64 = lines.iter().map(weight).sum();
         lines.iter().map(|info| weight(info) / total).collect()

@@ -4,12 +4,12 @@ use web_time::Instant;
 
 use super::{Engine, SkillLevel, confirm::Confirmer, skill::Handicap};
 use crate::{
-    book::BookError,
     control::Control,
-    endgame::{Root, TableError},
+    endgame::{Root, Tables},
+    format::FileError,
     game::{Game, Move, ROW_PITS},
     proof::Prover,
-    search::{Info, LeadEffort, Limits, Search, SearchOptions},
+    search::{Info, LeadEffort, Limits, Search, SearchOptions, TranspositionTable},
 };
 
 /// Something that happens during a search.
@@ -19,9 +19,9 @@ pub enum Event<'a> {
     /// A line has been searched more deeply. The last ones are also the search's result.
     Line(&'a Info),
     /// A table file can't be used, and the search goes on without it. Each is reported once.
-    BadTable(&'a TableError),
+    BadTable(&'a FileError),
     /// The `BookFile` is for other rules, and the search goes on without it. It is reported once.
-    BadBook(&'a BookError),
+    BadBook(&'a FileError),
 }
 
 /// The result of a search.
@@ -86,15 +86,8 @@ impl Engine {
         control: &Control,
         on_event: &mut dyn FnMut(Event<'_>),
     ) -> Vec<Info> {
-        let rules = game.position().rules();
-        let tables = self.open_tables(rules, |error| on_event(Event::BadTable(error)));
-        if limits.is_repeatable() {
-            self.wait_for_tables(game, control);
-        } else {
-            tables.check_in_background();
-        }
         let lines = self.think_at_skill_level(game, limits, control, on_event);
-        tables.new_damage().for_each(|error| on_event(Event::BadTable(error)));
+        self.take_bad_tables().iter().for_each(|error| on_event(Event::BadTable(error)));
         lines
     }
 
@@ -157,19 +150,21 @@ impl Engine {
         control: &Control,
         on_line: &mut dyn FnMut(&Info),
     ) -> Vec<Info> {
-        let tables = self.open_tables(game.position().rules(), |_| {}).for_search();
-        let (root, network) = (Root::of(game), self.network());
-        let mut confirmer = Confirmer {
-            prover: Prover::new(&root, &tables, &network, Confirmer::RESOURCES),
-            limits,
-            control,
-            started: Instant::now(),
-            speaks_for_position: options.lead_effort == LeadEffort::Play,
-        };
-        let on_line = &mut |line: &Info| on_line(&confirmer.on_the_way(line));
-        let mut lines = self.run(game, limits, options, control, Some(on_line));
-        lines.iter_mut().for_each(|line| confirmer.confirm(line));
-        lines
+        let (root, network) = (Root::of(game), &*self.network());
+        self.with_tables(game, |tt, endgames| {
+            let mut confirmer = Confirmer {
+                prover: Prover::new(&root, endgames, network, Confirmer::RESOURCES),
+                limits,
+                control,
+                started: Instant::now(),
+                speaks_for_position: options.lead_effort == LeadEffort::Play,
+            };
+            let on_line = &mut |line: &Info| on_line(&confirmer.on_the_way(line));
+            let search = Search { game, limits, options: &options, control, network, endgames };
+            let mut lines = search.run(tt, Some(on_line));
+            lines.iter_mut().for_each(|line| confirmer.confirm(line));
+            lines
+        })
     }
 
     /// A search at full strength. `on_line` hears of earlier iterations.
@@ -179,17 +174,28 @@ impl Engine {
         limits: &Limits,
         options: SearchOptions,
         control: &Control,
-        on_line: Option<&mut dyn FnMut(&Info)>,
+        mut on_line: Option<&mut dyn FnMut(&Info)>,
     ) -> Vec<Info> {
-        let tables = self.open_tables(game.position().rules(), |_| {});
-        let endgames = &tables.for_search();
         let (options, network) = (&options, &*self.network());
-        let search = Search { game, limits, options, control, network, endgames };
-        let lines = search.run(&mut self.tt, on_line);
-        // A file that was written to meanwhile may have given wrong values, which must not be kept.
-        if endgames.notice_changes() {
-            self.tt.clear();
-        }
-        lines
+        self.with_tables(game, |tt, endgames| {
+            let on_line = on_line.as_mut().map(|it| &mut **it as &mut dyn FnMut(&Info));
+            Search { game, limits, options, control, network, endgames }.run(tt, on_line)
+        })
+    }
+
+    /// Runs `search` with sound tables. If it has to be done again, that starts from an empty
+    /// transposition table, since wrong values may have been stored there.
+    fn with_tables<T>(
+        &mut self,
+        game: &Game,
+        mut search: impl FnMut(&mut TranspositionTable, &Tables) -> T,
+    ) -> T {
+        let mut is_repeated = false;
+        self.tables(game.position().rules()).with_sound_layers(|tables| {
+            if std::mem::replace(&mut is_repeated, true) {
+                self.tt.clear();
+            }
+            search(&mut self.tt, tables)
+        })
     }
 }

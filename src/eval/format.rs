@@ -13,7 +13,7 @@ pub(crate) struct Parameters {
 }
 
 impl Parameters {
-    const FORMAT: Format = Format { kind: *b"NETW", version: 2, name: "network" };
+    pub const FORMAT: Format = Format { kind: *b"NETW", version: 2, name: "network" };
 
     /// A network stays in the format that it began in, which says what its weights are for.
     pub const fn format(&self) -> Format {

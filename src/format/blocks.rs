@@ -4,10 +4,7 @@
 use std::{
     io::{self, Write},
     ops::Range,
-    sync::{
-        OnceLock,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
 };
 
 use bytes::Bytes;
@@ -84,9 +81,6 @@ pub(crate) struct Blocks {
     contents: Bytes,
     /// By block. A mark tells of bytes that never change, so it needs no ordering.
     has_passed: Box<[AtomicBool]>,
-    /// The checksum of each piece of the body that has been read. With these, a check of the whole
-    /// goes on from where it was stopped, and two threads that want it don't both read the file.
-    pieces: Box<[OnceLock<u32>]>,
     has_all_passed: AtomicBool,
 }
 
@@ -101,17 +95,19 @@ impl Blocks {
         Ok(Self::with_contents(file, contents))
     }
 
-    /// For a body that is all contents. Its blocks can pass only together, by the header's checksum.
-    pub fn without_sums(file: Stored) -> Self {
+    /// For a body that is all contents, with no checksum but the header's. It is read through.
+    pub fn checked_whole(file: Stored) -> Result<Self, FileErrorKind> {
+        file.compare(crc32fast::hash(file.body()))?;
         let contents = file.body().len();
-        Self::with_contents(file, contents)
+        let blocks = Self::with_contents(file, contents);
+        blocks.pass_all();
+        Ok(blocks)
     }
 
     fn with_contents(file: Stored, bytes: usize) -> Self {
         Self {
             contents: file.shared_body().slice(..bytes),
             has_passed: bytemuck::zeroed_slice_box(bytes.div_ceil(BLOCK_BYTES)),
-            pieces: vec![OnceLock::new(); file.body().len().div_ceil(PIECE_BYTES)].into(),
             has_all_passed: AtomicBool::new(false),
             file,
         }
@@ -127,10 +123,6 @@ impl Blocks {
         &self.contents
     }
 
-    pub fn has_sums(&self) -> bool {
-        self.contents.len() < self.file.body().len()
-    }
-
     #[inline]
     pub fn has_all_passed(&self) -> bool {
         self.has_all_passed.load(Relaxed)
@@ -143,14 +135,14 @@ impl Blocks {
             && at % BLOCK_BYTES != BLOCK_BYTES - 1
     }
 
-    /// Checks the blocks that hold these bytes of the contents, unless they have passed. The body
-    /// must have sums.
+    /// Checks the blocks that hold these bytes of the contents, unless they have passed.
     pub fn check(&self, bytes: Range<usize>) -> Result<(), FileErrorKind> {
         let sums = self.file.body()[self.contents.len()..].as_chunks().0;
         let blocks = bytes.start / BLOCK_BYTES..bytes.end.div_ceil(BLOCK_BYTES);
         for (block, &sum) in sums.iter().enumerate().take(blocks.end).skip(blocks.start) {
             if !self.has_passed[block].load(Relaxed) {
-                let bytes = chunk(&self.contents, BLOCK_BYTES, block);
+                let rest = &self.contents[block * BLOCK_BYTES..];
+                let bytes = &rest[..rest.len().min(BLOCK_BYTES)];
                 if crc32fast::hash(bytes) != u32::from_le_bytes(sum) {
                     return Err(FileErrorKind::Damaged("a block fails its checksum"));
                 }
@@ -165,28 +157,22 @@ impl Blocks {
         if self.has_all_passed() {
             return Ok(Ok(()));
         }
-        let mut whole = Hasher::new();
-        for (piece, sum) in self.pieces.iter().enumerate() {
+        let (body, mut whole) = (self.file.body(), Hasher::new());
+        for (start, piece) in (0..).step_by(PIECE_BYTES).zip(body.chunks(PIECE_BYTES)) {
             control.check()?;
-            let (start, bytes) = (piece * PIECE_BYTES, chunk(self.file.body(), PIECE_BYTES, piece));
-            let sum = *sum.get_or_init(|| crc32fast::hash(bytes));
-            whole.combine(&Hasher::new_with_initial_len(sum, bytes.len() as u64));
-            if self.has_sums()
-                && let Err(damage) = self.check(start..self.contents.len().min(start + PIECE_BYTES))
-            {
+            whole.update(piece);
+            if let Err(damage) = self.check(start..self.contents.len().min(start + PIECE_BYTES)) {
                 return Ok(Err(damage));
             }
-            control.report((piece + 1) as f64 / self.pieces.len() as f64);
+            control.report((start + piece.len()) as f64 / body.len() as f64);
         }
-        Ok(self.file.compare(whole.finalize()).map(|()| {
-            self.has_passed.iter().for_each(|mark| mark.store(true, Relaxed));
-            self.has_all_passed.store(true, Relaxed);
-        }))
+        Ok(self.file.compare(whole.finalize()).map(|()| self.pass_all()))
     }
-}
 
-fn chunk(bytes: &[u8], size: usize, number: usize) -> &[u8] {
-    &bytes[number * size..bytes.len().min((number + 1) * size)]
+    fn pass_all(&self) {
+        self.has_passed.iter().for_each(|mark| mark.store(true, Relaxed));
+        self.has_all_passed.store(true, Relaxed);
+    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 use std::{
     io,
-    panic::{RefUnwindSafe, UnwindSafe},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -35,10 +34,6 @@ impl FileError {
         &self.kind
     }
 }
-
-/// It never changes, which the compiler can't see through an `io::Error`.
-impl UnwindSafe for FileError {}
-impl RefUnwindSafe for FileError {}
 
 /// What is wrong with a file.
 #[derive(Debug, thiserror::Error)]

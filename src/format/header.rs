@@ -25,6 +25,13 @@ pub(crate) struct Format {
     pub name: &'static str,
 }
 
+impl Format {
+    /// Whether a file that starts with these bytes is of this format, in a version that we know.
+    pub fn is_that_of(self, start: &[u8]) -> bool {
+        Header::decode(start, self).err().is_none_or(|error| error.is_damage())
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Header {
     pub version: u32,

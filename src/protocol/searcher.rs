@@ -100,19 +100,28 @@ impl Queue {
 
 /// Does jobs until the queue is closed and empty, or the output fails.
 pub(super) fn work(engine: &mut Engine, queue: &Queue, output: &Output) -> io::Result<()> {
-    let mut has_advised = false;
+    let mut told = Vec::new();
     while let Some(job) = queue.current() {
         match job {
-            Job::Set(setting) => engine.apply(setting).unwrap_or_else(|error| output.error(&error)),
+            Job::Set(setting) => {
+                if matches!(setting, Setting::TablePath(_)) {
+                    told.clear();
+                }
+                engine.apply(setting).unwrap_or_else(|error| output.error(&error));
+            }
             Job::OpenTables(rules) => {
-                let tables = engine.prepare_tables(rules, |error| output.error(error));
-                if let Some(advice) = tables.upgrade_advice().filter(|_| !has_advised) {
+                let tables = engine.tables(rules);
+                tables.notice_changes();
+                engine.take_bad_tables().iter().for_each(|error| output.error(error));
+                let reach = engine.has_table_path().then(|| format!("{tables:?}"));
+                let notes = Vec::from_iter(reach.into_iter().chain(tables.upgrade_advice()));
+                for note in notes.iter().filter(|note| !told.contains(*note)) {
                     output.send(
-                        &Reply::Note(advice.replace(char::is_control, " ")),
+                        &Reply::Note(note.replace(char::is_control, " ")),
                         Dialect::default(),
                     );
-                    has_advised = true;
                 }
+                told = notes;
             }
             Job::NewGame => engine.new_game(),
             Job::Go(go) => answer(engine, &go, output),

@@ -137,6 +137,7 @@ impl<'a> Build<'a> {
         let (strips, parts) = (Strips::new(seeds), control.parts([9, 1]));
         let plan = Plan::new(&strips, self.room.means);
         let solved = solve_layer(&job, &plan, &parts[0])?;
+        self.tables.ensure_sound()?;
         let loop_boards = solved.loop_boards;
         let written = match self.team.is_leader() {
             true => write_layer(&self.path(seeds), |file| solved.write(file, &parts[1])),

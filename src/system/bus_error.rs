@@ -1,29 +1,28 @@
-//! A last message for when a mapped file can't be read.
+//! What happens when a mapped file can't be read.
 //!
 //! If a file is cut short while it is mapped, or its disk fails, the system sends SIGBUS to whoever
-//! touches the missing part. The read can't be undone, so the process must end, but it can say why.
+//! touches the missing part, which would end the process without a word.
 
 #![expect(unsafe_code, reason = "no library handles a signal by its address")]
 
 use std::{
     ffi::{c_int, c_void},
-    iter, mem,
-    path::Path,
-    ptr,
+    iter, mem, ptr,
     sync::{
         Once, OnceLock,
-        atomic::{AtomicUsize, Ordering::SeqCst},
+        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     },
 };
 
 /// The addresses of one map, both 0 while the record is free.
 ///
-/// A signal handler may take no lock, so records are never unlinked or freed. Opening the same path
-/// again takes up its old record.
+/// A signal handler may take no lock, so records are never unlinked or freed. A later map with
+/// the same last words takes up a free one.
 struct Record {
     start: AtomicUsize,
     end: AtomicUsize,
-    message: String,
+    last_words: Option<String>,
+    has_failed: AtomicBool,
     next: OnceLock<&'static Record>,
 }
 
@@ -31,29 +30,36 @@ static FIRST: OnceLock<&Record> = OnceLock::new();
 /// What the process did about SIGBUS before us. Rust has a handler there for stack overflows.
 static EARLIER: OnceLock<libc::sigaction> = OnceLock::new();
 
-/// While it lives, a bus error in its bytes ends the process with a message that names the file.
+/// While it lives, a bus error in its bytes is handled here.
 pub(super) struct Watch(&'static Record);
 
 impl Watch {
-    pub fn new(path: &Path, bytes: &[u8]) -> Self {
+    /// After a bus error the process ends with `last_words`. If there are none, it goes on, and all
+    /// the bytes read as zeros: the reader must ask [`has_failed`](Self::has_failed) before it
+    /// trusts what it has read.
+    pub fn new(bytes: &[u8], last_words: Option<String>) -> Self {
         static INSTALL: Once = Once::new();
         INSTALL.call_once(install);
-        let message =
-            format!("error: {}: cut short, or no longer readable, while in use\n", path.display());
         let (addresses, mut link) = (bytes.as_ptr_range(), &FIRST);
         loop {
             let record = *link.get_or_init(|| {
-                let (start, end, next) = Default::default();
-                Box::leak(Box::new(Record { start, end, message: message.clone(), next }))
+                let ((start, end, has_failed, next), last_words) =
+                    (Default::default(), last_words.clone());
+                Box::leak(Box::new(Record { start, end, last_words, has_failed, next }))
             });
-            if record.message == message
+            if record.last_words == last_words
                 && record.start.compare_exchange(0, addresses.start.addr(), SeqCst, SeqCst).is_ok()
             {
+                record.has_failed.store(false, SeqCst);
                 record.end.store(addresses.end.addr(), SeqCst);
                 return Self(record);
             }
             link = &record.next;
         }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.0.has_failed.load(SeqCst)
     }
 }
 
@@ -85,9 +91,21 @@ extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_
     let holds =
         |record: &&&Record| (record.start.load(SeqCst)..record.end.load(SeqCst)).contains(&address);
     match records.find(holds) {
-        Some(record) => end_with(&record.message),
-        None => pass_on(signal, info, context),
+        Some(Record { last_words: Some(message), .. }) => end_with(message),
+        Some(record) if replace_with_zeros(record) => {}
+        _ => pass_on(signal, info, context),
     }
+}
+
+/// Maps empty pages over the file's, so that the read that failed succeeds when it is tried again.
+fn replace_with_zeros(record: &Record) -> bool {
+    record.has_failed.store(true, SeqCst);
+    let (start, end) = (record.start.load(SeqCst), record.end.load(SeqCst));
+    let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANON;
+    let address = ptr::without_provenance_mut(start);
+    // SAFETY: the addresses are those of a map that is being read, so it is not unmapped meanwhile.
+    // They stay readable throughout. `mmap` is a bare system call, which takes no lock of ours.
+    unsafe { libc::mmap(address, end - start, libc::PROT_READ, flags, -1, 0) != libc::MAP_FAILED }
 }
 
 fn end_with(message: &str) -> ! {

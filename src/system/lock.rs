@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use super::write::target;
+use super::outputs::target;
 use crate::format::{FileError, FileErrorKind};
 
 /// A lock on a file of its own, held until it is dropped. The system frees it if we die.

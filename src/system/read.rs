@@ -4,33 +4,72 @@ use std::{
     fs::{self, File},
     io,
     path::Path,
+    sync::Arc,
 };
 
 use bytes::Bytes;
 use memmap2::Mmap;
 
 use crate::{
-    book::{Book, BookError},
+    book::Book,
     eval::Network,
     format::{FileError, NamedBytes},
 };
 
+/// A file's bytes in memory. Clones share the map.
+#[derive(Clone)]
+pub(super) struct Mapped(Arc<Map>);
+
 /// The fields are dropped in order, so the watch ends before the addresses can be used again.
-struct Mapped {
+struct Map {
     #[cfg(unix)]
-    _watch: super::bus_error::Watch,
-    map: Mmap,
+    watch: super::bus_error::Watch,
+    bytes: Mmap,
+}
+
+impl Mapped {
+    /// If the file is cut short while in use, the process ends with `last_words`. Without them the
+    /// bytes turn to zeros, and [`has_failed`](Self::has_failed) tells of it. Windows doesn't let a
+    /// mapped file be cut short.
+    #[expect(unsafe_code, reason = "no memory map is safe from other programs")]
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    pub fn new(file: &File, last_words: Option<String>) -> io::Result<Self> {
+        // SAFETY: a map is sound while its file is unchanged. Bonduc never changes a file in place:
+        // it renames a new one over it, and the map keeps the old contents.
+        let bytes = unsafe { Mmap::map(file) }?;
+        Ok(Self(Arc::new(Map {
+            #[cfg(unix)]
+            watch: super::bus_error::Watch::new(&bytes, last_words),
+            bytes,
+        })))
+    }
+
+    pub fn has_failed(&self) -> bool {
+        #[cfg(unix)]
+        return self.0.watch.has_failed();
+        #[cfg(not(unix))]
+        false
+    }
+
+    pub fn named(self, path: &Path) -> NamedBytes {
+        NamedBytes::new(path, Bytes::from_owner(self))
+    }
 }
 
 impl AsRef<[u8]> for Mapped {
     fn as_ref(&self) -> &[u8] {
-        &self.map
+        &self.0.bytes
     }
 }
 
 /// Maps a file, so that only the parts that are used are ever read.
 pub(crate) fn map(path: &Path) -> Result<NamedBytes, FileError> {
-    open(path).and_then(|file| map_open(&file, path)).map_err(|error| FileError::new(path, error))
+    let mapped = open(path).and_then(|file| Mapped::new(&file, Some(last_words(path))));
+    Ok(mapped.map_err(|error| FileError::new(path, error))?.named(path))
+}
+
+pub(super) fn last_words(path: &Path) -> String {
+    format!("error: {}: cut short, or no longer readable, while in use\n", path.display())
 }
 
 pub(super) fn open(path: &Path) -> io::Result<File> {
@@ -41,22 +80,9 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
-#[expect(unsafe_code, reason = "no memory map is safe from other programs")]
-pub(super) fn map_open(file: &File, path: &Path) -> io::Result<NamedBytes> {
-    // SAFETY: a map is sound while its file is unchanged. Bonduc never changes a file in place: it
-    // renames a new one over it, and the map keeps the old contents.
-    let map = unsafe { Mmap::map(file) }?;
-    let mapped = Mapped {
-        #[cfg(unix)]
-        _watch: super::bus_error::Watch::new(path, &map),
-        map,
-    };
-    Ok(NamedBytes::new(path, Bytes::from_owner(mapped)))
-}
-
 impl Book {
     /// Reads a book file and checks all of it.
-    pub fn open(path: &Path) -> Result<Self, BookError> {
+    pub fn open(path: &Path) -> Result<Self, FileError> {
         Self::decode(map(path)?)
     }
 }

@@ -1,66 +1,112 @@
 //! Folders of endgame tables.
 
 use std::{
+    env,
     fs::{self, File, Metadata},
     io::{self, Write},
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
 };
 
 use etcetera::BaseStrategy;
 
 use super::{
-    read::{map_open, open},
-    write::write_stored,
+    outputs::write_stored,
+    read::{Mapped, open},
 };
 use crate::{
     endgame::{
-        TableError, Tables,
+        Tables,
         contents::{FORMAT, file_name},
         layer::{Layer, Origin},
     },
     engine::TablePath,
-    format::{FileErrorKind, write_blocks},
+    format::{FileError, FileErrorKind, Stored, write_blocks},
     game::{ALL_SEEDS, Rules},
 };
 
 /// Where tables are kept unless the user names another folder: `bonduc/tables` in the user's data
 /// directory. `None` if the user has no home.
 pub fn default_directory() -> Option<PathBuf> {
-    let named = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from);
+    let named = env::var_os("XDG_DATA_HOME").map(PathBuf::from);
     let usual = || Some(etcetera::choose_base_strategy().ok()?.data_dir());
     Some(named.filter(|path| path.is_absolute()).or_else(usual)?.join("bonduc").join("tables"))
 }
 
 /// How the engine and every command open their tables.
-pub(crate) fn open_tables(path: &TablePath, rules: Rules) -> (Tables, Vec<TableError>) {
-    let directory = match path {
-        TablePath::DataDirectory => default_directory(),
-        TablePath::Nowhere => None,
-        TablePath::Folder(folder) => Some(folder.clone()),
+pub(crate) fn open_tables(path: &TablePath, rules: Rules) -> (Tables, Vec<FileError>) {
+    let folders = match path {
+        TablePath::DataDirectory => Vec::from_iter(default_directory()),
+        TablePath::Nowhere => Vec::new(),
+        // Its name may have the character that parts a list.
+        TablePath::Folders(folder) if folder.exists() => vec![folder.clone()],
+        TablePath::Folders(list) => {
+            env::split_paths(list).filter(|folder| !folder.as_os_str().is_empty()).collect()
+        }
     };
-    match directory {
-        Some(directory) => Tables::open(&directory, rules),
-        None => (Tables::built_in(rules), Vec::new()),
-    }
+    open_folders(folders, rules)
 }
 
-pub(crate) fn open_layer(directory: &Path, rules: Rules, seeds: u8) -> Result<Layer, TableError> {
+/// Each layer is taken from the first folder that has its file.
+fn open_folders(mut folders: Vec<PathBuf>, rules: Rules) -> (Tables, Vec<FileError>) {
+    let (mut tables, mut errors) = (Tables::built_in(rules), Vec::new());
+    folders.retain(|folder| {
+        let Err(error) = fs::read_dir(folder) else { return true };
+        let is_unused_default =
+            error.kind() == io::ErrorKind::NotFound && default_directory().as_ref() == Some(folder);
+        errors.extend((!is_unused_default).then(|| FileError::new(folder, error)));
+        false
+    });
+    let folder_of = |seeds| {
+        folders
+            .iter()
+            .find(|folder| folder.join(file_name(rules, seeds)).symlink_metadata().is_ok())
+    };
+    let layers = tables.next_seeds()..=ALL_SEEDS;
+    let Some(last) = layers.clone().rfind(|&seeds| folder_of(seeds).is_some()) else {
+        return (tables, errors);
+    };
+    for seeds in *layers.start()..=last {
+        let folder = folder_of(seeds).unwrap_or(&folders[0]);
+        match open_layer(folder, rules, seeds) {
+            Ok(layer) if seeds == tables.next_seeds() => tables.push(layer),
+            Ok(_) => {}
+            Err(mut error) => {
+                if !error.path().exists() {
+                    let command = Place::new(folder, rules, seeds).build_command();
+                    let complaint = format!(
+                        "missing, and the larger tables need it; to build it, run: {command}"
+                    );
+                    error = FileError::new(error.path(), FileErrorKind::Unsuitable(complaint));
+                }
+                if seeds == tables.next_seeds() {
+                    tables.end_before(error.clone(), last);
+                }
+                errors.push(error);
+            }
+        }
+    }
+    (tables, errors)
+}
+
+pub(crate) fn open_layer(directory: &Path, rules: Rules, seeds: u8) -> Result<Layer, FileError> {
     let (path, place) =
         (directory.join(file_name(rules, seeds)), Place::new(directory, rules, seeds));
     let map = || -> io::Result<_> {
         let file = open(&path)?;
-        Ok((file.metadata()?, map_open(&file, &path)?, file))
+        Ok((file.metadata()?, Mapped::new(&file, None)?, file))
     };
-    let (when_opened, bytes, file) = map().map_err(|error| TableError::new(&path, error))?;
-    let layer = Layer::new(bytes, rules, seeds).map_err(|error| place.advise(error))?;
-    Ok(layer.mapped_from(TableFile { file, when_opened, place }))
+    let (when_opened, map, file) = map().map_err(|error| FileError::new(&path, error))?;
+    let layer =
+        Layer::new(map.clone().named(&path), rules, seeds).map_err(|it| place.advise(it))?;
+    Ok(layer.mapped_from(TableFile { file, map, when_checked: Mutex::new(when_opened), place }))
 }
 
 /// Atomically writes a table file. `fill` streams its contents, which may be larger than memory.
 pub(crate) fn write_layer(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<(), TableError> {
+) -> Result<(), FileError> {
     write_stored(path, FORMAT, |body| write_blocks(body, fill))
 }
 
@@ -104,7 +150,7 @@ impl Place {
         build_command(self.directory.as_deref(), self.rules, self.seeds)
     }
 
-    fn advise(&self, error: TableError) -> TableError {
+    fn advise(&self, error: FileError) -> FileError {
         let first = match error.kind() {
             FileErrorKind::Newer { .. } => return error,
             kind if kind.is_damage() => "",
@@ -118,27 +164,54 @@ impl Place {
 struct TableFile {
     /// Kept open, since its path may come to stand for another file, which does no harm.
     file: File,
-    when_opened: Metadata,
+    map: Mapped,
+    /// When it was last known to be unchanged.
+    when_checked: Mutex<Metadata>,
     place: Place,
 }
 
 impl Origin for TableFile {
-    fn change(&self) -> Option<FileErrorKind> {
-        let (then, now) = (&self.when_opened, self.file.metadata().ok()?);
+    fn change(&self, file: &Stored) -> Option<FileErrorKind> {
+        const WRITTEN: FileErrorKind = FileErrorKind::Damaged("it was written to while in use");
+        let now = match self.file.metadata() {
+            Ok(now) => now,
+            Err(error) => return Some(error.into()),
+        };
+        let then = &mut *self.when_checked.lock().unwrap_or_else(PoisonError::into_inner);
         if now.len() < then.len() {
             return Some(FileErrorKind::Truncated { found: now.len(), expected: then.len() });
         }
-        let is_changed = now.len() != then.len() || now.modified().ok() != then.modified().ok();
-        is_changed.then_some(FileErrorKind::Damaged("it was written to while in use"))
+        let is_written = now.len() != then.len()
+            || now.modified().ok() != then.modified().ok()
+            || is_touched(then, &now) && file.check().is_err();
+        if is_written {
+            return Some(WRITTEN);
+        }
+        *then = now;
+        self.map.has_failed().then_some(FileErrorKind::Damaged("a part of it can't be read"))
     }
 
-    fn advise(&self, error: TableError) -> TableError {
+    fn advise(&self, error: FileError) -> FileError {
         self.place.advise(error)
     }
 
     fn upgrade_command(&self) -> String {
         command("upgrade", self.place.directory.as_deref(), self.place.rules)
     }
+}
+
+/// Whether anything but its links has changed. A writer can restore the time of the last write, as
+/// `cp -p` does, but not this one. Harmless changes move it too, such as a new owner.
+#[cfg(unix)]
+fn is_touched(then: &Metadata, now: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    (then.ctime(), then.ctime_nsec()) != (now.ctime(), now.ctime_nsec())
+        && then.nlink() == now.nlink()
+}
+
+#[cfg(not(unix))]
+const fn is_touched(_then: &Metadata, _now: &Metadata) -> bool {
+    false
 }
 
 impl Tables {
@@ -148,38 +221,10 @@ impl Tables {
     /// missing. A missing folder is an error too, unless it is the default one.
     ///
     /// It reads almost nothing, so most damage shows only later, in [`bad_file`](Self::bad_file).
-    /// On Unix the first file that is opened installs a handler for SIGBUS, which names a file
-    /// that is cut short while in use, and passes any other signal to the handler before it.
-    pub fn open(directory: &Path, rules: Rules) -> (Self, Vec<TableError>) {
-        let mut tables = Self::built_in(rules);
-        if let Err(error) = fs::read_dir(directory) {
-            let is_unused_default = error.kind() == io::ErrorKind::NotFound
-                && default_directory().as_deref() == Some(directory);
-            let error = (!is_unused_default).then(|| TableError::new(directory, error));
-            return (tables, error.into_iter().collect());
-        }
-        let path = |seeds| directory.join(file_name(rules, seeds));
-        let first = tables.max_seeds() + 1;
-        let last = (first..=ALL_SEEDS).rfind(|&seeds| path(seeds).symlink_metadata().is_ok());
-        let mut errors = Vec::new();
-        for seeds in first..=last.unwrap_or(0) {
-            match open_layer(directory, rules, seeds) {
-                Ok(layer) if errors.is_empty() => tables.push(layer),
-                Ok(_) => {}
-                Err(_) if !path(seeds).exists() => {
-                    let complaint = format!(
-                        "missing, and the larger tables need it; to build it, run: {}",
-                        Place::new(directory, rules, seeds).build_command()
-                    );
-                    errors
-                        .push(TableError::new(&path(seeds), FileErrorKind::Unsuitable(complaint)));
-                }
-                Err(error) => errors.push(error),
-            }
-        }
-        if let Some((error, last)) = errors.first().zip(last) {
-            tables.end_before(error.clone(), last);
-        }
-        (tables, errors)
+    /// Only files of format 1 are read whole. On Unix it installs a handler for SIGBUS, so that a
+    /// file that is cut short while in use counts as damaged, and doesn't end the process. Any
+    /// other SIGBUS is passed to the handler before it.
+    pub fn open(directory: &Path, rules: Rules) -> (Self, Vec<FileError>) {
+        open_folders(vec![directory.to_owned()], rules)
     }
 }

@@ -12,7 +12,6 @@ use super::{
 use crate::{
     control::Control,
     format::{FileError, FileErrorKind},
-    system::FileId,
 };
 
 /// The last of every so many parts of a file is held out. A game's samples lie together, so those
@@ -21,7 +20,6 @@ const HELD_OUT_SHARE: usize = 200;
 
 /// The samples of many files, mapped from disk.
 pub(crate) struct Dataset {
-    paths: Vec<PathBuf>,
     files: Vec<DataFile>,
 }
 
@@ -39,13 +37,7 @@ impl Dataset {
             file.check()?;
             files.push(file);
         }
-        Ok(Self { paths: listed, files })
-    }
-
-    /// Whether `path` is one of its files, by any name.
-    pub(super) fn has_file(&self, path: &Path) -> bool {
-        FileId::of(path)
-            .is_some_and(|id| self.paths.iter().any(|it| FileId::of(it).as_ref() == Some(&id)))
+        Ok(Self { files })
     }
 
     pub(super) fn checksums(&self) -> impl Iterator<Item = u32> {

@@ -54,9 +54,6 @@ impl FitRun<'_> {
     /// the same run goes on. `on_save` hears the held-out losses now and then.
     pub fn run(&self, control: &Control, on_save: impl Fn(Losses)) -> Result<Fitted, TrainError> {
         let &Self { start, data, endgames, schedule, out } = self;
-        if data.has_file(out) {
-            return Err(unsuitable(out, "it is one of the data files").into());
-        }
         let (_lock, checkpoint) = (Lock::beside(out)?, &checkpoint_path(out));
         let mut fit =
             Fit::new(Model::from_parameters(start), data, endgames, schedule, checkpoint)?;

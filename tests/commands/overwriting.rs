@@ -1,4 +1,4 @@
-//! No output replaces another, or an input that it doesn't hold.
+//! An output replaces only a file of its own kind that the user named for it.
 
 use std::fs;
 
@@ -66,8 +66,8 @@ fn the_input_may_be_replaced_where_nothing_is_lost() {
 fn a_numbered_output_replaces_neither_the_input_nor_another_output() {
     let home = home_with("Ec * Cf *");
     home.write("g-2", "Ec * Cf *");
-    home.refuses("convert g-2 --out g", "would lose its games");
-    home.refuses("review g-2 --ogn g", "would lose its games");
+    home.refuses("convert g-2 --out g", "would lose an input");
+    home.refuses("review g-2 --ogn g", "would lose an input");
     home.refuses("review mine --html ./x --ogn sub/../x", "name the same file");
     home.refuses("review mine --number 1 --html ./x --ogn x", "name the same file");
     assert!(!home.path("g-1").exists() && !home.path("x").exists());
@@ -100,4 +100,61 @@ fn a_dangling_link_gets_an_ordinary_file_at_its_target() {
     assert!(home.path("link").is_symlink());
     let mode = |name| fs::metadata(home.path(name)).unwrap().permissions();
     assert_eq!(mode("sub/target"), mode("mine"));
+}
+
+const ENDING: &str = "0-0-1-0-2-1-1-1-0-2-1-0-20-19-S";
+
+#[test]
+fn no_output_replaces_a_file_of_another_kind_and_each_replaces_its_own() {
+    let home = home_with(MINE);
+    home.write("notes", "Buy seeds on Friday.");
+    home.run("train new --width 128 --out network");
+    let commands = [
+        format!("solve {ENDING} --proof"),
+        format!("solve {ENDING} --checkpoint"),
+        "review Ec --depth 1 --html".to_owned(),
+        "puzzles --out".to_owned(),
+        "train sizes --samples 10 --out".to_owned(),
+        "convert Ec --to moves --out".to_owned(),
+    ];
+    let own = |index| format!("own-{index}");
+    for (index, command) in commands.iter().enumerate() {
+        (0..2).for_each(|_| drop(home.run(&format!("{command} {}", own(index)))));
+    }
+    for (index, command) in commands.iter().enumerate() {
+        let others = (0..commands.len()).filter(|&other| other != index).map(own);
+        let others = others.filter(|name| home.path(name).exists());
+        for name in others.chain(["mine", "notes", "network"].map(String::from)) {
+            let before = home.bytes(&name);
+            home.refuses(&format!("{command} {name}"), "would lose");
+            assert!(home.bytes(&name) == before, "{command} {name}");
+        }
+    }
+    for command in ["review Ec --ogn", "convert Ec --out", "train fit data --samples 1 --out"] {
+        home.refuses(&format!("{command} notes"), "would lose");
+        home.refuses(&format!("{command} own-0"), "would lose");
+    }
+}
+
+#[test]
+fn a_file_of_the_right_kind_is_not_replaced_if_it_is_an_input_or_another_output() {
+    let home = home_with("");
+    home.run("train new --width 128 --out network");
+    home.refuses("train fit data --samples 1 --network network --out network", "an input");
+    home.refuses(&format!("solve {ENDING} --proof x --checkpoint ./x"), "name the same file");
+    assert!(!home.path("x").exists());
+}
+
+#[test]
+fn a_name_that_we_made_up_replaces_nothing() {
+    let home = home_with("Ec * Cf *");
+    home.write("g-2.ogn", MINE);
+    for command in ["convert mine --out", "review mine --ogn", "review mine --html"] {
+        home.refuses(&format!("{command} g.ogn"), "g-2.ogn: writing over it would lose");
+    }
+    assert!(home.read("g-2.ogn") == MINE && !home.path("g-1.ogn").exists());
+
+    (0..2).for_each(|_| drop(home.run("man sub")));
+    home.write("sub/bonduc-solve.1", MINE);
+    home.refuses("man sub", "would lose");
 }

@@ -195,3 +195,118 @@ fn a_file_that_is_changed_between_searches_is_dropped() {
         assert_has(&errors_of_search(), cause);
     }
 }
+
+/// Ways to write into a file of nine seeds that is in use, each with what it writes.
+#[cfg(unix)]
+fn overwritings() -> [fn(&Home); 3] {
+    [
+        |home| home.write(NINE, home.bytes("t/awari-10.tb")),
+        |home| home.write(NINE, ""),
+        |home| {
+            let file = std::fs::File::options().write(true).open(home.path(NINE)).unwrap();
+            let time = file.metadata().unwrap().modified().unwrap();
+            std::os::unix::fs::FileExt::write_all_at(&file, &[0x11; 60_000], 100).unwrap();
+            file.set_modified(time).unwrap();
+        },
+    ]
+}
+
+/// Tables whose file of nine seeds was last changed more than a tick of the system's clock ago.
+#[cfg(unix)]
+fn with_settled_tables() -> Home {
+    let home = with_awari_tables(10);
+    std::thread::sleep(std::time::Duration::from_millis(20));
+    home
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_is_written_to_after_its_blocks_have_passed_gives_no_value() {
+    let positions = awari_positions(9, 200);
+    for overwrite in overwritings() {
+        let home = with_settled_tables();
+        let [one, many] = [(); 2].map(|()| Tables::open(&home.path("t"), Rules::Awari).0);
+        let leads: Vec<_> = positions.iter().map(|&at| one.final_lead(at)).collect();
+        assert!(
+            leads.iter().all(Option::is_some) && many.final_leads(&positions).unwrap() == leads
+        );
+        overwrite(&home);
+        assert!(positions.iter().all(|&at| one.final_lead(at).is_none()));
+        assert_has(&many.final_leads(&positions).unwrap_err().to_string(), "awari-09.tb: ");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_is_renamed_over_or_given_another_mode_stays_in_use() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+
+    let (home, position) = (with_settled_tables(), awari_positions(9, 1)[0]);
+    let tables = Tables::open(&home.path("t"), Rules::Awari).0;
+    let lead = tables.final_lead(position).unwrap();
+    fs::set_permissions(home.path(NINE), fs::Permissions::from_mode(0o400)).unwrap();
+    assert_eq!(tables.final_lead(position), Some(lead));
+    fs::rename(home.path("t/awari-10.tb"), home.path(NINE)).unwrap();
+    assert_eq!((tables.final_lead(position), tables.max_seeds()), (Some(lead), 10));
+}
+
+#[test]
+#[cfg(unix)]
+fn probe_stops_answering_from_a_file_that_is_written_to() {
+    use std::{
+        io::{BufRead, BufReader, Write},
+        process::Stdio,
+    };
+
+    let position = awari_positions(9, 1)[0];
+    for overwrite in overwritings() {
+        let home = with_settled_tables();
+        let mut probe = home.command(&format!("probe --json {AWARI}"));
+        probe.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut probe = probe.spawn().unwrap();
+        let mut answers = BufReader::new(probe.stdout.take().unwrap()).lines();
+        let mut ask = || {
+            writeln!(probe.stdin.as_ref().unwrap(), "{position}").unwrap();
+            answers.next().unwrap().unwrap()
+        };
+        assert_has(&ask(), "\"lead\"");
+        overwrite(&home);
+        assert_has(&ask(), "the tables reach 8");
+        let ended = probe.wait_with_output().unwrap();
+        assert_eq!(ended.status.code(), Some(1));
+        assert_has(&String::from_utf8_lossy(&ended.stderr), "awari-09.tb: ");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_search_whose_table_is_written_to_is_done_again_without_it() {
+    let (home, mut engine) = (with_settled_tables(), Engine::new().unwrap());
+    let game = Game::new(awari_positions(12, 1)[0]);
+    let mut search = |tables, on_event: &mut dyn FnMut(Event)| {
+        engine.set_tables(tables);
+        engine.new_game();
+        engine.search(&game, &Limits::depth(12), &Control::new(), on_event).lines[0].value()
+    };
+    let without = search(Tables::built_in(Rules::Awari), &mut |_| {});
+    let mut spoil = Some(overwritings()[2]);
+    let tables = Tables::open(&home.path("t"), Rules::Awari).0;
+    assert_eq!(search(tables, &mut |_| spoil.take().into_iter().for_each(|it| it(&home))), without);
+}
+
+#[test]
+fn the_library_tells_of_a_bad_file_whichever_call_meets_it() {
+    let home = with_awari_tables(9);
+    home.write(NINE, "notes of mine");
+    let (folder, game) = (home.path("t"), Game::new(awari_positions(9, 1)[0]));
+    let mut engine = Engine::new().unwrap();
+    let missing = engine.set_option("TablePath", &home.path("nowhere").to_string_lossy());
+    assert_has(&missing.unwrap_err().to_string(), "nowhere");
+
+    // The folder's Abapa tables are sound: it has none.
+    engine.set_option("TablePath", &folder.to_string_lossy()).unwrap();
+    engine.analyse(&game, &Limits::nodes(100), &Control::new(), |_| {});
+    let (sender, heard) = std::sync::mpsc::channel();
+    engine.on_bad_table(move |error| sender.send(error.to_string()).unwrap());
+    assert_has(&heard.try_iter().last().unwrap(), "awari-09.tb: not a Bonduc table");
+}

@@ -133,3 +133,21 @@ fn verify_solves_the_loops_again() {
     home.write("t/awari-09.tb", table_file(2, &wrong));
     home.refuses(&format!("tb verify --from 9 {AWARI}"), "its loops are wrongly solved");
 }
+
+#[test]
+fn table_path_takes_several_folders_and_says_how_far_they_reach() {
+    let home = with_awari_tables(10);
+    for folder in ["more", "empty"] {
+        std::fs::create_dir(home.path(folder)).unwrap();
+    }
+    std::fs::rename(home.path("t/awari-10.tb"), home.path("more/awari-10.tb")).unwrap();
+    let both = std::env::join_paths(["more", "t"]).unwrap().into_string().unwrap();
+    for (path, seeds) in [("empty", 8), ("t", 9), (&both, 10)] {
+        let script = format!("setoption name TablePath value {path}\nisready\nisready");
+        let answers = home.feed("--rules awari", script).success();
+        assert_eq!(
+            answers,
+            format!("info string awari tables to {seeds} seeds\nreadyok\nreadyok\n")
+        );
+    }
+}

@@ -39,16 +39,16 @@ fn open() -> Tables {
 }
 
 #[test]
-fn a_table_that_is_cut_short_in_use_is_named() {
+fn a_table_that_is_cut_short_in_use_is_only_damaged() {
     let (output, err) = in_own_process(|| {
         drop(open());
         let tables = open();
         File::create("t/awari-09.tb").unwrap();
         let position: Position = "5-0-0-0-0-2-0-0-0-0-0-2-20-19-S".parse().unwrap();
-        black_box(tables.final_lead(position.with_rules(Rules::Awari)));
+        assert_eq!(tables.final_lead(position.with_rules(Rules::Awari)), None);
+        assert_has(&tables.bad_file().unwrap().to_string(), "t/awari-09.tb: ");
     });
-    assert_eq!(output.status.code(), Some(1), "{err}");
-    assert_has(&err, "error: t/awari-09.tb: cut short");
+    assert_eq!(output.status.code(), Some(0), "{err}");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Files of format 1: using them as they are, and `bonduc tb upgrade`.
 
-use std::{fs::File, time::Duration};
+use std::fs::File;
 
-use bonduc::{Certainty, Control, Engine, Event, Game, Limits, Position, Rules, Tables};
+use bonduc::{Position, Rules, Tables};
 
 use crate::{
     files::{AWARI, with_awari_tables},
@@ -61,34 +61,11 @@ fn an_upgrade_does_not_vouch_for_damage_or_race_a_build() {
     home.refuses("tb upgrade --dir nowhere", "nowhere");
 }
 
-/// Damage to the larger layer would show if that were read.
 #[test]
-fn only_the_layers_that_are_needed_are_read() {
+fn a_file_of_format_1_is_checked_whole_as_it_is_opened() {
     let (home, _) = with_old_tables();
     spoil(&home, NAMES[1]);
-    let solved = home.feed(&format!("solve {NINE_SEEDS} {AWARI}"), "");
-    assert!(solved.out.contains("Exact:") && !solved.err.contains("damaged"), "{}", solved.err);
     let (tables, errors) = Tables::open(&home.path("t"), Rules::Awari);
-    assert_eq!(tables.final_lead(nine_seeds()), Some(6));
-    assert_eq!((tables.max_seeds(), errors.len()), (10, 0));
-}
-
-#[test]
-fn a_search_by_nodes_waits_for_the_check_and_timed_ones_come_to_use_the_layer() {
-    let (home, _) = with_old_tables();
-    spoil(&home, NAMES[1]);
-    let (game, mut engine) = (Game::new(nine_seeds()), Engine::new().unwrap());
-    let open = || Tables::open(&home.path("t"), Rules::Awari).0;
-    engine.set_tables(open());
-    let found = engine.search(&game, &Limits::nodes(100_000), &Control::new(), |_| {});
-    assert_eq!(found.lines[0].value().certainty(), Certainty::Exact);
-
-    engine.set_tables(open());
-    let (limits, mut is_reported) = (Limits::move_time(Duration::from_millis(50)), false);
-    let has_caught_up = |_| {
-        let on_event = |event: Event| is_reported |= matches!(event, Event::BadTable(_));
-        let found = engine.search(&game, &limits, &Control::new(), on_event);
-        is_reported && found.lines[0].value().certainty() == Certainty::Exact
-    };
-    assert!((0..100_000).any(has_caught_up));
+    assert_has(&errors[0].to_string(), "awari-10.tb: damaged");
+    assert_eq!((tables.max_seeds(), tables.final_lead(nine_seeds())), (9, Some(6)));
 }

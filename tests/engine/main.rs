@@ -56,7 +56,7 @@ fn one_thread_is_deterministic_and_keeps_to_its_node_limit() {
     let mut run = |limits: Limits| {
         engine.new_game();
         let best = search(&mut engine, &game, &limits).lines.remove(0);
-        (best.nodes, best.depth, best.lead, best.line)
+        (best.nodes, best.depth, best.value(), best.line)
     };
     assert_eq!(run(Limits::depth(10)), run(Limits::depth(10)));
     assert_eq!(run(Limits::nodes(12_345)), run(Limits::nodes(12_345)));
@@ -108,7 +108,7 @@ fn every_move_gets_its_own_legal_line_best_first() {
         firsts.sort_unstable();
         assert!(game.legal_moves().map(Move::letter).eq(firsts));
         // A loss that the search only believes gets 999.
-        let losses = lines.iter().map(|info| info.wdl.unwrap().loss);
+        let losses = lines.iter().map(|info| info.value().chances().loss);
         assert!(losses.skip_while(|&loss| loss < 1000).all(|loss| loss >= 999));
         for info in lines {
             info.line.iter().fold(game.clone(), |game, &chosen| after(&game, chosen));

@@ -2,7 +2,6 @@
 
 use std::{
     error::Error,
-    panic::{RefUnwindSafe, UnwindSafe},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -13,7 +12,7 @@ use bonduc::{
     UnknownRules, Wdl, WrongSeedCount, default_directory,
 };
 
-const fn is_shareable<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'static>() {}
+const fn is_shareable<T: Send + Sync + Unpin + 'static>() {}
 const fn is_data<T: Clone + std::fmt::Debug + Eq>() {}
 const fn is_error<T: Error + Send + Sync + 'static>() {}
 

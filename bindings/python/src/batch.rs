@@ -20,7 +20,7 @@ use crate::{
 const COLUMNS: usize = 15;
 /// Rows are converted so many at a time, so that the loop that uses them is tight enough for its
 /// cache misses to overlap.
-const CHUNK: usize = 1024;
+const CHUNK: usize = 4096;
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
 
@@ -200,10 +200,8 @@ pub fn evaluate<'py>(
 pub fn probe<'py>(py: Python<'py>, rows: Rows<'_>, tables: &Tables) -> PyResult<Array<'py, f32>> {
     let mut leads = rows.output()?;
     rows.in_chunks(py, tables.inner.rules(), |positions| {
-        tables.prepare(positions)?;
-        for &position in positions {
-            leads.push(tables.lead(position)?.map_or(f32::NAN, |lead| lead as f32));
-        }
+        let found = tables.leads(positions)?.into_iter();
+        leads.extend(found.map(|lead| lead.map_or(f32::NAN, |lead| lead as f32)));
         Ok(())
     })?;
     Ok(PyArray1::from_vec(py, leads))

@@ -2,7 +2,10 @@
 
 use std::{
     path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError, TryLockError, mpsc::Sender},
+    sync::{
+        Mutex, MutexGuard, PoisonError, TryLockError,
+        mpsc::{self, Receiver, Sender},
+    },
 };
 
 use bonduc::{Control, Event, IllegalMove, Limits, internals};
@@ -36,6 +39,8 @@ pub struct Engine {
     inner: Mutex<Box<bonduc::Engine>>,
     /// That of the latest call.
     control: Mutex<Control>,
+    /// The errors of table files, which each call gives as warnings when it ends.
+    bad_tables: Mutex<Receiver<String>>,
 }
 
 #[pymethods]
@@ -57,8 +62,11 @@ impl Engine {
         book: Option<&Bound<'_, PyAny>>,
         network: Option<PathBuf>,
     ) -> PyResult<Self> {
-        let inner = bonduc::Engine::new().map_err(raise::<OptionError>)?;
-        let engine = Self { inner: Mutex::new(Box::new(inner)), control: Mutex::default() };
+        let mut inner = Box::new(bonduc::Engine::new().map_err(raise::<OptionError>)?);
+        let (sender, bad_tables) = mpsc::channel();
+        inner.on_bad_table(move |error| _ = sender.send(error.to_string()));
+        let engine =
+            Self { inner: inner.into(), control: Mutex::default(), bad_tables: bad_tables.into() };
         let numbers = [
             ("SkillLevel", level),
             ("UCI_Elo", elo),
@@ -117,9 +125,10 @@ impl Engine {
             limits.search_moves = legal_moves_from(moves, game.position())?;
         }
         let search = |engine: &mut bonduc::Engine, control: &Control, news: Sender<String>| {
-            engine.search(&game, &limits, control, |event| match event {
-                Event::BadTable(error) | Event::BadBook(error) => _ = news.send(error.to_string()),
-                _ => {}
+            engine.search(&game, &limits, control, |event| {
+                if let Event::BadBook(error) = event {
+                    _ = news.send(error.to_string());
+                }
             })
         };
         self.run(py, search, |py, complaint| warn_of_file(py, &complaint))?.answer(py)
@@ -195,9 +204,7 @@ impl Engine {
         let solve = |engine: &mut bonduc::Engine, control: &Control, _news: Sender<()>| {
             internals::solve(engine, &problem, &limits, result_only, proof, control)
         };
-        let solution = self.run(py, solve, |_, ()| Ok(()))?;
-        solution.bad_table().map_or(Ok(()), |error| warn_of_file(py, &error.to_string()))?;
-        solution.answer(py)
+        self.run(py, solve, |_, ()| Ok(()))?.answer(py)
     }
 
     /// Ends the call that is running, which returns what it has so far. Any thread may call it.
@@ -230,7 +237,11 @@ impl Engine {
     ) -> PyResult<T> {
         let (engine, control) = (&mut *self.lock()?, Control::new());
         *self.control() = control.clone();
-        interruptible::run(py, &control, |news| work(engine, &control, news), on_news)
+        let answer =
+            interruptible::run(py, &control, |news| work(engine, &control, news), on_news)?;
+        let bad_tables = self.bad_tables.lock().unwrap_or_else(PoisonError::into_inner);
+        bad_tables.try_iter().try_for_each(|complaint| warn_of_file(py, &complaint))?;
+        Ok(answer)
     }
 
     fn set<'py>(&self, py: Python<'py>, name: &str, value: impl IntoPyObject<'py>) -> PyResult<()> {

@@ -2,17 +2,14 @@
 
 use std::path::{self, PathBuf};
 
-use bonduc::{Control, Side, default_directory, internals::wait_for_tables};
+use bonduc::default_directory;
 use pyo3::{exceptions::PyValueError, prelude::*};
 
 use crate::{
     errors::{FileError, ensure_exists, raise},
-    interruptible,
     package::{Object, member, pickled, rules_named},
     position::Position,
 };
-
-const ALL_SEEDS: u8 = 48;
 
 /// Exact values for every board up to some number of seeds.
 ///
@@ -36,7 +33,8 @@ impl Tables {
         else {
             return Self::built_in(rules);
         };
-        let (inner, errors) = bonduc::Tables::open(&directory, rules_named(rules)?);
+        let rules = rules_named(rules)?;
+        let (inner, errors) = py.detach(|| bonduc::Tables::open(&directory, rules));
         errors.first().map_or(Ok(()), |error| Err(raise::<FileError>(error)))?;
         let directory = Some(path::absolute(directory)?);
         Ok(Self { promised_seeds: inner.max_seeds(), inner, directory })
@@ -69,8 +67,11 @@ impl Tables {
         if own != asked {
             return Err(PyValueError::new_err(format!("the tables are for {own}, not {asked}")));
         }
-        self.prepare(&[position.0])?;
-        self.lead(position.0)
+        match self.inner.final_lead(position.0) {
+            // Only this tells a position beyond the tables from one that needs a bad file.
+            None => Ok(self.leads(&[position.0])?[0]),
+            lead => Ok(lead),
+        }
     }
 
     fn __repr__(&self) -> String {
@@ -84,40 +85,8 @@ impl Tables {
 }
 
 impl Tables {
-    /// A file of format 1 is read whole before its first use, which must not keep out Ctrl-C.
-    pub fn prepare(&self, positions: &[bonduc::Position]) -> PyResult<()> {
-        if wait_for_tables(&self.inner, ALL_SEEDS).is_none() {
-            return Ok(());
-        }
-        let seeds = positions.iter().copied().map(seeds_in_pits);
-        let most = seeds.filter(|&seeds| self.holds(seeds)).max();
-        let Some(wait) = most.and_then(|seeds| wait_for_tables(&self.inner, seeds)) else {
-            return Ok(());
-        };
-        let control = Control::new();
-        Python::attach(|py| {
-            interruptible::run(py, &control, |_news| wait(&control), |_, ()| Ok(()))
-        })
-    }
-
     /// Damage is an error, so that it can't pass for a position beyond the tables.
-    #[inline]
-    pub fn lead(&self, position: bonduc::Position) -> PyResult<Option<i32>> {
-        let lead = self.inner.final_lead(position);
-        if lead.is_none()
-            && self.holds(seeds_in_pits(position))
-            && let Some(error) = self.inner.bad_file()
-        {
-            return Err(raise::<FileError>(error));
-        }
-        Ok(lead)
+    pub fn leads(&self, positions: &[bonduc::Position]) -> PyResult<Vec<Option<i32>>> {
+        self.inner.final_leads(positions).map_err(raise::<FileError>)
     }
-
-    pub const fn holds(&self, seeds: u8) -> bool {
-        seeds <= self.promised_seeds
-    }
-}
-
-fn seeds_in_pits(position: bonduc::Position) -> u8 {
-    ALL_SEEDS - position.store(Side::South) - position.store(Side::North)
 }

@@ -62,7 +62,7 @@ pub(super) fn difficulty(
     control: &Control,
 ) -> f64 {
     let rules = solution.start().rules();
-    let tables = engine.open_tables(rules, |_| {});
+    let tables = engine.tables(rules);
     engine.set_tables(Tables::empty(rules));
     let chance_to_solve = |level| -> f64 {
         let turns = (0..).step_by(2).zip(accepted).filter(|(_, moves)| moves.len() == 1);

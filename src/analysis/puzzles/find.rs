@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     control::Control,
+    endgame::Tables,
     engine::Engine,
     game::{Certainty, Game, GameResult, Lead, Move, Position, ROW_PITS},
     search::{Info, Limits, SearchOptions},
@@ -39,7 +40,17 @@ impl Engine {
     /// # Ok::<(), bonduc::OptionError>(())
     /// ```
     pub fn puzzles(&mut self, game: &Game, limits: &Limits, control: &Control) -> Vec<Puzzle> {
-        let tables = &self.open_tables(game.start().rules(), |_| {});
+        let tables = self.tables(game.start().rules());
+        tables.with_sound_layers(|tables| self.puzzles_by(tables, game, limits, control))
+    }
+
+    fn puzzles_by(
+        &mut self,
+        tables: &Tables,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+    ) -> Vec<Puzzle> {
         let proof_nodes = limits.nodes.unwrap_or(DEFAULT_PROOF_NODES);
         let network = &self.network();
         let mut finder =

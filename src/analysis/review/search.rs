@@ -76,7 +76,7 @@ impl Engine {
                 }
             }
         };
-        self.open_tables(game.start().rules(), |_| {});
+        self.tables(game.start().rules());
         let threads = self.options().threads;
         let wanted = if threads > 1 { threads.min(plies.len().div_ceil(STRETCH)) } else { 0 };
         let mut forks: Vec<_> = (0..wanted).map_while(|_| self.fork().ok()).collect();

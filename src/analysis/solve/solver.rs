@@ -21,8 +21,7 @@ impl Engine {
     ///
     /// It proves the result first, and then narrows the score, within the options `Hash` and `Threads`.
     /// Of `limits` it heeds the time for the move, the nodes and `infinite`. With none it takes up to a
-    /// minute inside the tables, where it mostly needs a moment, and two seconds beyond them. Before that it
-    /// waits until the tables of format 1 that it needs have been checked.
+    /// minute inside the tables, where it mostly needs a moment, and two seconds beyond them.
     ///
     /// ```
     /// use bonduc::{Certainty, Control, Engine, Game, Limits, Side};
@@ -58,10 +57,8 @@ impl Engine {
         control: &Control,
         on_event: &mut dyn FnMut(SolveEvent<'_>),
     ) -> Solution {
-        let opened = self.wait_for_tables(task.problem.game(), control);
         let root = Root::of(task.problem.game());
-        loop {
-            let tables = &opened.for_search();
+        let solution = self.tables(root.board.rules()).with_sound_layers(|tables| {
             let entry = tables.probe(root.board);
             let usual = if entry.is_some() { TIME_INSIDE_TABLES } else { TIME_BEYOND_TABLES };
             let job =
@@ -70,13 +67,11 @@ impl Engine {
                 Some(entry) => job.inside_tables(entry, self, on_event),
                 None => Some(job.beyond_tables(self, on_event)),
             };
-            // If a layer was lost on the way, start again without it.
-            tables.notice_changes();
-            match solution {
-                Some(solution) if !tables.has_damaged_layer() => return solution,
-                _ => task.checkpoint = None,
-            }
-        }
+            // Should a layer be lost, the next attempt must not go on from work that used it.
+            task.checkpoint = None;
+            solution
+        });
+        solution.expect("only damage keeps the tables from answering")
     }
 }
 

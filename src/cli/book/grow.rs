@@ -14,10 +14,9 @@ use crate::{
         interruption,
         progress::{Progress, note},
         shared::ThreadsFlag,
-        tb::{TableFlags, name_damage, wait_for},
+        tb::TableFlags,
     },
-    control::Control,
-    game::{ALL_SEEDS, Position},
+    game::Position,
     notation::read_moves,
 };
 
@@ -51,11 +50,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let line = read_moves(Position::start(rules), &arguments.from).context("--from")?;
     ensure!(line.first_end().is_none(), "--from: the game is over");
     let (tables, bad_files) = arguments.tables.open();
-    wait_for(&tables, ALL_SEEDS, &Control::new())?;
-    ensure!(
-        bad_files + name_damage(&tables) == 0,
-        "mend the tables or name other ones: no leaf is searched twice"
-    );
+    ensure!(bad_files == 0, "mend the tables or name other ones: no leaf is searched twice");
 
     let grower = Grower::open(path, &tables, arguments.nodes)?;
     warn_of_shorter_searches(arguments.nodes, grower.earlier_nodes.unwrap_or(0));

@@ -7,13 +7,7 @@ use std::{
 
 use crate::{
     book_builder::prove,
-    cli::{
-        interruption,
-        progress::Progress,
-        shared::ThreadsFlag,
-        tb::{TableFlags, wait_for},
-    },
-    game::ALL_SEEDS,
+    cli::{interruption, progress::Progress, shared::ThreadsFlag, tb::TableFlags},
 };
 
 /// Prove the results that a book all but knows, and mark them
@@ -36,7 +30,6 @@ pub(super) struct Arguments {
 
 pub(super) fn run(Arguments { book, nodes, threads, tables }: &Arguments) -> anyhow::Result<()> {
     let (tables, control) = (tables.open().0, interruption::catch()?);
-    wait_for(&tables, ALL_SEEDS, &control)?;
     tables.ensure_sound()?;
     let progress = Progress::new("proving the book");
     let [before, after] =

@@ -10,11 +10,11 @@ use super::{
     request::{HELP, Request},
 };
 use crate::{
-    cli::{console::Console, outputs, progress::note},
+    cli::{console::Console, progress::note},
     game::{Move, Outcome, Rules, Side},
     notation::{ReadOptions, bare, joined, spaced},
     play::{Opponent, Sitting},
-    system::FileId,
+    system::{FileId, Kind, Outputs},
 };
 
 const RULES: &str = include_str!("rules.txt");
@@ -191,13 +191,14 @@ impl Dialogue<'_> {
     }
 
     fn write(&mut self, path: &Path) -> anyhow::Result<()> {
+        let file = Outputs::default().claim(path, Kind::games(ReadOptions::default(), |_| true))?;
         let is_own = self.own_files.iter().any(|own| FileId::of(own) == FileId::of(path));
         if files::holds_game(path)? && !is_own {
             let question = format!("{} holds another game. Replace it? (y/n)", path.display());
             let answer = self.console.ask(question)?;
             anyhow::ensure!(answer.is_some_and(|it| is_yes(&it)), "the other game stays");
         }
-        outputs::save(path, &self.sitting.to_record(self.opponent.level).to_ogn())?;
+        file.write_text(&self.sitting.to_record(self.opponent.level).to_ogn())?;
         self.own_files.push(path.to_owned());
         Ok(())
     }

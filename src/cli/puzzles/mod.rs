@@ -7,7 +7,7 @@ mod trainer;
 use std::{
     fs::File,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
@@ -18,14 +18,18 @@ use rustc_hash::FxHashSet;
 use super::{
     collection::{Collection, Found},
     interruption,
-    outputs::{check_place, save},
     progress::{Progress, note},
     shared::{NumberingFlag, ThreadsFlag},
-    tb::{self, TableFlags},
+    tb::TableFlags,
 };
 use crate::{
-    analysis::Puzzle, control::Control, engine::Setting, game::Rules, notation::decoded,
-    search::Limits, system::FileId,
+    analysis::Puzzle,
+    control::Control,
+    engine::Setting,
+    game::Rules,
+    notation::decoded,
+    search::Limits,
+    system::{FileId, Kind, Outputs},
 };
 
 /// In megabytes. The searches are short, and each starts with an empty table.
@@ -67,16 +71,23 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    arguments.out.iter().try_for_each(|out| check_output(out, arguments.from.as_deref()))?;
     let options = arguments.numbering.options(arguments.tables.rules.rules);
     let collection = Collection::read(&arguments.games, None, options)?;
+    let from = arguments.from.as_deref().and_then(FileId::of);
+    let inputs = collection.inputs.iter().filter_map(|input| input.file()).chain(from);
+    let mut outputs = Outputs::beside(inputs).with_stdout()?;
+    let kind = Kind::new("puzzle", |file| read(file).is_ok());
+    let out = arguments.out.as_deref().map(|path| outputs.claim(path, kind)).transpose()?;
     let games = &collection.games;
     if games.is_empty() && !arguments.games.is_empty() {
         return collection.all_read;
     }
     let control = if games.is_empty() { Control::new() } else { interruption::catch()? };
     let puzzles = match &arguments.from {
-        Some(path) => read(path).with_context(|| path.display().to_string())?,
+        Some(path) => {
+            let name = || path.display().to_string();
+            read(File::open(path).with_context(name)?).with_context(name)?
+        }
         None if games.is_empty() => {
             let rules = arguments.tables.rules.rules;
             ensure!(
@@ -91,8 +102,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let json_lines = || -> serde_json::Result<String> {
         puzzles.iter().map(|(_, puzzle)| Ok(serde_json::to_string(puzzle)? + "\n")).collect()
     };
-    if let Some(path) = &arguments.out {
-        save(path, &json_lines()?)?;
+    if let Some((file, path)) = out.zip(arguments.out.as_ref()) {
+        file.write_text(&json_lines()?)?;
         note(format_args!("{} has {}", path.display(), text::count(puzzles.len())));
     }
     if arguments.json {
@@ -106,18 +117,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     collection.all_read
 }
 
-fn read(path: &Path) -> anyhow::Result<Vec<Puzzle>> {
-    Ok(Puzzle::read_all(&io::read_to_string(decoded(File::open(path)?))?)?)
-}
-
-/// Before the work is done, and so that puzzles replace nothing but puzzles.
-fn check_output(path: &Path, input: Option<&Path>) -> anyhow::Result<()> {
-    check_place(path)?;
-    let is_input = input.and_then(FileId::of).is_some_and(|input| FileId::of(path) == Some(input));
-    ensure!(!is_input, "{} is the input, and would lose the puzzles left out", path.display());
-    let is_lossy = path.is_file() && read(path).is_err();
-    ensure!(!is_lossy, "{}: it is no puzzle file, so it is not written over", path.display());
-    Ok(())
+fn read(file: File) -> anyhow::Result<Vec<Puzzle>> {
+    Ok(Puzzle::read_all(&io::read_to_string(decoded(file))?)?)
 }
 
 /// In the order of the games, whatever the threads, and each position once.
@@ -127,7 +128,6 @@ fn find(
     control: &Control,
 ) -> anyhow::Result<Vec<Puzzle>> {
     let (tables, _bad_files) = arguments.tables.open();
-    tb::wait_for(&tables, collection.most_seeds(), control)?;
     let games = &collection.games;
     let limits = Limits { nodes: arguments.nodes, ..Limits::default() };
     let (progress, done) = (Progress::new("finding puzzles"), AtomicUsize::new(0));
@@ -142,7 +142,6 @@ fn find(
     let wanted = games.par_iter().with_max_len(1).filter(|_| !control.is_stopped());
     let pool = arguments.threads.pool()?;
     let found = pool.install(|| wanted.map(search).collect::<Result<Vec<_>, _>>())?;
-    progress.suspend(|| tb::name_damage(&tables));
     let mut seen = FxHashSet::default();
     Ok(found.into_iter().flatten().filter(|puzzle| seen.insert(puzzle.position())).collect())
 }

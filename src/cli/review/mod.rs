@@ -13,12 +13,14 @@ use super::{
     collection::{Collection, Found},
     effort::EffortFlags,
     interruption,
-    outputs::{Outputs, numbered, save},
     progress::Progress,
     shared::{NumberingFlag, ThreadsFlag},
-    tb,
 };
-use crate::{analysis::Scorecard, control::Control, system::FileId};
+use crate::{
+    analysis::Scorecard,
+    notation::ReadOptions,
+    system::{Kind, Output, Outputs},
+};
 
 const DEFAULT_MILLISECONDS: u32 = 200;
 
@@ -62,10 +64,10 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     if numbers.is_empty() {
         return collection.all_read;
     }
-    check_outputs(arguments, &collection, &numbers)?;
+    let [mut pages, mut annotated] =
+        claim_files(arguments, &collection, &numbers, options)?.map(Vec::into_iter);
 
     let tables = &effort.open_tables();
-    tb::wait_for(tables, collection.most_seeds(), &Control::new())?;
     let mut engine = effort.engine(arguments.threads.count_or(None), tables)?;
     let (limits, progress) = (effort.limits(DEFAULT_MILLISECONDS), Progress::new("reviewing"));
     let whole = progress.follow(interruption::catch()?);
@@ -73,16 +75,15 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (controls, mut scorecard) = (whole.parts(plies), Scorecard::default());
     let print = |text: String| progress.suspend(|| writeln!(io::stdout(), "{text}"));
 
-    for (Found { number, place, game }, control) in collection.games.into_iter().zip(controls) {
+    for (Found { place, game, .. }, control) in collection.games.into_iter().zip(controls) {
         let review = engine.review(game.record, &limits, &control);
-        progress.suspend(|| tb::name_damage(tables));
         scorecard.add(&review);
         // Files first: a reader of stdout may hang up.
-        if let Some(path) = &arguments.html {
-            save(&numbered(path, number, &numbers), &engine.review_page(&review, &control))?;
+        if let Some(file) = pages.next() {
+            file.write_text(&engine.review_page(&review, &control))?;
         }
-        if let Some(path) = &arguments.ogn {
-            save(&numbered(path, number, &numbers), &review.annotated().to_ogn())?;
+        if let Some(file) = annotated.next() {
+            file.write_text(&review.annotated().to_ogn())?;
         }
         match (summary, json) {
             (true, _) => {}
@@ -103,23 +104,22 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     collection.all_read
 }
 
-/// Before the work is done. Only `--ogn` may replace the input, and only if it holds all of it.
-fn check_outputs(
+/// The files of `--html` and of `--ogn`, one for each game.
+fn claim_files(
     Arguments { html, ogn, .. }: &Arguments,
-    Collection { inputs, games, met, .. }: &Collection,
+    Collection { inputs, met, .. }: &Collection,
     numbers: &[usize],
-) -> anyhow::Result<()> {
-    let (mut outputs, stdout) = (Outputs::new(inputs), FileId::of_stdout());
-    let is_whole_file = inputs.len() == 1 && *met == 1 && !games[0].game.drops_text;
-    let ogn_loss = (!is_whole_file).then_some("its games, or other text in it");
-    for (path, loss) in [(html, Some("its games")), (ogn, ogn_loss)] {
-        let Some(path) = path else { continue };
-        for &number in numbers {
-            let path = numbered(path, number, numbers);
-            outputs.claim(&path, loss)?;
-            let is_stdout = stdout.is_some() && stdout == FileId::of(&path);
-            ensure!(!is_stdout, "stdout and {} name the same file", path.display());
-        }
-    }
-    Ok(())
+    options: ReadOptions,
+) -> anyhow::Result<[Vec<Output>; 2]> {
+    let mut outputs = Outputs::beside(inputs.iter().filter_map(|it| it.file())).with_stdout()?;
+    let mut claim = |path: &Option<PathBuf>, kind, may_be_input| match path {
+        None => Ok(Vec::new()),
+        Some(path) if numbers.len() > 1 => outputs.claim_numbered(path, numbers),
+        Some(path) if may_be_input => outputs.claim_to_update(path, kind).map(|it| vec![it]),
+        Some(path) => outputs.claim(path, kind).map(|it| vec![it]),
+    };
+    let pages = claim(html, Kind::marked("review", "<title>Bonduc review</title>"), false)?;
+    // The annotated game holds all of an input that has no other game.
+    let is_whole_input = inputs.len() == 1 && *met == 1;
+    Ok([pages, claim(ogn, Kind::games(options, |_| true), is_whole_input)?])
 }

@@ -10,7 +10,7 @@ use indicatif::HumanCount;
 
 use crate::{
     analysis::Problem,
-    cli::{outputs::check_place, progress::note},
+    cli::progress::note,
     endgame::Tables,
     game::Side,
     notation::joined,
@@ -42,21 +42,20 @@ impl<'a> Journal<'a> {
         tables: &'a Tables,
         named: Option<PathBuf>,
         question: &str,
-    ) -> anyhow::Result<Self> {
-        named.as_deref().map_or(Ok(()), check_place)?;
+    ) -> Self {
         let game = problem.game();
         let run =
             format!("{} {} {} {question}", tables.rules(), game.start(), joined(game.moves()));
         let name = format!("{problem}-{:08x}.checkpoint", crc32fast::hash(run.as_bytes()));
         let usual = || Some(default_directory()?.with_file_name("checkpoints").join(name));
-        Ok(Self {
+        Self {
             problem,
             tables,
             is_kept: named.is_some(),
             path: named.or_else(usual),
             next_report: Instant::now() + REPORT_INTERVAL,
             next_save: Instant::now() + LEAST_SAVE_INTERVAL,
-        })
+        }
     }
 
     /// What an earlier run left. A bad file is an error only if the user named it.

@@ -15,21 +15,20 @@ use journal::Journal;
 use serde::Serialize;
 
 use super::{
-    batch::{Batch, Layout},
+    batch::{Batch, Layout, one_by_one},
     interruption,
-    outputs::check_place,
     progress::note,
     shared::{NumberingFlag, ThreadsFlag},
-    tb::{TableFlags, name_damage, wait_for},
+    tb::TableFlags,
 };
 use crate::{
     analysis::{Aim, Problem, Solution, SolveEvent, Task},
     control::Control,
     endgame::Tables,
     game::ROW_PITS,
-    proof::{Proof, Resources},
+    proof::{Checkpoint, Proof, Resources},
     search::Limits,
-    system::{free_memory, write_stored},
+    system::{Kind, Outputs, free_memory, write_stored},
 };
 
 const DEFAULT_HASH: usize = 1024;
@@ -131,24 +130,26 @@ impl Run<'_> {
         let options = arguments.numbering.options(tables.rules());
         Batch { pool, options, layout, lines_at_once: 1 }.answer_stdin(|| {
             let (mut engine, control) = (arguments.tables.engine(tables)?, Control::new());
-            Ok(move |problem: &Problem| {
-                wait_for(tables, problem.game().position().board().seeds(), &control)?;
+            Ok(one_by_one(move |problem: &Problem| {
                 let solution =
                     engine.solve_task(self.task(problem, resources), &control, &mut |_| {});
-                name_damage(tables);
                 self.output(&solution)
-            })
+            }))
         })
     }
 
     fn solve_one(&self, problem: &Problem) -> anyhow::Result<()> {
         let Self { arguments, tables, megabytes, .. } = self;
-        arguments.proof.as_deref().map_or(Ok(()), check_place)?;
+        let mut outputs = Outputs::default().with_stdout()?;
+        for (path, format) in
+            [(&arguments.proof, Proof::FORMAT), (&arguments.checkpoint, Checkpoint::FORMAT)]
+        {
+            path.as_deref().map(|path| outputs.claim(path, Kind::stored(format))).transpose()?;
+        }
         let Arguments { result, movetime, nodes, infinite, .. } = arguments;
         let question = format!("{result} {movetime:?} {nodes:?} {infinite}");
-        let mut journal = Journal::new(problem, tables, arguments.checkpoint.clone(), &question)?;
+        let mut journal = Journal::new(problem, tables, arguments.checkpoint.clone(), &question);
         let (checkpoint, control) = (journal.checkpoint()?, interruption::catch()?);
-        wait_for(tables, problem.game().position().board().seeds(), &control)?;
         let resources =
             Resources { megabytes: *megabytes, threads: arguments.threads.count_or(None) };
         let task = Task { checkpoint: checkpoint.as_ref(), ..self.task(problem, resources) };
@@ -165,7 +166,6 @@ impl Run<'_> {
                 }
                 SolveEvent::Values(_) => {}
             });
-        name_damage(tables);
         let saved = arguments.proof.as_deref().map_or(Ok(()), |path| save_proof(&solution, path));
         if saved.is_ok() {
             journal.close();

@@ -11,6 +11,7 @@ use crate::{
     },
     endgame::Tables,
     engine::{Engine, OptionError, Setting, TablePath},
+    format::FileError,
     retrograde::{Room, Team},
     system::{build_command, default_directory, open_tables},
 };
@@ -36,11 +37,12 @@ impl TableFlags {
         let mut engine = Engine::new()?;
         engine.apply(Setting::TablePath(self.path()))?;
         engine.set_tables(tables.clone());
+        engine.on_bad_table(name_bad_file);
         Ok(engine)
     }
 
     fn path(&self) -> TablePath {
-        self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folder)
+        self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folders)
     }
 
     /// The command that builds these tables to `seeds`, quoted for a shell.
@@ -48,12 +50,19 @@ impl TableFlags {
         build_command(self.dir.as_deref(), self.rules.rules, seeds)
     }
 
-    /// Opens the tables, names each bad file on stderr, and counts those.
+    /// Opens the tables, and counts the bad files. Those, and any that prove to be damaged later,
+    /// are named on stderr.
     pub fn open(&self) -> (Tables, usize) {
-        let (tables, errors) = open_tables(&self.path(), self.rules.rules);
-        errors.iter().for_each(|error| note(format_args!("error: {error}")));
+        let (mut tables, errors) = open_tables(&self.path(), self.rules.rules);
+        errors.iter().for_each(name_bad_file);
+        tables.listen(name_bad_file);
+        tables.upgrade_advice().iter().for_each(|advice| note(format_args!("note: {advice}")));
         (tables, errors.len())
     }
+}
+
+fn name_bad_file(error: &FileError) {
+    note(format_args!("error: {error}"));
 }
 
 /// What work on tables may use.

@@ -8,7 +8,6 @@ mod upgrade;
 mod verify;
 
 pub(super) use flags::TableFlags;
-pub(super) use layers::{name_damage, wait_for};
 
 /// Build, check, count and upgrade endgame tables
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use anyhow::ensure;
 
 use super::{
     flags::{RoomFlags, TableFlags},
-    layers::{check_all, layer_by_layer, name_damage},
+    layers::{check_all, layer_by_layer},
 };
 use crate::{
     cli::progress::Progress,
@@ -27,11 +27,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let (tables, mut bad_files) = arguments.tables.open();
+    let (tables, bad_files) = arguments.tables.open();
     let (room, pool) = arguments.room.take(&arguments.tables, &Alone)?;
     room.check_for_reading(tables.max_seeds())?;
     check_all(&tables)?;
-    bad_files += name_damage(&tables);
     let mut out = io::stdout().lock();
     // Rows are printed as each layer is counted, so their widths are fixed beforehand.
     let mut row = |seeds: &str, value: &str, count: &str| match arguments.csv {
@@ -43,13 +42,17 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     for (seeds, control) in layer_by_layer((0..=tables.max_seeds()).collect(), &progress)? {
         let counts = pool.install(|| histogram(&tables, seeds, &control))?;
         tables.notice_changes();
-        ensure!(name_damage(&tables) == 0, "the counts stop before {seeds} seeds");
+        ensure!(tables.max_seeds() >= seeds, "the counts stop before {seeds} seeds");
         progress.suspend(|| {
             counts.into_iter().try_for_each(|(Lead(value), count)| {
                 row(&seeds.to_string(), &value.to_string(), &count.to_string())
             })
         })?;
     }
-    ensure!(bad_files == 0, "the counts stop at {} seeds", tables.max_seeds());
+    ensure!(
+        bad_files == 0 && !tables.has_damaged_layer(),
+        "the counts stop at {} seeds",
+        tables.max_seeds()
+    );
     Ok(())
 }

@@ -7,7 +7,7 @@ use indicatif::HumanCount;
 
 use super::{
     flags::{RoomFlags, TableFlags},
-    layers::{check_all, layer_by_layer, name_damage},
+    layers::{check_all, layer_by_layer},
 };
 use crate::{
     cli::progress::Progress,
@@ -28,13 +28,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let (tables, mut bad_files) = arguments.tables.open();
+    let (tables, bad_files) = arguments.tables.open();
     let (room, pool) = arguments.room.take(&arguments.tables, &Alone)?;
     room.check_for_reading(tables.max_seeds())?;
     // Checksums first: they take a moment, and one damaged layer makes those above look wrong.
     check_all(&tables)?;
-    bad_files += name_damage(&tables);
-    ensure!(bad_files == 0, "some tables can't be used");
+    ensure!(bad_files == 0 && !tables.has_damaged_layer(), "some tables can't be used");
     let layers = arguments.from..=tables.max_seeds();
     ensure!(!layers.is_empty(), "the tables end at {} seeds", tables.max_seeds());
     let mut out = io::stdout().lock();

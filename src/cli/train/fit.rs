@@ -14,6 +14,8 @@ use crate::{
         progress::{Progress, note},
     },
     control::Control,
+    eval::Parameters,
+    system::Kind,
     training::{Dataset, FitRun, Schedule},
 };
 
@@ -47,6 +49,7 @@ fn parse_rate(text: &str) -> anyhow::Result<f32> {
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let &Arguments { ref data, ref out, samples, rate, ref start, ref common } = arguments;
+    start.outputs()?.claim(out, Kind::stored(Parameters::FORMAT))?;
     let (start, endgames) = (&start.parameters()?, &common.tables()?);
     let data = &Dataset::open(data, &Progress::new("checking the data").follow(Control::new()))?;
     note(format_args!("{} samples, tables to {} seeds", data.len(), endgames.max_seeds()));

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use crate::{
-    cli::{shared::ThreadsFlag, tb::wait_for},
-    control::Control,
+    cli::shared::ThreadsFlag,
     endgame::Tables,
     engine::TablePath,
     eval::{BLOCK, Parameters, Shape},
-    game::{ALL_SEEDS, Rules},
-    system::{map, open_tables},
+    game::Rules,
+    system::{FileId, Outputs, map, open_tables},
 };
 
 #[derive(clap::Args)]
@@ -34,6 +33,11 @@ pub(super) struct Start {
 }
 
 impl Start {
+    /// None of which may be the network that the run begins with.
+    pub fn outputs(&self) -> anyhow::Result<Outputs> {
+        Ok(Outputs::beside(self.network.as_deref().and_then(FileId::of)).with_stdout()?)
+    }
+
     pub fn parameters(&self) -> anyhow::Result<Parameters> {
         let Some(path) = &self.network else { return Ok(Parameters::built_in()) };
         Ok(Parameters::decode(map(path)?)?)
@@ -55,11 +59,9 @@ pub(super) struct Common {
 impl Common {
     /// A bad table ends the run here, since hours of worse labels would go unnoticed.
     pub fn tables(&self) -> anyhow::Result<Tables> {
-        let path = self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folder);
+        let path = self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folders);
         let (tables, errors) = open_tables(&path, Rules::Abapa);
         errors.into_iter().next().map_or(Ok(()), Err)?;
-        wait_for(&tables, ALL_SEEDS, &Control::new())?;
-        tables.ensure_sound()?;
         Ok(tables)
     }
 }

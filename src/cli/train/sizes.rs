@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::flags::{Common, Start};
 use crate::{
-    cli::{interruption, outputs::check_place, progress::Progress},
+    cli::{interruption, progress::Progress},
     eval::Network,
     proof::Sizes,
-    system::write_stored,
+    system::{Kind, write_stored},
     training::train_sizes,
 };
 
@@ -28,7 +28,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { out, samples, start, common }: &Arguments) -> anyhow::Result<()> {
-    check_place(out)?;
+    start.outputs()?.claim(out, Kind::stored(Sizes::FORMAT))?;
     let (network, tables) = (Network::new(&start.parameters()?), common.tables()?);
     let progress = Progress::new("training");
     let control = progress.follow(interruption::catch()?);

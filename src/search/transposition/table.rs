@@ -2,7 +2,6 @@
 
 use std::{
     ops::DerefMut,
-    panic::{RefUnwindSafe, UnwindSafe},
     sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
 };
 
@@ -29,12 +28,9 @@ struct Bucket {
 pub(crate) struct OutOfMemory(pub usize);
 
 /// Bytes from the heap or from the system.
-pub(crate) trait Memory:
-    DerefMut<Target = [u8]> + Send + Sync + UnwindSafe + RefUnwindSafe
-{
-}
+pub(crate) trait Memory: DerefMut<Target = [u8]> + Send + Sync {}
 
-impl<T: DerefMut<Target = [u8]> + Send + Sync + UnwindSafe + RefUnwindSafe> Memory for T {}
+impl<T: DerefMut<Target = [u8]> + Send + Sync> Memory for T {}
 
 pub(crate) struct TranspositionTable {
     memory: Box<dyn Memory>,
