@@ -1,5 +1,7 @@
-//! Questions to a book: what to play, and what lies behind each move.
+//! Questions to a book: its moves in a position, which one to play, and a suite of level openings.
 
+use arrayvec::ArrayVec;
+use petgraph::visit::{Bfs, GraphBase, GraphRef, IntoNeighbors, Visitable, Walker};
 use rand::{Rng, seq::IndexedRandom};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -7,9 +9,15 @@ use serde::Serialize;
 use super::{Book, Entry, calibration::calibrated};
 use crate::{
     endgame::Root,
-    game::{Ending, Game, GameResult, Move, Position, Rules, Value, ValuedMove},
+    game::{Ending, Game, GameResult, Move, Position, ROW_PITS, Rules, Value, ValuedMove},
     notation::as_text,
 };
+
+const DEFAULT_OPENINGS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("the book has at most {0} level positions at any one ply")]
+pub(crate) struct TooFewOpenings(pub usize);
 
 /// What a book says of one position. Its JSON is that of `bonduc book show`.
 #[derive(Clone, Debug, Serialize)]
@@ -56,8 +64,8 @@ impl Book {
     pub fn look_up(&self, game: &Game) -> BookPage {
         let position = game.position();
         let moves = self.moves(game).into_iter().map(|valued| {
-            let positions =
-                position.play(valued.first()).map_or(0, |next| self.positions_from(next));
+            let behind = |next| reachable(next, |at| self.entry(at).is_some()).len();
+            let positions = position.play(valued.first()).map_or(0, behind);
             BookMove { valued, positions }
         });
         let (rules, book_positions, leaf_nodes) = (self.rules(), self.len(), self.leaf_nodes());
@@ -65,7 +73,14 @@ impl Book {
     }
 
     /// The moves of [`look_up`](Self::look_up), without the slow count of what lies behind them.
-    pub(crate) fn moves(&self, game: &Game) -> Vec<ValuedMove> {
+    ///
+    /// ```
+    /// use bonduc::{Book, Game, Position, Rules};
+    ///
+    /// let moves = Book::built_in().moves(&Game::new(Position::start(Rules::Abapa)));
+    /// assert_eq!(moves[0].first().letter(), 'F');
+    /// ```
+    pub fn moves(&self, game: &Game) -> Vec<ValuedMove> {
         let entry = self.entry_for(game);
         let moves = entry.iter().flat_map(|entry| self.preferred(entry));
         moves.map(|(chosen, value)| self.valued_move(game, chosen, value)).collect()
@@ -81,12 +96,13 @@ impl Book {
     ) -> Option<ValuedMove> {
         let entry = self.entry_for(game)?;
         let (best, mut moves) = (entry.value(), self.preferred(&entry));
-        let least_points = best.chances().points().saturating_sub(variety);
-        let promise = |valued| entry.promise(valued, |next| self.entry(next));
-        let (preferred, least_promise) = (moves[0].0, promise(moves[0]).saturating_sub(variety));
-        moves.retain(|&valued @ (it, value)| {
-            it == preferred
-                || value.chances().points() >= least_points && promise(valued) >= least_promise
+        let in_practice = |valued| entry.practical_points(valued, |next| self.entry(next));
+        let preferred = moves[0];
+        moves.retain(|&valued @ (chosen, value)| {
+            valued == preferred
+                || entry.is_searched(chosen, entry.effort())
+                    && value.chances().points() + variety >= best.chances().points()
+                    && in_practice(valued) + variety >= in_practice(preferred)
         });
         moves.retain(|(_, value)| {
             best.result().is_some() || value.result() != Some(GameResult::Loss)
@@ -110,12 +126,10 @@ impl Book {
 
     /// The book's proofs are for a position with no history, so they stand only where that can't matter.
     fn entry_for(&self, game: &Game) -> Option<Entry> {
-        let (entry, root) =
-            (self.entry(game.position()).filter(|_| game.outcome().is_none())?, Root::of(game));
-        Some(
-            entry
-                .doubting(|chosen| !root.earlier.is_empty() && root.may_repeat_after(chosen.pit())),
-        )
+        let entry = self.entry(game.position()).filter(|_| game.outcome().is_none())?;
+        let root = Root::of(game);
+        let may_repeat = |it: Move| !root.earlier.is_empty() && root.may_repeat_after(it.pit());
+        Some(entry.without_proofs(may_repeat))
     }
 
     /// Its line is `first`, then the best moves for as long as the book and the game last.
@@ -127,14 +141,82 @@ impl Book {
         ValuedMove::new(calibrated(value), end.moves()[game.moves().len()..].to_vec())
     }
 
-    /// The book's positions that can be reached from `start`, itself included.
-    fn positions_from(&self, start: Position) -> usize {
-        let (mut found, mut open) = (FxHashSet::default(), vec![start]);
-        while let Some(position) = open.pop() {
-            if self.entry(position).is_some() && found.insert(position) {
-                open.extend(position.successors().map(|(_, next)| next));
-            }
+    /// Lines to different positions, each within `margin` thousandths of a point of even. Without
+    /// a `count` there are 1,000, or as many as the book has.
+    pub(crate) fn openings(
+        &self,
+        count: Option<usize>,
+        margin: u32,
+    ) -> Result<Vec<Vec<Move>>, TooFewOpenings> {
+        match self.even_lines(count.unwrap_or(DEFAULT_OPENINGS), margin) {
+            Err(TooFewOpenings(most @ 1..)) if count.is_none() => self.even_lines(most, margin),
+            lines => lines,
         }
-        found.len()
+    }
+
+    /// The most even lines of the first ply that has enough, so that none is the start of another.
+    fn even_lines(&self, count: usize, margin: u32) -> Result<Vec<Vec<Move>>, TooFewOpenings> {
+        let tilt = |value: &Value| value.chances().tilt();
+        let (mut seen, mut most) = (FxHashSet::default(), 0);
+        let mut ply = vec![(Position::start(self.rules()), Vec::new())];
+        while !ply.is_empty() {
+            let entries = ply.iter().filter_map(|(at, line)| Some((self.entry(*at)?, line)));
+            let successors = entries.flat_map(|(entry, line)| {
+                entry.position.successors().filter_map(move |(chosen, next)| {
+                    Some(((next, [line, &[chosen][..]].concat()), entry.value_of(chosen)?))
+                })
+            });
+            let values: Vec<Value>;
+            (ply, values) = successors.filter(|((position, _), _)| seen.insert(*position)).unzip();
+
+            let is_even = |value: &Value| value.result().is_none() && tilt(value) <= margin;
+            let mut even: Vec<_> =
+                values.iter().zip(&ply).filter(|(value, _)| is_even(value)).collect();
+            if even.len() >= count {
+                even.sort_by_key(|(value, _)| tilt(value));
+                return Ok(even[..count].iter().map(|(_, (_, line))| line.clone()).collect());
+            }
+            most = most.max(even.len());
+        }
+        Err(TooFewOpenings(most))
+    }
+}
+
+/// The positions that moves lead to from `start`, itself included, by way of those that a book
+/// `contains`. The nearest come first.
+pub(crate) fn reachable(start: Position, contains: impl Fn(Position) -> bool) -> Vec<Position> {
+    let graph = MoveGraph(&contains);
+    if contains(start) { Bfs::new(graph, start).iter(graph).collect() } else { Vec::new() }
+}
+
+/// The moves between the positions of a set, as petgraph sees them.
+#[derive(Clone, Copy)]
+struct MoveGraph<'a>(&'a dyn Fn(Position) -> bool);
+
+impl GraphBase for MoveGraph<'_> {
+    type NodeId = Position;
+    type EdgeId = ();
+}
+
+impl GraphRef for MoveGraph<'_> {}
+
+impl IntoNeighbors for MoveGraph<'_> {
+    type Neighbors = arrayvec::IntoIter<Position, ROW_PITS>;
+
+    fn neighbors(self, position: Position) -> Self::Neighbors {
+        let successors = position.successors().map(|(_, next)| next);
+        ArrayVec::from_iter(successors.filter(|&next| self.0(next))).into_iter()
+    }
+}
+
+impl Visitable for MoveGraph<'_> {
+    type Map = FxHashSet<Position>;
+
+    fn visit_map(&self) -> Self::Map {
+        FxHashSet::default()
+    }
+
+    fn reset_map(&self, visited: &mut Self::Map) {
+        visited.clear();
     }
 }

@@ -1,77 +1,83 @@
-//! A position with the values of its moves, and its record in a file.
+//! A position with the values of its moves, and which of them the book prefers.
 
 use std::cmp::Reverse;
 
-use super::{
-    Outlook,
-    packed::{Packed, UNKNOWN, pack, unpack},
-};
-use crate::game::{Move, Position, ROW_PITS, Rules, Side, Value};
+use super::record::{Effort, Outlook, PackedValue, Record};
+use crate::game::{Move, Position, Rules, Value};
 
-const KEY_BYTES: usize = 8;
-/// Up to format 2, a record ended here, with no outlook.
-pub(super) const VALUES_END: usize = KEY_BYTES + 3 * ROW_PITS;
-pub(super) const RECORD_BYTES: usize = VALUES_END + 2;
-pub(super) type Record = [u8; RECORD_BYTES];
+// These are in thousandths of a point.
+/// A move within this of the best is its equal in value.
+const EQUAL_VALUE: u32 = 5;
+const EQUAL_OUTLOOK: u32 = 8;
+/// A reply within this of the best reply holds the position.
+const HOLDS: u32 = 100;
+/// This far from level, the game is decided and only a move's value counts.
+const DECIDED: u32 = 400;
 
-/// A position with a value for at least one move. A leaf has only that of its best.
+/// In a book it has a value for at least one move. A leaf has only that of its best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
     pub position: Position,
-    /// By pit. Those of illegal moves mean nothing.
-    values: [Packed; ROW_PITS],
-    pub outlook: Option<Outlook>,
+    pub(super) record: Record,
 }
 
 impl Entry {
-    /// `value` is given each legal move and the position after it.
-    pub fn new(position: Position, mut value: impl FnMut(Move, Position) -> Option<Value>) -> Self {
-        let mut values = [UNKNOWN; ROW_PITS];
-        for (chosen, next) in position.successors() {
-            values[chosen.pit().index()] = value(chosen, next).map_or(UNKNOWN, pack);
-        }
-        Self { position, values, outlook: None }
+    /// One with no values yet.
+    pub fn new(position: Position) -> Self {
+        Self { position, record: Record::new(position) }
     }
 
-    /// The same position and outlook, with values as for [`new`](Self::new).
-    pub fn revalued(self, value: impl FnMut(Move, Position) -> Option<Value>) -> Self {
-        Self { outlook: self.outlook, ..Self::new(self.position, value) }
-    }
-
-    /// The same position and values.
-    pub const fn with_outlook(self, outlook: Option<Outlook>) -> Self {
-        Self { outlook, ..self }
+    /// `None` unless the record is of a position where the game goes on, with a move to play.
+    pub(super) fn decode(record: Record, rules: Rules) -> Option<Self> {
+        let entry = Self { position: record.key.position(rules)?, record };
+        let is_playable = entry.valued_moves().next().is_some();
+        (is_playable && !entry.position.board().is_decided()).then_some(entry)
     }
 
     pub fn value_of(&self, chosen: Move) -> Option<Value> {
-        unpack(self.values[chosen.pit().index()], self.position.rules())
+        self.record.values[chosen.pit().index()].unpack(self.position.rules())
+    }
+
+    /// That of the move's own search. It stays when a value from further down the line comes in.
+    pub fn effort_of(&self, chosen: Move) -> Effort {
+        self.value_of(chosen).map_or(Effort::NONE, |_| self.record.efforts[chosen.pit().index()])
     }
 
     pub fn is_proven(&self, chosen: Move) -> bool {
         self.value_of(chosen).is_some_and(|value| value.result().is_some())
     }
 
-    /// The same, with only estimates for the moves that `is_in_doubt`.
-    pub(super) fn doubting(self, is_in_doubt: impl Fn(Move) -> bool) -> Self {
-        if !self.position.legal_moves().any(|chosen| self.is_proven(chosen)) {
-            return self;
+    pub fn set(&mut self, chosen: Move, value: Value, effort: Effort) {
+        self.set_value(chosen, value);
+        self.record.efforts[chosen.pit().index()] = effort;
+    }
+
+    pub fn set_value(&mut self, chosen: Move, value: Value) {
+        self.record.values[chosen.pit().index()] = PackedValue::new(value);
+    }
+
+    pub fn outlook(&self) -> Option<Outlook> {
+        Some(self.record.outlook).filter(|&outlook| outlook != Outlook::NONE)
+    }
+
+    pub const fn with_outlook(mut self, outlook: Outlook) -> Self {
+        self.record.outlook = outlook;
+        self
+    }
+
+    /// The same, with the proofs of the moves that `is_in_doubt` turned into estimates.
+    pub(super) fn without_proofs(mut self, is_in_doubt: impl Fn(Move) -> bool) -> Self {
+        for (chosen, value) in self.valued_moves() {
+            if value.result().is_some() && is_in_doubt(chosen) {
+                self.set_value(chosen, value.unproven());
+            }
         }
-        self.revalued(|chosen, _| {
-            let value = self.value_of(chosen)?;
-            Some(if self.is_proven(chosen) && is_in_doubt(chosen) {
-                value.unproven()
-            } else {
-                value
-            })
-        })
+        self
     }
 
-    fn valued_moves(&self) -> impl Iterator<Item = (Move, Value)> {
-        self.position.legal_moves().filter_map(|chosen| Some((chosen, self.value_of(chosen)?)))
-    }
-
-    pub fn unvalued_moves(&self) -> impl Iterator<Item = Move> {
-        self.position.legal_moves().filter(|&chosen| self.value_of(chosen).is_none())
+    /// In the order of the pits.
+    pub fn valued_moves(self) -> impl Iterator<Item = (Move, Value)> {
+        self.position.legal_moves().filter_map(move |it| Some((it, self.value_of(it)?)))
     }
 
     /// The moves that have a value, best first.
@@ -88,62 +94,212 @@ impl Entry {
         best.expect("an entry has a move with a value").among(values())
     }
 
-    pub(super) fn encode(&self) -> Record {
-        let mut record = [0; RECORD_BYTES];
-        record[..KEY_BYTES].copy_from_slice(&key(self.position).to_le_bytes());
-        record[KEY_BYTES..VALUES_END].copy_from_slice(self.values.as_flattened());
-        record[VALUES_END..].copy_from_slice(&Outlook::encode(self.outlook));
-        record
+    /// The effort behind the position's own value: the longest search of a move that is not proven,
+    /// or of any move if all are.
+    pub fn effort(&self) -> Effort {
+        let efforts = self.valued_moves().map(|(chosen, value)| {
+            (value.result().is_none(), self.record.efforts[chosen.pit().index()])
+        });
+        efforts.max().map_or(Effort::NONE, |(_, effort)| effort)
     }
 
-    /// `None` unless the record is of a position where the game goes on, with a move to play.
-    pub(super) fn decode(record: &[u8], rules: Rules) -> Option<Self> {
-        let position = position_of(key_in(record), rules)?;
-        let (board, values) = (position.board(), record[KEY_BYTES..].as_chunks().0);
-        let values = std::array::from_fn(|pit| values[pit]);
-        let outlook = record[VALUES_END..].try_into().ok().and_then(Outlook::decode);
-        let entry = Self { position, values, outlook };
-        (!board.is_decided() && entry.valued_moves().next().is_some()).then_some(entry)
+    /// Whether the move is proven, or has a value from a search of at least `effort`.
+    pub fn is_searched(&self, chosen: Move, effort: Effort) -> bool {
+        self.is_proven(chosen)
+            || self.value_of(chosen).is_some() && self.effort_of(chosen) >= effort
+    }
+
+    /// The same position with each move's surer value: a proof, or else that of the longer search.
+    /// On a tie, ours stays.
+    pub fn merged(mut self, other: &Self) -> Self {
+        if self.outlook().is_none() || other.effort() > self.effort() {
+            self = other.outlook().map_or(self, |outlook| self.with_outlook(outlook));
+        }
+        for (chosen, value) in other.valued_moves() {
+            let sureness = |entry: &Self| {
+                entry.value_of(chosen).map(|it| (it.result().is_some(), entry.effort_of(chosen)))
+            };
+            if sureness(other) > sureness(&self) {
+                self.set(chosen, value, other.effort_of(chosen));
+            }
+        }
+        self.with_short_searches_capped()
+    }
+
+    /// The longest search has weighed all the moves, so no estimate from a shorter one may rank
+    /// above its choice.
+    pub fn with_short_searches_capped(mut self) -> Self {
+        let effort = self.effort();
+        let trusted = self.valued_moves().filter(|&(chosen, _)| self.is_searched(chosen, effort));
+        let Some(best) = trusted.map(|(_, value)| value).max_by_key(|value| value.rank()) else {
+            return self;
+        };
+        for (chosen, value) in self.valued_moves() {
+            if !self.is_searched(chosen, effort) && value.rank() >= best.rank() {
+                self.set_value(chosen, just_below(best));
+            }
+        }
+        self
+    }
+
+    /// The moves that have a value, best first. `look_up` gives the book's other entries.
+    ///
+    /// Between perfect players a level game is drawn whatever they choose, so the best of equal moves
+    /// is the hardest to answer: the one with the best outlook, and then the fewest replies that hold.
+    pub fn preferred_moves(
+        &self,
+        look_up: impl Fn(Position) -> Option<Self>,
+    ) -> Vec<(Move, Value)> {
+        let mut moves = self.ranked_moves();
+        let (best, effort) = (moves[0].1, self.effort());
+        if best.chances().tilt() >= DECIDED {
+            return moves;
+        }
+        // A proven draw is not given up for an estimate.
+        let is_equal = |&(chosen, value): &(Move, Value)| {
+            is_within(EQUAL_VALUE, value, best)
+                && value.result() >= best.result()
+                && self.is_searched(chosen, effort)
+        };
+        let equals = moves.iter().take_while(|valued| is_equal(valued)).count();
+        let outlook = |chosen| self.outlook_of(chosen, &look_up).unwrap_or(0);
+        let best_outlook = moves[..equals].iter().map(|it| outlook(it.0)).max().unwrap_or(0);
+        moves[..equals].sort_by_cached_key(|&(chosen, _)| {
+            let replies = self.after(chosen, &look_up).and_then(|next| next.moves_that_hold());
+            let behind = best_outlook - outlook(chosen);
+            (behind.saturating_sub(EQUAL_OUTLOOK), replies.unwrap_or(usize::MAX), behind)
+        });
+        moves
+    }
+
+    /// What a move can expect to score in practice: its outlook, or else its value.
+    pub fn practical_points(
+        &self,
+        (chosen, value): (Move, Value),
+        look_up: impl Fn(Position) -> Option<Self>,
+    ) -> u32 {
+        self.outlook_of(chosen, look_up).unwrap_or(value.chances().points())
+    }
+
+    fn outlook_of(&self, chosen: Move, look_up: impl Fn(Position) -> Option<Self>) -> Option<u32> {
+        self.after(chosen, look_up)?.outlook().map(Outlook::for_last_mover)
+    }
+
+    /// The entry that a move leads to, unless it is from a shorter search than the move.
+    pub fn after(&self, chosen: Move, look_up: impl Fn(Position) -> Option<Self>) -> Option<Self> {
+        let next = look_up(self.position.play(chosen).ok()?)?;
+        (next.effort() >= self.effort_of(chosen)).then_some(next)
+    }
+
+    /// Until it is searched, a move may hold. `None` if there is no way to go wrong.
+    fn moves_that_hold(&self) -> Option<usize> {
+        let (best, effort, moves) = (self.value(), self.effort(), self.position.legal_moves());
+        let fails = |&(chosen, value): &(Move, Value)| {
+            self.is_searched(chosen, effort) && !is_within(HOLDS, value, best)
+        };
+        let failures = self.valued_moves().filter(fails).count();
+        (failures > 0).then(|| moves.count() - failures)
     }
 }
 
-pub(super) fn key_in(record: &[u8]) -> u64 {
-    u64::from_le_bytes(std::array::from_fn(|i| record[i]))
+/// An estimate that is less by an eighth of a seed, the least that a book tells apart.
+pub(crate) fn just_below(value: Value) -> Value {
+    Value::estimate(value.hundredths() - 13, value.chances())
 }
 
-/// The whole position, so that no two collide: a bit for North to move, then for each pit and
-/// store a one, followed by a zero for each of its seeds.
-pub(super) fn key(position: Position) -> u64 {
-    let stores = [Side::South, Side::North].map(|side| position.store(side));
-    let mover = u64::from(position.mover() == Side::North);
-    position.pits().into_iter().chain(stores).fold(mover, |key, seeds| (key << 1 | 1) << seeds)
-}
-
-fn position_of(mut key: u64, rules: Rules) -> Option<Position> {
-    let mut counts = [0; 2 * ROW_PITS + 2];
-    for seeds in counts.iter_mut().rev() {
-        *seeds = key.trailing_zeros() as u8;
-        key = key.checked_shr(key.trailing_zeros() + 1)?;
-    }
-    let [pits @ .., south, north] = counts;
-    let mover = *[Side::South, Side::North].get(usize::try_from(key).ok()?)?;
-    Position::new(pits, [south, north], mover, rules).ok()
+fn is_within(margin: u32, value: Value, best: Value) -> bool {
+    value.chances().points() + margin >= best.chances().points()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Lead;
+    use crate::game::{GameResult, Lead, Wdl};
+
+    /// The first moves have these expected scores from a search of `nodes`, and the rest none.
+    fn searched(position: Position, nodes: u64, points: &[u32]) -> Entry {
+        let mut entry = Entry::new(position);
+        for (chosen, &win) in position.legal_moves().zip(points) {
+            let value = Value::estimate(0, Wdl { win, draw: 0, loss: 1000 - win });
+            entry.set(chosen, value, Effort::of(nodes));
+        }
+        entry
+    }
+
+    fn entry(position: Position, points: &[u32]) -> Entry {
+        searched(position, 1000, points)
+    }
+
+    fn order(points: &[u32], replies: &[&[u32]]) -> String {
+        let start = Position::start(Rules::Abapa);
+        let below: Vec<_> = start
+            .successors()
+            .zip(replies)
+            .map(|((_, next), points)| entry(next, points))
+            .collect();
+        let look_up = |position| below.iter().find(|it| it.position == position).copied();
+        let moves = entry(start, points).preferred_moves(look_up);
+        moves.iter().map(|(chosen, _)| chosen.letter()).collect()
+    }
+
+    const ONE_WAY: &[u32] = &[500, 100, 100, 100, 100, 100];
+    const TWO_WAYS: &[u32] = &[500, 450, 100, 100, 100, 100];
 
     #[test]
-    fn a_record_holds_the_whole_entry() {
-        let position = "0-0-0-0-0-30-1-0-0-0-0-1-7-9-N".parse().unwrap();
-        let values = [Value::exact(Lead(2)), Value::likely(Lead(-2))];
-        let entry = Entry::new(position, |chosen, _| Some(values[chosen.pit().index() / 5]));
-        let seen = entry.with_outlook(Some(Outlook::at_first_sight(1000).followed_by(0)));
-        assert_eq!(Entry::decode(&entry.encode(), Rules::Abapa), Some(entry));
-        assert_eq!(Entry::decode(&seen.encode(), Rules::Abapa), Some(seen));
-        assert_eq!(Entry::decode(&seen.encode()[..VALUES_END], Rules::Abapa), Some(entry));
-        assert_eq!(Entry::decode(&[0; RECORD_BYTES], Rules::Abapa), None);
+    fn among_equal_moves_the_fewest_ways_to_hold_come_first() {
+        assert_eq!(order(&[502, 501, 500], &[TWO_WAYS, &[500], ONE_WAY]), "CAB");
+    }
+
+    #[test]
+    fn no_clearly_better_outlook_is_given_up_for_it() {
+        let start = Position::start(Rules::Abapa);
+        let replies = [(ONE_WAY, 600), (ONE_WAY, 404), (TWO_WAYS, 400)];
+        let look_up = |position| {
+            let (points, shallow) = replies[start.successors().position(|it| it.1 == position)?];
+            Some(entry(position, points).with_outlook(Outlook::new(shallow)))
+        };
+        let moves = entry(start, &[500; 3]).preferred_moves(look_up);
+        assert_eq!(moves.iter().map(|it| it.0.letter()).collect::<String>(), "BCA");
+    }
+
+    #[test]
+    fn no_real_edge_is_given_up_for_it() {
+        assert_eq!(order(&[520, 500], &[TWO_WAYS, ONE_WAY]), "AB");
+        assert_eq!(order(&[990, 989], &[TWO_WAYS, ONE_WAY]), "AB");
+    }
+
+    #[test]
+    fn no_proven_draw_is_given_up_for_it() {
+        let start = Position::start(Rules::Abapa);
+        let estimated = entry(start, &[500, 499]);
+        let mut proven = estimated;
+        proven.set_value(start.legal_moves().next().unwrap(), Value::exact(Lead(0)));
+        let after_b = start.successors().nth(1).unwrap().1;
+        let look_up = |position| (position == after_b).then(|| entry(position, ONE_WAY));
+        let first = |entry: Entry| entry.preferred_moves(look_up)[0].0.letter();
+        assert_eq!((first(estimated), first(proven)), ('B', 'A'));
+    }
+
+    #[test]
+    fn a_shorter_search_adds_moves_below_the_best_and_replaces_none() {
+        let start = Position::start(Rules::Abapa);
+        let (long, short) = (entry(start, &[500]), searched(start, 10, &[100, 900, 300]));
+        let after_b = start.successors().nth(1).unwrap().1;
+        let look_up = |position| (position == after_b).then(|| entry(position, ONE_WAY));
+        for merged in [long.merged(&short), short.merged(&long)] {
+            let moves = merged.preferred_moves(look_up).into_iter();
+            let moves = moves.map(|(chosen, value)| (chosen.letter(), value.chances().points()));
+            assert_eq!(moves.collect::<Vec<_>>(), [('A', 500), ('B', 500), ('C', 300)]);
+            assert_eq!((merged.value(), merged.effort()), (long.value(), long.effort()));
+        }
+    }
+
+    #[test]
+    fn a_proof_from_a_shorter_search_replaces_an_estimate() {
+        let start = Position::start(Rules::Abapa);
+        let (long, mut short) = (entry(start, &[500]), searched(start, 10, &[100]));
+        short.set_value(start.legal_moves().next().unwrap(), Value::exact(Lead(2)));
+        assert_eq!(long.merged(&short).value().result(), Some(GameResult::Win));
+        assert_eq!(short.merged(&long).value().result(), Some(GameResult::Win));
     }
 }

@@ -1,13 +1,16 @@
-//! A book file: its rules, the nodes spent on each leaf, and its records in order of key.
+//! A book file: its rules, and its records in order of key.
 
 use std::{
+    cmp::Ordering,
     io::{self, Write},
-    slice::ChunksExact,
 };
 
+use bytemuck::{Pod, Zeroable};
+
 use super::{
-    Entry,
-    entry::{RECORD_BYTES, Record, VALUES_END, key, key_in},
+    entry::Entry,
+    old_formats,
+    record::{Key, Record},
 };
 use crate::{
     format::{FileError, FileErrorKind, Format, NamedBytes, Stored},
@@ -15,7 +18,14 @@ use crate::{
 };
 
 static BUILT_IN: &[u8] = include_bytes!("../../books/bonduc.book");
-const PREAMBLE_BYTES: usize = 16;
+
+/// What stands before the records.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Preamble {
+    rules: [u8; 8],
+    leaf_nodes: [u8; 8],
+}
 
 /// A book file that can't be used. It displays as the path and what is wrong.
 pub type BookError = FileError;
@@ -35,10 +45,11 @@ pub struct Book {
     file: Stored,
     rules: Rules,
     leaf_nodes: u64,
+    record_bytes: usize,
 }
 
 impl Book {
-    pub(crate) const FORMAT: Format = Format { kind: *b"BOOK", version: 3, name: "book" };
+    pub(crate) const FORMAT: Format = Format { kind: *b"BOOK", version: 4, name: "book" };
 
     /// The book that is part of the program. It is for Abapa.
     pub fn built_in() -> Self {
@@ -47,14 +58,14 @@ impl Book {
     }
 
     /// Reads the bytes of a book file, and checks all of them.
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, BookError> {
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, FileError> {
         Self::decode(NamedBytes::new("book", bytes))
     }
 
-    pub(crate) fn decode(file: NamedBytes) -> Result<Self, BookError> {
+    pub(crate) fn decode(file: NamedBytes) -> Result<Self, FileError> {
         let book = Self::new(Stored::new(file, Self::FORMAT)?.into_memory())?;
         book.file.check()?;
-        let is_sorted = book.records().is_sorted_by(|a, b| key_in(a) < key_in(b));
+        let is_sorted = (0..book.len()).map(|index| book.key_at(index)).is_sorted_by(|a, b| a < b);
         if !is_sorted || book.entries().count() != book.len() {
             let damage = FileErrorKind::Damaged("a record is no position, or out of order");
             return Err(book.file.error(damage));
@@ -62,16 +73,17 @@ impl Book {
         Ok(book)
     }
 
-    fn new(file: Stored) -> Result<Self, BookError> {
+    fn new(file: Stored) -> Result<Self, FileError> {
         let damaged = |what| file.error(FileErrorKind::Damaged(what));
-        let bytes = file.body().len().checked_sub(PREAMBLE_BYTES);
-        if !bytes.is_some_and(|bytes| bytes.is_multiple_of(record_bytes(&file))) {
-            return Err(damaged("it ends inside a record"));
-        }
-        let [rules, leaf_nodes] = [0, 1].map(|i| u64::from_le_bytes(file.body().as_chunks().0[i]));
+        let record_bytes = old_formats::record_bytes(file.version());
+        let parts = file.body().split_at_checked(size_of::<Preamble>());
+        let parts = parts.filter(|(_, records)| records.len().is_multiple_of(record_bytes));
+        let (preamble, _) = parts.ok_or_else(|| damaged("it ends inside a record"))?;
+        let preamble: &Preamble = bytemuck::from_bytes(preamble);
+        let [rules, leaf_nodes] = [preamble.rules, preamble.leaf_nodes].map(u64::from_le_bytes);
         let rules = Rules::ALL.into_iter().find(|known| u64::from(known.code()) == rules);
         let rules = rules.ok_or_else(|| damaged("its rules are unknown"))?;
-        Ok(Self { file, rules, leaf_nodes })
+        Ok(Self { file, rules, leaf_nodes, record_bytes })
     }
 
     pub(crate) fn write_body(
@@ -80,11 +92,11 @@ impl Book {
         entries: impl Iterator<Item = Entry>,
         file: &mut dyn Write,
     ) -> io::Result<()> {
-        let mut records: Vec<Record> = entries.map(|entry| entry.encode()).collect();
-        records.sort_unstable_by_key(|record| key_in(record));
-        file.write_all(&u64::from(rules.code()).to_le_bytes())?;
-        file.write_all(&leaf_nodes.to_le_bytes())?;
-        file.write_all(records.as_flattened())
+        let [rules, leaf_nodes] = [rules.code().into(), leaf_nodes].map(u64::to_le_bytes);
+        let mut records: Vec<Record> = entries.map(|entry| entry.record).collect();
+        records.sort_unstable_by_key(|record| record.key.number());
+        file.write_all(bytemuck::bytes_of(&Preamble { rules, leaf_nodes }))?;
+        file.write_all(bytemuck::cast_slice(&records))
     }
 
     /// The rules that its values hold for.
@@ -92,7 +104,7 @@ impl Book {
         self.rules
     }
 
-    pub(crate) fn check_rules(&self, rules: Rules) -> Result<(), BookError> {
+    pub(crate) fn check_rules(&self, rules: Rules) -> Result<(), FileError> {
         let complaint =
             || FileErrorKind::Unsuitable(format!("a book for {}, not {rules}", self.rules));
         if rules == self.rules { Ok(()) } else { Err(self.file.error(complaint())) }
@@ -105,39 +117,42 @@ impl Book {
 
     /// The positions with a move to play.
     pub(crate) fn len(&self) -> usize {
-        self.records().len()
+        self.records().len() / self.record_bytes
     }
 
+    /// A binary search. The standard one needs records of a size that is known at compile time.
     pub(crate) fn entry(&self, position: Position) -> Option<Entry> {
-        let (body, key) = (&self.file.body()[PREAMBLE_BYTES..], key(position));
-        let record = match record_bytes(&self.file) {
-            RECORD_BYTES => find::<RECORD_BYTES>(body, key),
-            _ => find::<VALUES_END>(body, key),
-        };
-        self.entry_in(record?).filter(|entry| entry.position == position)
+        let (key, mut range) = (Key::of(position).number(), 0..self.len());
+        while !range.is_empty() {
+            let middle = range.start.midpoint(range.end);
+            match self.key_at(middle).cmp(&key) {
+                Ordering::Less => range.start = middle + 1,
+                Ordering::Greater => range.end = middle,
+                Ordering::Equal => {
+                    return self.entry_at(middle).filter(|it| it.position == position);
+                }
+            }
+        }
+        None
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.records().filter_map(|record| self.entry_in(record))
+        (0..self.len()).filter_map(|index| self.entry_at(index))
     }
 
-    /// The marks of format 1 came of the playing search, and so are only beliefs.
-    fn entry_in(&self, record: &[u8]) -> Option<Entry> {
-        let entry = Entry::decode(record, self.rules)?;
-        Some(if self.file.version() == 1 { entry.doubting(|_| true) } else { entry })
+    fn entry_at(&self, index: usize) -> Option<Entry> {
+        old_formats::entry(self.record(index), self.file.version(), self.rules, self.leaf_nodes)
     }
 
-    fn records(&self) -> ChunksExact<'_, u8> {
-        self.file.body()[PREAMBLE_BYTES..].chunks_exact(record_bytes(&self.file))
+    fn key_at(&self, index: usize) -> u64 {
+        bytemuck::from_bytes::<Key>(&self.record(index)[..size_of::<Key>()]).number()
     }
-}
 
-fn record_bytes(file: &Stored) -> usize {
-    if file.version() < 3 { VALUES_END } else { RECORD_BYTES }
-}
+    fn record(&self, index: usize) -> &[u8] {
+        &self.records()[index * self.record_bytes..][..self.record_bytes]
+    }
 
-fn find<const BYTES: usize>(records: &[u8], key: u64) -> Option<&[u8]> {
-    let records = records.as_chunks::<BYTES>().0;
-    let place = records.binary_search_by_key(&key, |record| key_in(record)).ok()?;
-    Some(&records[place])
+    fn records(&self) -> &[u8] {
+        &self.file.body()[size_of::<Preamble>()..]
+    }
 }

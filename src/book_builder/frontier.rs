@@ -10,7 +10,10 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use rustc_hash::FxHashSet;
 
 use super::graph::Graph;
-use crate::game::{Game, Position, Side, Value};
+use crate::{
+    book::{Effort, Entry},
+    game::{Game, Position, Side, Value},
+};
 
 /// In a level position. It rises sixfold as the game is decided.
 const PLY_COST: u32 = 100;
@@ -31,30 +34,36 @@ struct Line {
     cost: u32,
     /// The side that the book is grown for.
     ours: Side,
+    /// That of the line's last move.
+    effort: Effort,
 }
 
-impl Graph {
-    /// The cheapest positions below the end of `root` that are not in the book yet, and not proven.
-    pub(super) fn frontier(&self, root: &Game, count: usize) -> Vec<Position> {
+impl Graph<'_> {
+    /// The cheapest unproven positions below the end of `root` that need a search of `effort`. They
+    /// are not in the book yet, or their search was too short for their value to back up.
+    pub(super) fn frontier(&self, root: &Game, effort: Effort, count: usize) -> Vec<Position> {
         let (end, plies) = (root.position(), root.moves().len());
-        let mut lines =
-            Vec::from([Side::South, Side::North].map(|ours| Line { end, plies, cost: 0, ours }));
+        let empty_line = |ours| Line { end, plies, cost: 0, ours, effort: Effort::NONE };
+        let mut lines = Vec::from([Side::South, Side::North].map(empty_line));
         let mut queue: BinaryHeap<_> = (0..lines.len()).map(|line| Reverse((0, line))).collect();
         let (mut seen, mut leaves) = (FxHashSet::default(), Vec::new());
         while leaves.len() < count
             && let Some(Reverse((_, line))) = queue.pop()
         {
-            let Line { end, plies, cost, ours } = lines[line];
+            let Line { end, plies, cost, ours, effort: needed } = lines[line];
             if !seen.insert((end, ours)) {
                 continue;
             }
-            let Some(entry) = self.entry(end) else {
+            let is_too_short = |entry: &Entry| {
+                entry.effort() < needed && needed <= effort && entry.value().result().is_none()
+            };
+            let Some(entry) = self.entry(end).filter(|entry| !is_too_short(entry)) else {
                 leaves.extend((!seen.contains(&(end, !ours))).then_some(end));
                 continue;
             };
             let best = entry.value();
             let preferred = entry.preferred_moves(|next| self.entry(next))[0].0;
-            let ply_cost = PLY_COST + sure_edge(best).unsigned_abs();
+            let ply_cost = PLY_COST + trusted_edge(best).unsigned_abs();
             for (chosen, value) in entry.ranked_moves() {
                 if best.result().is_some() || value.result().is_some() {
                     continue;
@@ -67,7 +76,8 @@ impl Graph {
                         (false, _) => ply_cost + opponents_penalty(best, value),
                     };
                 queue.push(Reverse((if plies < FULL_PLIES { 0 } else { cost }, lines.len())));
-                lines.push(Line { end: next, plies: plies + 1, cost, ours });
+                let effort = entry.effort_of(chosen);
+                lines.push(Line { end: next, plies: plies + 1, cost, ours, effort });
             }
         }
         leaves
@@ -76,7 +86,7 @@ impl Graph {
 
 /// The mover's edge over level, in thousandths of a point, as far as it can be trusted. The cube
 /// leaves little of a slight edge and all of a won game: 60% comes to 4, 75% to 62 and 100% to 500.
-fn sure_edge(value: Value) -> i32 {
+fn trusted_edge(value: Value) -> i32 {
     (value.chances().points().cast_signed() - 500).pow(3) / 500_i32.pow(2)
 }
 
@@ -86,7 +96,7 @@ fn own_penalty(best: Value, value: Value) -> u32 {
 }
 
 fn opponents_penalty(best: Value, value: Value) -> u32 {
-    penalty(sure_edge(best).abs_diff(sure_edge(value)), best, value)
+    penalty(trusted_edge(best).abs_diff(trusted_edge(value)), best, value)
 }
 
 fn penalty(points_lost: u32, best: Value, value: Value) -> u32 {

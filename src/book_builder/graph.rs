@@ -1,130 +1,167 @@
-//! A book in memory, which many threads may add to at once.
+//! A book in memory: merging other books into it, backing its values up, and saving it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::{
-    book::{Book, BookError, Entry},
+    book::{Book, Entry, reachable},
     endgame::Root,
-    game::{Game, Position, Rules, Value},
-    system::write_stored,
+    format::FileError,
+    game::{Game, GameResult, Move, Position, Rules, Value},
+    system::{Lock, write_stored},
 };
 
 /// Values and outlooks settle in a few passes, unless they go round a cycle.
 const MAX_PASSES: usize = 32;
+/// Trimming keeps all of so many plies...
+const UNTRIMMED_PLIES: usize = 6;
+/// ...and after them, what is nearer level than this, in thousandths of a point.
+const DECIDED: u32 = 450;
 
-pub(super) struct Graph {
-    pub rules: Rules,
-    /// The fewest nodes that any leaf was given.
-    pub leaf_nodes: u64,
-    pub entries: DashMap<Position, Entry, FxBuildHasher>,
+/// Merges `books` into `out`, which may exist. Returns its number of positions.
+pub(crate) fn merge(books: &[PathBuf], out: &Path, trim: bool) -> Result<usize, FileError> {
+    let lock = Lock::beside(out)?;
+    let paths = books.iter().map(PathBuf::as_path).chain(out.exists().then_some(out));
+    let books = paths.map(Book::open).collect::<Result<Vec<_>, _>>()?;
+    let graph = Graph::new(out, lock, books[0].rules(), &books)?;
+    if trim {
+        graph.trim();
+    }
+    graph.save()?;
+    Ok(graph.len())
 }
 
-impl Graph {
-    pub fn new(rules: Rules) -> Self {
-        Self { rules, leaf_nodes: u64::MAX, entries: DashMap::default() }
+/// The book that is being made for one file, which other processes are kept from. Many threads may
+/// add to it at once.
+pub(super) struct Graph<'a> {
+    path: &'a Path,
+    lock: Lock,
+    rules: Rules,
+    /// The fewest nodes that any leaf was given.
+    pub leaf_nodes: u64,
+    entries: DashMap<Position, Entry, FxBuildHasher>,
+}
+
+impl<'a> Graph<'a> {
+    /// It starts with all that `books` have.
+    pub fn new(
+        path: &'a Path,
+        lock: Lock,
+        rules: Rules,
+        books: &[Book],
+    ) -> Result<Self, FileError> {
+        let leaf_nodes = books.iter().map(Book::leaf_nodes).min().unwrap_or(u64::MAX);
+        let graph = Self { path, lock, rules, leaf_nodes, entries: DashMap::default() };
+        for book in books {
+            book.check_rules(rules)?;
+            for new in book.entries() {
+                graph.insert(graph.entry(new.position).map_or(new, |old| old.merged(&new)));
+            }
+        }
+        graph.back_up();
+        Ok(graph)
+    }
+
+    pub fn save(&self) -> Result<(), FileError> {
+        self.lock.check()?;
+        write_stored(self.path, Book::FORMAT, |file| {
+            Book::write_body(self.rules, self.leaf_nodes, self.entries(), file)
+        })
     }
 
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
+    pub fn contains(&self, position: Position) -> bool {
+        self.entries.contains_key(&position)
+    }
+
     pub fn entry(&self, position: Position) -> Option<Entry> {
         self.entries.get(&position).map(|entry| *entry)
     }
 
-    pub fn entries_that(&self, are_wanted: impl Fn(&Entry) -> bool) -> Vec<Entry> {
-        self.entries.iter().map(|entry| *entry).filter(are_wanted).collect()
+    /// Inserting while this is under way would deadlock.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.entries.iter().map(|entry| *entry)
     }
 
-    /// The entries whose other moves need a search: the book has grown past their one move, or
-    /// proved that it doesn't win. Its value must not stand alone, since it may be a mistake.
-    pub fn unfinished(&self) -> Vec<Entry> {
-        let is_open = |entry: &Entry| {
-            entry.unvalued_moves().next().is_some() && entry.value().result().is_none()
-        };
-        let is_passed = |entry: &Entry| {
-            entry.position.successors().any(|(_, next)| self.entries.contains_key(&next))
-        };
-        let is_dead_end =
-            |entry: &Entry| entry.ranked_moves().iter().all(|it| it.1.result().is_some());
-        let open = self.entries_that(is_open).into_iter();
-        open.filter(|entry| is_passed(entry) || is_dead_end(entry)).collect()
+    pub fn insert(&self, entry: Entry) {
+        self.entries.insert(entry.position, entry);
     }
 
-    /// Adds a book. Of a position that is here already, it takes only proofs and what is missing.
-    pub fn absorb(&mut self, book: &Book) -> Result<(), BookError> {
-        book.check_rules(self.rules)?;
-        for theirs in book.entries() {
-            let ours = self.entry(theirs.position).unwrap_or(theirs);
-            let merged = ours.revalued(|chosen, _| {
-                let is_new_proof = theirs.is_proven(chosen) && !ours.is_proven(chosen);
-                ours.value_of(chosen).filter(|_| !is_new_proof).or(theirs.value_of(chosen))
-            });
-            self.entries
-                .insert(merged.position, merged.with_outlook(ours.outlook.or(theirs.outlook)));
-        }
-        self.leaf_nodes = self.leaf_nodes.min(book.leaf_nodes());
-        self.back_up();
-        Ok(())
-    }
-
-    /// Gives each move that stays in the book, or ends the game, the value of the position that it leads to.
+    /// Carries values and outlooks from the ends of the lines towards the start.
     pub fn back_up(&self) {
-        let order = self.nearest_first();
+        let order = reachable(Position::start(self.rules), |position| self.contains(position));
         for _ in 0..MAX_PASSES {
-            let changed = order.iter().rev().filter(|&&position| self.refresh(position));
-            if changed.count() == 0 {
+            let mut has_changed = false;
+            for old in order.iter().rev().filter_map(|&position| self.entry(position)) {
+                let new = self.backed_up(old);
+                has_changed |= new != old;
+                self.insert(new);
+            }
+            if !has_changed {
                 break;
             }
         }
     }
 
-    /// Returns whether a value or the outlook changed. A proof is never given up for an estimate.
-    fn refresh(&self, position: Position) -> bool {
-        let Some(old) = self.entry(position) else { return false };
-        let new = old.revalued(|chosen, next| {
+    fn backed_up(&self, mut entry: Entry) -> Entry {
+        for (chosen, next) in entry.position.successors() {
             let ended = || Some(Value::of_outcome(Game::new(next).outcome()?, chosen.side()));
-            let below = self.entry(next).map(|next| -next.value()).or_else(ended);
-            // The next position's proof knows nothing of this one, which may recur in it.
-            let is_new_proof = |below: Value| {
-                below.result().is_some()
-                    && below.result() != old.value_of(chosen).and_then(Value::result)
-            };
-            let may_repeat = || Root::of(&Game::new(position)).may_repeat_after(chosen.pit());
-            below
-                .map(
-                    |below| {
-                        if is_new_proof(below) && may_repeat() { below.unproven() } else { below }
-                    },
-                )
-                .filter(|below| below.result().is_some() || !old.is_proven(chosen))
-                .or(old.value_of(chosen))
-        });
-        let look_up = |next| self.entry(next);
-        let promise = || new.promise(new.preferred_moves(look_up)[0], look_up);
-        let new = new.with_outlook(old.outlook.map(|outlook| outlook.followed_by(promise())));
-        self.entries.insert(position, new) != Some(new)
-    }
-
-    fn nearest_first(&self) -> Vec<Position> {
-        let mut order = vec![Position::start(self.rules)];
-        let mut seen: FxHashSet<Position> = order.iter().copied().collect();
-        let mut done = 0;
-        while let Some(&position) = order.get(done) {
-            let successors = position.successors().map(|(_, next)| next);
-            order.extend(successors.filter(|at| self.entries.contains_key(at) && seen.insert(*at)));
-            done += 1;
+            if let Some(next) = self.entry(next) {
+                take_value(&mut entry, chosen, &next);
+            } else if let Some(value) = ended() {
+                entry.set_value(chosen, value);
+            }
         }
-        order
+        let (entry, look_up) = (entry.with_short_searches_capped(), |next| self.entry(next));
+        entry.outlook().map_or(entry, |outlook| {
+            let preferred = entry.preferred_moves(look_up)[0];
+            entry.with_outlook(outlook.followed_by(entry.practical_points(preferred, look_up)))
+        })
     }
 
-    pub fn write(&self, path: &Path) -> Result<(), BookError> {
-        let entries = self.entries.iter().map(|entry| *entry);
-        write_stored(path, Book::FORMAT, |file| {
-            Book::write_body(self.rules, self.leaf_nodes, entries, file)
-        })
+    /// Ends each line where the game is all but decided, since a search can finish it from there.
+    fn trim(&self) {
+        let start = Position::start(self.rules);
+        let mut early = FxHashSet::from_iter([start]);
+        for _ in 0..UNTRIMMED_PLIES {
+            let next = early.iter().flat_map(|it| it.successors()).map(|(_, next)| next);
+            early.extend(Vec::from_iter(next.filter(|&next| self.contains(next))));
+        }
+        let is_open = |entry: Entry| entry.value().chances().tilt() < DECIDED;
+        let is_kept = |at| early.contains(&at) || self.entry(at).is_some_and(is_open);
+        let kept = FxHashSet::from_iter(reachable(start, is_kept));
+        self.entries.retain(|position, _| kept.contains(position));
+    }
+}
+
+/// Gives a move the value of the position that it leads to, if that is at least as sure as its own:
+/// a proof, or an estimate from a search at least as long.
+fn take_value(entry: &mut Entry, chosen: Move, next: &Entry) {
+    let (position, new) = (entry.position, -next.value());
+    // A proof of the next position knows nothing of this one, which may recur in it.
+    let proof_holds = || !Root::of(&Game::new(position)).may_repeat_after(chosen.pit());
+    let old = entry.value_of(chosen);
+    let proven = old.and_then(Value::result);
+    if new.result().is_some() && (new.result() == proven || proof_holds()) {
+        entry.set(chosen, new, entry.effort_of(chosen).max(next.effort()));
+    } else if proven.is_none() {
+        match old {
+            None => entry.set(chosen, new.unproven(), next.effort()),
+            Some(_) if next.effort() >= entry.effort_of(chosen) => {
+                entry.set_value(chosen, new.unproven());
+            }
+            // Even a short search may prove that the opponent has a draw.
+            Some(old) => {
+                let cannot_win = GameResult::of(new.proven().high) < GameResult::Win;
+                if cannot_win && old.chances().points() > 500 && proof_holds() {
+                    entry.set_value(chosen, old.within(new.proven()).unproven());
+                }
+            }
+        }
     }
 }

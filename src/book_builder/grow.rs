@@ -4,24 +4,22 @@ use std::{
     path::Path,
     sync::{
         Mutex,
-        atomic::{AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
 
-use rayon::prelude::*;
-
 use super::{
-    appraise::{Appraiser, SIGHTS_IN_A_SEARCH},
-    error::GrowthError,
     graph::Graph,
+    searcher::{SHALLOW, Searcher, WorkError},
 };
 use crate::{
-    book::{Book, BookError, Entry},
+    book::{Book, Effort, Entry},
     control::Control,
     endgame::Tables,
+    format::FileError,
     game::{Game, Position},
-    system::{Lock, transposition_table},
+    system::Lock,
 };
 
 /// A round adds at most this share of the book, since its choices don't see each other's results.
@@ -32,27 +30,28 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
 /// A book's file, held against other processes while it grows.
 pub(crate) struct Grower<'a> {
-    path: &'a Path,
-    graph: Graph,
-    endgames: &'a Tables,
+    graph: Graph<'a>,
+    tables: &'a Tables,
     /// For each new leaf.
     nodes: u64,
-    /// The fewest nodes that a leaf had before, unless the book is new.
-    pub earlier_nodes: Option<u64>,
+    has_changed: AtomicBool,
     last_save: Mutex<Instant>,
-    _lock: Lock,
 }
 
 impl<'a> Grower<'a> {
     /// Goes on with the book at `path`, or starts one. It follows the tables' rules.
-    pub fn open(path: &'a Path, endgames: &'a Tables, nodes: u64) -> Result<Self, BookError> {
-        let (_lock, mut graph) = (Lock::beside(path)?, Graph::new(endgames.rules()));
+    pub fn open(path: &'a Path, tables: &'a Tables, nodes: u64) -> Result<Self, FileError> {
+        let lock = Lock::beside(path)?;
         let book = path.exists().then(|| Book::open(path)).transpose()?;
-        book.iter().try_for_each(|book| graph.absorb(book))?;
+        let mut graph = Graph::new(path, lock, tables.rules(), book.as_slice())?;
         graph.leaf_nodes = graph.leaf_nodes.min(nodes);
-        let earlier_nodes = book.map(|book| book.leaf_nodes());
-        let last_save = Mutex::new(Instant::now());
-        Ok(Self { path, graph, endgames, nodes, earlier_nodes, last_save, _lock })
+        Ok(Self {
+            graph,
+            tables,
+            nodes,
+            has_changed: false.into(),
+            last_save: Mutex::new(Instant::now()),
+        })
     }
 
     pub fn positions(&self) -> usize {
@@ -61,86 +60,107 @@ impl<'a> Grower<'a> {
 
     /// Adds positions on or below `line`, on rayon's current pool, until the book has `wanted` or
     /// those lines are all proven. The result doesn't depend on the number of threads.
-    pub fn grow(&self, line: &Game, wanted: usize, control: &Control) -> Result<(), GrowthError> {
-        let had = self.positions();
-        // A book of an earlier format, or one that was merged or cut short, has work left to do.
-        let unseen = self.graph.entries_that(|entry| entry.outlook.is_none());
-        let backlog = self.graph.unfinished().len();
-        // Progress counts in first sights. A new leaf takes about two searches.
-        let work = unseen.len() + SIGHTS_IN_A_SEARCH * (backlog + 2 * wanted.saturating_sub(had));
-        let done = AtomicUsize::new(0);
-        let count = |step| control.report(done.fetch_add(step, Relaxed) as f64 / work as f64);
+    pub fn grow(&self, line: &Game, wanted: usize, control: &Control) -> Result<(), WorkError> {
+        // A book that was merged or cut short, or has no outlooks, has work left to do.
+        let without_outlook =
+            Vec::from_iter(self.graph.entries().filter(|it| it.outlook().is_none()));
+        let unfinished = self.unfinished();
 
-        self.appraise(&unseen, control, |appraiser, &entry| {
-            count(1);
-            appraiser.with_first_sight(entry)
+        // Progress counts in shallow searches. A new leaf takes about two full ones.
+        let searches = unfinished.len() + 2 * wanted.saturating_sub(self.positions());
+        let work = without_outlook.len() as u64 + SHALLOW * searches as u64;
+        let done = AtomicU64::new(0);
+        let count =
+            |step| control.report(done.fetch_add(step, Relaxed).min(work) as f64 / work as f64);
+
+        self.add(&unfinished, control, |searcher, &entry| {
+            count(SHALLOW);
+            searcher.completed(entry)
         })?;
-        self.appraise(&self.graph.unfinished(), control, |appraiser, &entry| {
-            count(SIGHTS_IN_A_SEARCH);
-            appraiser.completed(entry)
+        self.add(&without_outlook, control, |searcher, entry| {
+            count(1);
+            searcher.with_outlook(self.graph.entry(entry.position).unwrap_or(*entry))
         })?;
         self.graph.back_up();
         while self.positions() < wanted && !control.is_stopped() {
-            let leaves = self.next_leaves(line, wanted - self.positions());
+            let leaves = self.next_leaves(line, wanted);
             if leaves.is_empty() {
                 break;
             }
-            self.appraise(&leaves, control, |appraiser, &position| {
-                count(2 * SIGHTS_IN_A_SEARCH);
-                appraiser.leaf(position)
+            self.add(&leaves, control, |searcher, &position| match self.graph.entry(position) {
+                Some(searched_too_briefly) => {
+                    let entry = searcher.completed(searched_too_briefly);
+                    searcher.with_outlook(entry)
+                }
+                None => {
+                    count(2 * SHALLOW);
+                    searcher.leaf(position)
+                }
             })?;
-            let unfinished = self.graph.unfinished();
-            self.appraise(&unfinished, control, |appraiser, &entry| appraiser.completed(entry))?;
+            self.add(&self.unfinished(), control, |searcher, &entry| searcher.completed(entry))?;
             self.graph.back_up();
         }
-        if self.positions() > had || unseen.len() + backlog > 0 {
-            self.graph.write(self.path)?;
+        if self.has_changed.load(Relaxed) {
+            self.graph.save()?;
         }
-        Ok(control.check()?)
+        control.check().map_err(WorkError::Stopped)
     }
 
-    fn next_leaves(&self, line: &Game, most: usize) -> Vec<Position> {
-        let is_missing = |position: &Position| self.graph.entry(*position).is_none();
-        let missing: Vec<_> =
-            line.positions().iter().copied().filter(is_missing).take(most).collect();
-        let size = (self.positions() / ROUND_SHARE).clamp(MIN_ROUND, MAX_ROUND);
-        if missing.is_empty() { self.graph.frontier(line, size.min(most)) } else { missing }
+    /// The entries whose other moves need a search, since the book has grown past their best move or
+    /// proved that it doesn't win. That move may now turn out to be a mistake.
+    fn unfinished(&self) -> Vec<Entry> {
+        let lacks_a_search = |entry: &Entry| {
+            let effort = entry.effort().min(Effort::of(self.nodes));
+            entry.position.legal_moves().any(|chosen| !entry.is_searched(chosen, effort))
+                && entry.value().result().is_none()
+        };
+        let is_passed = |entry: &Entry| {
+            entry.position.successors().any(|(_, next)| self.graph.contains(next))
+                || entry.valued_moves().all(|(_, value)| value.result().is_some())
+        };
+        // The look-ups wait until the graph is no longer being read through.
+        let lacking = Vec::from_iter(self.graph.entries().filter(lacks_a_search));
+        lacking.into_iter().filter(is_passed).collect()
+    }
+
+    fn next_leaves(&self, line: &Game, wanted: usize) -> Vec<Position> {
+        let most = wanted - self.positions();
+        let missing = line.positions().iter().copied().filter(|&at| !self.graph.contains(at));
+        let missing = Vec::from_iter(missing.take(most));
+        let size = (self.positions() / ROUND_SHARE).clamp(MIN_ROUND, MAX_ROUND).min(most);
+        if missing.is_empty() {
+            self.graph.frontier(line, Effort::of(self.nodes), size)
+        } else {
+            missing
+        }
     }
 
     /// Puts the entry that `search` makes of each job into the book.
-    fn appraise<Job: Sync>(
+    fn add<Job: Sync>(
         &self,
         jobs: &[Job],
         control: &Control,
-        search: impl Fn(&mut Appraiser<'_>, &Job) -> Entry + Sync,
-    ) -> Result<(), GrowthError> {
-        let (nodes, endgames) = (self.nodes, self.endgames);
-        let built_in_endgames = &Tables::built_in(endgames.rules());
-        let megabytes = (nodes >> 15).clamp(1, 256) as usize;
-        let jobs = jobs.par_iter().with_max_len(1).filter(|_| !control.is_stopped());
-        jobs.try_for_each_init(
-            || transposition_table(megabytes),
-            |tt, job| {
-                let tt = tt.as_mut().map_err(|error| *error)?;
-                tt.clear();
-                let mut appraiser = Appraiser { nodes, endgames, built_in_endgames, control, tt };
-                let entry = search(&mut appraiser, job);
-                // No move is searched twice, so none may be left with what fewer tables gave.
-                endgames.ensure_sound()?;
-                // A search that was cut short would pass for one of all the nodes.
-                if !control.is_stopped() {
-                    self.graph.entries.insert(entry.position, entry);
-                }
-                Ok(self.save_if_due()?)
-            },
-        )
+        search: impl Fn(&mut Searcher<'_>, &Job) -> Entry + Sync,
+    ) -> Result<(), WorkError> {
+        Searcher::run(jobs, self.nodes, self.tables, control, |searcher, job| {
+            let entry = search(searcher, job);
+            // A value is kept for good, so none may come of damaged tables.
+            self.tables.ensure_sound()?;
+            // A search that was cut short would pass for one of all the nodes.
+            if !control.is_stopped() {
+                self.graph.insert(entry);
+                self.has_changed.store(true, Relaxed);
+            }
+            Ok(self.save_if_due()?)
+        })
+        .map(drop)
     }
 
-    fn save_if_due(&self) -> Result<(), BookError> {
+    fn save_if_due(&self) -> Result<(), FileError> {
         if let Ok(mut last_save) = self.last_save.try_lock()
             && last_save.elapsed() >= SAVE_INTERVAL
         {
-            self.graph.write(self.path)?;
+            self.graph.save()?;
             *last_save = Instant::now();
         }
         Ok(())

@@ -1,13 +1,13 @@
-//! Grows, joins and proves opening books. books/README.md gives the method.
+//! Grows, merges and proves opening books, and writes repertoires. books/README.md gives the method.
 
-mod appraise;
-mod error;
 mod frontier;
 mod graph;
 mod grow;
-mod merge;
 mod prove;
+mod repertoire;
+mod searcher;
 
+pub(crate) use graph::merge;
 pub(crate) use grow::Grower;
-pub(crate) use merge::merge;
 pub(crate) use prove::prove;
+pub(crate) use repertoire::Repertoire;

@@ -293,7 +293,7 @@ mod tests {
             for pit in board.moves() {
                 let penalty =
                     (4.0 * (likeliest / outputs.of_move(pit)).ln()).min(Penalty::MAX.0 as f32);
-                assert!((penalty - network.evaluate(board).1.of(pit).0 as f32).abs() < 1.0);
+                assert!((penalty - network.evaluate_lead(board).1.of(pit).0 as f32).abs() < 1.0);
             }
         }
     }

@@ -1,8 +1,10 @@
 //! Growing books, browsing them, and playing from them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use bonduc::{Book, Control, Engine, Game, Limits, Position, ReadOptions, Rules, Side, read_games};
+use bonduc::{
+    Book, Control, Engine, Game, Limits, Move, Position, ReadOptions, Rules, Side, read_games,
+};
 use serde_json::Value;
 
 use crate::home::{Home, assert_has, reseal};
@@ -135,10 +137,78 @@ fn a_merge_keeps_the_longest_search_in_any_order() {
     let moves = |book: &str| home.json(&format!("book show --book {book}"))["moves"].clone();
     assert_ne!(moves("n1000"), moves("n100"));
     for (out, books) in [("one", "n1000 n10 n100"), ("two", "n10 n100 n1000")] {
-        let merge = home.feed(&format!("book merge {books} --out {out}"), "");
-        assert_has(&merge.err, "values from 10 nodes a leaf may replace those from 1000");
+        home.run(&format!("book merge {books} --out {out}"));
         assert_eq!(moves(out), moves("n1000"));
     }
+}
+
+/// Each position that the book's moves reach, with those moves in order of preference.
+fn contents(book: &Book) -> BTreeMap<String, Vec<(Move, bonduc::Value)>> {
+    let (mut found, mut open) = (BTreeMap::new(), vec![Position::start(Rules::Abapa)]);
+    while let Some(position) = open.pop() {
+        let moves = book.moves(&Game::new(position));
+        let moves = Vec::from_iter(moves.iter().map(|valued| (valued.first(), valued.value())));
+        if !moves.is_empty() && found.insert(position.to_string(), moves.clone()).is_none() {
+            open.extend(moves.iter().map(|&(chosen, _)| position.play(chosen).unwrap()));
+        }
+    }
+    found
+}
+
+#[test]
+fn shorter_searches_change_no_value_and_no_choice_of_a_longer_one() {
+    let home = Home::new();
+    let contents = |name: &str| contents(&Book::open(&home.path(name)).unwrap());
+    home.run("book grow --book long --positions 40 --nodes 2000");
+    home.write("grown", home.bytes("long"));
+    home.run("book grow --book grown --positions 200 --nodes 1");
+    home.run("book grow --book short --positions 200 --nodes 20");
+    home.run("book merge short long --out merged");
+    // The effort stays with each value, although this book has had leaves of one node.
+    home.run("book merge short grown --out both");
+    let long = contents("long");
+    for name in ["grown", "merged", "both"] {
+        let after = contents(name);
+        assert!(after.len() > 150, "{name}");
+        for (position, moves) in &long {
+            assert!(after[position].starts_with(moves), "{name} {position}");
+        }
+    }
+}
+
+#[test]
+fn longer_searches_take_the_place_of_shorter_ones_below_them() {
+    let home = Home::new();
+    let start = |book: &str| home.json(&format!("book show --book {book}"))["moves"].clone();
+    home.run(&format!("{GROW} --book book --positions 2"));
+    home.run("book grow --book book --positions 30 --nodes 1");
+    let before = start("book");
+    home.run(&format!("{GROW} --book book --positions 60"));
+    let after = start("book");
+    for row in after.as_array().unwrap() {
+        let reply = &home.json(&format!("book show --book book {}", row["move"].as_str().unwrap()));
+        assert!((score(row) + score(&reply["moves"][0]) - 1.0).abs() < 0.011, "{row} {reply}");
+    }
+    assert_ne!(after[0]["lead"], before[0]["lead"]);
+}
+
+#[test]
+fn the_values_of_a_format_3_book_count_as_its_fewest_nodes_a_leaf() {
+    let home = Home::new();
+    let contents = |name: &str| contents(&Book::open(&home.path(name)).unwrap());
+    // By `book grow --positions 12 --nodes 2000` of the release that wrote that format.
+    for name in ["old", "shorter", "as-long"] {
+        home.write(name, include_bytes!("../../src/book/fixtures/format-3.book"));
+    }
+    home.run("book grow --book shorter --positions 24 --nodes 1900");
+    home.run("book grow --book as-long --positions 24 --nodes 2000");
+    let old = contents("old");
+    let is_kept =
+        |new: BTreeMap<_, Vec<_>>| old.iter().all(|(at, moves)| new[at].starts_with(moves));
+    assert_eq!(
+        (old.len(), is_kept(contents("shorter")), is_kept(contents("as-long"))),
+        (12, true, false)
+    );
 }
 
 #[test]
@@ -239,7 +309,7 @@ fn variety_gives_up_little_outlook() {
     home.run(&format!("{GROW} --book book --positions 8 --from F"));
     let replies = |outlook: fn(u8) -> u8| {
         let mut bytes = home.bytes("book");
-        for (record, place) in bytes[80..].chunks_mut(28).zip(0..) {
+        for (record, place) in bytes[80..].chunks_mut(40).zip(0..) {
             record[27] = outlook(place);
         }
         reseal(&mut bytes);
@@ -297,9 +367,17 @@ fn show_takes_a_position_moves_or_both() {
     let home = Home::new();
     let (after_f, page) = ("4-4-4-4-4-0-5-5-5-5-4-4-0-0-N", home.json("book show Fb"));
     assert!(page["moves"].as_array().unwrap().len() > 1);
-    for same in ["F b", "5 7", &format!("{after_f} b"), page["position"].as_str().unwrap()] {
+    for same in [
+        "F b",
+        "5 7 --numbering 0-11",
+        "6 2 --numbering 1-6",
+        &format!("{after_f} b"),
+        page["position"].as_str().unwrap(),
+    ] {
         assert_eq!(home.json(&format!("book show {same}")), page, "{same}");
     }
+    home.refuses("book show 1 6", "--numbering");
+    home.refuses(&format!("{GROW} --book book --positions 1 --from '1 6'"), "--numbering");
     let elsewhere = "book show 1-1-1-1-1-1-1-1-1-1-1-1-18-18-S";
     assert_has(&home.run(elsewhere), "not among the book's");
     home.refuses(&format!("{elsewhere} --repertoire south"), "the book has no move in 1-1-");
@@ -308,26 +386,37 @@ fn show_takes_a_position_moves_or_both() {
 
 #[test]
 fn a_repertoire_reads_back_with_the_best_answer_to_each_good_reply() {
-    let (home, book) = (Home::new(), Book::built_in());
-    for (words, side, plies) in
-        [("--repertoire south", Side::South, 7), ("Fb --repertoire north", Side::North, 10)]
-    {
-        let text = home.run(&format!("book show {words} --length 4 --margin 40"));
+    let (home, book, mut searched) = (Home::new(), Book::built_in(), 0);
+    for (words, side, plies) in [
+        ("--repertoire south", Side::South, 7),
+        ("Fb --repertoire north", Side::North, 10),
+        ("--repertoire north", Side::North, 8),
+    ] {
+        let text = home.run(&format!("book show {words} --length 4 --margin 40 --nodes 50"));
         let game = read_games(text.as_bytes(), ReadOptions::default()).next().unwrap().unwrap();
         let record = game.record;
         assert_eq!((record.to_ogn(), record.game().moves().len()), (text, plies));
 
-        let first = record.main_line()[if side == Side::South { 0 } else { 2 }];
+        let first = record.main_line()[if words.starts_with("Fb") { 2 } else { 0 }];
         let (mut open, mut continued) = (vec![first], BTreeSet::new());
         while let Some(id) = open.pop() {
             let (node, line) = (&record[id], record.game_to(id));
-            if line.moves().len() == plies || node.annotation().comment.contains("Transposes") {
+            let (comment, is_ours) = (&node.annotation().comment, node.position().mover() == side);
+            if node.children().is_empty() {
+                assert!(!is_ours || comment.contains("Transposes to"), "{:?}", line.moves());
+            }
+            let ends = ["Transposes to", "past the book"].iter().any(|end| comment.contains(end));
+            if line.moves().len() == plies || ends {
                 assert!(node.children().is_empty());
                 continue;
             }
             let page = book.look_up(&line);
+            if is_ours && page.moves().is_empty() {
+                assert_has(&record[node.children()[0]].annotation().comment, "past the book");
+                searched += 1;
+                continue;
+            }
             let points = |at: usize| (1000.0 * page.moves()[at].valued().value().score()).round();
-            let is_ours = node.position().mover() == side;
             let is_wanted = |&at: &usize| at == 0 || !is_ours && points(0) - points(at) <= 400.0;
             let wanted = (0..page.moves().len()).filter(is_wanted);
             let played = node.children().iter().map(|&child| record[child].last_move().unwrap());
@@ -337,4 +426,5 @@ fn a_repertoire_reads_back_with_the_best_answer_to_each_good_reply() {
         }
         assert!(continued.len() > 30, "{}", continued.len());
     }
+    assert!(searched > 0);
 }

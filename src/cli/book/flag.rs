@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::book::{Book, BookError};
+use crate::{book::Book, format::FileError};
 
 #[derive(clap::Args)]
 pub(super) struct BookFlag {
@@ -12,7 +12,7 @@ pub(super) struct BookFlag {
 }
 
 impl BookFlag {
-    pub fn open(&self) -> Result<Book, BookError> {
+    pub fn open(&self) -> Result<Book, FileError> {
         self.book.as_deref().map_or_else(|| Ok(Book::built_in()), Book::open)
     }
 }

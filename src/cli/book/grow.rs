@@ -7,17 +7,15 @@ use std::{
 
 use anyhow::{Context, ensure};
 
-use super::merge::warn_of_shorter_searches;
 use crate::{
     book_builder::Grower,
     cli::{
-        interruption,
+        games, interruption,
         progress::{Progress, note},
-        shared::ThreadsFlag,
+        shared::{NumberingFlag, ThreadsFlag},
         tb::TableFlags,
     },
     game::Position,
-    notation::read_moves,
 };
 
 /// Start a book, or go on with one, by drop-out expansion
@@ -39,6 +37,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
     from: String,
     #[command(flatten)]
+    numbering: NumberingFlag,
+    #[command(flatten)]
     threads: ThreadsFlag,
     #[command(flatten)]
     tables: TableFlags,
@@ -47,13 +47,17 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (path, wanted) = (&arguments.book, arguments.positions as usize);
     let rules = arguments.tables.rules.rules;
-    let line = read_moves(Position::start(rules), &arguments.from).context("--from")?;
+    let line =
+        games::line(&arguments.from, arguments.numbering.options(rules)).context("--from")?;
+    ensure!(
+        line.start() == Position::start(rules),
+        "--from: give moves from the start, not a position"
+    );
     ensure!(line.first_end().is_none(), "--from: the game is over");
     let (tables, bad_files) = arguments.tables.open();
-    ensure!(bad_files == 0, "mend the tables or name other ones: no leaf is searched twice");
+    ensure!(bad_files == 0, "mend the tables or name other ones: a leaf's value is kept for good");
 
     let grower = Grower::open(path, &tables, arguments.nodes)?;
-    warn_of_shorter_searches(arguments.nodes, grower.earlier_nodes.unwrap_or(0));
     let (pool, control) = (arguments.threads.pool()?, interruption::catch_patiently()?);
     note(format_args!(
         "{} positions so far, tables to {} seeds",

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use crate::{book_builder::merge, cli::progress::note};
+use crate::book_builder::merge;
 
 /// Join books that were grown apart
 #[derive(clap::Args)]
@@ -22,16 +22,6 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(Arguments { books, out, trim }: &Arguments) -> anyhow::Result<()> {
-    let merged = merge(&books[0], &books[1..], out, *trim)?;
-    warn_of_shorter_searches(merged.leaf_nodes[0], merged.leaf_nodes[1]);
-    Ok(writeln!(io::stdout(), "{} has {} positions", out.display(), merged.positions)?)
-}
-
-/// A value from further down a line replaces those above it, however long they were searched.
-pub(super) fn warn_of_shorter_searches(nodes: u64, other_nodes: u64) {
-    if nodes < other_nodes {
-        note(format_args!(
-            "warning: values from {nodes} nodes a leaf may replace those from {other_nodes}"
-        ));
-    }
+    let positions = merge(books, out, *trim)?;
+    Ok(writeln!(io::stdout(), "{} has {positions} positions", out.display())?)
 }

@@ -2,14 +2,16 @@
 
 use std::io::{self, Write};
 
-use anyhow::Context;
+use anyhow::ensure;
 
 use super::flag::BookFlag;
 use crate::{
-    book::{BookMove, Repertoire},
-    cli::values,
+    book::BookMove,
+    book_builder::Repertoire,
+    cli::{games, progress::Progress, shared::NumberingFlag, values},
+    control::Control,
     game::Side,
-    notation::{Diagram, joined, read_position},
+    notation::{Diagram, joined},
 };
 
 const EXAMPLES: &str = "\
@@ -38,6 +40,12 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "PERCENT", default_value_t = 45, requires = "repertoire")]
     #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
     margin: u8,
+    /// Nodes to search for an answer where the book has none
+    #[arg(long, value_name = "N", default_value_t = 100_000, requires = "repertoire")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    #[command(flatten)]
+    numbering: NumberingFlag,
     #[command(flatten)]
     book: BookFlag,
 }
@@ -52,16 +60,21 @@ enum Player {
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let book = arguments.book.open()?;
-    let (_, game) = read_position(&arguments.position.join(" "), book.rules())?;
+    let game =
+        games::line(&arguments.position.join(" "), arguments.numbering.options(book.rules()))?;
     if let Some(player) = arguments.repertoire {
         let side = match player {
             Player::South => Side::South,
             Player::North => Side::North,
         };
         let (length, margin) = (arguments.length.into(), 10 * u32::from(arguments.margin));
-        let record = Repertoire { side, length, margin }.record(&book, &game);
-        let record =
-            record.with_context(|| format!("the book has no move in {}", game.position()))?;
+        ensure!(!book.moves(&game).is_empty(), "the book has no move in {}", game.position());
+        let (repertoire, progress) = (
+            Repertoire { side, length, margin, nodes: arguments.nodes },
+            Progress::new("searching past the book"),
+        );
+        let record = repertoire.record(&book, &game, &progress.follow(Control::new()))?;
+        drop(progress);
         return Ok(write!(io::stdout(), "{}", record.to_ogn())?);
     }
     let (page, position) = (book.look_up(&game), game.position());

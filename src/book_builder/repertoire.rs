@@ -1,11 +1,17 @@
 //! One side's openings as a tree: its best move against each reply worth knowing.
 
-use std::collections::{VecDeque, hash_map};
+use std::{
+    collections::{VecDeque, hash_map},
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use rustc_hash::FxHashMap;
 
-use super::file::Book;
+use super::searcher::{Searcher, WorkError};
 use crate::{
+    book::Book,
+    control::Control,
+    endgame::Tables,
     game::{Game, Side, Value, ValuedMove},
     notation::{NodeId, Record, joined},
 };
@@ -18,16 +24,37 @@ pub(crate) struct Repertoire {
     pub length: usize,
     /// The thousandths of a point that a reply may give up.
     pub margin: u32,
+    /// For the search that answers a reply where the book has no move.
+    pub nodes: u64,
 }
 
 impl Repertoire {
-    /// `game` and the lines that follow it, best first. `None` if the book has no move there.
-    pub fn record(self, book: &Book, game: &Game) -> Option<Record> {
-        book.moves(game).first()?;
+    /// `game` and the lines that follow it, best first. Each ends with the side's own move, unless it
+    /// joins another or ends the game.
+    pub fn record(self, book: &Book, game: &Game, control: &Control) -> Result<Record, WorkError> {
         let mut record = Record::new(game.clone());
         record.tags_mut().set("Event", format_args!("A repertoire for {}", self.side));
         record.tags_mut().set("Annotator", "Bonduc");
+        let unanswered = self.add_book_lines(&mut record, book);
 
+        let (tables, done) = (Tables::built_in(book.rules()), AtomicUsize::new(0));
+        let answers =
+            Searcher::run(&unanswered, self.nodes, &tables, control, |searcher, &node| {
+                control.report(done.fetch_add(1, Relaxed) as f64 / unanswered.len() as f64);
+                Ok(searcher.best_line(&record.game_to(node), Vec::new()).map(|best| (node, best)))
+            })?;
+        control.check().map_err(WorkError::Stopped)?;
+        for (node, best) in answers.into_iter().flatten() {
+            let child = record.play(node, best.line[0]).expect("a search's moves are legal");
+            let comment = format!("{} By search, past the book.", remark(best.value()));
+            record.annotation_mut(child).add_comment(&comment);
+        }
+        Ok(record)
+    }
+
+    /// Returns the replies that the book has no answer to.
+    fn add_book_lines(self, record: &mut Record, book: &Book) -> Vec<NodeId> {
+        let mut unanswered = Vec::new();
         // Breadth first, so that a position is continued in the shortest and best line to it.
         let mut open = VecDeque::from([(record.last_node(), self.length)]);
         let mut continued = FxHashMap::<_, NodeId>::default();
@@ -42,7 +69,13 @@ impl Repertoire {
                 }
             };
             let is_ours = line.position().mover() == self.side;
-            for valued in self.taken(book.moves(&line), is_ours) {
+            let moves = self.wanted(book.moves(&line), is_ours);
+            if is_ours && line.outcome().is_some() {
+                record.annotation_mut(node).add_comment("The game is over.");
+            } else if is_ours && moves.is_empty() {
+                unanswered.push(node);
+            }
+            for valued in moves {
                 let child = record.play(node, valued.first()).expect("the book's moves are legal");
                 if is_ours {
                     record.annotation_mut(child).add_comment(&remark(valued.value()));
@@ -51,10 +84,11 @@ impl Repertoire {
                 open.extend((moves_left > 0).then_some((child, moves_left)));
             }
         }
-        Some(record)
+        unanswered
     }
 
-    fn taken(self, mut ranked: Vec<ValuedMove>, is_ours: bool) -> Vec<ValuedMove> {
+    /// Our best move, or each of the opponent's that is within the margin.
+    fn wanted(self, mut ranked: Vec<ValuedMove>, is_ours: bool) -> Vec<ValuedMove> {
         let points = |valued: &ValuedMove| valued.value().chances().points();
         let most = ranked.iter().map(points).max().unwrap_or(0);
         ranked.retain(|valued| is_ours || points(valued) + self.margin >= most);
