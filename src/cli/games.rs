@@ -12,9 +12,10 @@ use anyhow::{Context, anyhow, bail, ensure};
 use super::progress::note;
 use crate::{
     analysis::Problem,
+    game::Game,
     notation::{
-        GameReader, Numbering, ReadError, ReadGame, ReadOptions, Record, played_on, quoted,
-        read_games,
+        GameReader, Note, Numbering, ReadError, ReadGame, ReadOptions, Record, played_on, quoted,
+        read_game, read_games,
     },
     system::FileId,
 };
@@ -23,23 +24,32 @@ const MAX_NOTES: usize = 20;
 /// For a stream that has to be read twice, and so is held in memory.
 const MAX_HELD_MIB: u64 = 256;
 
-/// Notes on stderr. Those after the first few are only counted, and summed up on dropping.
+/// Notes on stderr, each once. Those after the first few are only counted, and summed up on dropping.
 #[derive(Default)]
-pub(super) struct Notes(usize);
+pub(super) struct Notes {
+    shown: Vec<String>,
+    hidden: usize,
+}
 
 impl Notes {
     pub fn add(&mut self, text: impl Display) {
-        self.0 += 1;
-        if self.0 <= MAX_NOTES {
+        let text = text.to_string();
+        if self.shown.contains(&text) {
+            return;
+        }
+        if self.shown.len() < MAX_NOTES {
             note(format_args!("note: {text}"));
+            self.shown.push(text);
+        } else {
+            self.hidden += 1;
         }
     }
 }
 
 impl Drop for Notes {
     fn drop(&mut self) {
-        if self.0 > MAX_NOTES {
-            note(format_args!("note: and {} more such notes", self.0 - MAX_NOTES));
+        if self.hidden > 0 {
+            note(format_args!("note: and {} more such notes", self.hidden));
         }
     }
 }
@@ -168,8 +178,7 @@ impl Iterator for Games<'_> {
             match item {
                 Ok(game) if is_wanted => {
                     for remark in &game.notes {
-                        let (file, choice) = (self.prefix(), choice(remark.numberings()));
-                        self.notes.add(format_args!("{file}{remark}{choice}"));
+                        self.notes.add(format!("{}{remark}", self.prefix()));
                     }
                     self.read += 1;
                     return Some((self.count, game));
@@ -204,7 +213,7 @@ impl Games<'_> {
     }
 
     fn report(&mut self, error: &ReadError, is_wanted: bool) {
-        let (number, text) = (self.count, format!("{error}{}", choice(error.numberings())));
+        let (number, text) = (self.count, explained(error));
         let is_only_game = number == 1 && self.reader.peek().is_none();
         let hides_wanted = error.is_fatal() && (self.wanted.is_none() || self.read == 0);
         if is_only_game || hides_wanted || self.wanted == Some(number) {
@@ -224,25 +233,32 @@ pub(super) fn problem(
     moves: &str,
     options: ReadOptions,
 ) -> anyhow::Result<Problem> {
-    let (problem, remarks) = Problem::read(position, moves, options)
-        .map_err(|error| anyhow!("{error}{}", choice(error.numberings())))?;
-    let mut notes = Notes::default();
-    for remark in remarks {
-        notes.add(format_args!("{}{}", remark.text(), choice(remark.numberings())));
-    }
-    played_on(problem.game()).into_iter().for_each(|(_, remark)| notes.add(remark));
+    let (problem, notes) =
+        Problem::read(position, moves, options).map_err(|error| anyhow!(explained(&error)))?;
+    show_notes(&notes, problem.game());
     Ok(problem)
+}
+
+/// Moves from the command line, with a position before them or without.
+pub(super) fn line(text: &str, options: ReadOptions) -> anyhow::Result<Game> {
+    let read = read_game(text, options).map_err(|error| anyhow!(explained(&error)))?;
+    show_notes(&read.notes, read.record.game());
+    Ok(read.record.into_game())
+}
+
+fn show_notes(remarks: &[Note], game: &Game) {
+    let mut notes = Notes::default();
+    remarks.iter().for_each(|remark| notes.add(remark.text()));
+    played_on(game).into_iter().for_each(|(_, remark)| notes.add(remark));
+}
+
+/// The error, with the flags that would mend it.
+fn explained(error: &ReadError) -> String {
+    format!("{error}{}", choice(error.numberings()))
 }
 
 /// How to choose among numberings, as the end of a message.
 pub(super) fn choice(numberings: &[Numbering]) -> String {
     let flags: Vec<String> = numberings.iter().map(|name| format!("--numbering {name}")).collect();
     if flags.is_empty() { String::new() } else { format!("; choose with {}", flags.join(" or ")) }
-}
-
-/// Moves from the command line, with a position before them or without.
-pub(super) fn line(text: &str, options: ReadOptions) -> anyhow::Result<crate::game::Game> {
-    let read = crate::notation::read_game(text, options)
-        .map_err(|error| anyhow!("{error}{}", choice(error.numberings())))?;
-    Ok(read.record.game().clone())
 }

@@ -1,34 +1,36 @@
 //! Positions, moves and game files as text.
+//!
+//! A game file of any format becomes a `Record`, and is written from one. So a new format needs
+//!
+//! - its way to write a move: a `Spelling` in `read/token.rs`, played in `read/replay.rs`;
+//! - its way to write a position: a case of `Setup::read` in `position.rs`;
+//! - its names for tags and rules, in `tags.rs`;
+//! - and, to be written, a method of `Record` with a `Format` in `write.rs`.
 
 mod annotation;
-mod diagram;
-mod escape;
-mod exercise;
-mod line;
-mod movetext;
-mod ogn;
-mod playstrategy;
+mod moves;
 mod position;
 mod read;
 mod record;
-mod result;
 mod tags;
 mod text;
+mod write;
 
 pub use annotation::{Annotation, Mark};
-pub(crate) use diagram::Diagram;
-pub use exercise::exercise_reader;
-pub(crate) use line::{LineError, bare, joined, parse_moves, play_line, spaced};
-pub(crate) use playstrategy::SiteFen;
+pub(crate) use moves::{LineError, bare, joined, parse_moves, play_line, spaced};
+pub use moves::{Numbering, UnknownNumbering};
 pub use position::PositionError;
-pub use read::{
-    GameReader, Note, Numbering, ReadError, ReadGame, ReadOptions, UnknownNumbering, read_games,
-};
-pub(crate) use read::{
-    Setup, TextLines, is_game_file, read_game, read_moves, read_noted_moves, read_noted_opening,
-    read_noted_position, read_position, read_tags,
-};
+pub(crate) use position::{Diagram, Setup, SiteFen};
+pub(crate) use read::{Expected, is_game_file, read_game, read_tags};
+pub use read::{GameReader, Note, ReadError, ReadGame, ReadOptions, read_games};
+pub(crate) use record::played_on;
 pub use record::{Node, NodeId, Record};
-pub(crate) use result::played_on;
 pub use tags::Tags;
 pub(crate) use text::{as_text, decode, decoded, quoted};
+
+mod retiring;
+pub use retiring::exercise_reader;
+#[allow(unused_imports, reason = "to be deleted")]
+pub(crate) use retiring::{
+    TextLines, read_moves, read_noted_opening, read_noted_position, read_position,
+};

@@ -1,11 +1,14 @@
-//! Positions as `4-4-4-4-4-4-4-4-4-4-4-4-0-0-S`.
+//! Positions as text: our own strict form, the looser forms that people write, PlayStrategy's, and
+//! the diagram.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, iter, num::NonZeroU8, str::FromStr};
 
-use super::text::quoted;
-use crate::game::{Position, Rules, Side, WrongSeedCount};
+use super::text::{DASHES, QUOTES, quoted};
+use crate::game::{ALL_SEEDS, Move, Pit, Position, ROW_PITS, Rules, Side, WrongSeedCount};
 
-const FIELDS: usize = 15;
+pub(super) const PITS: usize = 2 * ROW_PITS;
+/// The pits, the stores and the mover.
+const FIELDS: usize = PITS + 3;
 
 /// Text that is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,6 +26,12 @@ enum FieldError {
     Seeds(usize, String),
     #[error("the side to move is {0}, not S or N")]
     Side(String),
+    #[error("expected 12 pits, 2 stores and S or N, but it begins with {0} numbers")]
+    Numbers(usize),
+    #[error("the pits hold {0} seeds, more than 48")]
+    TooManySeeds(u32),
+    #[error("{0} is not a row of six pits, such as 4S,2,1S,12S,1")]
+    Row(String),
     #[error(transparent)]
     Sum(#[from] WrongSeedCount),
 }
@@ -43,8 +52,7 @@ fn parse(text: &str) -> Result<Position, FieldError> {
     }
     let mut counts = [0; FIELDS - 1];
     for (index, (count, field)) in counts.iter_mut().zip(&fields).enumerate() {
-        let seeds = field.parse().ok().filter(|_| !field.starts_with('+'));
-        *count = seeds.ok_or_else(|| FieldError::Seeds(index + 1, quoted(field)))?;
+        *count = seeds(index + 1, field)?;
     }
     let mover = match fields[FIELDS - 1] {
         "S" => Side::South,
@@ -53,6 +61,11 @@ fn parse(text: &str) -> Result<Position, FieldError> {
     };
     let [pits @ .., south, north] = counts;
     Ok(Position::new(pits, [south, north], mover, Rules::Abapa)?)
+}
+
+fn seeds(number: usize, field: &str) -> Result<u8, FieldError> {
+    let seeds = field.parse().ok().filter(|_| !field.starts_with('+'));
+    seeds.ok_or_else(|| FieldError::Seeds(number, quoted(field)))
 }
 
 impl fmt::Display for Position {
@@ -68,5 +81,260 @@ impl fmt::Display for Position {
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{self} ({})", self.rules())
+    }
+}
+
+/// A position to start from, as a person wrote it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Setup {
+    pub position: Position,
+    /// If only pits were given: the seeds put in South's and North's stores to make up 48.
+    pub made_up: [u8; 2],
+    pub move_number: Option<usize>,
+}
+
+impl Setup {
+    /// Stores as level as can be. The pits must hold at most 48 seeds.
+    pub fn level(pits: [u8; PITS], mover: Side, rules: Rules) -> Self {
+        let rest = ALL_SEEDS - pits.iter().sum::<u8>();
+        let made_up = [rest / 2, rest.div_ceil(2)];
+        let position = Position::new(pits, made_up, mover, rules).expect("the stores make up 48");
+        Self { made_up, ..position.into() }
+    }
+
+    /// Reads the position that `text` begins with, in any form, and gives the text after it too.
+    pub(super) fn read(text: &str, rules: Rules) -> Result<(Self, &str), PositionError> {
+        let read = match first_word(text) {
+            word if START_WORDS.contains(&word) => {
+                Ok((Position::start(rules).into(), &text[word.len()..]))
+            }
+            word if is_playstrategy(word) => read_playstrategy(text, rules),
+            _ => read_numbers(text, rules).or_else(|error| match (&error, text.split_once('\t')) {
+                // The pits alone may be the first column of a table.
+                (FieldError::Numbers(_) | FieldError::Side(_), Some((column, _))) => {
+                    let (setup, rest) = read_numbers(column, rules).or(Err(error))?;
+                    Ok((setup, &text[column.len() - rest.len()..]))
+                }
+                _ => Err(error),
+            }),
+        };
+        let (setup, rest) = read.map_err(|cause| PositionError { text: quoted(text), cause })?;
+        // The protocol's word before the moves.
+        let moves = rest
+            .trim_start()
+            .strip_prefix("moves")
+            .filter(|_| first_word(rest.trim_start()) == "moves");
+        Ok((setup, moves.unwrap_or(rest)))
+    }
+}
+
+impl From<Position> for Setup {
+    fn from(position: Position) -> Self {
+        Self { position, made_up: [0; 2], move_number: None }
+    }
+}
+
+const START_WORDS: [&str; 2] = ["startpos", "start"];
+
+/// What a line begins with.
+pub(super) enum Head {
+    /// What can only be meant as a position, sound or not.
+    Position,
+    /// Numbers that may be seeds or moves. At most one more than a position has is listed.
+    Numbers(Vec<usize>),
+    Other,
+}
+
+impl Head {
+    pub fn of(line: &str) -> Self {
+        let word = first_word(line);
+        if !word.starts_with(|c: char| c.is_ascii_digit()) {
+            // `start` may also begin a title.
+            let is_start = word == "startpos"
+                || START_WORDS.contains(&line)
+                || line.starts_with("start moves");
+            return if is_start { Self::Position } else { Self::Other };
+        }
+        if is_playstrategy(word) || word.matches(DASHES).count() >= PITS - 1 {
+            return Self::Position;
+        }
+        if word.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', '…']) {
+            return Self::Other;
+        }
+        let mut fields = Fields::of(line);
+        let numbers = iter::from_fn(|| fields.number()).take(FIELDS);
+        let numbers = numbers.map(|number| number.parse().unwrap_or(usize::MAX)).collect();
+        if side(fields.next()).is_ok() { Self::Position } else { Self::Numbers(numbers) }
+    }
+}
+
+fn first_word(text: &str) -> &str {
+    text.split(|c: char| c.is_whitespace() || matches!(c, ';' | '#')).next().unwrap_or("")
+}
+
+/// Text that is taken a field at a time.
+#[derive(Clone, Copy)]
+struct Fields<'a> {
+    rest: &'a str,
+    /// Whether a semicolon parts the first two fields. If not, one begins a remark.
+    has_semicolons: bool,
+}
+
+impl<'a> Fields<'a> {
+    fn of(text: &'a str) -> Self {
+        let after_first = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        Self {
+            rest: text,
+            has_semicolons: after_first.trim_start_matches(is_padding).starts_with(';'),
+        }
+    }
+
+    /// Empty between two separators, and at the end.
+    fn next(&mut self) -> &'a str {
+        let is_separator = |c| c == ',' || DASHES.contains(&c) || c == ';' && self.has_semicolons;
+        let text = self.rest.trim_start_matches(is_padding);
+        let text = text.strip_prefix(is_separator).unwrap_or(text).trim_start_matches(is_padding);
+        let end = text.find(|c| is_separator(c) || is_padding(c) || matches!(c, ';' | '#'));
+        let field;
+        (field, self.rest) = text.split_at(end.unwrap_or(text.len()));
+        field
+    }
+
+    /// Takes the next field only if it is all digits.
+    fn number(&mut self) -> Option<&'a str> {
+        let mut ahead = *self;
+        let field = ahead.next();
+        if field.is_empty() || !field.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        *self = ahead;
+        Some(field)
+    }
+}
+
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || QUOTES.contains(&c)
+}
+
+fn side(field: &str) -> Result<Side, FieldError> {
+    match field.to_ascii_lowercase().as_str() {
+        "s" | "south" => Ok(Side::South),
+        "n" | "north" => Ok(Side::North),
+        _ => Err(FieldError::Side(quoted(field))),
+    }
+}
+
+/// Our own form with any separators, or the pits alone.
+fn read_numbers(text: &str, rules: Rules) -> Result<(Setup, &str), FieldError> {
+    let mut fields = Fields::of(text);
+    let numbers = (1..).map_while(|number| Some(seeds(number, fields.number()?)));
+    let counts = numbers.collect::<Result<Vec<u8>, FieldError>>()?;
+    let (after_numbers, next) = (fields.rest, fields.next());
+    if let Ok([pits @ .., south, north]) = <[u8; PITS + 2]>::try_from(&counts[..]) {
+        let position = Position::new(pits, [south, north], side(next)?, rules)?;
+        return Ok((position.into(), fields.rest));
+    }
+    let Ok(pits) = <[u8; PITS]>::try_from(&counts[..]) else {
+        let is_misprint = counts.len() < PITS + 2 && !fields.rest.is_empty() && side(next).is_err();
+        let misprint = is_misprint.then(|| FieldError::Seeds(counts.len() + 1, quoted(next)));
+        return Err(misprint.unwrap_or(FieldError::Numbers(counts.len())));
+    };
+    match (pits.into_iter().map(u32::from).sum(), side(next)) {
+        (seeds, _) if seeds > u32::from(ALL_SEEDS) => Err(FieldError::TooManySeeds(seeds)),
+        (_, Ok(mover)) => Ok((Setup::level(pits, mover, rules), fields.rest)),
+        (_, Err(_)) => Ok((Setup::level(pits, Side::South, rules), after_numbers)),
+    }
+}
+
+fn is_playstrategy(board: &str) -> bool {
+    let is_board = board.chars().all(|c| c.is_ascii_digit() || "Ss,/".contains(c));
+    is_board && board.matches('/').count() == 1 && board.contains(['S', 's', '6'])
+}
+
+fn read_playstrategy(text: &str, rules: Rules) -> Result<(Setup, &str), FieldError> {
+    let (north, south) = first_word(text).split_once('/').unwrap_or_default();
+    let (mut north, south) = (read_row(north)?, read_row(south)?);
+    north.reverse();
+    let mut fields = Fields { rest: &text[first_word(text).len()..], has_semicolons: false };
+    let stores = [seeds(2, fields.next())?, seeds(3, fields.next())?];
+    let mover = side(fields.next())?;
+    let move_number = fields.number().and_then(|number| number.parse().ok());
+    // A finished position may count its last seeds both on the board and in the stores.
+    let is_finished = stores[0].checked_add(stores[1]) == Some(ALL_SEEDS);
+    let rows = if is_finished { [[0; ROW_PITS]; 2] } else { [south, north] };
+    let pits = std::array::from_fn(|pit| rows[pit / ROW_PITS][pit % ROW_PITS]);
+    let position = Position::new(pits, stores, mover, rules)?;
+    Ok((Setup { move_number, ..position.into() }, fields.rest))
+}
+
+/// `4S` is a pit of four seeds, and a bare digit a run of empty pits.
+fn read_row(row: &str) -> Result<[u8; ROW_PITS], FieldError> {
+    let pits =
+        row.split(',').take(ROW_PITS + 1).map(|field| match field.strip_suffix(['S', 's']) {
+            Some(seeds) => Some(vec![seeds.parse().ok()?]),
+            None => Some(vec![0; field.parse::<NonZeroU8>().ok()?.get().into()]),
+        });
+    let pits = pits.collect::<Option<Vec<_>>>().and_then(|runs| runs.concat().try_into().ok());
+    pits.ok_or_else(|| FieldError::Row(quoted(row)))
+}
+
+/// Displays a position, and its move number, as PlayStrategy does.
+pub(crate) struct SiteFen(pub Position, pub usize);
+
+impl fmt::Display for SiteFen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let &Self(position, number) = self;
+        let [south, mut north] = [Side::South, Side::North].map(|side| position.row(side).pits());
+        north.reverse();
+        let [north, south] = [north, south].map(|pits| {
+            let runs = pits.chunk_by(|a, b| *a == 0 && *b == 0).map(|run| match run[0] {
+                0 => run.len().to_string(),
+                seeds => format!("{seeds}S"),
+            });
+            runs.collect::<Vec<_>>().join(",")
+        });
+        let stores = [Side::South, Side::North].map(|side| position.store(side));
+        let mover = position.mover().initial();
+        write!(f, "{north}/{south} {} {} {mover} {number}", stores[0], stores[1])
+    }
+}
+
+const RULE: &str = "+----+----+----+----+----+----+";
+
+/// Draws a position as South sees it. The text has no empty line, which Aualé would take for
+/// the engine's exit.
+pub(crate) struct Diagram(pub Position);
+
+impl Diagram {
+    /// `paint` gets each pit with the text of its cell, and may wrap that in colour.
+    pub fn painted(&self, paint: impl Fn(Move, String) -> String) -> String {
+        let row = |side: Side| {
+            let mut cells = Pit::ALL.map(|pit| {
+                let cell = format!(" {:>2} ", self.0.row(side).seeds_in(pit));
+                format!("|{}", paint(Move::new(side, pit), cell))
+            });
+            if side == Side::North {
+                cells.reverse();
+            }
+            let turn = if side == self.0.mover() { ", to move" } else { "" };
+            format!("{}|  {side}: {}{turn}\n{RULE}", cells.concat(), self.0.store(side))
+        };
+        let (north, south) = (row(Side::North), row(Side::South));
+        format!(
+            "   f    e    d    c    b    a\n{RULE}\n{north}\n{south}\n   A    B    C    D    E    F"
+        )
+    }
+}
+
+impl fmt::Display for Diagram {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.painted(|_, cell| cell))
+    }
+}
+
+impl Position {
+    /// The board drawn in text, as South sees it.
+    pub fn diagram(self) -> String {
+        Diagram(self).to_string()
     }
 }

@@ -2,8 +2,11 @@
 
 use std::{iter, ops::Index};
 
-use super::{annotation::Annotation, tags::Tags};
-use crate::game::{Game, IllegalMove, Move, Position};
+use super::{
+    annotation::Annotation,
+    tags::{MOVE_NUMBER, RecordedResult, Tags},
+};
+use crate::game::{Ending, Game, IllegalMove, Move, Position, Side};
 
 /// Names a node of one [`Record`], for as long as that record or a clone of it lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,7 +120,7 @@ impl Record {
 
     /// The number that players give the move with this index. A record may begin at any number.
     pub fn move_number(&self, ply: usize) -> usize {
-        let first = self.tags.get("MoveNumber").and_then(|number| number.parse::<u16>().ok());
+        let first = self.tags.get(MOVE_NUMBER).and_then(|number| number.parse::<u16>().ok());
         self.game.move_number(ply) - 1 + usize::from(first.unwrap_or(1))
     }
 
@@ -209,6 +212,23 @@ impl Record {
         iter::successors(Some(node), |&id| self[id].children.first().copied())
     }
 
+    pub(crate) fn into_game(self) -> Game {
+        self.game
+    }
+
+    pub(super) fn set_first_move_number(&mut self, number: usize) {
+        match number {
+            1 => drop(self.tags.take(MOVE_NUMBER)),
+            _ => self.tags.set(MOVE_NUMBER, number),
+        }
+    }
+
+    /// The seeds that a node's move captured. The root has no move.
+    pub(super) fn captured_by(&self, node: NodeId) -> Option<u8> {
+        let before = self[self[node].parent()?].position;
+        Some(self[node].position.board().captured_since(before.board()))
+    }
+
     pub(super) fn node_count(&self) -> usize {
         self.nodes.len()
     }
@@ -254,3 +274,59 @@ impl PartialEq for Record {
 }
 
 impl Eq for Record {}
+
+/// The result that a record states, beside the one that our rules give.
+impl Record {
+    pub(crate) fn recorded_result(&self) -> Option<RecordedResult> {
+        RecordedResult::of(&self.tags)
+    }
+
+    /// Who won, as recorded or else by the rules. `Some(None)` is a draw, and `None` no result.
+    pub(crate) fn winner(&self) -> Option<Option<Side>> {
+        match self.recorded_result() {
+            Some(recorded) => Some(recorded.winner),
+            None if self.tags.is_double_forfeit("Result") => None,
+            None => self.game.first_end().map(|(_, outcome)| outcome.winner()),
+        }
+    }
+
+    /// If our rules end the game with another result than the recorded one: both, and why.
+    pub(crate) fn dispute(&self) -> Option<String> {
+        let (game, recorded) = (self.game(), self.recorded_result()?);
+        let (plies, ours) = game.first_end().filter(|&(_, ours)| !recorded.agrees_with(ours))?;
+        let sides = [Side::South, Side::North];
+        let end = game.positions()[plies];
+        let with_rows = sides.map(|side| f64::from(end.store(side) + end.row(side).seeds()));
+        let starved = sides.into_iter().find(|&side| end.row(side).is_empty());
+        let went_on = plies < game.moves().len();
+        let why = match (ours.ending(), starved) {
+            (Ending::Repetition, Some(side)) if went_on => &format!(
+                "the board recurred while {side}'s row was empty, and some sites, such as \
+                 PlayStrategy, play on there"
+            ),
+            (Ending::Repetition, _) if went_on => "play went on after the board first recurred",
+            _ if went_on => "play went on after a store had passed 24",
+            _ if recorded.score == Some(with_rows) => {
+                "the record adds each row to its store, where our rules do not"
+            }
+            _ => {
+                "the moves do not give the recorded result, so it is wrong or was decided off the board"
+            }
+        };
+        let ending = ours.ending().cause();
+        Some(format!(
+            "the record gives {recorded}, but by our rules the game ended {ours} by {ending} after \
+             move {plies}: {why}"
+        ))
+    }
+}
+
+/// If moves follow the game's end: the index of the first, and a remark on it.
+pub(crate) fn played_on(game: &Game) -> Option<(usize, String)> {
+    let (plies, outcome) = game.first_end().filter(|&(plies, _)| plies < game.moves().len())?;
+    let ending = outcome.ending().cause();
+    Some((
+        plies,
+        format!("play goes on, though the game ended {outcome} by {ending} after move {plies}"),
+    ))
+}

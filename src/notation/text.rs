@@ -10,6 +10,10 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, Encoding, UTF_8};
 use serde::Serializer;
 
+/// What keyboards and word processors make of `-`, and of `"` and `'`.
+pub(super) const DASHES: [char; 8] = ['-', '‐', '‑', '‒', '–', '—', '―', '−'];
+pub(super) const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+
 /// The most of a stream that is looked at to tell its encoding.
 const BLOCK_BYTES: usize = 1 << 16;
 

@@ -142,15 +142,20 @@ fn numbered_pits_are_read_in_the_way_that_is_legal() {
 }
 
 #[test]
-fn a_tie_between_numberings_is_never_settled_in_silence() {
+fn numbers_with_two_legal_readings_are_refused() {
     for (ran, moves) in in_every_command("4 4 2 3", "") {
         ran.refusal("EeCd (pits 0 to 5 on each side) or DdBc (pits 1 to 6 on each side)");
         assert_has(&ran.err, "--numbering 0-5 or --numbering 1-6");
         assert_eq!(moves, "");
     }
     for (ran, moves) in in_every_command("2 10 4 8", "") {
-        assert_has(&ran.err, "could be BdDb (pits 1 to 12); choose with --numbering 1-12");
-        assert_eq!(moves, "CeEc");
+        ran.refusal("CeEc (pits 0 to 11) or BdDb (pits 1 to 12)");
+        assert_eq!(moves, "");
+    }
+    let both = "Ba (pits 0 to 11) or Af (pits 1 to 6 on each side)";
+    Home::new().refuses("book show '1 6'", both);
+    for command in ["probe", "solve --nodes 1", "analyse - --nodes 1"] {
+        Home::new().feed(command, "startpos 1 6").refusal(both);
     }
     for (text, flag, game) in [("4 4 2 3", "1-6", "DdBc"), ("2 10 4 8", "1-12", "BdDb")] {
         for (ran, moves) in in_every_command(text, &format!("--numbering {flag}")) {
@@ -248,15 +253,35 @@ fn moves_on_the_command_line_may_be_numbered_too() {
 #[test]
 fn a_file_of_games_serves_as_openings() {
     let home = Home::new();
-    home.write("games", format!("{GOOD}\n{CHESS}\n[Event \"2\"]\n1. 2 10\n2. 4 8 *\n"));
+    home.write(
+        "games",
+        format!("{GOOD}\n{CHESS}\n[Event \"2\"]\n1. 2 10\n2. 4 8 *\n\n1. C e 2. E c"),
+    );
     let engine = format!("--engine {}", shell_words::quote(PROGRAM));
     let words = format!("match {engine} {engine} --depth 1 --games 4 --openings games --out run");
     let ran = home.feed(&words, "");
     assert_has(&ran.err, "game 2 is left out");
-    assert_has(&ran.err, "choose with --numbering 1-12");
+    assert_has(&ran.err, "--numbering 0-11 or --numbering 1-12");
     ran.success();
     let both = home.read("run/game-000001.ogn") + &home.read("run/game-000003.ogn");
     for opening in ["EcAd", "CeEc"] {
         assert_has(&both, &format!("[Opening \"{opening}\"]"));
     }
+}
+
+#[test]
+fn a_summary_knows_a_player_under_any_tag_and_any_spelling() {
+    let home = Home::new();
+    home.write(
+        "games",
+        "[White \"\u{C9}l\u{E8}ve\"]\n[Black \"two\"]\n1. F f 1-0\n\
+         [South \"two\"]\n[North \"E\u{301}le\u{300}ve\"]\n1. D d 22-26\n\
+         [P1 \"two\"]\n[P2 \"\u{C9}l\u{E8}ve\"]\n[Result \"0-0\"]\n0-0",
+    );
+    let summary = home.json("review games --depth 1 --summary");
+    let row = |player: &serde_json::Value| {
+        json!(["name", "wins", "draws", "losses"].map(|it| &player[it]))
+    };
+    let rows: Vec<_> = summary["players"].as_array().unwrap().iter().map(row).collect();
+    assert_eq!(rows, [json!(["two", 0, 0, 2]), json!(["\u{C9}l\u{E8}ve", 2, 0, 0])]);
 }

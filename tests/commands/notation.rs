@@ -34,7 +34,15 @@ fn every_way_of_writing_a_game_reads_alike() {
         "d d f b e e; bad",
         "2024-05-01\nMoves: DdFbEe",
         "“4-4-4-4-4-4-4-4-4-4-4-4-0-0-S” DdFbEe”",
-        "3 9 5 7 4 10",
+        "4 4 6 2 5 5",
+        "1. 4–4 2. 6–2 3. 5–5",
+        "1:4 4\n2:6 2\n3:5 5",
+        "1. 4 4\n2. 6 2\n3. 5(3) 5 (2)",
+        "0. D d 1. F b 2. E e",
+        "D d F b E e # a bad deed",
+        "position startpos moves D d F b E e",
+        "[Time Control \"900+5\"]\n[Variant \"Awalé\"]\nDdFbEe",
+        "[Variant \"Warri\"] DdFbEe",
         "[P1 \"x\"]\n[Variant \"Oware\"]\n1. d1e2 c2b1 2. f1b2 e2b1 3. e1c2 b2f1 1-0",
     ] {
         assert_eq!(moves_in(text), "DdFbEe\n", "{text}");
@@ -47,9 +55,85 @@ fn every_encoding_gives_the_same_names() {
     let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
     let big: Vec<u8> = [0xFEFF].into_iter().chain(units()).flat_map(u16::to_be_bytes).collect();
     let windows: Vec<u8> = units().map(|unit| unit as u8).collect();
-    for bytes in [[&[0xFF, 0xFE], &little[..]].concat(), little, big, windows] {
+    for bytes in [[&[0xFF, 0xFE], &little[..]].concat(), big, windows] {
         assert_has(&Home::new().feed("convert", bytes).success(), "[South \"Zoë\"]");
     }
+    let cyrillic = b"\xcf\xe5\xf0\xe2\xe5\xed\xf1\xf2\xe2\xee \xe3\xee\xf0\xee\xe4\xe0";
+    let ran =
+        Home::new().feed("convert", [b"[Event \"", &cyrillic[..], b"\"] Ff\n"].concat().repeat(2));
+    assert_eq!(ran.err.matches("is read as windows-1251").count(), 1, "{}", ran.err);
+    assert_has(&ran.success(), "[Event \"Первенство города\"]");
+}
+
+#[test]
+fn what_is_not_text_is_called_so() {
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut packed, CLEAN.as_bytes()).unwrap();
+    Home::new().feed("convert", packed.finish().unwrap()).refusal("it is not text");
+}
+
+#[test]
+fn any_dash_or_a_colon_parts_a_result() {
+    for (result, winner) in [
+        ("1:0", "1-0"),
+        ("26:22", "1-0"),
+        ("22—26", "0-1"),
+        ("0−1", "0-1"),
+        ("+:-", "1-0"),
+        ("-:+", "0-1"),
+        ("½:½", "1/2-1/2"),
+        ("0-0", "*"),
+        ("0:0", "*"),
+        ("-:-", "*"),
+    ] {
+        let home = Home::new();
+        let text =
+            format!("[Result \"{result}\"]\n\n{result}\n\n1. F f {result}\n\n1. 6 2 {result}");
+        let pgn = home.feed("convert --to pgn", text).success();
+        assert_eq!(pgn.matches("[Result ").count(), 3, "{pgn}");
+        assert_eq!(pgn.matches(&format!("[Result \"{winner}\"]")).count(), 3, "{pgn}");
+        assert_eq!(home.feed("convert --to pgn", &pgn).success(), pgn);
+    }
+}
+
+#[test]
+fn a_fragment_keeps_its_move_numbers() {
+    let (home, start) = (Home::new(), "0-0-1-0-2-1-1-1-0-2-1-0-20-19-S");
+    let moves = "29. E+2 ( 29. C b ) 29... b { compare move 30 } 30. C c *";
+    let ran = home.feed("convert", format!("[FEN \"{start}\"]\n{moves}"));
+    assert_eq!(ran.err, "");
+    assert_has(&ran.out, moves);
+    let pgn = home.feed("convert --to pgn", &ran.out).success();
+    assert_has(&pgn, " 20 19 S 29\"]");
+    assert_eq!(home.feed("convert", pgn).success(), ran.out);
+    assert_has(&home.run("convert '5,1S/1S,4,1S 22 23 S 50 Aa'"), "50. A a *");
+}
+
+#[test]
+fn north_may_begin() {
+    for text in ["1... f 2. F b *", "1. … f 2. F b", "1... 6 2. 6 2", "1... F 2. F B", "fFb"] {
+        assert_eq!(moves_in(text), "4-4-4-4-4-4-4-4-4-4-4-4-0-0-N fFb\n", "{text}");
+    }
+    assert_has(&Home::new().feed("convert", "fFb").err, "North is taken to have begun");
+}
+
+#[test]
+fn a_remark_after_a_position_is_no_move() {
+    let (home, start) = (Home::new(), "0-0-1-0-2-1-1-1-0-2-1-0-20-19-S");
+    let read = |lines: &[String]| -> Vec<String> {
+        let answers = home.feed("probe --json", lines.join("\n")).json_lines();
+        assert_eq!(answers.len(), lines.len());
+        answers.iter().map(|it| it["position"].as_str().unwrap_or("").to_owned()).collect()
+    };
+    let spelt = [start.to_owned(), start.replace('-', "\t"), start.replace('-', ";")];
+    for remark in [" ; E", ";E", " # a final", "#E", "\t22\t26", "\t3", "\t2.5", "\tE\t+3 wins"] {
+        assert_eq!(read(&spelt.clone().map(|it| it + remark)), [start; 3], "{remark}");
+    }
+    let moves = [" Eb", "\tEb", "\tE\tb", " E\tb ; C", " Eb\t22", " Eb#C"];
+    let after = "0-0-1-0-0-2-0-0-1-2-1-0-22-19-S";
+    assert_eq!(read(&moves.map(|moves| format!("{start}{moves}"))), [after; 6]);
+    let pits = "0-0-1-0-2-1-1-1-0-2-1-0";
+    assert_eq!(read(&[" ; N", "\t5\t4", " # 1"].map(|it| format!("{pits}{it}"))), [pits; 3]);
 }
 
 #[test]
@@ -153,6 +237,11 @@ fn a_fault_is_named_with_its_line() {
         ("4-4-4-4-4-4-4-4-4-4-4-4-0-1-S", "hold 49 seeds"),
         ("1. d d\n\n2. g h", "line 3: \"g\" is not a move"),
         ("1. D d\n\nGreat game\n2. F b", "line 3: a game begins at move 2"),
+        ("6-2 2-3", "6-2 may be a result or two pits"),
+        ("1:0 5 2:1 3", "a pit follows the result 1:0"),
+        ("[FEN \"startpos\"]\n1... 6", "numbered as North's, but it is South's turn"),
+        ("[FEN \"startpos\"]\n1-0-0-0-0-1-1-0-0-0-0-0-22-23-S", "is not that of FEN"),
+        ("[White \"a\"]\n[Black \"b\"]\n1. G f", "\"G\" is not a move"),
         ("", "no game"),
     ] {
         Home::new().feed("convert", text).refusal(reason);

@@ -4,9 +4,7 @@ use std::fmt;
 
 use crate::{
     game::{Game, Lead, Position, Side, Span, Total},
-    notation::{
-        Note, ReadError, ReadOptions, Setup, play_line, read_noted_moves, read_noted_position,
-    },
+    notation::{Expected, Note, ReadError, ReadGame, ReadOptions, Setup, play_line, read_game},
 };
 
 /// A position to solve, with the moves that led to it. Any [`Game`] converts into one.
@@ -20,16 +18,22 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// `text` is a position, moves or both, and `more_moves` follow. The notes are on numbered pits.
+    /// `text` is a position, moves or both, with a remark or without. `more_moves` follow.
     pub(crate) fn read(
         text: &str,
         more_moves: &str,
         options: ReadOptions,
     ) -> Result<(Self, Vec<Note>), ReadError> {
-        let (Setup { made_up, .. }, mut game, note) = read_noted_position(text, options)?;
-        let (more, more_note) = read_noted_moves(game.position(), more_moves, options.numbering)?;
-        play_line(&mut game, more.moves()).expect("they have been played from there");
-        Ok((Self { game, made_up }, note.into_iter().chain(more_note).collect()))
+        let ReadGame { record, made_up, mut notes, .. } =
+            read_game(text, options.expecting(Expected::Position))?;
+        let mut game = record.into_game();
+        if !more_moves.is_empty() {
+            let more =
+                read_game(more_moves, options.expecting(Expected::MovesFrom(game.position())))?;
+            play_line(&mut game, more.record.game().moves()).expect("they were played from there");
+            notes.extend(more.notes);
+        }
+        Ok((Self { game, made_up }, notes))
     }
 
     /// The game, whose last position is the one to solve.

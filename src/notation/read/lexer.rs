@@ -1,94 +1,76 @@
-//! Cuts a game file into tags, comments and words. It holds only the text that it is looking at.
+//! Cuts text into tokens. It holds only the lines that it is looking at.
 
-use std::{io, iter, mem};
+use std::{
+    io::{self, BufRead, Read},
+    mem,
+};
 
 use super::{
-    brackets::Scan,
-    error::{Cause, ReadError},
-    limits::MAX_BYTES,
-    numbering::Numbering,
-    options::ReadOptions,
-    prose::is_prose,
-    setup::Setup,
-    words::{Spelling, Word, cut_tag_length, is_space, split_tag, take_word},
+    error::{FORMS, Kind, Note, ReadError},
+    leniency,
+    options::{Expected, MAX_BYTES, MAX_MIB, MAX_NESTING, ReadOptions},
+    token::{Spelling, Token, is_result, is_space, split_tag, take_token},
 };
-use crate::{game::Position, notation::text::quoted};
+use crate::{
+    game::Move,
+    notation::{
+        position::Setup,
+        text::{Decoded, quoted},
+    },
+};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Token {
-    Tag(String, String),
-    BadTag(Cause),
-    /// A tag that breaks off where another game's begins, as when a file that was cut is added to.
-    CutTag,
-    /// A line of prose that stands apart from the moves.
-    Title(String),
-    /// A line that begins with `#` or `%`.
-    Remark,
-    /// A position at the head of a line.
-    Start(Result<Setup, Cause>),
-    Comment(String),
-    /// With its brackets. It is read later, when the position before it is known.
-    Variation(String),
-    Word(Word),
-    BadWord(Cause),
-    /// A comment or a variation that doesn't end. What follows belongs to another game.
-    CutOff(Cause),
-    /// An empty line.
-    Gap,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Content {
-    File(ReadOptions),
-    /// No titles or positions.
-    Moves,
-    /// The same, and `[` opens a variation instead of a tag.
-    Variation,
-}
+pub(super) const UNCLOSED_TAG: &str = "a tag is opened and never closed";
 
 /// Yields each token with the number of its line.
-pub(super) struct Lexer<L> {
-    content: Content,
-    lines: L,
+pub(super) struct Lexer<R> {
+    options: ReadOptions,
+    /// Where more lines come from.
+    pub source: Option<Decoded<R>>,
     /// Whole lines, of which the bytes before `at` are done with.
     text: String,
     at: usize,
-    /// In `text`, the word that is being taken apart.
+    /// In `text`, the start and the end of the word that is being taken apart.
     word: (usize, usize),
     line: usize,
     is_at_line_start: bool,
     /// The last move, if one has come since the last tag, result or empty line.
     last_move: Option<Spelling>,
     /// The last line that had a semicolon between moves.
-    list_line: usize,
+    semicolon_line: usize,
+    /// Whether a tab has been found to part moves, as the later ones then do.
+    has_tabbed_moves: bool,
     /// The last line that a failed search for a closing bracket has looked at.
     searched_line: usize,
     /// Bytes since the current game began. Whoever tells games apart resets it.
     pub game_bytes: usize,
+    /// On text that no token holds as it was written.
+    pub losses: Vec<Note>,
     /// Why the tokens ended before the text did.
     pub failure: Option<ReadError>,
 }
 
-impl Lexer<iter::Empty<io::Result<String>>> {
-    pub fn of_text(text: &str, content: Content) -> Self {
-        Self { text: text.to_owned(), ..Self::new(iter::empty(), content) }
+impl Lexer<io::Empty> {
+    pub fn of_text(text: &str, options: ReadOptions) -> Self {
+        Self { text: text.to_owned(), ..Self::new(None, options) }
     }
 }
 
-impl<L: Iterator<Item = io::Result<String>>> Iterator for Lexer<L> {
+impl<R: Read> Iterator for Lexer<R> {
     type Item = (usize, Token);
 
     fn next(&mut self) -> Option<(usize, Token)> {
         while self.at < self.text.len() || self.read_line() {
             let line = self.line;
             if self.game_bytes > MAX_BYTES {
-                self.failure.get_or_insert(Cause::TooLarge.at(line));
+                self.fail(ReadError::at(line, format!("a game is larger than {MAX_MIB} MiB")));
                 return None;
             }
             let Some(token) = self.step() else { continue };
             match token {
-                Token::Word(Word::Result(_)) | Token::Tag(..) | Token::Gap => self.last_move = None,
-                Token::Word(Word::Move(spelling)) => self.last_move = Some(spelling),
+                Token::Move(spelling) => self.last_move = Some(spelling),
+                Token::Result(_) | Token::Tag(..) | Token::EmptyLine | Token::CutOff(_) => {
+                    self.last_move = None;
+                }
                 _ => {}
             }
             return Some((line, token));
@@ -97,37 +79,50 @@ impl<L: Iterator<Item = io::Result<String>>> Iterator for Lexer<L> {
     }
 }
 
-impl<L: Iterator<Item = io::Result<String>>> Lexer<L> {
-    pub const fn new(lines: L, content: Content) -> Self {
+impl<R: Read> Lexer<R> {
+    pub const fn new(source: Option<Decoded<R>>, options: ReadOptions) -> Self {
         Self {
-            content,
-            lines,
+            options,
+            source,
             text: String::new(),
             at: 0,
             word: (0, 0),
             line: 1,
             is_at_line_start: true,
             last_move: None,
-            list_line: 0,
+            semicolon_line: 0,
+            has_tabbed_moves: false,
             searched_line: 0,
             game_bytes: 0,
+            losses: Vec::new(),
             failure: None,
         }
     }
 
     /// Appends a line to the text, and returns whether there was one.
     fn read_line(&mut self) -> bool {
-        match self.lines.next() {
-            Some(Ok(line)) => {
-                self.text.drain(..mem::take(&mut self.at));
-                self.text.push_str(&line);
-                self.word = (0, 0);
-                return true;
+        let Some(source) = self.source.as_mut().filter(|_| self.failure.is_none()) else {
+            return false;
+        };
+        let line = match next_line(source) {
+            Ok(line) => line,
+            Err(error) => {
+                self.fail(ReadError::at(self.line, error).without_line());
+                return false;
             }
-            Some(Err(error)) => self.failure = Some(Cause::Io(error.to_string()).into()),
-            None => {}
+        };
+        if line.contains(char::REPLACEMENT_CHARACTER) {
+            let text = "a letter is lost: it is damaged, or not in the encoding of the others";
+            self.losses.push(Note::at(self.line, text));
         }
-        false
+        self.text.drain(..mem::take(&mut self.at));
+        self.text.push_str(&line);
+        self.word = (0, 0);
+        !line.is_empty()
+    }
+
+    fn fail(&mut self, error: ReadError) {
+        self.failure.get_or_insert(error.of_kind(Kind::Fatal));
     }
 
     /// Moves on, past a token or past something that is none.
@@ -135,77 +130,55 @@ impl<L: Iterator<Item = io::Result<String>>> Lexer<L> {
         if self.at < self.word.1 {
             return Some(self.part_of_word());
         }
-        if let (true, Content::File(options)) =
-            (mem::take(&mut self.is_at_line_start), self.content)
-        {
-            return self.line_head(options);
+        if mem::take(&mut self.is_at_line_start) {
+            return self.line_head();
         }
-        let first = self.rest().chars().next()?;
+        let (first, expected) = (self.rest().chars().next()?, self.options.expected);
         match first {
-            '[' if self.content != Content::Variation => Some(self.tag()),
+            '[' if expected != Expected::Variation => Some(self.tag()),
             '{' | '(' | '[' => Some(self.bracketed()),
-            ';' => Some(Token::Comment(self.take(self.rest_of_line().len())[1..].to_owned())),
-            ')' | '}' | ']' => {
-                self.take(1);
-                Some(Token::BadWord(Cause::Unopened(first)))
-            }
+            ')' | '}' | ']' => Some(Token::BadWord(self.take(1).to_owned())),
+            ';' | '#' => Some(self.remark()),
+            '\t' if expected == Expected::Position && !self.has_tabbed_moves => self.after_tab(),
             _ if is_space(first) => {
                 self.take(first.len_utf8());
-                self.is_at_line_start = first == '\n';
+                self.is_at_line_start = first == '\n' && expected == Expected::File;
                 None
             }
             _ => {
-                let length = self.rest().find(|c| is_space(c) || "[]{}();".contains(c));
+                // In a file, `E#` is a move that ends the game, as in chess.
+                let ends = if expected == Expected::File { "[]{}();" } else { "[]{}();#" };
+                let length = self.rest().find(|c| is_space(c) || ends.contains(c));
                 self.word = (self.at, length.map_or(self.text.len(), |length| self.at + length));
                 None
             }
         }
     }
 
-    fn part_of_word(&mut self) -> Token {
-        let (start, end) = self.word;
-        let mut rest = &self.text[self.at..end];
-        let (token, left) = match take_word(&mut rest) {
-            Some(word) => (Token::Word(word), rest.len()),
-            None => (Token::BadWord(Cause::NotAMove(quoted(&self.text[start..end]))), 0),
-        };
-        self.take(end - left - self.at);
-        if left == 0 {
-            self.skip_separator();
-        }
-        token
-    }
-
-    /// In a list such as `D; d; F`, a semicolon parts moves instead of beginning a comment.
-    fn skip_separator(&mut self) {
-        let Some(after) = self.rest().strip_prefix(';') else { return };
-        let next_word = after.trim_start_matches(' ');
-        let after_word = next_word.trim_start_matches(|c: char| !c.is_whitespace() && c != ';');
-        if self.list_line == self.line || after_word.starts_with(';') {
-            self.list_line = self.line;
-            self.take(1);
-        }
-    }
-
     /// The tokens that can be told only by looking at the whole line.
-    fn line_head(&mut self, options: ReadOptions) -> Option<Token> {
-        let line = self.rest_of_line();
-        if line.trim_matches(is_space).is_empty() {
-            return Some(Token::Gap);
+    fn line_head(&mut self) -> Option<Token> {
+        if matches!(self.options.expected, Expected::MovesFrom(_) | Expected::Variation) {
+            return None;
         }
-        let line = line.trim_start().strip_prefix("Moves:").unwrap_or(line);
-        let text = line.trim_matches(is_space);
-        let (token, left) = if Setup::is_meant(text, |numbers| self.are_moves(numbers, options)) {
-            match Setup::read(line.trim_start_matches(is_space), options.rules) {
-                Ok((setup, moves)) => (Some(Token::Start(Ok(setup))), moves.len()),
-                Err(cause) => (Some(Token::Start(Err(cause))), 0),
+        let line = leniency::without_label(self.rest_of_line());
+        let text = line.trim_end_matches(is_space);
+        let (token, left) = if leniency::is_position(text, self.last_move, self.options) {
+            match Setup::read(line, self.options.rules) {
+                Ok((setup, moves)) => (Some(Token::Position(Ok(setup))), moves.len()),
+                Err(error) => (Some(Token::Position(Err(error.to_string()))), 0),
             }
-        } else if text.starts_with(['#', '%']) {
-            (Some(Token::Remark), 0)
-        } else if !is_prose(text, self.last_move.is_some()) {
+        } else if self.options.expected != Expected::File {
             (None, line.len())
-        } else if Setup::is_resembled_by(text) {
-            (Some(Token::Start(Err(Cause::UnknownForm(quoted(text))))), 0)
+        } else if self.rest_of_line().chars().all(is_space) {
+            (Some(Token::EmptyLine), 0)
+        } else if text.starts_with(['#', '%']) {
+            (Some(Token::SkippedLine), 0)
+        } else if !leniency::is_title(text, self.last_move.is_some()) {
+            (None, line.len())
+        } else if leniency::resembles_position(text) {
+            let message =
+                format!("{} is no position and no moves that Bonduc reads: {FORMS}", quoted(text));
+            (Some(Token::Position(Err(message))), 0)
         } else {
             (Some(Token::Title(text.to_owned())), 0)
         };
@@ -213,18 +186,40 @@ impl<L: Iterator<Item = io::Result<String>>> Lexer<L> {
         token
     }
 
-    /// Whether twelve numbers on a line are moves, and not the seeds in the twelve pits.
-    fn are_moves(&self, numbers: &[u16], options: ReadOptions) -> bool {
-        let is_south = |&number: &u16| number < 6;
-        let sides_alternate = numbers.windows(2).all(|two| is_south(&two[0]) != is_south(&two[1]));
-        let is_game = |numbering: Numbering| {
-            let play = |at: Position, &number| at.play(numbering.pit(number, at.mover())?).ok();
-            numbers.iter().try_fold(Position::start(options.rules), play).is_some()
+    fn part_of_word(&mut self) -> Token {
+        let (start, end) = self.word;
+        let mut rest = &self.text[self.at..end];
+        let (token, left) = match take_token(&mut rest) {
+            Some(token) => (token, rest.len()),
+            None => (Token::BadWord(self.text[start..end].to_owned()), 0),
         };
-        options.numbering.is_some()
-            || matches!(self.last_move, Some(Spelling::Number(_)))
-            || sides_alternate
-            || Numbering::ALL.into_iter().any(is_game)
+        self.take(end - left - self.at);
+        if let Some(after) = self.rest().strip_prefix(';')
+            && (self.semicolon_line == self.line || leniency::is_semicolon_list(after))
+        {
+            self.semicolon_line = self.line;
+            self.take(1);
+        }
+        token
+    }
+
+    /// The rest of the line after one sign, as a comment.
+    fn remark(&mut self) -> Token {
+        Token::Comment(self.take(self.rest_of_line().len())[1..].to_owned())
+    }
+
+    fn after_tab(&mut self) -> Option<Token> {
+        let rest = self.rest_of_line().split([';', '#']).next().unwrap_or("");
+        if leniency::are_tabbed_moves(rest, self.options.numbering.is_some()) {
+            self.has_tabbed_moves = true;
+            return None;
+        }
+        let column = rest.trim_start().split('\t').next().unwrap_or("");
+        if leniency::are_tabbed_moves(column, true) {
+            let text = format!("{} follows a tab, and is taken for a remark", quoted(rest.trim()));
+            self.losses.push(Note::at(self.line, text));
+        }
+        Some(self.remark())
     }
 
     fn tag(&mut self) -> Token {
@@ -238,32 +233,36 @@ impl<L: Iterator<Item = io::Result<String>>> Lexer<L> {
             return token;
         }
         let line = self.take(self.rest_of_line().len());
-        let is_closed = line.contains(']');
-        Token::BadTag(if is_closed { Cause::Tag(quoted(line)) } else { Cause::Unclosed("tag") })
+        Token::BadTag(match line.contains(']') {
+            true => format!("{} is not a tag, such as [South \"Name\"]", quoted(line)),
+            false => UNCLOSED_TAG.to_owned(),
+        })
     }
 
+    /// A comment or a variation. If it has no end, reading goes on where another game may begin.
     fn bracketed(&mut self) -> Token {
-        let mut scan = Scan::new(self.line < self.searched_line);
-        let cause = loop {
-            match scan.advance(self.rest()) {
+        let mut search =
+            BracketSearch { gives_up_early: self.line < self.searched_line, ..Default::default() };
+        let message = loop {
+            match search.advance(self.rest()) {
                 Ok(true) => {
-                    let text = self.take(scan.length);
+                    let text = self.take(search.length);
                     return match text.strip_prefix('{') {
                         Some(inside) => Token::Comment(inside[..inside.len() - 1].to_owned()),
                         None => Token::Variation(text.to_owned()),
                     };
                 }
-                Ok(false) if scan.length <= MAX_BYTES && self.read_line() => {}
-                Ok(false) => break scan.unclosed(),
-                Err(cause) => break cause,
+                Ok(false) if search.length <= MAX_BYTES && self.read_line() => {}
+                Ok(false) => break search.unclosed(),
+                Err(message) => break message,
             }
         };
-        let searched = self.line + self.rest()[..scan.length].matches('\n').count();
-        self.searched_line = self.searched_line.max(searched);
-        let line_end = || self.rest()[scan.length..].find('\n').map(|end| scan.length + end + 1);
-        self.take(scan.next_game.or_else(line_end).unwrap_or(self.rest().len()));
-        (self.is_at_line_start, self.last_move) = (true, None);
-        Token::CutOff(cause)
+        let (searched, after) = self.rest().split_at(search.length);
+        let line_end = after.find('\n').map_or(self.rest().len(), |end| search.length + end + 1);
+        self.searched_line = self.searched_line.max(self.line + searched.matches('\n').count());
+        self.take(search.next_game.unwrap_or(line_end));
+        self.is_at_line_start = true;
+        Token::CutOff(message)
     }
 
     fn rest(&self) -> &str {
@@ -280,5 +279,104 @@ impl<L: Iterator<Item = io::Result<String>>> Lexer<L> {
         self.game_bytes += bytes;
         self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
         taken
+    }
+}
+
+/// A line with its line feed. It is empty at the end of the text.
+fn next_line(source: &mut Decoded<impl Read>) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if source.take(MAX_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? > MAX_BYTES {
+        return Err(io::Error::other(format!("a line is larger than {MAX_MIB} MiB")));
+    }
+    let mut line = String::from_utf8(bytes).map_err(io::Error::other)?;
+    // Old editors pad the end of a file with these.
+    line.truncate(line.trim_end_matches(['\0', '\u{1A}']).len());
+    if line.contains('\0') {
+        return Err(io::Error::other(
+            "it is not text: unpack it if it is compressed, or else save it as UTF-8",
+        ));
+    }
+    Ok(line)
+}
+
+/// Where a whole tag begins inside the one that `text` begins with, if any does.
+fn cut_tag_length(text: &str) -> Option<usize> {
+    /// Keeps a line of nothing but cut tags from being scanned again for each.
+    const LONGEST_TAG: usize = 500;
+    let length = 1 + text[1..].find(['[', ']', '\n'])?;
+    let inner = Some(&text[length..]).filter(|inner| inner.starts_with('['))?;
+    let end = inner.char_indices().nth(LONGEST_TAG).map_or(inner.len(), |(end, _)| end);
+    split_tag(&inner[..end]).map(|_| length)
+}
+
+/// A search for the end of a comment or a variation. One that was cut off must not swallow the games
+/// after it, so the lines that the search passes are watched for the start of another game.
+#[derive(Default)]
+struct BracketSearch {
+    /// Bytes searched so far, from the opening bracket on.
+    length: usize,
+    /// Where the first line that could begin a game starts.
+    next_game: Option<usize>,
+    /// Whether such a line ends the search, because an earlier search has failed further on.
+    gives_up_early: bool,
+    line_start: usize,
+    depth: usize,
+    is_in_comment: bool,
+    /// Whether the open comment has passed what is surely the head of a game. It may only quote
+    /// that, but if another comment opens before it closes, it was cut off.
+    has_passed_game: bool,
+}
+
+impl BracketSearch {
+    /// Whether the bracket that `text` begins with closes within it. If not, call it again with
+    /// more lines added.
+    fn advance(&mut self, text: &str) -> Result<bool, String> {
+        let bytes = text.as_bytes();
+        let (open, close) = if bytes[0] == b'[' { (b'[', b']') } else { (b'(', b')') };
+        while let Some(&byte) = bytes.get(self.length) {
+            if self.length > 0 && bytes[self.length - 1] == b'\n' && self.is_cut_by_line(text) {
+                return Err(self.unclosed());
+            }
+            match byte {
+                b'{' if self.has_passed_game => return Err(self.unclosed()),
+                b'{' => self.is_in_comment = true,
+                b'}' => (self.is_in_comment, self.has_passed_game) = (false, false),
+                _ if self.is_in_comment => {}
+                _ if byte == open && self.depth == MAX_NESTING => {
+                    return Err(format!(
+                        "there are more than {MAX_NESTING} variations inside one another"
+                    ));
+                }
+                _ if byte == open => self.depth += 1,
+                _ if byte == close => self.depth -= 1,
+                _ => {}
+            }
+            self.length += 1;
+            if self.depth == 0 && !self.is_in_comment {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn unclosed(&self) -> String {
+        let what = if self.is_in_comment { "comment" } else { "variation" };
+        format!("a {what} is opened and never closed")
+    }
+
+    /// Looks at the line that the search has just reached.
+    fn is_cut_by_line(&mut self, text: &str) -> bool {
+        let previous = text[self.line_start..self.length].trim();
+        let line = text[self.length..].lines().next().unwrap_or("").trim();
+        self.line_start = self.length;
+        let (is_tag, is_first_move) = (split_tag(line).is_some(), line.starts_with("1."));
+        let follows_result = previous.split_whitespace().next_back().is_some_and(is_result);
+        let is_letters = line.len() > 3 && line.chars().all(|c| Move::from_letter(c).is_some());
+        if is_tag || is_first_move || follows_result || is_letters {
+            self.next_game.get_or_insert(self.length);
+        }
+        let is_sure = is_tag || is_first_move && previous.is_empty();
+        self.has_passed_game |= is_sure && self.is_in_comment;
+        is_tag && !self.is_in_comment || self.gives_up_early && self.next_game.is_some()
     }
 }

@@ -1,20 +1,24 @@
-//! Plays a draft's moves, and makes records of it.
+//! Plays a draft's moves, and makes a record of it.
 
 use std::mem;
 
 use super::{
-    draft::{Draft, Remarks, Written},
-    error::{Cause, ReadError},
-    moves::{Reading, interpret},
-    note::Note,
-    options::ReadOptions,
-    split::split,
-    tags::{disagreement, finish, take_start},
-    tree,
+    error::{Kind, Note, ReadError, not_a_move},
+    grammar::{Draft, Remarks, Written},
+    leniency,
+    options::{Expected, MAX_PLIES, MAX_TREE_PLIES, ReadOptions},
+    token::Spelling,
 };
 use crate::{
-    game::{Game, Position},
-    notation::{escape::one_line, record::Record, result::played_on, tags::Tags},
+    game::{Game, Move, Position, Side},
+    notation::{
+        annotation::{PLAYED_ON, one_line, unescape},
+        moves::{LineError, Numbering, Square, joined},
+        position::Setup,
+        record::{NodeId, Record, played_on},
+        tags::{MOVE_NUMBER, Variant},
+        text::quoted,
+    },
 };
 
 /// A game that was read from a file.
@@ -29,76 +33,400 @@ pub struct ReadGame {
     pub notes: Vec<Note>,
     /// Whether its text says something that the record doesn't, such as a `#` remark.
     pub(crate) drops_text: bool,
+    /// If only pits were given: the seeds put in South's and North's stores to make up 48.
+    pub(crate) made_up: [u8; 2],
 }
 
-/// One game, unless the draft turns out to be a list of them.
-pub(super) fn replay(mut draft: Draft, options: ReadOptions) -> Vec<Result<ReadGame, ReadError>> {
-    draft.drop_move_numbers();
-    let is_bare = draft.is_bare();
-    let start = match checked_start(&mut draft, options) {
-        Ok(start) => start,
-        Err(error) => return vec![Err(error)],
-    };
-    let moves = mem::take(&mut draft.moves);
-    let (pieces, note) = if is_bare {
-        split(start, &moves, options.numbering, draft.continues_list)
-    } else {
-        (vec![(&moves[..], interpret(start, &moves, options.numbering))], None)
-    };
-    draft.notes.extend(note);
-    // In a list, a title goes with the first game and a result with the last.
-    let (count, mut result) = (pieces.len(), draft.result.take());
-    let games = pieces.into_iter().enumerate().map(|(index, (moves, reading))| {
+/// The games of a file's draft: one, unless its moves turn out to be a list of games.
+pub(super) fn games(mut draft: Draft, options: ReadOptions) -> Vec<Result<ReadGame, ReadError>> {
+    draft.take_move_numbers();
+    let Some(lengths) = part_list(&mut draft, options) else { return vec![game(draft, options)] };
+    // A title goes with the first game, and a result with the last.
+    let (mut moves, mut results) =
+        (mem::take(&mut draft.moves).into_iter(), draft.results.split_off(0));
+    let games = lengths.into_iter().map(|length| {
         let mut own = mem::take(&mut draft);
-        own.result = result.take_if(|_| index + 1 == count);
-        if index > 0 {
-            own.first_line = moves[0].line;
+        own.moves = moves.by_ref().take(length).collect();
+        if own.first_line == 0 {
+            own.first_line = own.moves[0].line;
         }
-        record(own, moves, reading.map_err(|misreading| misreading.error)?)
+        if moves.len() == 0 {
+            own.results = mem::take(&mut results);
+        }
+        // A line that begins with North's move is likelier the rest of a game than a new one.
+        own.setup = Some(Position::start(options.rules).into());
+        game(own, options)
     });
     games.collect()
 }
 
-fn checked_start(draft: &mut Draft, options: ReadOptions) -> Result<Position, ReadError> {
-    let start = take_start(&mut draft.tags, draft.start, options.rules);
-    let start = match (start.map_err(|cause| cause.at(draft.first_line)), draft.error.take()) {
-        // Whatever else is wrong with another game's record is not ours to judge.
-        (Err(foreign), _) if foreign.is_foreign() => return Err(foreign),
-        (_, Some(error)) | (Err(error), None) => return Err(error),
-        (Ok(start), None) => start,
+/// The plies of each game, if bare moves are no game as a whole, but one a paragraph or one a line.
+fn part_list(draft: &mut Draft, options: ReadOptions) -> Option<Vec<usize>> {
+    let moves = &draft.moves;
+    if !draft.is_bare() || moves.first()?.line == moves.last()?.line {
+        return None;
+    }
+    let start = Position::start(options.rules);
+    let measure = |piece: &[Written]| match interpret(start, piece, options.numbering) {
+        Ok(_) => (piece.len(), piece.len()),
+        Err(misreading) => (piece.len(), misreading.legal_plies),
     };
-    match draft.first_number {
-        Some((number @ 2.., 0)) if start == Position::start(start.rules()) => {
-            Err(Cause::LateStart(number).at(draft.first_line))
+    let lines: Vec<_> = moves.chunk_by(|a, b| a.line == b.line).map(measure).collect();
+    let are_games = |pieces: &[(usize, usize)], least| {
+        pieces.iter().all(|&(plies, legal)| legal == plies && plies >= least)
+    };
+    if !draft.continues_list && measure(moves).1 == moves.len() {
+        let second = lines[0].0;
+        let text =
+            format!("move {} could begin a new game too; if so, put * before it", second + 1);
+        let note = Note::at(moves[second].line, text);
+        draft.notes.extend(are_games(&lines, leniency::TELLING_PLIES).then_some(note));
+        return None;
+    }
+    let paragraphs: Vec<_> = moves.chunk_by(|_, b| !b.opens_paragraph).map(measure).collect();
+    let evidence = |pieces: &[(usize, usize)]| leniency::evidence_of_list(pieces.iter().copied());
+    let pieces = match [evidence(&paragraphs), evidence(&lines)] {
+        [None, None] => return None,
+        [Some(_), _] if are_games(&paragraphs, 0) => paragraphs,
+        [for_paragraphs, for_lines] if for_paragraphs >= for_lines => paragraphs,
+        _ => lines,
+    };
+    if !draft.continues_list {
+        let text = "the moves are not one game, and are read as several";
+        draft.notes.push(Note::at(moves[pieces[0].0].line, text));
+    }
+    Some(pieces.into_iter().map(|(plies, _)| plies).collect())
+}
+
+/// Plays a draft that is one game.
+pub(super) fn game(mut draft: Draft, options: ReadOptions) -> Result<ReadGame, ReadError> {
+    let setup = take_setup(&mut draft, options)?;
+    let Draft { first_line: line, mut tags, mut notes, mut moves, title, results, .. } = draft;
+    let Reading { mut game, convention } =
+        interpret(setup.position, &moves, options.numbering).map_err(|it| it.error)?;
+    if let (None, Some(found)) = (options.numbering, convention.numbering)
+        && found != Numbering::ZeroToEleven
+    {
+        notes.push(Note::at(moves[0].line, format!("the pits count {}", found.in_words())));
+    }
+
+    let left_out = tags.settle(&title, &results);
+    let drops_text = draft.drops_text || !left_out.is_empty();
+    notes.extend(left_out.into_iter().map(|text| Note::at(line, text)));
+    // We write what stands before the first move as the tag `Comment`.
+    let mut preface = Remarks::default();
+    preface.annotation.comment = one_line(&tags.take("Comment").unwrap_or_default());
+    preface.absorb(draft.preface);
+
+    let mut remarks = vec![preface];
+    remarks.extend(moves.iter_mut().map(|written| mem::take(&mut written.remarks)));
+    restore_moves_past_the_end(&mut game, &mut remarks);
+    let mut record = Record::new(game);
+    record.tags = tags;
+    if let Some(first) = first_move_number(record.game(), &moves).or(setup.move_number) {
+        record.set_first_move_number(first);
+    }
+    annotate(&mut record, remarks, convention).map_err(|message| ReadError::at(line, message))?;
+
+    notes.extend(misnumbered_move(&record, &moves));
+    notes.extend(miscounted_capture(record.game(), &moves));
+    if options.expected == Expected::File
+        && let Some((ply, text)) = odd_ending(&record)
+    {
+        notes.push(Note::at(moves.get(ply).or(moves.last()).map_or(line, |it| it.line), text));
+    }
+    Ok(ReadGame { record, line, notes, drops_text, made_up: setup.made_up })
+}
+
+/// Takes out the tags for the rules and the start, and finds the position before the first move.
+fn take_setup(draft: &mut Draft, options: ReadOptions) -> Result<Setup, ReadError> {
+    let line = draft.first_line;
+    let variant = draft.tags.take("Variant").unwrap_or_default();
+    let rules = match Variant::named(&variant) {
+        Variant::Rules(rules) => rules,
+        Variant::Unstated => options.rules,
+        // Whatever else is wrong with another game's record is not ours to judge.
+        Variant::Foreign => {
+            let message = format!("the variant is {}, not Oware Abapa or Awari", quoted(&variant));
+            return Err(ReadError::at(line, message).of_kind(Kind::Foreign));
         }
-        _ => Ok(start),
+    };
+    draft.error.take().map_or(Ok(()), Err)?;
+    let mut given = draft.setup.map(|it| Setup { position: it.position.with_rules(rules), ..it });
+    if let Expected::MovesFrom(position) = options.expected {
+        given = Some(position.into());
+    }
+    if let Some(text) = draft.tags.known("FEN") {
+        let read = Setup::read(leniency::without_label(text), rules);
+        let (tagged, rest) = read.map_err(|error| ReadError::at(line, error))?;
+        if !rest.trim().is_empty() {
+            return Err(ReadError::at(line, format!("{} follows the FEN", quoted(rest.trim()))));
+        }
+        if given.get_or_insert(tagged).position != tagged.position {
+            return Err(ReadError::at(line, "the position after the tags is not that of FEN"));
+        }
+    }
+    draft.tags.take("FEN");
+    draft.tags.take("SetUp");
+
+    let first = draft.moves.first().and_then(|written| written.number);
+    let is_norths = first.is_some_and(|number| number.is_norths);
+    if let Some(setup) = given {
+        if is_norths && setup.position.mover() == Side::South {
+            let message = "the first move is numbered as North's, but it is South's turn";
+            return Err(ReadError::at(draft.moves[0].line, message));
+        }
+        return Ok(setup);
+    }
+    if let Some(late) = first.filter(|it| it.value > 1 && draft.tags.get(MOVE_NUMBER).is_none()) {
+        let message =
+            format!("a game begins at move {}, with no position to start from", late.value);
+        return Err(ReadError::at(line, message));
+    }
+    let is_guessed = !is_norths
+        && options.expected == Expected::File
+        && leniency::north_begins(spellings(&draft.moves));
+    if is_guessed {
+        draft.notes.push(Note::at(draft.moves[0].line, "North is taken to have begun"));
+    }
+    let mover = if is_norths || is_guessed { Side::North } else { Side::South };
+    Ok(Setup::level(Position::start(rules).pits(), mover, rules))
+}
+
+fn spellings(moves: &[Written]) -> impl Iterator<Item = Spelling> {
+    moves.iter().filter_map(|written| written.spelling.as_ref().ok().copied())
+}
+
+/// How a game's moves are to be understood. Its variations are understood likewise.
+#[derive(Clone, Copy, Debug, Default)]
+struct Convention {
+    ignores_case: bool,
+    numbering: Option<Numbering>,
+}
+
+/// Moves that are legal.
+struct Reading {
+    game: Game,
+    convention: Convention,
+}
+
+/// Moves that are not, or are so in several ways.
+struct Misreading {
+    legal_plies: usize,
+    error: ReadError,
+}
+
+/// Plays the moves in the one way in which they are legal. `numbering` rules out the others.
+fn interpret(
+    start: Position,
+    moves: &[Written],
+    numbering: Option<Numbering>,
+) -> Result<Reading, Misreading> {
+    if numbering.is_some() || moves.first().and_then(Written::bare_number).is_none() {
+        let ignores_case = leniency::ignores_case(spellings(moves), start.mover());
+        return play(start, moves, Convention { ignores_case, numbering });
+    }
+    let (mut legal, mut illegal) = (Vec::<(Numbering, Reading)>::new(), Vec::new());
+    for numbering in Numbering::ALL {
+        match play(start, moves, Convention { ignores_case: false, numbering: Some(numbering) }) {
+            Ok(reading) if legal.iter().any(|(_, known)| known.game == reading.game) => {}
+            Ok(reading) => legal.push((numbering, reading)),
+            Err(misreading) => illegal.push(misreading),
+        }
+    }
+    if legal.len() > 1 {
+        let readings: Vec<_> =
+            legal.iter().map(|(by, reading)| describe(*by, &reading.game)).collect();
+        let message =
+            format!("the numbers can be read in more than one way: {}", readings.join(" or "));
+        let kind = Kind::Ambiguous(legal.iter().map(|&(numbering, _)| numbering).collect());
+        let error = ReadError::at(moves[0].line, message).of_kind(kind);
+        return Err(Misreading { legal_plies: moves.len(), error });
+    }
+    legal.pop().map(|(_, reading)| reading).ok_or_else(|| {
+        let furthest = illegal.into_iter().rev().max_by_key(|misreading| misreading.legal_plies);
+        furthest.expect("every numbering has failed")
+    })
+}
+
+fn describe(numbering: Numbering, game: &Game) -> String {
+    const SHOWN_PLIES: usize = 12;
+    let more = if game.moves().len() > SHOWN_PLIES { "..." } else { "" };
+    format!("{:.SHOWN_PLIES$}{more} (pits {})", joined(game.moves()), numbering.in_words())
+}
+
+/// Plays the moves for as long as the pits allow them, past the game's end too.
+fn play(start: Position, moves: &[Written], convention: Convention) -> Result<Reading, Misreading> {
+    let mut game = Game::new(start);
+    for (legal_plies, written) in moves.iter().enumerate() {
+        let played = written.spelling.clone().and_then(|it| play_one(&mut game, it, convention));
+        if let Err(message) = played {
+            return Err(Misreading { legal_plies, error: ReadError::at(written.line, message) });
+        }
+    }
+    Ok(Reading { game, convention })
+}
+
+fn play_one(game: &mut Game, spelling: Spelling, convention: Convention) -> Result<(), String> {
+    let (before, number) = (game.position(), game.moves().len() + 1);
+    if number > MAX_PLIES {
+        return Err(format!("there are more than {MAX_PLIES} moves in a game"));
+    }
+    let chosen = match spelling {
+        Spelling::Letter(any) if convention.ignores_case => Move::new(before.mover(), any.pit()),
+        Spelling::Letter(chosen) | Spelling::Squares(Square(chosen), _) => chosen,
+        Spelling::Number(pit) => {
+            let named = convention.numbering.and_then(|by| by.pit(pit, before.mover()));
+            named.ok_or_else(|| not_a_move(pit))?
+        }
+    };
+    let played =
+        game.play_on(chosen).map_err(|reason| LineError::Illegal { number, chosen, reason });
+    match (played, spelling, convention.numbering) {
+        // An illegal move is named by its letter, so the error must say how the number was read.
+        (Err(error), Spelling::Number(_), Some(numbering)) => {
+            Err(format!("{error}, if the pits count {}", numbering.in_words()))
+        }
+        (Err(error), ..) => Err(error.to_string()),
+        (_, Spelling::Squares(from, to), _) if to != Square::last_sown(before, chosen) => {
+            let last = Square::last_sown(before, chosen);
+            Err(format!(
+                "move {number} is {from}{to}, but the last seed from that pit falls on {last}"
+            ))
+        }
+        _ => Ok(()),
     }
 }
 
-fn record(draft: Draft, moves: &[Written], reading: Reading) -> Result<ReadGame, ReadError> {
-    let Draft { first_line: line, mut tags, mut notes, mut result, title, preface, .. } = draft;
-    let conflict = result.as_ref().and_then(|closing| disagreement(&tags, closing));
-    result.take_if(|_| conflict.is_some());
-    let drops_text = finish(&mut tags, &title, result.as_deref()) || conflict.is_some();
-    let preface = with_comment_tag(preface, &mut tags);
-    let mut record = tree::build(reading.game, preface, moves, reading.convention)
-        .map_err(|cause| cause.at(line))?;
-    record.tags = tags;
-
-    notes.extend(conflict.map(|text| Note::new(line, text)));
-    notes.extend(reading.note);
-    notes.extend(miscounted_capture(record.game(), moves));
-    let line_of = |ply: usize| moves.get(ply).or(moves.last()).map_or(line, |written| written.line);
-    notes.extend(odd_ending(&record).map(|(ply, text)| Note::new(line_of(ply), text)));
-    Ok(ReadGame { record, line, notes, drops_text: drops_text || draft.drops_text })
+/// The number of the first move, as the first number in the text gives it.
+fn first_move_number(game: &Game, moves: &[Written]) -> Option<usize> {
+    let (ply, number) = moves.iter().enumerate().find_map(|(ply, it)| Some((ply, it.number?)))?;
+    let is_fragment = game.start().pits() != Position::start(game.start().rules()).pits();
+    (number.value + 1).checked_sub(game.move_number(ply)).filter(|_| ply == 0 || is_fragment)
 }
 
-/// We write what stands before the first move as the tag `Comment`.
-fn with_comment_tag(preface: Remarks, tags: &mut Tags) -> Remarks {
-    let mut remarks = Remarks::default();
-    remarks.annotation.comment = one_line(&tags.take("Comment").unwrap_or_default());
-    remarks.absorb(preface);
-    remarks
+/// Takes the moves past the game's end out of the last comment, where OGN keeps them.
+fn restore_moves_past_the_end(game: &mut Game, remarks: &mut Vec<Remarks>) -> Option<()> {
+    let last = &mut remarks.last_mut()?.annotation;
+    let (before, rest) = last.comment.split_once(PLAYED_ON).filter(|_| game.outcome().is_some())?;
+    let (text, after) = rest.rsplit_once(']')?;
+    let draft = variation_draft(&text.replace('<', "{").replace('>', "}"))?;
+    let more = play(game.position(), &draft.moves, Convention::default()).ok()?.game;
+    if !draft.preface.annotation.is_empty() {
+        return None;
+    }
+    last.comment = one_line(&format!("{before} {after}"));
+    remarks.extend(draft.moves.into_iter().map(|written| written.remarks));
+    more.moves().iter().try_for_each(|&chosen| game.play_on(chosen)).ok()
+}
+
+fn variation_draft(text: &str) -> Option<Draft> {
+    let draft = Draft::of_text(text, ReadOptions::default().expecting(Expected::Variation));
+    draft.ok().filter(|draft| !draft.moves.is_empty())
+}
+
+/// Brackets that are still text. They follow `node`'s move, whose index is `ply`.
+struct Brackets {
+    node: NodeId,
+    ply: usize,
+    text: String,
+}
+
+/// Hangs the remarks on the main line. Brackets become a variation if they hold a legal one, and
+/// otherwise a comment.
+fn annotate(
+    record: &mut Record,
+    remarks: Vec<Remarks>,
+    convention: Convention,
+) -> Result<(), String> {
+    // A stack in place of recursion, so that deep nesting holds no text twice.
+    let mut unread = Vec::new();
+    for (plies, remarks) in remarks.into_iter().enumerate().rev() {
+        attach(record, record.main_line()[plies], plies.saturating_sub(1), remarks, &mut unread);
+    }
+    while let Some(brackets) = unread.pop() {
+        let is_read = match leniency::bracketed_capture(&brackets.text) {
+            Some(seeds) => record.captured_by(brackets.node) == Some(seeds),
+            None => add_variation(record, &brackets, convention, &mut unread).is_some(),
+        };
+        if !is_read {
+            record.annotation_mut(brackets.node).add_comment(&unescape(&one_line(&brackets.text)));
+        }
+        if record.node_count() > MAX_TREE_PLIES + 1 {
+            return Err(format!(
+                "there are more than {MAX_TREE_PLIES} moves in a game and its variations"
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn attach(
+    record: &mut Record,
+    node: NodeId,
+    ply: usize,
+    remarks: Remarks,
+    unread: &mut Vec<Brackets>,
+) {
+    let Remarks { mut annotation, variations } = remarks;
+    if !annotation.is_empty() {
+        annotation.comment = unescape(&annotation.comment);
+        *record.annotation_mut(node) = annotation;
+    }
+    unread.extend(variations.into_iter().rev().map(|text| Brackets { node, ply, text }));
+}
+
+/// Changes nothing unless the whole variation is legal, and its first number fits.
+fn add_variation(
+    record: &mut Record,
+    &Brackets { node, ply, ref text }: &Brackets,
+    convention: Convention,
+    unread: &mut Vec<Brackets>,
+) -> Option<()> {
+    let (parent, mut draft) = (record[node].parent()?, variation_draft(&text[1..text.len() - 1])?);
+    let game = play(record[parent].position(), &draft.moves, convention).ok()?.game;
+    if let Some(index) = draft.moves.iter().position(|written| written.number.is_some())
+        && !number_fits(&draft.moves[index], game.moves()[index], record.move_number(ply + index))
+    {
+        return None;
+    }
+    // What stands before the first move, or after the last, goes with that move.
+    draft.preface.absorb(mem::take(&mut draft.moves[0].remarks));
+    draft.moves[0].remarks = draft.preface;
+    draft.results.retain(|result| result != "*");
+    draft.moves.last_mut()?.remarks.annotation.add_comment(&draft.results.join(" "));
+
+    let mut nodes = vec![parent];
+    for &chosen in game.moves() {
+        nodes.push(record.add_child(*nodes.last()?, chosen).ok()?);
+    }
+    for (index, written) in draft.moves.into_iter().enumerate().rev() {
+        attach(record, nodes[index + 1], ply + index, written.remarks, unread);
+    }
+    Some(())
+}
+
+/// Whether the number before a move, if there is one, is `expected` and belongs to its side.
+fn number_fits(written: &Written, chosen: Move, expected: usize) -> bool {
+    written.number.is_none_or(|number| {
+        number.value == expected && (chosen.side() == Side::North || !number.is_norths)
+    })
+}
+
+fn misnumbered_move(record: &Record, moves: &[Written]) -> Option<Note> {
+    let played = record.game().moves();
+    let is_odd = |&(ply, written): &(usize, &Written)| {
+        let Some(number) = written.number else { return false };
+        // Some people number North's moves with one dot too, but then the letter shows the side.
+        let shows_north = number.is_norths
+            || matches!(written.spelling, Ok(Spelling::Squares(..)))
+            || written.spelling == Ok(Spelling::Letter(played[ply]));
+        !number_fits(written, played[ply], record.move_number(ply))
+            || played[ply].side() == Side::North && ply > 0 && !shows_north
+    };
+    let (_, written) = moves.iter().enumerate().find(is_odd)?;
+    let text = format!("the number {} doesn't fit the moves before it", written.number?.value);
+    Some(Note::at(written.line, text))
 }
 
 fn miscounted_capture(game: &Game, moves: &[Written]) -> Option<Note> {
@@ -108,12 +436,12 @@ fn miscounted_capture(game: &Game, moves: &[Written]) -> Option<Note> {
         // On a game's last move, Aualé adds the seeds that are left in the mover's row.
         let share = game.positions()[ply + 1].row(game.moves()[ply].side()).seeds();
         let is_last = || game.after(ply + 1).outcome().is_some();
-        said != u16::from(captured) && !(said == u16::from(captured + share) && is_last())
+        said != usize::from(captured) && !(said == usize::from(captured + share) && is_last())
     };
     let ply = (0..moves.len()).find(is_miscounted)?;
     let text =
         format!("move {} captures {} seeds, not what it says", ply + 1, game.captured_at(ply));
-    Some(Note::new(moves[ply].line, text))
+    Some(Note::at(moves[ply].line, text))
 }
 
 /// A remark, with its ply, if play goes on past the end or our rules give another winner.

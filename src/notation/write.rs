@@ -1,26 +1,112 @@
-//! What OGN and PGN files share: tags, then numbered moves with marks, comments and variations.
+//! Writes a record as OGN, the game file of the Aualé GUI, or as PlayStrategy's PGN. Both have
+//! tags, and then numbered moves with marks, comments and variations.
 
 use super::{
-    annotation::Mark,
-    escape::{PLAYED_ON, escape},
+    annotation::{Mark, PLAYED_ON, escape},
+    moves::{Square, bare},
+    position::SiteFen,
     record::{NodeId, Record},
-    tags::Tags,
+    tags::{Tags, scores},
 };
-use crate::game::{Move, Position, Side};
+use crate::game::{Move, Position, Rules, Side};
 
 const PAGE_WIDTH: usize = 79;
+/// The tags that every OGN file has after `Variant`, before `Result`.
+const ROSTER: [&str; 6] = ["Event", "Site", "Date", "Round", "South", "North"];
+
+impl Record {
+    /// The record as an OGN file, which Aualé opens and [`read_games`](crate::read_games) reads back
+    /// whole. `Result` is the game's outcome unless the tags give a result.
+    pub fn to_ogn(&self) -> String {
+        let tags = self.ogn_tags();
+        // A letter here would be read as a move.
+        let is_score = |result: &&str| !result.contains(' ') && scores(result).is_some();
+        let result = tags.get("Result").filter(is_score).unwrap_or("*").to_owned();
+        write_game(self, Format { spell: as_letter, is_for_auale: true }, tags, &result)
+    }
+
+    /// The record as PlayStrategy's PGN.
+    pub fn to_pgn(&self) -> String {
+        let (start, mut tags) = (self.game().start(), Tags::default());
+        for (name, value) in self.tags.iter().filter(|tag| !matches!(tag.0, "Winner" | "FEN")) {
+            let renamed = [("South", "P1"), ("North", "P2")].into_iter().find(|n| n.0 == name);
+            tags.set(renamed.map_or(name, |names| names.1), value);
+        }
+        let result = match self.winner() {
+            Some(Some(Side::South)) => "1-0",
+            Some(Some(Side::North)) => "0-1",
+            Some(None) => "1/2-1/2",
+            None => "*",
+        };
+        tags.set("Result", result);
+        if let Some(score) = self.tags.known("Result") {
+            tags.set("Score", score);
+        }
+        tags.set("Variant", if start.rules() == Rules::Abapa { "Oware" } else { "Awari" });
+        if start != Position::start(start.rules()) {
+            tags.set("FEN", SiteFen(start, self.move_number(0)));
+        }
+        write_game(self, Format { spell: as_squares, is_for_auale: false }, tags, result)
+    }
+
+    /// The main line as joined letters, after the start position unless that is the usual one.
+    pub fn to_moves(&self) -> String {
+        bare(self.game())
+    }
+
+    /// Whether this record says all that `other` does.
+    pub(crate) fn covers(&self, other: &Self) -> bool {
+        let own = self.ogn_tags();
+        let is_kept =
+            |(name, value)| other.tags.known(name).is_none() || own.get(name) == Some(value);
+        self.has_same_tree(other) && other.tags.iter().all(is_kept)
+    }
+
+    fn ogn_tags(&self) -> Tags {
+        let (game, mut tags) = (self.game(), Tags::default());
+        let rules = game.start().rules();
+        tags.set("Variant", if rules == Rules::Abapa { "Oware Abapa" } else { "Awari" });
+        for name in ROSTER {
+            tags.set(name, "?");
+        }
+        // Our score must not contradict a recorded winner.
+        let outcome = game.outcome().filter(|outcome| {
+            self.recorded_result().is_none_or(|recorded| recorded.winner == outcome.winner())
+        });
+        tags.set("Result", outcome.map_or("*".to_owned(), |outcome| outcome.to_string()));
+        if game.start() != Position::start(rules) {
+            tags.set("FEN", game.start());
+        }
+        for (name, value) in self.tags.iter().filter(|tag| !matches!(tag.0, "Variant" | "FEN")) {
+            tags.set(name, value);
+        }
+        tags
+    }
+}
 
 /// How a format writes its moves.
 #[derive(Clone, Copy)]
-pub(super) struct Format {
+struct Format {
     /// Gets a move with the position before it.
-    pub spell: fn(Position, Move) -> String,
+    spell: fn(Position, Move) -> String,
     /// Aualé takes no move after the game's end, and ends a variation at the first `)`.
-    pub is_for_auale: bool,
+    is_for_auale: bool,
+}
+
+fn as_letter(before: Position, chosen: Move) -> String {
+    let board = before.board();
+    match board.play(chosen.pit()).captured_since(board) {
+        0 => chosen.to_string(),
+        seeds => format!("{chosen}+{seeds}"),
+    }
+}
+
+fn as_squares(before: Position, chosen: Move) -> String {
+    format!("{}{}", Square(chosen), Square::last_sown(before, chosen))
 }
 
 /// A whole game: `tags`, the record's moves, and `result` to close them.
-pub(super) fn write_game(record: &Record, format: Format, mut tags: Tags, result: &str) -> String {
+fn write_game(record: &Record, format: Format, mut tags: Tags, result: &str) -> String {
     let game = record.game();
     let end = game.first_end().filter(|&(end, _)| format.is_for_auale && end < game.moves().len());
     let writer = Writer { record, format, end: end.map(|(plies, _)| plies), is_in_comment: false };
@@ -107,7 +193,7 @@ impl Writer<'_> {
     ) {
         let node = &self.record[id];
         let Some((parent, chosen)) = node.parent().zip(node.last_move()) else { return };
-        let number = self.record.game().move_number(ply);
+        let number = self.record.move_number(ply);
         match chosen.side() {
             Side::South => words.push(format!("{number}.")),
             Side::North if needs_number => words.push(format!("{number}...")),
@@ -181,4 +267,63 @@ fn wrap(words: impl Iterator<Item = String>, text: &mut String) {
         text.push_str(&word);
     }
     text.push('\n');
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        game::Game,
+        notation::{parse_moves, play_line, read_tags},
+    };
+
+    fn record(start: Position, moves: &str) -> Record {
+        let mut game = Game::new(start);
+        play_line(&mut game, &parse_moves(moves).unwrap()).unwrap();
+        Record::new(game)
+    }
+
+    #[test]
+    fn writes_the_roster_captures_and_comments() {
+        let mut record = record(Position::start(Rules::Abapa), "DdFbEeBcC");
+        record.tags.set("Annotator", "Bonduc");
+        record.tags.set("South", "Aualé");
+        let comment = "a {brace} and enough words to pass the line's end";
+        record.annotation_mut(record.main_line()[6]).add_comment(comment);
+        let expected = r#"[Variant "Oware Abapa"]
+[Event "?"]
+[Site "?"]
+[Date "?"]
+[Round "?"]
+[South "Aualé"]
+[North "?"]
+[Result "*"]
+[Annotator "Bonduc"]
+
+1. D d 2. F b 3. E+3 e+2 { a {brace&#125; and enough words to pass the line's
+end } 4. B c+6 5. C+2 *
+"#;
+        assert_eq!(record.to_ogn(), expected);
+    }
+
+    #[test]
+    fn another_start_gets_its_tag_and_an_ended_game_its_score() {
+        let start = "0-0-0-0-0-1-1-0-0-0-0-1-23-22-S";
+        let text = record(start.parse().unwrap(), "F").to_ogn();
+        assert_eq!(read_tags(&text).get("FEN"), Some(start));
+        assert_eq!(read_tags(&text).get("Result"), Some("25-22"));
+        assert!(text.ends_with("\n\n1. F+2 25-22\n"), "{text}");
+    }
+
+    #[test]
+    fn tag_values_stay_text() {
+        let mut record = record(Position::start(Rules::Abapa), "");
+        record.tags.set("South", r#"a "b" \c\"#);
+        record.tags.set("North", "x\" ]\nFace");
+        record.tags.set("Result", "dead");
+        let text = record.to_ogn();
+        assert_eq!(read_tags(&text).get("South"), record.tags.get("South"));
+        assert_eq!(read_tags(&text).get("North"), Some("x' ] Face"));
+        assert!(text.ends_with("]\n\n*\n"), "{text}");
+    }
 }
