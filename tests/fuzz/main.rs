@@ -1,18 +1,42 @@
-//! Seeded mutation fuzzing of every parser. Nothing may panic or hang, and some mutants must pass.
+//! Seeded fuzzing of every parser. Nothing may panic or hang, and some mutants must pass.
 //! For a long run: `FUZZ_EFFORT=1000 FUZZ_SEED=2 cargo test --test fuzz`.
 
 #[path = "../support/home.rs"]
 mod home;
-mod mutation;
-
-use std::panic::catch_unwind;
+mod mutants;
 
 use bonduc::{
-    Control, Engine, Game, Limits, Position, Rules,
-    internals::{answer_board, exercise_reader, light_engine},
+    Control, Engine, Game, Limits, NodeId, Position, ReadOptions, Record, Rules,
+    internals::{answer_board, light_engine},
+    read_games,
 };
 use home::{Home, reseal};
-use mutation::mutants;
+use mutants::fuzz;
+use serde_json::Value;
+
+/// Every node's move, number and annotation, depth first.
+fn outline(record: &Record) -> Vec<String> {
+    let (mut lines, mut open): (_, Vec<(NodeId, usize)>) = (Vec::new(), vec![(record.root(), 0)]);
+    while let Some((id, ply)) = open.pop() {
+        let (node, number) = (&record[id], record.move_number(ply));
+        lines.push(format!("{ply} {number} {:?} {:?}", node.last_move(), node.annotation()));
+        open.extend(node.children().iter().map(|&child| (child, ply + 1)));
+    }
+    lines
+}
+
+fn assert_comes_back_through_each_notation(record: &Record) {
+    let options = ReadOptions::default().with_rules(record.game().start().rules());
+    let only_game = |text: &str| match &Vec::from_iter(read_games(text.as_bytes(), options))[..] {
+        [Ok(game)] => game.record.clone(),
+        other => panic!("{other:?} from {text}"),
+    };
+    for text in [record.to_ogn(), record.to_pgn()] {
+        let again = only_game(&text);
+        assert_eq!((again.game(), outline(&again)), (record.game(), outline(record)), "{text}");
+    }
+    assert_eq!(only_game(&record.to_moves()).game(), record.game());
+}
 
 #[test]
 fn positions_and_games() {
@@ -20,7 +44,9 @@ fn positions_and_games() {
         "[Variant \"Oware Abapa\"]\n[South \"A \\\"b\\\"\"]\n\n1. D d {c} 2. F?! (2. A (x)) b 3. E+3 25-23\n",
         "[P1 \"x\"]\n[FEN \"5,1S/1S,4,1S 22 23 S 50\"]\n[Variant \"Awari\"]\n1. a1b1 f2e2 1/2-1/2",
         "A title\nddfbee\n\nDdFbEeBcCbAaFaAe\nFfBeAaCcDd ; end",
-        "3 9 5 7 4 10",
+        "4 11 0 7",
+        "0... 6 1. 6(0) 2\n2:2 3 +:-\n[White \"É\"]\n[Time Control \"1\"]\n[Result \"0:0\"]",
+        "0-0-1-0-2-1-1-1-0-2-1-0-20-19-S 29. E (29. C) b\t22\t26 # end",
         "Board 2\n1. 6 2 (1... 1 2. 1) 2. 2 3\n1 6 2\n2 2 3",
         "{so} 1. F $16 ( 1. D {a&#41; &#10;} [ 1. A ] d += (1... a (1... b) 2. A!) ) f (bad) *",
         "[FEN \"0-0-0-0-0-1-1-0-0-0-0-1-23-22-S\"]\nF+2 { x [Play went on: 1... f? < y > 2. A] } 1-0",
@@ -31,20 +57,25 @@ fn positions_and_games() {
         "1-0-0-0-0-1-0-0-0-0-0-0 F",
         "4S,4S,4S,4S,4S,4S/4S,4S,4S,4S,4S,4S 0 0 S 1",
     ];
-    let is_read = |bytes: &Vec<u8>| {
-        let read = catch_unwind(|| exercise_reader(bytes));
-        read.unwrap_or_else(|_| panic!("on {:?}", String::from_utf8_lossy(bytes)))
-    };
-    assert!(mutants(&samples.map(str::as_bytes), 20_000).filter(is_read).count() > 1000);
+    let accepted = fuzz(&samples.map(str::as_bytes), 20_000, |bytes| {
+        let games = read_games(&bytes[..], ReadOptions::default()).flatten();
+        let count = games.inspect(|it| assert_comes_back_through_each_notation(&it.record)).count();
+        Game::read(&String::from_utf8_lossy(&bytes), ReadOptions::default()).is_ok() || count > 0
+    });
+    assert!(accepted > 1000);
 }
 
 #[test]
 fn puzzle_files() {
     let samples = include_str!("../../assets/puzzles.jsonl").lines().step_by(50);
     let samples: Vec<_> = samples.map(str::as_bytes).collect();
-    let read = |bytes: Vec<u8>| bonduc::Puzzle::read_all(&String::from_utf8_lossy(&bytes)).ok();
-    let puzzles: Vec<_> = mutants(&samples, 10_000).filter_map(read).flatten().collect();
-    assert!(puzzles.len() > 100 && puzzles.iter().all(|it| serde_json::to_string(it).is_ok()));
+    let accepted = fuzz(&samples, 10_000, |bytes| {
+        let puzzles =
+            bonduc::Puzzle::read_all(&String::from_utf8_lossy(&bytes)).unwrap_or_default();
+        assert!(puzzles.iter().all(|puzzle| serde_json::to_string(puzzle).is_ok()));
+        !puzzles.is_empty()
+    });
+    assert!(accepted > 100);
 }
 
 #[test]
@@ -71,11 +102,11 @@ fn requests_of_the_board() {
     stopped.stop();
     let mut is_met = |request: &[u8]| {
         let reply = answer_board(&mut engine, request, &stopped);
-        serde_json::from_str::<serde_json::Value>(&reply).unwrap().get("error").is_none()
+        serde_json::from_str::<Value>(&reply).unwrap().get("error").is_none()
     };
     let samples = samples.each_ref().map(String::as_bytes);
     assert!(samples.into_iter().all(&mut is_met));
-    assert!(mutants(&samples, 20_000).filter(|request| is_met(request)).count() > 200);
+    assert!(fuzz(&samples, 20_000, |request| is_met(&request)) > 200);
 }
 
 #[test]
@@ -93,37 +124,41 @@ fn the_protocol() {
         "ponderhit",
     ];
     let mut script = Vec::new();
-    for line in mutants(&samples.map(str::as_bytes), 3000) {
+    fuzz(&samples.map(str::as_bytes), 3000, |line| {
         script.extend([&line[..], b"\nstop\n"].concat());
-    }
+        true
+    });
     script.extend(b"position startpos moves F\nd\n");
     let answer = Home::new().feed("--option Hash=1", script).success();
     assert!(answer.ends_with("Moves: a b c d e f\n") && !answer.contains("\n\n"));
     assert!(answer.matches("bestmove").count() > 100);
 }
 
-/// Mutants get right checksums, since otherwise none would reach the code that reads them.
-fn fuzz_file(home: &Home, name: &str, option: [&str; 2], start: Position, count: u64) {
+/// Gives a mutant the right length and checksums, without which none would be read any further.
+fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    if let Some(body) = bytes.len().checked_sub(64) {
+        bytes[16..24].copy_from_slice(&(body as u64).to_le_bytes());
+        reseal(&mut bytes);
+    }
+    bytes
+}
+
+fn fuzz_file(home: &Home, name: &str, option: [&str; 2], start: Position, count: u32) {
     let (sample, mut engine) = (home.bytes(name), Engine::new().unwrap());
     engine.set_option("Hash", "1").unwrap();
     engine.set_option("OwnBook", "true").unwrap();
-    let mut accepted = 0;
-    for mut bytes in mutants(&[&sample], count) {
-        if let Some(body) = bytes.len().checked_sub(64) {
-            bytes[16..24].copy_from_slice(&(body as u64).to_le_bytes());
-            reseal(&mut bytes);
-        }
+    let accepted = fuzz(&[&sample], count, |bytes| {
         // The old file may still be mapped, so it is replaced instead of changed.
         std::fs::remove_file(home.path(name)).unwrap();
-        home.write(name, bytes);
+        home.write(name, resealed(bytes));
         let mut is_good =
             engine.set_option(option[0], home.path(option[1]).to_str().unwrap()).is_ok();
         let on_event = |event: bonduc::Event| is_good &= matches!(event, bonduc::Event::Line(_));
         let analysis =
             engine.search(&Game::new(start), &Limits::nodes(300), &Control::new(), on_event);
         assert!(start.play(analysis.best_move().unwrap()).is_ok());
-        accepted += u64::from(is_good);
-    }
+        is_good
+    });
     assert!(accepted > 0);
 }
 
@@ -148,19 +183,15 @@ fn training_data() {
     let name = "d/seed-0-000000000-000000001.data";
     // What it says of its games, and one sample.
     let sample = &home.bytes(name)[..64 + 48 + 61];
-    let is_read = |mut bytes: Vec<u8>| {
-        if let Some(body) = bytes.len().checked_sub(64) {
-            bytes[16..24].copy_from_slice(&(body as u64).to_le_bytes());
-            reseal(&mut bytes);
-        }
+    let is_read = |bytes: Vec<u8>| {
         std::fs::remove_dir_all(home.path("d")).unwrap();
         std::fs::create_dir(home.path("d")).unwrap();
-        home.write(name, bytes);
+        home.write(name, resealed(bytes));
         let ran = home.feed(play, "");
         assert!(matches!(ran.code, Some(0 | 1)), "{}", ran.err);
         ran.code == Some(0)
     };
-    assert!(mutants(&[sample], 100).map(is_read).filter(|&is_read| is_read).count() > 0);
+    assert!(fuzz(&[sample], 100, is_read) > 0);
 }
 
 /// The head of a work file says where to go on from. Whatever it says, the layer is the same.
@@ -185,7 +216,7 @@ fn work_files() {
         }
         ran.code == Some(0)
     };
-    assert!(mutants(&[&sample], 30).map(is_built).filter(|&is_built| is_built).count() > 10);
+    assert!(fuzz(&[&sample], 30, is_built) > 10);
 }
 
 #[test]
@@ -197,39 +228,57 @@ fn table_files() {
     fuzz_file(&home, "tables/awari-09.tb", option, start.with_rules(Rules::Awari), 200);
 }
 
-/// Mutants of a file that `words` reads get right checksums. It must accept some, and crash on none.
-fn fuzz_command(home: &Home, name: &str, words: &str, check: impl Fn(&str)) {
-    let (sample, mut accepted) = (home.bytes(name), 0);
-    for mut bytes in mutants(&[&sample], 150) {
-        if let Some(body) = bytes.len().checked_sub(64) {
-            bytes[16..24].copy_from_slice(&(body as u64).to_le_bytes());
-            reseal(&mut bytes);
-        }
-        home.write(name, bytes);
-        let ran = home.feed(words, "");
-        assert!(matches!(ran.code, Some(0 | 1)), "{}", ran.err);
-        if ran.code == Some(0) {
-            check(&ran.out);
-            accepted += 1;
-        }
-    }
-    assert!(accepted > 0);
+/// Runs a command on a file with these bytes. It gives the answer, unless the file is refused.
+fn answer_with(home: &Home, bytes: Vec<u8>, words: &str) -> Option<Value> {
+    home.write("file", resealed(bytes));
+    let ran = home.feed(&format!("{words} --json"), "");
+    assert!(matches!(ran.code, Some(0 | 1)), "{}", ran.err);
+    (ran.code == Some(0)).then(|| ran.json_lines().remove(0))
 }
 
-const ABOVE_THE_TABLES: &str = "1-0-2-1-3-1-2-0-1-3-1-1-16-16-S --moves Ac --threads 1 --result";
+/// One seed above the built-in tables.
+const SOLVE: &str = "solve 1-0-2-1-2-1-2-0-1-2-1-1-17-17-S --moves Ac --threads 1";
+/// South's and North's seeds with best play from there, by the tables for 14 seeds.
+const TRUTH: [f64; 2] = [29.0, 19.0];
+
+/// The seeds that an answer claims to have proven for South and for North.
+fn claim(answer: &Value) -> [f64; 2] {
+    ["south_at_least", "north_at_least"].map(|side| answer["proven"][side].as_f64().unwrap())
+}
+
+fn assert_is_true(answer: &Value, [south, north]: [f64; 2]) {
+    assert!(claim(answer)[0] <= south && claim(answer)[1] <= north, "{answer}");
+}
 
 #[test]
 fn proofs() {
     let home = Home::new();
-    home.run(&format!("solve {ABOVE_THE_TABLES} --infinite --proof proof"));
-    fuzz_command(&home, "proof", "check proof", |out| assert!(out.contains("sound")));
+    assert_eq!(claim(&home.json(&format!("{SOLVE} --infinite --proof file"))), TRUTH);
+    let accepted = fuzz(&[&home.bytes("file")], 150, |bytes| {
+        let Some(answer) = answer_with(&home, bytes, "check file") else { return false };
+        // A mutant may be about another game, so that game is solved without the file.
+        let [rules, start, moves] =
+            ["rules", "start", "moves"].map(|it| answer[it].as_str().unwrap());
+        let solve = format!("solve '{start} {moves}' --rules {rules} --threads 1 --infinite");
+        assert_is_true(&answer, claim(&home.json(&solve)));
+        true
+    });
+    assert!(accepted > 0);
 }
 
 #[test]
 fn checkpoints_of_the_prover() {
-    let (home, solve) = (Home::new(), format!("solve {ABOVE_THE_TABLES} --checkpoint saved"));
-    home.run(&format!("{solve} --nodes 200"));
-    fuzz_command(&home, "saved", &format!("{solve} --nodes 1000"), |out| {
-        assert!(out.contains("roven:"))
+    let (home, solve) = (Home::new(), format!("{SOLVE} --checkpoint file"));
+    home.run(&format!("{solve} --nodes 2000"));
+    let (sample, go_on) = (home.bytes("file"), format!("{solve} --nodes 50000"));
+    assert_eq!(claim(&answer_with(&home, sample.clone(), &go_on).unwrap()), TRUTH);
+
+    // Under a right checksum the entries are trusted, but nothing else may bring a false claim.
+    let (head, entries) = sample.split_at(64 + 24);
+    let accepted = fuzz(&[head], 100, |head| {
+        let answer = answer_with(&home, [&head, entries].concat(), &go_on);
+        answer.inspect(|answer| assert_is_true(answer, TRUTH)).is_some()
     });
+    assert!(accepted > 0);
+    assert!(fuzz(&[&sample], 60, |bytes| answer_with(&home, bytes, &go_on).is_some()) > 0);
 }

@@ -134,7 +134,7 @@ pub(super) fn ignores_case(moves: impl Iterator<Item = Spelling>, first_mover: S
         }
     }
     // A lone letter in the right case says nothing about the case of the variations.
-    matches!(counts, [2.., 0] | [0, 1..])
+    matches!((counts[0], counts[1]), (2.., 0) | (0, 1..))
 }
 
 /// Whether the first two moves name North's row and then South's.
