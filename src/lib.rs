@@ -46,6 +46,8 @@ mod system;
 #[cfg(feature = "cli")]
 mod arena;
 #[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
 mod book_builder;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -62,10 +64,11 @@ pub use analysis::{
     PositionAnalysis, Problem, Puzzle, PuzzleError, PuzzleLine, Results, Review, ReviewedMove,
     Scorecard, Solution, Theme,
 };
+pub use api::answer_board;
 pub use book::{Book, BookError, BookMove, BookPage};
 pub use control::Control;
 pub use endgame::{TableError, Tables};
-pub use engine::{Analysis, Engine, Event, OptionError};
+pub use engine::{Analysis, BENCH_DEPTH, Engine, Event, OptionError, bench};
 pub use eval::Network;
 pub use format::FileError;
 pub use game::{
@@ -89,15 +92,12 @@ struct Readme;
 /// What the benchmarks, the fuzzer and the bindings need. It is no part of the stable interface.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::api::answer_board;
     pub use crate::bindings::{
         Evaluation, ProofFile, add_variation, book_moves, built_in_network, diagram, evaluate,
         move_at, place_of, proof_bytes, read_game, solve,
     };
-    pub use crate::engine::{BENCH_DEPTH, add_table, bench, bench_with, light_engine};
     pub use crate::eval::{NetworkExercise, check_kernels};
     #[cfg(feature = "cli")]
     pub use crate::game::perft;
-    pub use crate::notation::exercise_reader;
     pub use crate::search::TableExercise;
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::{
-    engine::{BENCH_DEPTH, bench},
+    engine::{BENCH_DEPTH, Engine, Setting, TablePath, bench},
     notation::joined,
     search::Info,
 };
@@ -25,8 +25,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let mut engine = Engine::new()?;
+    engine.apply(Setting::Threads(arguments.threads.into()))?;
+    engine.apply(Setting::TablePath(TablePath::Nowhere))?;
     let mut total = Info::default();
-    for (position, best) in bench(arguments.depth, arguments.threads.into())? {
+    for (position, best) in bench(&mut engine, arguments.depth) {
         writeln!(io::stderr(), "{position}  {:>9} nodes  {}", best.nodes, joined(&best.line))?;
         total.nodes += best.nodes;
         total.time += best.time;

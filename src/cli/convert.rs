@@ -56,7 +56,7 @@ impl Notation {
             Self::Moves => record.to_moves() + if is_alone { "\n" } else { " *\n" },
             Self::Position => format!("{}\n", game.position()),
             Self::PsPosition => {
-                format!("{}\n", SiteFen(game.position(), game.move_number(game.moves().len())))
+                format!("{}\n", SiteFen(game.position(), record.move_number(game.moves().len())))
             }
         }
     }

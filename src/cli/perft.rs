@@ -5,11 +5,11 @@ use std::{
     time::Instant,
 };
 
-use super::shared::{RulesFlag, ThreadsFlag};
-use crate::{
-    game::{divide, perft},
-    notation::read_position,
+use super::{
+    games,
+    shared::{NumberingFlag, RulesFlag, ThreadsFlag},
 };
+use crate::game::{divide, perft};
 
 /// Count the ways to play DEPTH plies, ignoring repetition
 #[derive(clap::Args)]
@@ -24,14 +24,17 @@ pub(super) struct Arguments {
     #[arg(long)]
     divide: bool,
     #[command(flatten)]
+    numbering: NumberingFlag,
+    #[command(flatten)]
     threads: ThreadsFlag,
     #[command(flatten)]
     rules: RulesFlag,
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let game = read_position(&arguments.position, arguments.rules.rules)?.1;
-    let (position, depth) = (game.position(), arguments.depth);
+    let options = arguments.numbering.options(arguments.rules.rules);
+    let problem = games::problem(&arguments.position, "", options)?;
+    let (position, depth) = (problem.game().position(), arguments.depth);
     let pool = arguments.threads.pool()?;
     let mut out = io::stdout().lock();
     let started = Instant::now();

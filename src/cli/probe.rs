@@ -6,12 +6,13 @@ use std::{
 };
 
 use super::{
-    batch::{Batch, Layout, LineResult},
+    batch::{Batch, Layout},
     shared::{NumberingFlag, ThreadsFlag},
     tb::TableFlags,
 };
 use crate::{
     analysis::{Probe, Problem},
+    batch::Answer,
     endgame::Tables,
     game::Pit,
 };
@@ -60,7 +61,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         layout,
         lines_at_once: LINES_AT_ONCE,
     };
-    let answer = |tables: &Tables, problem: &Problem| -> anyhow::Result<LineResult> {
+    let answer = |tables: &Tables, problem: &Problem| -> anyhow::Result<Answer> {
         let Some(probe) = &Probe::new(tables, problem) else {
             return Ok(Err(out_of_reach(tables, problem, &arguments.tables)));
         };

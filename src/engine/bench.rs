@@ -1,8 +1,6 @@
 //! Fixed searches, whose node count is a fingerprint of the search.
 
-use std::borrow::BorrowMut;
-
-use super::{Engine, OptionError, Setting, TablePath};
+use super::Engine;
 use crate::{
     control::Control,
     game::{Game, Position},
@@ -26,25 +24,13 @@ const POSITIONS: [&str; 10] = [
     "1-2-0-1-1-3-0-2-1-3-1-1-15-17-N",
 ];
 
-/// Searches each position in turn for its result alone, and yields its best line.
-pub fn bench(
-    depth: u32,
-    threads: usize,
-) -> Result<impl Iterator<Item = (Position, Info)>, OptionError> {
-    let mut engine = Engine::new()?;
-    engine.apply(Setting::Threads(threads))?;
-    engine.apply(Setting::TablePath(TablePath::Nowhere))?;
-    Ok(bench_with(engine, depth))
-}
-
-/// [`bench()`] with an engine as it is set up.
-pub fn bench_with(
-    mut engine: impl BorrowMut<Engine>,
-    depth: u32,
-) -> impl Iterator<Item = (Position, Info)> {
+/// Runs the searches of `bonduc bench` in turn, and yields each position with its best line.
+///
+/// With one thread, default options and only the built-in tables, the node counts are the same on
+/// every machine. So they show whether a port or an optimisation searches as the original does.
+pub fn bench(engine: &mut Engine, depth: u32) -> impl Iterator<Item = (Position, Info)> {
     POSITIONS.into_iter().map(move |text| {
         let position = text.parse().expect("the bench positions are valid");
-        let engine = engine.borrow_mut();
         engine.new_game();
         let game = Game::new(position);
         let limits = Limits::depth(depth);

@@ -6,11 +6,11 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use rand::SeedableRng;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    Host, OptionError, ProtocolOptions, Setting, TablePath, opening::OwnBook,
+    Host, OptionError, ProtocolOptions, Setting, TablePath, host::WithoutFiles,
     options::DEFAULT_HASH, skill::Strength,
 };
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
     endgame::Tables,
     eval::Network,
     format::FileError,
-    game::Rules,
+    game::{Game, Rules, ValuedMove},
     proof::Resources,
     search::{OutOfMemory, SearchOptions, TranspositionTable},
 };
@@ -51,27 +51,20 @@ pub struct Engine {
     pub(crate) protocol: ProtocolOptions,
 }
 
-/// Where the errors of table files go: to the listener, or else into a queue for the next search.
-#[derive(Default)]
-struct BadTables {
-    listener: Option<Box<dyn FnMut(&FileError) + Send>>,
-    waiting: Vec<FileError>,
-}
-
-impl BadTables {
-    fn lock(shared: &Mutex<Self>) -> MutexGuard<'_, Self> {
-        shared.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn report(&mut self, error: &FileError) {
-        match &mut self.listener {
-            Some(listener) => listener(error),
-            None => self.waiting.push(error.clone()),
-        }
-    }
-}
-
 impl Engine {
+    /// An engine with default options. It fails only if there is no memory for the default `Hash`.
+    #[cfg(not(feature = "system"))]
+    pub fn new() -> Result<Self, OptionError> {
+        Self::on(&WithoutFiles { book: || Some(Book::built_in()), tables: Tables::built_in })
+    }
+
+    /// An engine with no book, tables to only eight seeds, and no use of files. A program that has to
+    /// be downloaded is megabytes smaller with it, and can fetch the rest later: see
+    /// [`set_book`](Self::set_book) and [`Tables::add_layer`].
+    pub fn light() -> Result<Self, OptionError> {
+        Self::on(&WithoutFiles { book: || None, tables: Tables::smallest })
+    }
+
     pub(crate) fn on(host: &'static dyn Host) -> Result<Self, OptionError> {
         let mut tt = host.transposition_table(DEFAULT_HASH)?;
         tt.clear();
@@ -253,6 +246,67 @@ impl Engine {
     /// Forgets earlier searches, so that the next gives what a new engine would.
     pub fn new_game(&mut self) {
         self.tt.clear();
+    }
+}
+
+/// The book, as the options set it up.
+#[derive(Clone)]
+pub(super) struct OwnBook {
+    pub is_on: bool,
+    /// In thousandths of a point.
+    pub variety: u16,
+    /// `None` after a bad file.
+    book: Option<Book>,
+    /// Whether to warn when a game follows other rules than the book. A user's book gets one
+    /// warning. The built-in book gets none, since nobody chose it.
+    may_warn: bool,
+}
+
+impl OwnBook {
+    pub fn new(built_in: Option<Book>) -> Self {
+        Self { is_on: false, variety: 0, book: built_in, may_warn: false }
+    }
+
+    pub fn set_built_in(&mut self, book: Option<Book>) {
+        (self.book, self.may_warn) = (book, false);
+    }
+
+    pub fn set(&mut self, book: Option<Book>) {
+        (self.book, self.may_warn) = (book, true);
+    }
+
+    pub fn in_use(&self) -> Option<&Book> {
+        self.book.as_ref().filter(|_| self.is_on)
+    }
+
+    /// The error to report, if this is the first game under rules that the book is not for.
+    pub fn warning(&mut self, rules: Rules) -> Option<FileError> {
+        let error = self.in_use()?.check_rules(rules).err()?;
+        std::mem::take(&mut self.may_warn).then_some(error)
+    }
+
+    pub fn choose(&self, game: &Game, random: &mut impl Rng) -> Option<ValuedMove> {
+        self.in_use()?.choose(game, self.variety.into(), random)
+    }
+}
+
+/// Where the errors of table files go: to the listener, or else into a queue for the next search.
+#[derive(Default)]
+struct BadTables {
+    listener: Option<Box<dyn FnMut(&FileError) + Send>>,
+    waiting: Vec<FileError>,
+}
+
+impl BadTables {
+    fn lock(shared: &Mutex<Self>) -> MutexGuard<'_, Self> {
+        shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn report(&mut self, error: &FileError) {
+        match &mut self.listener {
+            Some(listener) => listener(error),
+            None => self.waiting.push(error.clone()),
+        }
     }
 }
 

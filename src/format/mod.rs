@@ -3,11 +3,9 @@
 
 mod blocks;
 mod error;
-mod header;
 mod stored;
 
 pub(crate) use blocks::{Blocks, body_bytes, write_blocks};
 pub use error::FileError;
 pub(crate) use error::FileErrorKind;
-pub(crate) use header::{Format, HEADER_BYTES};
-pub(crate) use stored::{NamedBytes, Stored, write_sealed};
+pub(crate) use stored::{Format, HEADER_BYTES, NamedBytes, Stored, write_sealed};

@@ -1,16 +1,37 @@
-//! A file's bytes under their header: checked for reading, and sealed for writing.
+//! Our binary files: a body under a header with a version and checksums. docs/table-format.md lays
+//! the header out.
 
 use std::{
     io::{self, Seek, Write},
     path::{Path, PathBuf},
 };
 
+use bytemuck::{Pod, Zeroable};
 use bytes::Bytes;
 
-use super::{
-    error::{FileError, FileErrorKind},
-    header::{Format, HEADER_BYTES, Header},
-};
+use super::error::{FileError, FileErrorKind};
+
+/// A cache line, so that the body of a mapped file is aligned for any type.
+pub(crate) const HEADER_BYTES: usize = size_of::<Header>();
+/// The line ending shows up a transfer that took the file for text.
+const MAGIC: [u8; 8] = *b"BONDUC\r\n";
+
+/// A kind of file.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Format {
+    pub kind: [u8; 4],
+    /// The version that is written. Earlier ones are read too.
+    pub version: u32,
+    /// What errors call it: "not a Bonduc ... file".
+    pub name: &'static str,
+}
+
+impl Format {
+    /// Whether a file that starts with these bytes is of this format, in a version that we know.
+    pub fn is_that_of(self, start: &[u8]) -> bool {
+        Header::decode(start, self).err().is_none_or(|error| error.is_damage())
+    }
+}
 
 /// A whole file, which may be mapped from disk, in memory, or built into the program.
 #[derive(Debug)]
@@ -56,12 +77,12 @@ impl Stored {
 
     /// The version of its format that the file was written in.
     pub fn version(&self) -> u32 {
-        self.header.version
+        u32::from_le_bytes(self.header.version)
     }
 
     /// That of the body, as the header states it.
     pub fn checksum(&self) -> u32 {
-        self.header.body_checksum
+        u32::from_le_bytes(self.header.body_checksum)
     }
 
     /// Reads the whole body and compares it with its checksum.
@@ -90,13 +111,14 @@ pub(crate) fn write_sealed(
     file.write_all(&[0; HEADER_BYTES])?;
     let mut body = Summed { file: &mut file, bytes: 0, hasher: crc32fast::Hasher::new() };
     fill(&mut body)?;
-    let header = Header {
-        version: format.version,
-        body_bytes: body.bytes,
-        body_checksum: body.hasher.finalize(),
+    let mut header = Header {
+        body_bytes: body.bytes.to_le_bytes(),
+        body_checksum: body.hasher.finalize().to_le_bytes(),
+        ..Header::zeroed().labelled(format.kind, format.version)
     };
+    header.checksum = header.expected_checksum();
     file.rewind()?;
-    file.write_all(&header.encode(format))
+    file.write_all(bytemuck::bytes_of(&header))
 }
 
 struct Summed<W> {
@@ -115,5 +137,68 @@ impl<W: Write> Write for Summed<W> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
+    }
+}
+
+/// The bytes that open every file. Numbers are little-endian.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    kind: [u8; 4],
+    version: [u8; 4],
+    body_bytes: [u8; 8],
+    body_checksum: [u8; 4],
+    unused: [u8; 32],
+    /// Of all the fields before it.
+    checksum: [u8; 4],
+}
+
+impl Header {
+    /// Reads the header of a whole file and checks the file's length, without reading its body.
+    fn decode(file: &[u8], format: Format) -> Result<Self, FileErrorKind> {
+        const BAD_CHECKSUM: FileErrorKind = FileErrorKind::Damaged("the header fails its checksum");
+        let header = file.get(..HEADER_BYTES).map(bytemuck::pod_read_unaligned::<Self>);
+        if header.is_some_and(|header| header.has_damaged_label(format)) {
+            return Err(BAD_CHECKSUM);
+        }
+        if !MAGIC.iter().chain(&format.kind).zip(file).all(|(ours, theirs)| ours == theirs) {
+            return Err(FileErrorKind::Foreign(format.name));
+        }
+        let found = file.len() as u64;
+        let header =
+            header.ok_or(FileErrorKind::Truncated { found, expected: HEADER_BYTES as u64 })?;
+        // Before the checksum, which a later version may move.
+        let version = u32::from_le_bytes(header.version);
+        if version > format.version {
+            return Err(FileErrorKind::Newer { found: version, known: format.version });
+        }
+        if header.checksum != header.expected_checksum() {
+            return Err(BAD_CHECKSUM);
+        }
+        let expected = u64::from_le_bytes(header.body_bytes).saturating_add(HEADER_BYTES as u64);
+        if found < expected {
+            return Err(FileErrorKind::Truncated { found, expected });
+        }
+        if found > expected {
+            return Err(FileErrorKind::Damaged("it goes on past its stated end"));
+        }
+        Ok(header)
+    }
+
+    const fn labelled(self, kind: [u8; 4], version: u32) -> Self {
+        Self { magic: MAGIC, kind, version: version.to_le_bytes(), ..self }
+    }
+
+    fn expected_checksum(&self) -> [u8; 4] {
+        let fields = &bytemuck::bytes_of(self)[..std::mem::offset_of!(Self, checksum)];
+        crc32fast::hash(fields).to_le_bytes()
+    }
+
+    /// Damage to the magic, kind or version would make a file look foreign or newer. It shows in that
+    /// the header passes its checksum once they are put right.
+    fn has_damaged_label(self, format: Format) -> bool {
+        let mut mended = (1..=format.version).map(|version| self.labelled(format.kind, version));
+        mended.any(|mended| mended != self && mended.expected_checksum() == self.checksum)
     }
 }

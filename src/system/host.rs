@@ -1,12 +1,13 @@
-//! An engine on a machine with an operating system.
+//! Engines, books and networks on a machine with an operating system.
 
 use std::path::Path;
 
 use super::{map, open_tables, transposition_table};
 use crate::{
     book::Book,
-    endgame::{TableError, Tables},
+    endgame::Tables,
     engine::{Engine, Host, OptionError, TablePath},
+    eval::Network,
     format::{FileError, NamedBytes},
     game::Rules,
     search::{OutOfMemory, TranspositionTable},
@@ -23,7 +24,7 @@ impl Host for Machine {
         Some(Book::built_in())
     }
 
-    fn open_tables(&self, path: &TablePath, rules: Rules) -> (Tables, Vec<TableError>) {
+    fn open_tables(&self, path: &TablePath, rules: Rules) -> (Tables, Vec<FileError>) {
         open_tables(path, rules)
     }
 
@@ -37,5 +38,19 @@ impl Engine {
     /// there is no memory for the default `Hash`.
     pub fn new() -> Result<Self, OptionError> {
         Self::on(&Machine)
+    }
+}
+
+impl Book {
+    /// Reads a book file and checks all of it.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        Self::decode(map(path)?)
+    }
+}
+
+impl Network {
+    /// Reads a network file and checks all of it.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        Self::decode(map(path)?)
     }
 }

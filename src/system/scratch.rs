@@ -41,7 +41,7 @@ impl ScratchFile {
             map.advise(memmap2::Advice::Random)?;
             Ok(Self {
                 #[cfg(unix)]
-                _watch: super::bus_error::Watch::new(&map, Some(super::read::last_words(path))),
+                _watch: super::bus_error::Watch::new(&map, Some(super::mapped::last_words(path))),
                 map,
                 file: Paced::new(file),
                 path: path.to_owned(),

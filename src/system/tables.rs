@@ -11,8 +11,8 @@ use std::{
 use etcetera::BaseStrategy;
 
 use super::{
+    mapped::{Mapped, open},
     outputs::write_stored,
-    read::{Mapped, open},
 };
 use crate::{
     endgame::{

@@ -6,8 +6,7 @@ mod home;
 mod mutants;
 
 use bonduc::{
-    Control, Engine, Game, Limits, NodeId, Position, ReadOptions, Record, Rules,
-    internals::{answer_board, light_engine},
+    Control, Engine, Game, Limits, NodeId, Position, ReadOptions, Record, Rules, answer_board,
     read_games,
 };
 use home::{Home, reseal};
@@ -97,7 +96,7 @@ fn requests_of_the_board() {
         "{\"request\":\"list\",\"rules\":\"abapa\",\"skip\":0}\n1. F f *\n\n3 9 5".into(),
         "{\"request\":\"read\",\"rules\":\"abapa\",\"index\":0}\n1. F (1. A a) f {c}".into(),
     ];
-    let (mut engine, stopped) = (light_engine().unwrap(), Control::new());
+    let (mut engine, stopped) = (bonduc::Engine::light().unwrap(), Control::new());
     engine.set_option("Hash", "1").unwrap();
     stopped.stop();
     let mut is_met = |request: &[u8]| {

@@ -2,10 +2,7 @@
 
 use std::time::Duration;
 
-use bonduc::{
-    Control, Engine, Game, Limits, Rules,
-    internals::{answer_board, light_engine},
-};
+use bonduc::{Control, Engine, Game, Limits, Rules, answer_board};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
@@ -17,7 +14,7 @@ use crate::{
 
 #[test]
 fn what_analysis_calls_proven_holds_under_the_history() {
-    let (mut small, mut large) = (light_engine().unwrap(), Engine::new().unwrap());
+    let (mut small, mut large) = (Engine::light().unwrap(), Engine::new().unwrap());
     small.set_option("Hash", "1").unwrap();
     let (mut random, mut proven) = (ChaCha8Rng::seed_from_u64(4), 0);
     for _ in 0..60 {

@@ -1,9 +1,6 @@
 //! What the prover says with tables to eight seeds, against larger tables.
 
-use bonduc::{
-    Certainty, Control, Engine, Game, Limits, Position, Rules, Side, Solution,
-    internals::light_engine,
-};
+use bonduc::{Certainty, Control, Engine, Game, Limits, Position, Rules, Side, Solution};
 use rand::{Rng, SeedableRng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
@@ -30,7 +27,7 @@ fn solve(engine: &mut Engine, game: &Game, nodes: u64) -> Solution {
 
 #[test]
 fn no_bound_contradicts_larger_tables() {
-    let (mut small, mut large) = (light_engine().unwrap(), Engine::new().unwrap());
+    let (mut small, mut large) = (Engine::light().unwrap(), Engine::new().unwrap());
     small.set_option("Hash", "1").unwrap();
     let (mut random, mut results, mut whole_lines) = (ChaCha8Rng::seed_from_u64(1), 0, 0);
     for round in 0..120 {

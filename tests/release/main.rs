@@ -5,7 +5,6 @@ mod files;
 #[path = "../support/home.rs"]
 mod home;
 mod interface;
-mod library;
 
 use std::{fs, io::Read, path::Path};
 

@@ -4,11 +4,13 @@
 
 use std::error::Error;
 
-use bonduc::internals::{BENCH_DEPTH, bench, check_kernels};
+use bonduc::{BENCH_DEPTH, Engine, bench, internals::check_kernels};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("{}", check_kernels()?.join(" "));
-    for (position, best) in bench(BENCH_DEPTH, 1)? {
+    let mut engine = Engine::new()?;
+    engine.set_option("TablePath", "none")?;
+    for (position, best) in bench(&mut engine, BENCH_DEPTH) {
         let line: String = best.line.iter().map(ToString::to_string).collect();
         println!("{position} {} nodes {line}", best.nodes);
     }

@@ -1,4 +1,4 @@
-//! Files as bytes, and the things that are opened from a single file.
+//! Files that are mapped into memory.
 
 use std::{
     fs::{self, File},
@@ -10,11 +10,7 @@ use std::{
 use bytes::Bytes;
 use memmap2::Mmap;
 
-use crate::{
-    book::Book,
-    eval::Network,
-    format::{FileError, NamedBytes},
-};
+use crate::format::{FileError, NamedBytes};
 
 /// A file's bytes in memory. Clones share the map.
 #[derive(Clone)]
@@ -78,18 +74,4 @@ pub(super) fn open(path: &Path) -> io::Result<File> {
         return Err(io::Error::other("not a regular file"));
     }
     File::open(path)
-}
-
-impl Book {
-    /// Reads a book file and checks all of it.
-    pub fn open(path: &Path) -> Result<Self, FileError> {
-        Self::decode(map(path)?)
-    }
-}
-
-impl Network {
-    /// Reads a network file and checks all of it.
-    pub fn open(path: &Path) -> Result<Self, FileError> {
-        Self::decode(map(path)?)
-    }
 }

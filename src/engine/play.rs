@@ -1,14 +1,15 @@
-//! How the engine answers a position: from the book, or by a search at its skill level.
+//! How the engine answers a position: from the book, or by a search at its skill level. The prover
+//! confirms the results that the search believes.
 
 use web_time::Instant;
 
-use super::{Engine, SkillLevel, confirm::Confirmer, skill::Handicap};
+use super::{Engine, SkillLevel, skill::Handicap};
 use crate::{
     control::Control,
     endgame::{Root, Tables},
     format::FileError,
-    game::{Game, Move, ROW_PITS},
-    proof::Prover,
+    game::{Game, GameResult, Move, ROW_PITS},
+    proof::{Prover, Resources, Subject, is_belief},
     search::{Info, LeadEffort, Limits, Search, SearchOptions, TranspositionTable},
 };
 
@@ -59,6 +60,7 @@ impl Engine {
             Some(info) => vec![info],
             None => self.think(game, limits, control, &mut on_event),
         };
+        self.take_bad_tables().iter().for_each(|error| on_event(Event::BadTable(error)));
         lines.iter().for_each(|info| on_event(Event::Line(info)));
         control.wait_while(|| limits.holds_answer(control));
         Analysis { lines }
@@ -86,18 +88,6 @@ impl Engine {
         control: &Control,
         on_event: &mut dyn FnMut(Event<'_>),
     ) -> Vec<Info> {
-        let lines = self.think_at_skill_level(game, limits, control, on_event);
-        self.take_bad_tables().iter().for_each(|error| on_event(Event::BadTable(error)));
-        lines
-    }
-
-    fn think_at_skill_level(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-        on_event: &mut dyn FnMut(Event<'_>),
-    ) -> Vec<Info> {
         let options = self.options;
         let Some(handicap) = self.strength.handicap() else {
             let on_line = &mut |info: &Info| on_event(Event::Line(info));
@@ -108,7 +98,7 @@ impl Engine {
                 false => self.run(game, limits, options, control, Some(on_line)),
             };
         };
-        let mut lines = self.glance(handicap, game, limits, control);
+        let mut lines = self.search_weakened(handicap, game, limits, control);
         handicap.choose(&mut lines, &mut self.random);
         lines.truncate(options.multi_pv);
         lines
@@ -124,13 +114,13 @@ impl Engine {
     ) -> f64 {
         let handicap = level.handicap().expect("the level is a weakened one");
         self.new_game();
-        let lines = self.glance(handicap, game, &Limits::default(), control);
+        let lines = self.search_weakened(handicap, game, &Limits::default(), control);
         let place = lines.iter().position(|info| info.line[0] == wanted);
         place.map_or(0.0, |place| handicap.chances(&lines)[place])
     }
 
     /// Every move, as a weakened level sees it.
-    fn glance(
+    fn search_weakened(
         &mut self,
         handicap: Handicap,
         game: &Game,
@@ -197,5 +187,58 @@ impl Engine {
             }
             search(&mut self.tt, tables)
         })
+    }
+}
+
+/// The prover gets one node for so many of the search's.
+const SEARCH_NODES_A_NODE: u64 = 4;
+/// A line may have so many more, even when the time is up: under a millisecond.
+const FREE_NODES: u64 = 500;
+
+/// Hands the results that one search believes to the prover, since only that may call them proven.
+struct Confirmer<'a> {
+    prover: Prover<'a>,
+    limits: &'a Limits,
+    control: &'a Control,
+    started: Instant,
+    /// Whether a line's value will be taken for the position's, so that a draw or a loss must hold of
+    /// every move.
+    speaks_for_position: bool,
+}
+
+impl Confirmer<'_> {
+    /// One thread, so that a repeatable search stays so.
+    const RESOURCES: Resources = Resources { megabytes: 16, threads: 1 };
+
+    /// A line of an earlier iteration. What a repeatable search finds must not depend on who listens.
+    fn on_the_way(&mut self, line: &Info) -> Info {
+        let mut line = line.clone();
+        if !self.limits.is_repeatable() {
+            self.confirm(&mut line);
+        }
+        line
+    }
+
+    fn confirm(&mut self, line: &mut Info) {
+        let (pit, belief) = (line.line[0].pit(), line.uncalibrated());
+        let subject = |result| match self.speaks_for_position && result != GameResult::Win {
+            true => Subject::Position,
+            false => Subject::Move(pit),
+        };
+        if is_belief(belief) {
+            let (subject, is_stopped) =
+                (subject(belief.chances().likeliest()), || self.control.is_stopped());
+            let time = self.limits.move_time.filter(|_| !self.limits.infinite);
+            let is_late = || time.is_some_and(|time| self.started.elapsed() >= time);
+            // Half of what is left, so that a hard line doesn't starve the next.
+            let nodes = (line.nodes / SEARCH_NODES_A_NODE).saturating_sub(self.prover.nodes()) / 2;
+            self.prover.try_for_result(subject, nodes, || is_stopped() || is_late());
+            self.prover.try_for_result(subject, FREE_NODES, is_stopped);
+        }
+        let value = self.prover.confirmed(pit, belief);
+        if value.result().is_some_and(|result| self.prover.result(subject(result)) == Some(result))
+        {
+            line.set_proven(value);
+        }
     }
 }

@@ -1,0 +1,1 @@
+//! Proofs and the prover's checkpoints as files.
