@@ -1,52 +1,74 @@
-//! Whether the reported chances and leads come true, in games and by the tables.
-//!
-//! `cargo run --release --example calibration -- [GAMES [NODES]]` uses the user's tables as the truth.
+//! Whether the shown chances and leads come true, in games and by the user's tables.
+//! docs/analysis.md has the method.
 
 #[path = "support/games.rs"]
 mod games;
 
 use std::collections::BTreeMap;
 
-use bonduc::{Info, Tables};
+use bonduc::{Tables, Value};
+use clap::Parser;
 use games::{plain_engine, self_play, tables_to};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-/// What was said and what came true, summed in bins of what was said.
-#[derive(Default)]
-struct Bins(BTreeMap<i32, [f64; 3]>);
+#[derive(Parser)]
+struct Arguments {
+    #[arg(default_value_t = 4000)]
+    games: u32,
+    /// For each move
+    #[arg(default_value_t = 2000)]
+    nodes: u64,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
 
-impl Bins {
-    fn add(&mut self, bin: i32, said: f64, truth: f64) {
-        let [count, all_said, all_true] = self.0.entry(bin).or_default();
-        (*count, *all_said, *all_true) = (*count + 1.0, *all_said + said, *all_true + truth);
+/// For each band of what was said, and each game: the cases, and the sums of what was said and of
+/// what came true.
+#[derive(Default)]
+struct Bands(BTreeMap<i32, BTreeMap<u32, [f64; 3]>>);
+
+impl Bands {
+    fn add(&mut self, band: i32, game: u32, said: f64, truth: f64) {
+        let [cases, all_said, all_true] = self.0.entry(band).or_default().entry(game).or_default();
+        (*cases, *all_said, *all_true) = (*cases + 1.0, *all_said + said, *all_true + truth);
     }
 
+    /// The positions of one game share its result, so the standard error is taken over games.
     fn print(&self, title: &str) {
-        println!("{title}\n{:>8} {:>8} {:>8}", "said", "true", "cases");
-        for [count, said, truth] in self.0.values() {
-            println!("{:>8.2} {:>8.2} {count:>8}", said / count, truth / count);
+        println!("{title}\n    said     true    error    cases    games");
+        for games in self.0.values() {
+            let [cases, said, truth] =
+                [0, 1, 2].map(|at| games.values().map(|it| it[at]).sum::<f64>());
+            let (said, truth) = (said / cases, truth / cases);
+            let squares = games.values().map(|[n, s, t]| (t - s - n * (truth - said)).powi(2));
+            let error = squares.sum::<f64>().sqrt() / cases;
+            println!("{said:8.2} {truth:8.2} {error:8.2} {cases:8} {:8}", games.len());
         }
     }
 }
 
 #[derive(Default)]
-struct Record {
-    wins: Bins,
-    draws: Bins,
-    leads: Bins,
+struct Tally {
+    wins: Bands,
+    draws: Bands,
+    leads: Bands,
 }
 
-impl Record {
-    fn add(&mut self, info: &Info, final_lead: i32) {
-        let wdl = info.wdl.unwrap();
-        let chances = [(&mut self.wins, wdl.win, 1), (&mut self.draws, wdl.draw, 0)];
-        for (bins, chance, sign) in chances {
-            let came_true = f64::from(final_lead.signum() == sign);
-            bins.add(chance.min(999) as i32 / 200, f64::from(chance) / 10.0, 100.0 * came_true);
+impl Tally {
+    /// Only the sign of `lead` counts.
+    fn add_result(&mut self, game: u32, value: Value, lead: i32) {
+        let wdl = value.chances();
+        for (bands, chance, sign) in [(&mut self.wins, wdl.win, 1), (&mut self.draws, wdl.draw, 0)]
+        {
+            let came_true = 100.0 * f64::from(lead.signum() == sign);
+            bands.add(chance.min(999) as i32 / 200, game, f64::from(chance) / 10.0, came_true);
         }
-        let bin = (info.lead + 200).div_euclid(400).clamp(-2, 2);
-        self.leads.add(bin, f64::from(info.lead) / 100.0, final_lead.into());
+    }
+
+    fn add_lead(&mut self, game: u32, value: Value, lead: i32) {
+        let band = ((value.lead() / 4.0).round() as i32).clamp(-2, 2);
+        self.leads.add(band, game, value.lead(), lead.into());
     }
 
     fn print(&self, truth: &str) {
@@ -57,22 +79,33 @@ impl Record {
 }
 
 fn main() {
-    let words = std::env::args().skip(1);
-    let mut numbers = words.map(|word| word.parse::<u64>().expect("a whole number"));
-    let (games, nodes) = (numbers.next().unwrap_or(1000), numbers.next().unwrap_or(2000));
+    let Arguments { games, nodes, seed } = Arguments::parse();
     let (tables, mut engine) = (tables_to(0), plain_engine());
     let built_in = Tables::built_in(tables.rules());
-    let (mut by_games, mut by_tables) = (Record::default(), Record::default());
-    let mut random = ChaCha8Rng::seed_from_u64(1);
-    for _ in 0..games {
+    let (mut by_games, mut by_tables) = (Tally::default(), Tally::default());
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    for number in 0..games {
         let (game, searched) = self_play(&mut engine, nodes, built_in.max_seeds() + 1, &mut random);
-        // A game that a majority ended early has no final lead, unless the tables hold it.
         let end = game.position();
-        let Some(last_lead) = tables.final_lead(end) else { continue };
+        // A game that ended above the tables has a result, but no final lead.
+        let final_lead = tables.final_lead(end);
+        let result = match game.outcome() {
+            Some(outcome) => {
+                outcome.winner().map_or(0, |side| if side == end.mover() { 1 } else { -1 })
+            }
+            None => tables.final_lead(end).expect("the game went on until the tables"),
+        };
         for (position, info) in &searched {
-            by_games
-                .add(info, if position.mover() == end.mover() { last_lead } else { -last_lead });
-            tables.final_lead(*position).into_iter().for_each(|lead| by_tables.add(info, lead));
+            let (value, sign) =
+                (info.value(), if position.mover() == end.mover() { 1 } else { -1 });
+            by_games.add_result(number, value, sign * result);
+            if let Some(lead) = final_lead {
+                by_games.add_lead(number, value, sign * lead);
+            }
+            if let Some(lead) = tables.final_lead(*position) {
+                by_tables.add_result(number, value, lead);
+                by_tables.add_lead(number, value, lead);
+            }
         }
     }
     by_games.print("against games");

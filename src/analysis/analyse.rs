@@ -1,16 +1,20 @@
-//! The value of every legal move of a position.
+//! The value of every legal move of a position, each from its best source.
 
 use std::cmp::Reverse;
 
 use serde::{Serialize, Serializer};
 
 use crate::{
-    book::calibrated,
     control::Control,
     engine::Engine,
-    game::{Game, Move, Outcome, Position, ROW_PITS, Value, ValuedMove},
+    game::{Game, Outcome, Position, ROW_PITS, Span, Value, ValuedMove},
     search::{Info, LeadEffort, Limits, SearchOptions},
 };
+
+/// From so many thousandths above or below an even score, a book's lead is not to be trusted.
+const ONE_SIDED: u32 = 400;
+/// A search of fewer plies replaces no value of a book.
+const LEAST_DEPTH: u32 = 4;
 
 /// A position with a value for each of its moves. Its JSON is that of `bonduc analyse`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,110 +26,92 @@ pub struct PositionAnalysis {
     nodes: u64,
 }
 
-impl Engine {
-    /// Values every legal move of the game's last position, at full strength and with nothing
-    /// remembered from earlier searches. `on_update` hears of each analysis before the last.
-    ///
-    /// If the option `OwnBook` is set, moves that the book has a value for get that one, and only
-    /// the others are searched.
-    ///
-    /// ```
-    /// use bonduc::{Control, Engine, Game, Limits, Position, Rules};
-    ///
-    /// let game = Game::new(Position::start(Rules::Abapa));
-    /// let analysis = Engine::new()?.analyse(&game, &Limits::nodes(20_000), &Control::new(), |_| {});
-    /// assert_eq!(analysis.moves().len(), 6);
-    /// for valued in analysis.moves() {
-    ///     println!("{}: {:+.1} seeds", valued.first(), valued.value().lead());
-    /// }
-    /// # Ok::<(), bonduc::OptionError>(())
-    /// ```
-    pub fn analyse(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-        mut on_update: impl FnMut(&PositionAnalysis),
-    ) -> PositionAnalysis {
-        self.new_game();
-        self.analyse_on(game, limits, control, &mut on_update)
+/// [`Engine::analyse`], with the help of what earlier searches have found.
+pub(crate) fn analyse(
+    engine: &mut Engine,
+    game: &Game,
+    limits: &Limits,
+    control: &Control,
+    on_update: &mut dyn FnMut(&PositionAnalysis),
+) -> PositionAnalysis {
+    let from_book = book_values(engine, game);
+    let analysis = |lines: &[Info]| {
+        let (moves, nodes) = (best_sources(&from_book, lines), lines.first().map(|it| it.nodes));
+        PositionAnalysis::new(game.position(), game.outcome(), moves, nodes.unwrap_or(0))
+    };
+    let legal_moves = game.legal_moves().count();
+    if from_book.len() == legal_moves && !from_book.iter().any(has_doubtful_lead) {
+        return analysis(&[]);
     }
-
-    /// [`analyse`](Self::analyse), with the help of what earlier searches have found.
-    pub(crate) fn analyse_on(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-        on_update: &mut dyn FnMut(&PositionAnalysis),
-    ) -> PositionAnalysis {
-        let from_book = self.book_values(game);
-        let is_open = |chosen: &Move| from_book.iter().all(|valued| valued.first() != *chosen);
-        let search_moves: Vec<_> = game.legal_moves().filter(is_open).collect();
-        let analysis = |lines: &[Info]| PositionAnalysis::new(game, &from_book, lines);
-        if search_moves.is_empty() {
-            return analysis(&[]);
+    let mut so_far = Vec::new();
+    let on_line = &mut |info: &Info| {
+        so_far.truncate(info.rank as usize - 1);
+        so_far.push(info.clone());
+        if so_far.len() == legal_moves {
+            on_update(&analysis(&so_far));
         }
-        let (searched, mut so_far) = (search_moves.len(), Vec::new());
-        let on_line = &mut |info: &Info| {
-            so_far.truncate(info.rank as usize - 1);
-            so_far.push(info.clone());
-            if so_far.len() == searched {
-                on_update(&analysis(&so_far));
-            }
+    };
+    // The book's moves are searched too, so that the others get the same values as with no book.
+    let limits = &Limits { search_moves: Vec::new(), ..limits.clone() };
+    analysis(&engine.run_and_prove(game, limits, every_move(engine), control, on_line))
+}
+
+/// A fresh search's value of each move, whatever the book says.
+pub(crate) fn search_every_move(
+    engine: &mut Engine,
+    game: &Game,
+    limits: &Limits,
+    control: &Control,
+) -> Vec<ValuedMove> {
+    engine.new_game();
+    let lines = engine.run(game, limits, every_move(engine), control, None);
+    lines.iter().map(Info::valued_move).collect()
+}
+
+fn every_move(engine: &Engine) -> SearchOptions {
+    SearchOptions { multi_pv: ROW_PITS, lead_effort: LeadEffort::Analysis, ..engine.options() }
+}
+
+/// The book's values, except where the tables or the game's history know better.
+fn book_values(engine: &mut Engine, game: &Game) -> Vec<ValuedMove> {
+    let tables = engine.tables(game.position().rules());
+    let mut moves = engine.own_book().map_or_else(Vec::new, |book| book.moves(game));
+    moves.retain(|valued| {
+        let mut next = game.clone();
+        next.play(valued.first()).is_ok()
+            && next.outcome().is_none()
+            && next.position().board().seeds() > tables.max_seeds()
+    });
+    moves
+}
+
+/// Whether a book's value is one-sided and comes straight from a leaf's search. That search played
+/// for the result alone, so its losing side may have gambled any number of seeds on a slim chance.
+fn has_doubtful_lead(from_book: &ValuedMove) -> bool {
+    from_book.pv.len() <= 2 && from_book.value.chances().tilt() >= ONE_SIDED
+}
+
+/// Each move once. The book's value stands, unless its lead is doubtful and the search expects the
+/// same result. Then only the book's proof is kept.
+fn best_sources(from_book: &[ValuedMove], lines: &[Info]) -> Vec<ValuedMove> {
+    let mut moves = from_book.to_vec();
+    let likeliest = |valued: &ValuedMove| valued.value.chances().likeliest();
+    for searched in lines.iter().map(Info::valued_move) {
+        let Some(known) = moves.iter_mut().find(|known| known.first() == searched.first()) else {
+            moves.push(searched);
+            continue;
         };
-        let limits = &Limits { search_moves, ..limits.clone() };
-        analysis(&self.run_and_prove(game, limits, self.analysis_options(), control, on_line))
+        let agrees = searched.depth >= LEAST_DEPTH && likeliest(known) == likeliest(&searched);
+        if agrees && has_doubtful_lead(known) {
+            let value = searched.value.narrowed(known.value.proven());
+            *known = ValuedMove { value, ..searched };
+        }
     }
-
-    /// A fresh search's value of each move, whatever the book says.
-    pub(super) fn search_every_move(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-    ) -> Vec<ValuedMove> {
-        self.new_game();
-        let lines = self.run(game, limits, self.analysis_options(), control, None);
-        lines.iter().map(Info::valued_move).collect()
-    }
-
-    fn analysis_options(&self) -> SearchOptions {
-        SearchOptions { multi_pv: ROW_PITS, lead_effort: LeadEffort::Analysis, ..self.options() }
-    }
-
-    /// The book's values, except where the tables or the game's history know better.
-    fn book_values(&mut self, game: &Game) -> Vec<ValuedMove> {
-        let tables = self.tables(game.position().rules());
-        let mut moves = self.own_book().map_or_else(Vec::new, |book| book.moves(game));
-        moves.retain(|valued| {
-            let mut next = game.clone();
-            next.play(valued.first()).is_ok()
-                && next.outcome().is_none()
-                && next.position().board().seeds() > tables.max_seeds()
-        });
-        moves
-    }
+    moves
 }
 
 impl PositionAnalysis {
-    /// Between them, `from_book` and `lines` have each legal move once.
-    fn new(game: &Game, from_book: &[ValuedMove], lines: &[Info]) -> Self {
-        let mut moves: Vec<_> = lines.iter().map(Info::valued_move).collect();
-        if !from_book.is_empty() {
-            // The book's values began as searches too, and all must be ranked on one scale.
-            moves.iter_mut().for_each(|valued| valued.value = calibrated(valued.value));
-            moves.splice(..0, from_book.iter().cloned());
-        }
-        Self::of_moves(
-            game.position(),
-            game.outcome(),
-            moves,
-            lines.first().map_or(0, |best| best.nodes),
-        )
-    }
-
-    fn of_moves(
+    fn new(
         position: Position,
         outcome: Option<Outcome>,
         mut moves: Vec<ValuedMove>,
@@ -142,15 +128,11 @@ impl PositionAnalysis {
     /// The same, made to agree with the results that are proven of `solved`.
     pub(crate) fn within(mut self, solved: &[ValuedMove]) -> Self {
         for valued in &mut self.moves {
-            let same = solved
-                .iter()
-                .find(|it| it.first() == valued.first() && it.value.result().is_some());
-            if let Some(proven) = same.and_then(|it| it.value.proven().meet(valued.value.proven()))
-            {
-                valued.value = valued.value.within(proven);
-            }
+            let same = solved.iter().find(|it| it.first() == valued.first());
+            let proof = same.filter(|it| it.value.result().is_some());
+            valued.value = valued.value.narrowed(proof.map_or(Span::ANY, |it| it.value.proven()));
         }
-        Self::of_moves(self.position, self.outcome, self.moves, self.nodes)
+        Self::new(self.position, self.outcome, self.moves, self.nodes)
     }
 
     /// The position that was analysed.

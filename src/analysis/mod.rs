@@ -5,9 +5,10 @@ mod probe;
 mod puzzles;
 mod quiet;
 mod review;
-mod solve;
+pub(crate) mod solve;
 
 pub use analyse::PositionAnalysis;
+pub(crate) use analyse::{analyse, search_every_move};
 pub(crate) use probe::Probe;
 pub use puzzles::{Grade, Puzzle, PuzzleError, PuzzleLine, Theme};
 pub(crate) use quiet::no_capture_can_happen;
@@ -17,3 +18,111 @@ pub use review::{
 };
 pub(crate) use solve::{Aim, Proven, SolveEvent, Task};
 pub use solve::{Problem, Solution};
+
+use crate::{
+    control::Control,
+    engine::Engine,
+    game::{Game, ValuedMove},
+    notation::Record,
+    search::Limits,
+};
+
+impl Engine {
+    /// Values every legal move of the game's last position, at full strength and with nothing
+    /// remembered from earlier searches. `on_update` hears of each analysis before the last.
+    ///
+    /// If the option `OwnBook` is set, a move gets the book's value where that is the better source.
+    ///
+    /// ```
+    /// use bonduc::{Control, Engine, Game, Limits, Position, Rules};
+    ///
+    /// let game = Game::new(Position::start(Rules::Abapa));
+    /// let analysis = Engine::new()?.analyse(&game, &Limits::nodes(20_000), &Control::new(), |_| {});
+    /// assert_eq!(analysis.moves().len(), 6);
+    /// for valued in analysis.moves() {
+    ///     println!("{}: {:+.1} seeds", valued.first(), valued.value().lead());
+    /// }
+    /// # Ok::<(), bonduc::OptionError>(())
+    /// ```
+    pub fn analyse(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        mut on_update: impl FnMut(&PositionAnalysis),
+    ) -> PositionAnalysis {
+        self.new_game();
+        analyse(self, game, limits, control, &mut on_update)
+    }
+
+    pub(crate) fn analyse_on(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        on_update: &mut dyn FnMut(&PositionAnalysis),
+    ) -> PositionAnalysis {
+        analyse(self, game, limits, control, on_update)
+    }
+
+    fn search_every_move(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+    ) -> Vec<ValuedMove> {
+        search_every_move(self, game, limits, control)
+    }
+
+    /// Goes through a game's main line, and gives each of its positions `limits`. `Threads`
+    /// positions are searched side by side. If `control` is stopped, it returns the moves that are
+    /// done, which are the later ones.
+    ///
+    /// The opening that a match imposed on its players is valued, but not held against them.
+    ///
+    /// ```
+    /// use bonduc::{Control, Engine, Judgement, Limits, ReadOptions, Side, read_games};
+    ///
+    /// let text = "0-0-0-0-1-1-1-0-0-0-0-1-22-22-S E";
+    /// let game = read_games(text.as_bytes(), ReadOptions::default()).next().unwrap()?;
+    /// let review = Engine::new()?.review(game.record, &Limits::nodes(20_000), &Control::new());
+    ///
+    /// let first = review.moves()[0].as_ref().unwrap();
+    /// assert_eq!(first.judgement(), Some(Judgement::Blunder));
+    /// assert_eq!(first.best().first().letter(), 'F');
+    /// assert_eq!(review.summary(Side::South).play.all.blunders, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn review(&mut self, record: Record, limits: &Limits, control: &Control) -> Review {
+        review::review(self, record, limits, control)
+    }
+
+    /// Finds the positions of a game where one move alone wins or saves it, and a short line shows
+    /// why. If `control` is stopped, it returns those found so far.
+    ///
+    /// Of `limits` it heeds the nodes, which are for the proof of each move beyond the tables. The
+    /// default is 200,000, and with 0 it keeps to the tables.
+    ///
+    /// ```
+    /// use bonduc::{Control, Engine, Game, Limits, Puzzle};
+    ///
+    /// let known = Puzzle::built_in().into_iter().find(|puzzle| puzzle.position().pits().iter().sum::<u8>() < 14);
+    /// let game = Game::new(known.unwrap().position());
+    /// let found = Engine::new()?.puzzles(&game, &Limits::default(), &Control::new());
+    /// assert_eq!(found.len(), 1);
+    /// # Ok::<(), bonduc::OptionError>(())
+    /// ```
+    pub fn puzzles(&mut self, game: &Game, limits: &Limits, control: &Control) -> Vec<Puzzle> {
+        puzzles::find_puzzles(self, game, 0, limits, control)
+    }
+
+    /// The [`puzzles`](Self::puzzles) of a recorded game, after any opening that a match imposed.
+    pub fn puzzles_in(
+        &mut self,
+        record: &Record,
+        limits: &Limits,
+        control: &Control,
+    ) -> Vec<Puzzle> {
+        puzzles::find_puzzles(self, record.game(), review::imposed_plies(record), limits, control)
+    }
+}

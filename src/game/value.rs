@@ -113,6 +113,11 @@ impl Value {
         Self { hundredths: self.hundredths.clamp(low, high), chances, proven, ..self }
     }
 
+    /// The same with what `proven` adds to its bounds, unless the two contradict each other.
+    pub(crate) fn narrowed(self, proven: Span) -> Self {
+        self.proven.meet(proven).map_or(self, |both| self.within(both))
+    }
+
     /// The same as a mere estimate.
     pub(crate) const fn unproven(self) -> Self {
         Self::estimate(self.hundredths, self.chances).with_source(self.source)

@@ -46,10 +46,9 @@ fn valued_move(shared: &Shared<'_>, best: &RootMove, for_lead: Option<&RootMove>
     let is_entry_exact = after.captured_since(root) > 0;
 
     let value = match known_lead(&next, shared.endgames) {
-        Some(lead) if is_entry_exact => {
-            Value::exact(-lead - Lead::in_stores(after)).with_source(Source::Tables)
+        Some(lead) if is_entry_exact || next.outcome().is_some() => {
+            Value::exact(-lead - Lead::in_stores(after))
         }
-        Some(lead) if next.outcome().is_some() => Value::exact(-lead - Lead::in_stores(after)),
         _ => {
             // A decisive score rests on the transposition table, so it is no proof.
             let believed = best.score.decisive_result().map(|result| result.leads(root.rules()));

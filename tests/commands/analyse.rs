@@ -70,6 +70,33 @@ fn the_book_and_analyse_tell_one_story() {
 }
 
 #[test]
+fn a_searched_move_has_one_value_whether_or_not_its_siblings_are_in_the_book() {
+    let home = Home::new();
+    for moves in ["EbF", "BcCaFe"] {
+        let [with_book, without] = ["", "--no-book"].map(|book| {
+            let analysis = home.json(&format!("analyse --moves {moves} --nodes 5000 {book}"));
+            analysis["moves"].as_array().unwrap().clone()
+        });
+        let searched: Vec<_> = with_book
+            .iter()
+            .filter(|row| row["source"] == "search" && row["proven"] == false)
+            .collect();
+        assert!(searched.len() > 1 && searched.iter().all(|row| without.contains(row)), "{moves}");
+    }
+}
+
+#[test]
+fn a_lead_that_the_book_has_from_a_gamble_gives_way_to_a_search() {
+    let home = Home::new();
+    let analysis = home.json("analyse --moves BcCaFe --nodes 50000");
+    let row = analysis["moves"].as_array().unwrap().iter().find(|row| row["move"] == "D").unwrap();
+    let reply = home.json("analyse --moves BcCaFeD --nodes 50000");
+    // The book has -10.1.
+    assert!((row["lead"].as_f64().unwrap() + reply["lead"].as_f64().unwrap()).abs() < 2.0, "{row}");
+    assert_eq!(analysis["source"], "book");
+}
+
+#[test]
 fn a_losing_move_is_not_charged_the_seeds_that_it_would_gamble() {
     let position = "1-5-5-3-0-10-0-0-2-0-1-1-7-13-S";
     let report = Home::new().json(&format!("analyse {position} --nodes 300000"));

@@ -106,6 +106,17 @@ fn a_missed_save_is_found_with_its_line() {
 }
 
 #[test]
+fn an_opening_that_a_match_imposed_has_no_puzzle() {
+    let home = Home::new();
+    for (event, plies) in [("Club night", vec![0]), ("Bonduc match", vec![])] {
+        home.write("game", format!("[Event \"{event}\"]\n[Opening \"F\"]\n[FEN \"{SAVE}\"]\n\nF"));
+        let found = home.feed("puzzles game --json", "").json_lines();
+        let missed = found.iter().filter(|puzzle| puzzle["played"] == "F");
+        assert!(missed.map(|puzzle| &puzzle["ply"]).eq(&plies), "{event}");
+    }
+}
+
+#[test]
 fn a_match_folder_gives_the_same_file_on_any_threads() {
     let home = Home::new();
     let engine = format!("--engine '{}' --option SkillLevel=6", crate::home::PROGRAM);

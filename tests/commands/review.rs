@@ -119,11 +119,84 @@ fn a_better_move_is_never_worse_and_threads_change_nothing() {
 }
 
 #[test]
-fn a_searched_move_is_worth_what_the_best_reply_leaves() {
-    let review = Home::new().json(&format!("review {} --nodes 3000 --no-book", &GAME[..8]));
-    for pair in review["moves"].as_array().unwrap().windows(2) {
-        assert_eq!(pair[0]["win"], pair[1]["best"]["loss"]);
+fn a_move_is_worth_what_the_best_reply_leaves() {
+    // Each leaves the book. It has 4. D of the first at -10.1, which a search of the reply refutes.
+    for game in ["BcCaFeDeEd", "FfBcEbCbAaD", &GAME[..8]] {
+        for book in ["", "--no-book"] {
+            let review = Home::new().json(&format!("review {game} --nodes 3000 {book}"));
+            let rows = review["moves"].as_array().unwrap();
+            for (row, next) in rows.iter().zip(&rows[1..]).filter(|(row, _)| row["proven"] == false)
+            {
+                let reply = &next["best"];
+                assert_eq!([&row["win"], &row["loss"]], [&reply["loss"], &reply["win"]], "{row}");
+                assert_eq!(row["lead"].as_f64(), reply["lead"].as_f64().map(|lead| -lead), "{row}");
+            }
+        }
     }
+}
+
+#[test]
+fn only_a_position_in_the_tables_has_its_value_from_them() {
+    let review = Home::new().json(&format!("review {GAME} --nodes 3000"));
+    let (mut seeds, mut inside) = (48, 0);
+    for row in review["moves"].as_array().unwrap() {
+        let is_from_tables = [row, &row["best"]].map(|valued| valued["source"] == "tables");
+        assert_eq!(is_from_tables, [seeds <= 13; 2], "{seeds} seeds: {row}");
+        inside += u32::from(seeds <= 13);
+        seeds -= row["captured"].as_u64().unwrap();
+    }
+    assert!(inside > 0);
+}
+
+#[test]
+fn a_move_that_wins_outright_has_no_mark() {
+    // F takes the 25th seed, and E would have led to far more.
+    let home = Home::new();
+    let position = "1-0-1-0-2-1-2-2-3-0-0-0-23-13-S";
+    let lead = |at: usize| {
+        home.json(&format!("analyse {position}"))["moves"][at]["lead"].as_f64().unwrap()
+    };
+    let review = home.json(&format!("review '{position} F'"));
+    let row = &review["moves"][0];
+    assert!(lead(0) >= row["lead"].as_f64().unwrap() + 8.0 && review["result"].is_string());
+    assert_eq!([&row["mark"], &row["best"]["move"]], [&json!(null), &row["move"]]);
+}
+
+#[test]
+fn an_opening_that_a_match_imposed_is_not_held_against_the_players() {
+    let home = Home::new();
+    let game = |event| format!("[Event \"{event}\"]\n[Opening \"Bc\"]\n\nB c C a F e D");
+    home.write("chosen", game("Club night"));
+    home.write("imposed", game("Bonduc match"));
+    let [chosen, imposed] =
+        ["chosen", "imposed"].map(|file| home.json(&format!("review {file} --nodes 3000")));
+    for ply in 0..7 {
+        let (own, row) = (&chosen["moves"][ply], &imposed["moves"][ply]);
+        assert_eq!((&row["imposed"], &row["lead"]), (&json!(ply < 2), &own["lead"]));
+        if ply < 2 {
+            assert!(own["mark"].is_string() && row["mark"].is_null() && row["lost_seeds"] == 0.0);
+        } else {
+            assert_eq!(row, own);
+        }
+    }
+    let sums = home.json("review imposed --nodes 3000 --summary");
+    let north = &sums["players"][0];
+    assert_eq!([&north["moves"], &north["blunders"], &north["mistakes"]], [2, 0, 0]);
+    let text = home.run("review imposed --nodes 3000 --ogn out.ogn");
+    assert_eq!(text.matches("imposed opening").count(), 2);
+    assert_eq!(home.read("out.ogn").matches("??").count(), text.matches("??").count());
+}
+
+#[test]
+fn a_name_is_one_player_however_its_accents_are_encoded() {
+    let home = Home::new();
+    let game = |name| format!("[South \"{name}\"]\n[Result \"26-22\"]\n\n1. F f 26-22\n\n");
+    home.write("games", game("\u{c9}sa") + &game("E\u{301}sa"));
+    let sums = home.json("review games --depth 1 --summary");
+    assert_eq!(
+        (sums["players"].as_array().unwrap().len(), &sums["players"][1]["wins"]),
+        (2, &json!(2))
+    );
 }
 
 #[test]

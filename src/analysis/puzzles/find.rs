@@ -1,19 +1,20 @@
 //! Finds the puzzles of a game. The engine proposes a line, and the judge proves it or drops it.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashSet;
 
 use super::{
-    difficulty::difficulty,
-    judge::{Judge, Verdict},
-    point::{HORIZON, point},
-    puzzle::{Origin, Puzzle, PuzzleLine},
+    Origin, Puzzle, PuzzleLine,
     theme::{Theme, parries, passed},
 };
 use crate::{
     control::Control,
-    endgame::Tables,
-    engine::Engine,
-    game::{Certainty, Game, GameResult, Lead, Move, Position, ROW_PITS},
+    endgame::{self, Question, Root, Tables},
+    engine::{Engine, SkillLevel},
+    eval::Network,
+    game::{Certainty, Game, GameResult, Lead, Move, Pit, Position, ROW_PITS, Side, Span},
+    proof::{Prover, Resources, Subject},
     search::{Info, Limits, SearchOptions},
 };
 
@@ -22,45 +23,42 @@ const DEFAULT_PROOF_NODES: u64 = 200_000;
 const SEARCH_NODES: u64 = 3000;
 /// So that even a capture at once is shown with the reply, and what follows that.
 const LEAST_PLIES: usize = 3;
+/// The longest line that a puzzle shows, in plies, and one more to see what the reply takes back.
+const HORIZON: usize = 14;
+/// The work that one move may take inside the tables. Only the largest loops need more.
+const NODES_INSIDE_TABLES: u64 = 200_000;
+/// One thread, so that a game always gives the same puzzles.
+const RESOURCES: Resources = Resources { megabytes: 64, threads: 1 };
 
-impl Engine {
-    /// Finds the positions of a game where one move alone wins or saves it, and a short line shows
-    /// why. If `control` is stopped, it returns those found so far.
-    ///
-    /// Of `limits` it heeds the nodes, which are for the proof of each move beyond the tables. The
-    /// default is 200,000, and with 0 it keeps to the tables.
-    ///
-    /// ```
-    /// use bonduc::{Control, Engine, Game, Limits, Puzzle};
-    ///
-    /// let known = Puzzle::built_in().into_iter().find(|puzzle| puzzle.position().pits().iter().sum::<u8>() < 14);
-    /// let game = Game::new(known.unwrap().position());
-    /// let found = Engine::new()?.puzzles(&game, &Limits::default(), &Control::new());
-    /// assert_eq!(found.len(), 1);
-    /// # Ok::<(), bonduc::OptionError>(())
-    /// ```
-    pub fn puzzles(&mut self, game: &Game, limits: &Limits, control: &Control) -> Vec<Puzzle> {
-        let tables = self.tables(game.start().rules());
-        tables.with_sound_layers(|tables| self.puzzles_by(tables, game, limits, control))
-    }
+/// [`Engine::puzzles`], in the positions from `first_ply` on.
+pub(crate) fn find_puzzles(
+    engine: &mut Engine,
+    game: &Game,
+    first_ply: usize,
+    limits: &Limits,
+    control: &Control,
+) -> Vec<Puzzle> {
+    let (proof_nodes, network) = (limits.nodes.unwrap_or(DEFAULT_PROOF_NODES), &engine.network());
+    engine.tables(game.start().rules()).with_sound_layers(|tables| {
+        let judge = Judge { tables, network, proof_nodes, control };
+        Finder { engine, judge }.puzzles(game, first_ply)
+    })
+}
 
-    fn puzzles_by(
-        &mut self,
-        tables: &Tables,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-    ) -> Vec<Puzzle> {
-        let proof_nodes = limits.nodes.unwrap_or(DEFAULT_PROOF_NODES);
-        let network = &self.network();
-        let mut finder =
-            Finder { engine: self, judge: Judge { tables, network, proof_nodes, control } };
+struct Finder<'a> {
+    engine: &'a mut Engine,
+    judge: Judge<'a>,
+}
+
+impl Finder<'_> {
+    fn puzzles(&mut self, game: &Game, first_ply: usize) -> Vec<Puzzle> {
+        let control = self.judge.control;
         let plies = game.first_end().map_or(game.positions().len(), |(plies, _)| plies);
         // The middle of one solution is no new puzzle.
         let (mut puzzles, mut shown) = (Vec::new(), FxHashSet::default());
-        for (ply, &position) in game.positions()[..plies].iter().enumerate() {
+        for (ply, &position) in game.positions()[..plies].iter().enumerate().skip(first_ply) {
             let origin = Origin { game: None, ply, played: game.moves().get(ply).copied() };
-            let found = (!shown.contains(&position)).then(|| finder.puzzle(position, origin));
+            let found = (!shown.contains(&position)).then(|| self.puzzle(position, origin));
             if control.is_stopped() {
                 break;
             }
@@ -72,19 +70,12 @@ impl Engine {
         }
         puzzles
     }
-}
 
-struct Finder<'a> {
-    engine: &'a mut Engine,
-    judge: Judge<'a>,
-}
-
-impl Finder<'_> {
     /// The puzzle, and its solution played out.
     fn puzzle(&mut self, position: Position, origin: Origin) -> Option<(Puzzle, Game)> {
         let (first, goal) = self.candidate(position)?;
         let play = self.best_play(position, first);
-        let plies = point(&play, position.mover()).or(parries(&play).then_some(0))?;
+        let plies = plies_to_gain(&play, position.mover()).or(parries(&play).then_some(0))?;
         let solution = play.after(plies.max(LEAST_PLIES).min(play.moves().len()));
 
         let verdicts = self.judge.verdicts(&Game::new(position), goal)?;
@@ -169,7 +160,114 @@ impl Finder<'_> {
 
     fn refutation(&mut self, position: Position, wrong: &Verdict) -> PuzzleLine {
         let play = self.best_play(position, wrong.chosen);
-        let plies = point(&play, !position.mover()).unwrap_or(2);
+        let plies = plies_to_gain(&play, !position.mover()).unwrap_or(2);
         PuzzleLine { moves: play.moves().iter().copied().take(plies).collect(), lead: wrong.lead }
+    }
+}
+
+/// Proves whether moves reach a goal. No puzzle rests on anything else.
+struct Judge<'a> {
+    tables: &'a Tables,
+    network: &'a Network,
+    /// For each move beyond the tables.
+    proof_nodes: u64,
+    control: &'a Control,
+}
+
+/// What is proven of a move.
+#[derive(Clone, Copy)]
+struct Verdict {
+    chosen: Move,
+    reaches_goal: bool,
+    /// The mover's final lead, if that is proven too.
+    lead: Option<i32>,
+}
+
+impl Judge<'_> {
+    /// One for each legal move, under the game's history. `None` unless all are proven.
+    fn verdicts(&self, game: &Game, goal: GameResult) -> Option<Vec<Verdict>> {
+        let root = Root::of(game);
+        game.legal_moves().map(|chosen| self.verdict(&root, chosen, goal)).collect()
+    }
+
+    fn verdict(&self, root: &Root, chosen: Move, goal: GameResult) -> Option<Verdict> {
+        let target = goal.leads(root.board.rules()).low;
+        let should_stop = |nodes| nodes >= NODES_INSIDE_TABLES || self.control.is_stopped();
+        let question = Question { moves: [chosen.pit()].into_iter().collect(), multi_pv: 0 };
+        let solved = endgame::solve(self.tables, root, question, should_stop);
+        let proven = solved.map(|solved| solved.moves[0].value().proven());
+        let reaches_goal = match proven {
+            Some(proven) => proven.reaches(target),
+            None => self.prove(root, chosen.pit(), target),
+        }?;
+        let lead = proven.filter(|span| Span::is_exact(*span)).map(|exact| exact.low.0.into());
+        Some(Verdict { chosen, reaches_goal, lead })
+    }
+
+    /// Whether a move beyond the tables reaches `target`, if that can be proven.
+    fn prove(&self, root: &Root, pit: Pit, target: Lead) -> Option<bool> {
+        let (mut prover, subject) =
+            (Prover::new(root, self.tables, self.network, RESOURCES), Subject::Move(pit));
+        while prover.nodes() < self.proof_nodes
+            && !self.control.is_stopped()
+            && prover.step_to_target(subject, target)
+        {}
+        prover.bounds(subject).reaches(target)
+    }
+}
+
+/// The plies of `play` that show what `side` gets: all, if the game ends, and otherwise those up to
+/// its greatest net gain of seeds. `None` if it gains nothing.
+fn plies_to_gain(play: &Game, side: Side) -> Option<usize> {
+    if play.outcome().is_some() {
+        return Some(play.moves().len());
+    }
+    let lead = |plies: usize| {
+        let position = play.positions()[plies];
+        i32::from(position.store(side)) - i32::from(position.store(!side))
+    };
+    let after_own_moves =
+        (1..play.moves().len()).filter(|plies| play.moves()[plies - 1].side() == side);
+    let gains = after_own_moves.map(|plies| (lead(plies + 1) - lead(0), Reverse(plies)));
+    gains.max().filter(|&(gain, _)| gain > 0).map(|(_, Reverse(plies))| plies)
+}
+
+/// How many of the weakened levels can be expected to miss one of the solution's only moves, to a
+/// tenth. Like a person, they have no tables.
+fn difficulty(
+    engine: &mut Engine,
+    solution: &Game,
+    accepted: &[Vec<Move>],
+    control: &Control,
+) -> f64 {
+    let rules = solution.start().rules();
+    let tables = engine.tables(rules);
+    engine.set_tables(Tables::empty(rules));
+    let chance_to_solve = |level| -> f64 {
+        let turns = (0..).step_by(2).zip(accepted).filter(|(_, moves)| moves.len() == 1);
+        turns
+            .map(|(ply, only)| engine.chance_to_play(level, &solution.after(ply), only[0], control))
+            .product()
+    };
+    let failures: f64 =
+        SkillLevel::weakened().map(chance_to_solve).map(|chance| 1.0 - chance).sum();
+    engine.set_tables(tables);
+    (10.0 * failures).round() / 10.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{game::Rules, notation::read_moves};
+
+    #[test]
+    fn a_line_ends_with_the_capture_that_gains_most() {
+        // South takes three seeds with its third move.
+        let play = read_moves(Position::start(Rules::Abapa), "DdFbEaB").unwrap();
+        assert_eq!(play.position().store(Side::North), 0);
+        assert_eq!(
+            (plies_to_gain(&play, Side::South), plies_to_gain(&play, Side::North)),
+            (Some(5), None)
+        );
     }
 }

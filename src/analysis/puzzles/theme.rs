@@ -1,16 +1,30 @@
 //! What a puzzle is about, by tests on its solution.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::game::{Board, Ending, Game, Pit, ROW_PITS, Rules};
 
 /// A pit with so many seeds sows right round the board.
 const LARGE_PIT: u8 = 2 * ROW_PITS as u8;
 
-/// What the solution of a [`Puzzle`](super::Puzzle) is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// What the solution of a [`Puzzle`](super::Puzzle) is about. It displays as in JSON, such as `large-pit`.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Theme {
@@ -30,25 +44,7 @@ pub enum Theme {
 
 impl Theme {
     /// Every theme.
-    pub const ALL: &[Self] = &[
-        Self::Capture,
-        Self::Threat,
-        Self::Starving,
-        Self::LargePit,
-        Self::GrandSlam,
-        Self::Tempo,
-    ];
-
-    pub(crate) const fn name(self) -> &'static str {
-        match self {
-            Self::Capture => "capture",
-            Self::Threat => "threat",
-            Self::Starving => "starving",
-            Self::LargePit => "large-pit",
-            Self::GrandSlam => "grand-slam",
-            Self::Tempo => "tempo",
-        }
-    }
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// The first whose test the solution passes. `is_zugzwang` says whether the goal would be out
     /// of reach if the opponent could pass after the first move.
@@ -75,13 +71,6 @@ impl Theme {
         } else {
             captures.next().map(|_| Self::Capture)?
         })
-    }
-}
-
-/// As in JSON, such as `large-pit`.
-impl fmt::Display for Theme {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

@@ -1,6 +1,6 @@
 //! A review written into its game's record, and taken out again.
 
-use super::{Judgement, Review};
+use super::judgement::{Judgement, ReviewedMove};
 use crate::{
     game::Move,
     notation::{Mark, NodeId, Record},
@@ -12,34 +12,30 @@ const SIGNATURE: &str = "(Bonduc: ";
 /// Follows our judgement of a move that the user has marked.
 const NOT_OUR_MARK: &str = ", though marked";
 
-impl Review {
-    /// The game with a value for each move, and a mark and the better line for each error. The
-    /// user's tags, comments and marks stay, and our remarks come after them in brackets.
-    pub fn annotated(&self) -> Record {
-        let mut record = self.record.clone();
-        if record.tags.get("Annotator").is_none() {
-            record.tags.set("Annotator", concat!("Bonduc ", env!("CARGO_PKG_VERSION")));
-        }
-        for (ply, _, reviewed) in self.reviewed() {
-            let (parent, node) = (record.main_line()[ply], record.main_line()[ply + 1]);
-            let mut remark = format!("{:+.2}", reviewed.played().lead());
-            remark.extend(reviewed.played().result().map(|result| format!(", a proven {result}")));
-            if let Some(judgement) = reviewed.judgement() {
-                let (name, better, seeds) =
-                    (judgement.name(), reviewed.best().first(), reviewed.best().value.lead());
-                let marks = &mut record.annotation_mut(node).marks;
-                let is_marked = marks.iter().any(|mark| mark.judges_move());
-                if !is_marked {
-                    marks.splice(..0, Mark::from_symbol(judgement.mark()));
-                }
-                let whose = if is_marked { NOT_OUR_MARK } else { "" };
-                remark += &format!("; {name}{whose}: {better} gives {seeds:+.2}");
-                let mut line = reviewed.best().pv.iter().take(SHOWN_PLIES);
-                line.try_fold(parent, |at, &chosen| record.add_child(at, chosen).ok());
+/// Adds a value to each reviewed move, and a mark and the better line to each error.
+pub(super) fn annotate(record: &mut Record, moves: &[Option<ReviewedMove>]) {
+    if record.tags.get("Annotator").is_none() {
+        record.tags.set("Annotator", concat!("Bonduc ", env!("CARGO_PKG_VERSION")));
+    }
+    for (ply, reviewed) in moves.iter().enumerate() {
+        let Some(reviewed) = reviewed else { continue };
+        let (parent, node) = (record.main_line()[ply], record.main_line()[ply + 1]);
+        let mut remark = format!("{:+.2}", reviewed.played().lead());
+        remark.extend(reviewed.played().result().map(|result| format!(", a proven {result}")));
+        if let Some(judgement) = reviewed.judgement() {
+            let (name, better, seeds) =
+                (judgement.name(), reviewed.best().first(), reviewed.best().value.lead());
+            let marks = &mut record.annotation_mut(node).marks;
+            let is_marked = marks.iter().any(|mark| mark.judges_move());
+            if !is_marked {
+                marks.splice(..0, Mark::from_symbol(judgement.mark()));
             }
-            record.annotation_mut(node).add_comment(&format!("{SIGNATURE}{remark})"));
+            let whose = if is_marked { NOT_OUR_MARK } else { "" };
+            remark += &format!("; {name}{whose}: {better} gives {seeds:+.2}");
+            let mut line = reviewed.best().pv.iter().take(SHOWN_PLIES);
+            line.try_fold(parent, |at, &chosen| record.add_child(at, chosen).ok());
         }
-        record
+        record.annotation_mut(node).add_comment(&format!("{SIGNATURE}{remark})"));
     }
 }
 
@@ -114,7 +110,7 @@ impl Criticism {
     }
 }
 
-/// Version 0.1 turned variations into comments when it converted a file, our better lines too.
+/// Takes our better line out of a comment, where the first release's `convert` put variations.
 fn without_line(comment: &str, first: Move) -> Option<String> {
     let (before, rest) = comment.split_once(&format!("( {first}"))?;
     let (moves, after) = rest.split_once(')')?;

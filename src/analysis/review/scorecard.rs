@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{PlayCounts, Review};
 use crate::{
@@ -72,7 +73,13 @@ impl Scorecard {
         let opening = opening_of(review.record().game());
         for side in [Side::South, Side::North] {
             let name = review.name(side);
-            let key = name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+            let key = name
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .to_lowercase()
+                .nfc()
+                .collect();
             let new_player = || PlayerScore { name, ..PlayerScore::default() };
             let player = self.players.entry(key).or_insert_with(new_player);
             review.count_moves(side, &mut player.play);

@@ -1,7 +1,7 @@
-//! The searches behind a review. They go from the game's end to its start, so that what later moves
-//! revealed informs the values of earlier ones.
+//! The searches behind a review, and how their values are made to agree from one move to the next.
 
 use std::{
+    cmp::Reverse,
     sync::{
         OnceLock,
         atomic::{AtomicUsize, Ordering::Relaxed},
@@ -9,12 +9,15 @@ use std::{
     thread,
 };
 
-use super::{Review, ReviewedMove, annotate::forget_review, played_on::resumed};
+use rustc_hash::FxHashMap;
+
+use super::judgement::ReviewedMove;
 use crate::{
+    analysis::analyse::analyse,
     control::Control,
     engine::Engine,
-    game::{Game, ValuedMove},
-    notation::Record,
+    game::{Game, Lead, Span, Value, ValuedMove},
+    notation::{Setup, play_line},
     search::Limits,
 };
 
@@ -22,70 +25,116 @@ use crate::{
 /// Since that doesn't depend on the number of threads, neither does the review.
 const STRETCH: usize = 8;
 
-impl Engine {
-    /// Goes through a game's main line, and gives each of its positions `limits`. `Threads`
-    /// positions are searched side by side. If `control` is stopped, it returns the moves that are
-    /// done, which are the later ones.
-    ///
-    /// ```
-    /// use bonduc::{Control, Engine, Judgement, Limits, ReadOptions, Side, read_games};
-    ///
-    /// let text = "0-0-0-0-1-1-1-0-0-0-0-1-22-22-S E";
-    /// let game = read_games(text.as_bytes(), ReadOptions::default()).next().unwrap()?;
-    /// let review = Engine::new()?.review(game.record, &Limits::nodes(20_000), &Control::new());
-    ///
-    /// let first = review.moves()[0].as_ref().unwrap();
-    /// assert_eq!(first.judgement(), Some(Judgement::Blunder));
-    /// assert_eq!(first.best().first().letter(), 'F');
-    /// assert_eq!(review.summary(Side::South).play.all.blunders, 1);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn review(&mut self, mut record: Record, limits: &Limits, control: &Control) -> Review {
-        forget_review(&mut record);
-        let game = record.game();
-        let searched = self.search_backwards(game, limits, control);
-        let mut moves: Vec<Option<ReviewedMove>> = vec![None; searched.len()];
-        for (ply, valued) in searched.into_iter().enumerate().rev() {
-            let reply = moves.get(ply + 1).and_then(Option::as_ref);
-            moves[ply] =
-                valued.and_then(|valued| ReviewedMove::new(game.moves()[ply], valued, reply));
+/// Each move of `game`, or `None` where `control` was stopped before its search.
+pub(super) fn review_moves(
+    engine: &mut Engine,
+    game: &Game,
+    limits: &Limits,
+    control: &Control,
+) -> Vec<Option<ReviewedMove>> {
+    let mut searched = search_backwards(engine, game, limits, control);
+    carry_proofs_forward(game, &mut searched);
+    let mut reviewed: Vec<Option<ReviewedMove>> = vec![None; searched.len()];
+    for (ply, moves) in searched.into_iter().enumerate().rev() {
+        let (Some(mut moves), chosen) = (moves, game.moves()[ply]) else { continue };
+        let played = moves.iter_mut().find(|valued| valued.first() == chosen);
+        if let (Some(played), Some(Some(reply))) = (played, reviewed.get(ply + 1)) {
+            reply.carry_back(played);
         }
-        Review { moves, record }
+        reviewed[ply] = ReviewedMove::judge(&resumed(game, ply), chosen, moves);
     }
+    reviewed
+}
 
-    /// The legal moves before each of the game's moves.
-    fn search_backwards(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-    ) -> Vec<Option<Vec<ValuedMove>>> {
-        let found = vec![OnceLock::new(); game.moves().len()];
-        let plies: Vec<usize> = (0..found.len()).rev().collect();
-        let (begun, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let work = |engine: &mut Self| {
-            while let Some(stretch) = plies.chunks(STRETCH).nth(begun.fetch_add(1, Relaxed)) {
-                engine.new_game();
-                for &ply in stretch {
-                    let valued = engine.value_moves(&resumed(game, ply), limits, control);
-                    if control.is_stopped() {
-                        return;
-                    }
-                    found[ply].get_or_init(|| valued);
-                    control.report((done.fetch_add(1, Relaxed) + 1) as f64 / found.len() as f64);
-                }
-            }
-        };
-        self.tables(game.start().rules());
-        let threads = self.options().threads;
-        let wanted = if threads > 1 { threads.min(plies.len().div_ceil(STRETCH)) } else { 0 };
-        let mut forks: Vec<_> = (0..wanted).map_while(|_| self.fork().ok()).collect();
-        match &mut forks[..] {
-            [] => work(self),
-            forks => thread::scope(|scope| {
-                forks.iter_mut().for_each(|fork| drop(scope.spawn(|| work(fork))));
-            }),
+/// What a move is proven to keep, no reply can take from it.
+fn carry_proofs_forward(game: &Game, searched: &mut [Option<Vec<ValuedMove>>]) {
+    let plies = game.first_end().map_or(searched.len(), |(plies, _)| plies);
+    for ply in 1..plies {
+        let mut earlier = searched[ply - 1].iter().flatten();
+        let played = earlier.find(|valued| valued.first() == game.moves()[ply - 1]);
+        let Some(kept) = played.map(|played| played.value.proven().low) else { continue };
+        for reply in searched[ply].iter_mut().flatten() {
+            reply.value = reply.value.narrowed(Span { high: -kept, ..Span::ANY });
         }
-        found.into_iter().map(OnceLock::into_inner).collect()
     }
+}
+
+/// The legal moves before each of the game's moves. It goes from the end to the start, so that the
+/// transposition table tells earlier positions what later ones revealed.
+fn search_backwards(
+    engine: &mut Engine,
+    game: &Game,
+    limits: &Limits,
+    control: &Control,
+) -> Vec<Option<Vec<ValuedMove>>> {
+    let found = vec![OnceLock::new(); game.moves().len()];
+    let plies: Vec<usize> = (0..found.len()).rev().collect();
+    let (begun, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let work = |engine: &mut Engine| {
+        while let Some(stretch) = plies.chunks(STRETCH).nth(begun.fetch_add(1, Relaxed)) {
+            engine.new_game();
+            for &ply in stretch {
+                let valued = value_moves(engine, &resumed(game, ply), limits, control);
+                if control.is_stopped() {
+                    return;
+                }
+                found[ply].get_or_init(|| valued);
+                control.report((done.fetch_add(1, Relaxed) + 1) as f64 / found.len() as f64);
+            }
+        }
+    };
+    // Opened now, so that the forks share them.
+    engine.tables(game.start().rules());
+    let threads = engine.options().threads;
+    let wanted = if threads > 1 { threads.min(plies.len().div_ceil(STRETCH)) } else { 0 };
+    let mut forks: Vec<_> = (0..wanted).map_while(|_| engine.fork().ok()).collect();
+    match &mut forks[..] {
+        [] => work(engine),
+        forks => thread::scope(|scope| {
+            forks.iter_mut().for_each(|fork| drop(scope.spawn(|| work(fork))));
+        }),
+    }
+    found.into_iter().map(OnceLock::into_inner).collect()
+}
+
+/// The game in which the move with index `ply` is valued. It begins afresh wherever it has ended,
+/// since its players went on. They stopped after the last move, so a repetition by that one counts.
+fn resumed(game: &Game, ply: usize) -> Game {
+    let is_last_move = ply + 1 == game.moves().len();
+    let (mut first, mut seen_at) = (0, FxHashMap::default());
+    for (now, position) in game.positions()[..=ply].iter().enumerate() {
+        if let Some(then) = seen_at.insert(position, now).filter(|&then| then >= first) {
+            first = if is_last_move { then + 1 } else { now };
+        }
+    }
+    let mut resumed = Game::new(game.positions()[first]);
+    play_line(&mut resumed, &game.moves()[first..ply]).expect("they were played from there");
+    resumed
+}
+
+/// Every move that the pits allow, best first. After a majority only seeds are at stake, so the
+/// pits are searched with level stores, and the true stores are added to each value.
+fn value_moves(
+    engine: &mut Engine,
+    game: &Game,
+    limits: &Limits,
+    control: &Control,
+) -> Vec<ValuedMove> {
+    let (position, board) = (game.position(), game.position().board());
+    if !board.is_decided() {
+        return analyse(engine, game, limits, control, &mut |_| {}).moves().to_vec();
+    }
+    let level = Setup::level(position.pits(), position.mover(), position.rules()).position;
+    let shift = Lead::in_stores(board) - Lead::in_stores(level.board());
+    let possible = Span::any(board.seeds()) + Lead::in_stores(board);
+    let mut moves = value_moves(engine, &Game::new(level), limits, control);
+    for ValuedMove { value, .. } in &mut moves {
+        let Span { low, high } = value.proven() + shift;
+        let proven = Span { low: low.max(possible.low), high: high.min(possible.high) };
+        let hundredths = value.hundredths() + 100 * i32::from(shift.0);
+        *value =
+            Value::estimate(hundredths, value.chances()).within(proven).with_source(value.source());
+    }
+    moves.sort_by_key(|valued| Reverse(valued.value.rank()));
+    moves
 }

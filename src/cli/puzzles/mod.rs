@@ -135,7 +135,7 @@ fn find(
     let search = |Found { place, game, .. }: &Found| -> anyhow::Result<Vec<Puzzle>> {
         let mut engine = arguments.tables.engine(&tables)?;
         engine.apply(Setting::Hash(HASH))?;
-        let found = engine.puzzles(game.record.game(), &limits, control);
+        let found = engine.puzzles_in(&game.record, &limits, control);
         whole.report((done.fetch_add(1, Relaxed) + 1) as f64 / games.len() as f64);
         Ok(found.into_iter().map(|puzzle| puzzle.with_game(place)).collect())
     };

@@ -66,16 +66,16 @@ impl ValueEnum for Theme {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.name().into())
+        Some(PossibleValue::new(<&str>::from(self)))
     }
 }
 
 impl ValueEnum for Grade {
     fn value_variants<'a>() -> &'a [Self] {
-        Self::ALL
+        strum::VariantArray::VARIANTS
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.name().into())
+        Some(PossibleValue::new(<&str>::from(self)))
     }
 }

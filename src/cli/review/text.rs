@@ -26,6 +26,9 @@ fn moves(review: &Review) -> String {
         let own: String = review.own_marks(ply).iter().map(|mark| format!("({mark}) ")).collect();
         let better = match reviewed {
             None => [String::new(), "not reviewed".to_owned()],
+            Some(reviewed) if reviewed.is_imposed() => {
+                [String::new(), "imposed opening".to_owned()]
+            }
             Some(reviewed) if reviewed.was_best() => Default::default(),
             Some(reviewed) => [
                 format!("{:.2}", reviewed.lost_seeds()),
