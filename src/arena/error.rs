@@ -15,6 +15,8 @@ pub(crate) enum EngineError {
     Forfeit(Cause, String),
     #[error("it refused an option: {0}")]
     Refusal(String),
+    #[error("it is not the one that began the match: {0}")]
+    Replaced(String),
     #[error("the match was stopped")]
     Stopped,
 }

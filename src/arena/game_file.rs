@@ -8,10 +8,7 @@ use super::{
     result::{BySide, Cause, GameSummary, SIDES, Thinking},
     schedule::Fixture,
 };
-use crate::{
-    game::Game,
-    notation::{Record, Tags, joined},
-};
+use crate::notation::{Record, Tags, joined};
 
 const NO_WINNER: &str = "-";
 
@@ -26,7 +23,7 @@ pub(super) fn describe(
     names: &[String],
 ) -> (GameSummary, Record) {
     let Played { mut record, ruling, thinking, opening_plies } = played;
-    let (winner, cause, fingerprint) = (ruling.winner, ruling.cause, fingerprint(record.game()));
+    let (winner, cause) = (ruling.winner, ruling.cause);
     let name = |side| &names[fixture.engine(side).0];
     let termination = match winner {
         Some(winner) => format!("{} ({}) lost by {cause}", !winner, name(!winner)),
@@ -50,11 +47,12 @@ pub(super) fn describe(
     for side in SIDES {
         tags.set(&format!("{side}Thinking"), write_thinking(thinking[side]));
     }
-    tags.set("Fingerprint", format!("{fingerprint:016x}"));
-    (GameSummary { fixture, winner, cause, thinking, fingerprint }, record)
+    let (moves, end) = (record.game().moves()[opening_plies..].to_vec(), record.game().position());
+    (GameSummary { fixture, winner, cause, thinking, moves, end }, record)
 }
 
-pub(super) fn read_result(tags: &Tags, fixture: Fixture) -> Result<GameSummary, TagError> {
+pub(super) fn read_result(record: &Record, fixture: Fixture) -> Result<GameSummary, TagError> {
+    let (tags, game) = (&record.tags, record.game());
     read(tags, "Round", |text| (text.parse() == Ok(fixture.number.0)).then_some(()))?;
     let winner = read(tags, "Winner", |text| match text {
         NO_WINNER => Some(None),
@@ -62,8 +60,9 @@ pub(super) fn read_result(tags: &Tags, fixture: Fixture) -> Result<GameSummary, 
     })?;
     let cause = read(tags, "Ending", |text| Cause::ALL.into_iter().find(|c| c.name() == text))?;
     let [south, north] = SIDES.map(|side| read(tags, &format!("{side}Thinking"), read_thinking));
-    let fingerprint = read(tags, "Fingerprint", |text| u64::from_str_radix(text, 16).ok())?;
-    Ok(GameSummary { fixture, winner, cause, thinking: BySide([south?, north?]), fingerprint })
+    let thinking = BySide([south?, north?]);
+    let moves = read(tags, "Opening", |opening| Some(game.moves().get(opening.len()..)?.to_vec()))?;
+    Ok(GameSummary { fixture, winner, cause, thinking, moves, end: game.position() })
 }
 
 fn read<T>(tags: &Tags, name: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, TagError> {
@@ -79,13 +78,6 @@ fn read_thinking(text: &str) -> Option<Thinking> {
     let (total, longest) = times.split_once(" us, longest ")?;
     let time = |micros: &str| micros.parse().ok().map(Duration::from_micros);
     Some(Thinking { moves: moves.parse().ok()?, total: time(total)?, longest: time(longest)? })
-}
-
-/// Tells games apart. It has 64 bits, since 32 would collide among 100,000 games.
-fn fingerprint(game: &Game) -> u64 {
-    let checksum = |text: String| u64::from(crc32fast::hash(text.as_bytes()));
-    let moves = format!("{} {}", game.start(), joined(game.moves()));
-    checksum(game.position().to_string()) << 32 | checksum(moves)
 }
 
 /// The date in UTC, as `2026.12.25`.

@@ -4,16 +4,26 @@ use std::{fmt, str::FromStr, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::notation::quoted;
+use crate::{notation::quoted, search::Clock};
 
 /// The longest time that can be set, about eleven days. It keeps every sum of times in range.
 pub(crate) const MAX_MILLISECONDS: u64 = 1_000_000_000;
 
-/// Time for a game, and time gained by each move. It is written in seconds: `1+0.01`.
+/// `[MOVES/][MINUTES:]SECONDS[+INCREMENT]`, as in cutechess and fastchess: `1+0.01`, `40/1:30`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TimeControl {
+    /// The base time is added again after so many moves. Without it, it is for the whole game.
+    moves: Option<u32>,
     base_ms: u64,
     increment_ms: u64,
+}
+
+/// An engine's clock during a game.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct GameClock {
+    control: TimeControl,
+    pub left: Duration,
+    pub moves_to_go: Option<u32>,
 }
 
 /// The bounds on an engine's search, of which the first reached ends it: `movetime=5,depth=8`.
@@ -27,7 +37,7 @@ pub(crate) struct Limit {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum LimitError {
-    #[error("{0} is not a clock in seconds, to the millisecond, such as 10 or 1+0.01")]
+    #[error("{0} is not a clock in seconds, to the millisecond, such as 1+0.01, 1:30+1 or 40/60")]
     Clock(String),
     #[error("{0} is not a whole number from 1 to {1}")]
     Number(String, u64),
@@ -37,13 +47,26 @@ pub(crate) enum LimitError {
     TwoTimes,
 }
 
-impl TimeControl {
-    pub const fn base(self) -> Duration {
-        Duration::from_millis(self.base_ms)
+impl GameClock {
+    /// With no base time, the first move has one increment.
+    pub fn start(control: TimeControl) -> Self {
+        let left = if control.base_ms == 0 { control.increment_ms } else { control.base_ms };
+        Self { control, left: Duration::from_millis(left), moves_to_go: control.moves }
     }
 
-    pub const fn increment(self) -> Duration {
-        Duration::from_millis(self.increment_ms)
+    /// Charges a move. An overstep within the margin is not carried over.
+    pub fn press(&mut self, used: Duration) {
+        self.left = self.left.saturating_sub(used) + self.reading().increment;
+        self.moves_to_go = self.moves_to_go.map(|moves| moves.saturating_sub(1));
+        if self.moves_to_go == Some(0) {
+            self.left += Duration::from_millis(self.control.base_ms);
+            self.moves_to_go = self.control.moves;
+        }
+    }
+
+    /// What an engine is told.
+    pub fn reading(self) -> Clock {
+        Clock { time: self.left, increment: Duration::from_millis(self.control.increment_ms) }
     }
 }
 
@@ -51,11 +74,17 @@ impl FromStr for TimeControl {
     type Err = LimitError;
 
     fn from_str(text: &str) -> Result<Self, LimitError> {
-        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
-        match (milliseconds(base), milliseconds(increment)) {
-            (Some(base_ms @ 1..), Some(increment_ms)) => Ok(Self { base_ms, increment_ms }),
-            _ => Err(LimitError::Clock(quoted(text))),
-        }
+        let parse = || {
+            let (moves, times) = text.split_once('/').unwrap_or(("0", text));
+            let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
+            let (minutes, seconds) = base.split_once(':').unwrap_or(("0", base));
+            let moves = Some(moves.parse().ok()?).filter(|&moves| moves > 0);
+            let base_ms = 60 * milliseconds(minutes)? + milliseconds(seconds)?;
+            let increment_ms = milliseconds(increment)?;
+            let is_in_range = base_ms + increment_ms > 0 && base_ms <= MAX_MILLISECONDS;
+            is_in_range.then_some(Self { moves, base_ms, increment_ms })
+        };
+        parse().ok_or_else(|| LimitError::Clock(quoted(text)))
     }
 }
 
@@ -67,6 +96,9 @@ fn milliseconds(seconds: &str) -> Option<u64> {
 
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(moves) = self.moves {
+            write!(f, "{moves}/")?;
+        }
         write!(f, "{}+{}", self.base_ms as f64 / 1000.0, self.increment_ms as f64 / 1000.0)
     }
 }
@@ -120,15 +152,44 @@ mod tests {
         for text in ["clock=1+0.01", "clock=0.007+0,depth=3", "movetime=5,nodes=1000,depth=255"] {
             assert_eq!(text.parse::<Limit>().unwrap().to_string(), text);
         }
-        let clock: TimeControl = "1.5+0.01".parse().unwrap();
-        assert_eq!([clock.base(), clock.increment()], [1500, 10].map(Duration::from_millis));
+    }
+
+    #[test]
+    fn a_clock_is_read_as_in_cutechess() {
+        for (text, meant) in [
+            ("10", "10+0"),
+            ("0+0.05", "0+0.05"),
+            ("1:30+1", "90+1"),
+            ("40/60+1", "40/60+1"),
+            ("40/2:00.5", "40/120.5+0"),
+            ("0/20+0.2", "20+0.2"),
+        ] {
+            assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), meant);
+        }
+    }
+
+    #[test]
+    fn a_clock_gains_its_increment_and_its_next_period() {
+        let after_each_move = |text: &str| {
+            let mut clock = GameClock::start(text.parse().unwrap());
+            [0, 1, 2, 3].map(|_| {
+                let before = (clock.left.as_millis(), clock.moves_to_go.unwrap_or(0));
+                clock.press(Duration::from_millis(30));
+                before
+            })
+        };
+        assert_eq!(after_each_move("2/1+0.01"), [(1000, 2), (980, 1), (1960, 2), (1940, 1)]);
+        assert_eq!(after_each_move("0+0.05"), [(50, 0), (70, 0), (90, 0), (110, 0)]);
+        assert_eq!(after_each_move("0.04+0.01"), [(40, 0), (20, 0), (10, 0), (10, 0)]);
     }
 
     #[test]
     fn bad_limits_are_refused() {
-        let clocks = ["clock=0+1", "clock=1+-1", "clock=1+0.0001", "clock=nan", "clock=1e30"];
+        let clocks =
+            ["0", "1+-1", "1+0.0001", "nan", "1e30", "40/", "/1", "1:2:3", "99999:0", "1/2/3"];
+        let clocks = clocks.map(|clock| format!("clock={clock}"));
         let others = ["", "time=5", "depth=256", "nodes=0", "movetime=1.5", "clock=1,movetime=1"];
-        for text in clocks.iter().chain(&others) {
+        for text in clocks.iter().map(String::as_str).chain(others) {
             assert!(text.parse::<Limit>().is_err(), "{text}");
         }
     }

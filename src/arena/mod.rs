@@ -3,6 +3,7 @@
 mod entrant;
 mod error;
 mod game_file;
+mod identity;
 mod limit;
 mod log;
 mod openings;

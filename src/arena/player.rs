@@ -5,6 +5,7 @@ use std::{io, time::Duration};
 use super::{
     entrant::EngineOption,
     error::EngineError,
+    identity::Identity,
     process::{PipeError, Process},
     result::Cause,
 };
@@ -28,6 +29,7 @@ pub(super) struct Greeting {
     pub dialect: Dialect,
     pub name: Option<String>,
     options: Vec<String>,
+    pub identity: Identity,
 }
 
 impl Greeting {
@@ -190,6 +192,10 @@ impl<'a> Player<'a> {
 
     pub fn wait_for_exit(mut self) {
         while self.process.receive().is_ok() {}
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.process.id()
     }
 
     /// Adds a remark to the log.

@@ -33,13 +33,12 @@ pub(super) struct Pool<'a> {
 impl<'a> Pool<'a> {
     /// Starts every engine before any clock runs. The first slot finds the dialects for the rest.
     pub fn open(shared: &'a Shared<'a>, count: usize) -> Result<Self, MatchError> {
-        let given = shared.settings.engines.iter().map(|entrant| entrant.dialect);
-        let first = Slot::open(shared, 0, given.collect())?;
-        let dialects: Vec<_> = first.greetings().iter().map(|said| Some(said.dialect)).collect();
+        let first = Slot::open(shared, 0, vec![None; shared.settings.engines.len()])?;
+        let greetings: Vec<_> = first.greetings().into_iter().map(Some).collect();
         thread::scope(|scope| {
             let spawn = |index| {
-                let dialects = dialects.clone();
-                Builder::new().spawn_scoped(scope, move || Slot::open(shared, index, dialects))
+                let greetings = greetings.clone();
+                Builder::new().spawn_scoped(scope, move || Slot::open(shared, index, greetings))
             };
             let mut slots = vec![first];
             for starting in (1..count).map(spawn).collect::<Vec<_>>() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{
     error::EngineError,
-    limit::Limit,
+    limit::{GameClock, Limit},
     player::{Player, TimedMove},
     result::{BySide, Cause, SIDES, Thinking},
     settings::Settings,
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     game::{Ending, Game, Outcome, Side},
     notation::Record,
-    search::{Clock, Limits},
+    search::Limits,
 };
 
 /// Plies in a row, three of each engine's, that must agree before one resigns.
@@ -44,7 +44,7 @@ pub(super) struct Referee<'a, 'p> {
     settings: &'a Settings,
     players: BySide<&'a mut Player<'p>>,
     limits: BySide<Limit>,
-    clocks: BySide<Option<Clock>>,
+    clocks: BySide<Option<GameClock>>,
     record: Record,
     thinking: BySide<Thinking>,
     /// For how many plies in a row the engines' scores have put a side `resign_seeds` ahead.
@@ -58,9 +58,7 @@ impl<'a, 'p> Referee<'a, 'p> {
         limits: BySide<Limit>,
         opening: &Game,
     ) -> Self {
-        let clocks = limits.0.map(|limit| {
-            limit.clock.map(|clock| Clock { time: clock.base(), increment: clock.increment() })
-        });
+        let clocks = limits.0.map(|limit| limit.clock.map(GameClock::start));
         Self {
             settings,
             players,
@@ -107,7 +105,7 @@ impl<'a, 'p> Referee<'a, 'p> {
             EngineError::Forfeit(Cause::IllegalMove, format!("{chosen}, but {reason}"))
         })?;
         if let Some(clock) = &mut self.clocks[mover] {
-            clock.time = clock.time.saturating_sub(time) + clock.increment;
+            clock.press(time);
         }
         // Whole microseconds, as the game's file keeps them.
         self.thinking[mover] += Thinking::of_move(Duration::from_micros(time.as_micros() as u64));
@@ -138,7 +136,7 @@ impl<'a, 'p> Referee<'a, 'p> {
 
     /// The mover's time and the margin on it, if its limit is one of time.
     fn deadline(&self, mover: Side) -> Option<(Duration, Duration)> {
-        let by_clock = self.clocks[mover].map(|clock| (clock.time, self.settings.clock_margin()));
+        let by_clock = self.clocks[mover].map(|clock| (clock.left, self.settings.clock_margin()));
         let move_time = self.limits[mover].movetime_ms.map(Duration::from_millis);
         by_clock.or(move_time.map(|time| (time, self.settings.move_time_margin())))
     }
@@ -146,13 +144,14 @@ impl<'a, 'p> Referee<'a, 'p> {
     fn search_limits(&self, mover: Side) -> Limits {
         let limit = self.limits[mover];
         // Some engines need both clocks, so an opponent without one is given the mover's.
-        let clock = |side| self.clocks[mover].map(|own| self.clocks[side].unwrap_or(own));
+        let clock = |side| self.clocks[mover].map(|own| self.clocks[side].unwrap_or(own).reading());
         Limits {
             depth: limit.depth.map(u32::from),
             nodes: limit.nodes,
             move_time: limit.movetime_ms.map(Duration::from_millis),
             south_clock: clock(Side::South),
             north_clock: clock(Side::North),
+            moves_to_go: self.clocks[mover].and_then(|clock| clock.moves_to_go),
             ..Limits::default()
         }
     }

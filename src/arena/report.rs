@@ -28,7 +28,10 @@ pub(crate) struct Report {
     /// Whether some engines took every point from the rest, so that the gap in ratings is a guess.
     pub swept: bool,
     pub endings: BTreeMap<Cause, u64>,
+    /// The games that copy an earlier one.
     pub repeated_games: u64,
+    /// Whether the match gave up on a verdict, since its engines only repeated their games.
+    pub exhausted: bool,
     pub sprt: Option<SprtState>,
     /// The name of a best-of match's winner.
     pub winner: Option<String>,
@@ -135,7 +138,8 @@ impl Tally {
                 .collect(),
             swept: ratings.is_some_and(|ratings| ratings.swept),
             endings: self.endings.clone(),
-            repeated_games: self.repeated_games(),
+            repeated_games: self.copies,
+            exhausted: self.is_exhausted(),
             sprt: self.sprt(),
             winner: self.winner().map(|engine| self.names[engine.0].clone()),
         }

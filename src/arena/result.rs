@@ -5,7 +5,7 @@ use std::{fmt, ops::AddAssign, time::Duration};
 use serde::{Deserialize, Serialize};
 
 use super::schedule::Fixture;
-use crate::game::{Ending, Side};
+use crate::game::{Ending, Move, Position, Side};
 
 /// What ended a game: the rules, an adjudication that the user asked for, or an engine's fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -117,12 +117,13 @@ impl<T> std::ops::IndexMut<Side> for BySide<T> {
 }
 
 /// All that the report needs of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct GameSummary {
     pub fixture: Fixture,
     pub winner: Option<Side>,
     pub cause: Cause,
     pub thinking: BySide<Thinking>,
-    /// The same for games with the same start and moves.
-    pub fingerprint: u64,
+    /// The moves that the engines chose, after the opening.
+    pub moves: Vec<Move>,
+    pub end: Position,
 }

@@ -14,18 +14,13 @@ use super::{
     player::{Greeting, printable},
     pool::Pool,
     report::Report,
-    result::GameSummary,
     schedule::Schedule,
     settings::{Format, Settings},
     slot::{RULES_OPTION, Shared},
     store::Store,
     tally::Tally,
 };
-use crate::{
-    control::Control,
-    game::Rules,
-    notation::{Record, quoted},
-};
+use crate::{control::Control, game::Rules, notation::quoted};
 
 /// Games can end by the thousand each second, which is more often than anyone can read.
 const STANDINGS_INTERVAL: Duration = Duration::from_millis(100);
@@ -94,15 +89,17 @@ impl Match<'_> {
     ) -> Result<(), MatchError> {
         let settings = self.settings;
         let mut store = Store::open(self.directory, settings)?;
-        let results = store.results()?;
+        let mut results = store.results()?;
         *tally = store.names().map(|names| Tally::new(settings, names, &results));
         if tally.as_ref().is_some_and(Tally::is_complete) {
-            return Ok(());
+            return Ok(store.check_engine_files().inspect_err(|_| *tally = None)?);
         }
         let schedule = Schedule::new(settings);
         let pool = Pool::open(shared, self.slots(schedule.games() - results.len() as u64))?;
         let greetings = pool.greetings();
-        let names = store.begin(names(settings, &greetings))?;
+        let names = names(settings, &greetings);
+        let identities = greetings.iter().map(|greeting| greeting.identity.clone()).collect();
+        store.begin(&names, identities).inspect_err(|_| *tally = None)?;
         let tally = tally.get_or_insert_with(|| Tally::new(settings, &names, &[]));
         for warning in option_warnings(settings, &greetings, &names) {
             on_event(Event::Warning(warning));
@@ -116,10 +113,22 @@ impl Match<'_> {
             if let Some((fixture, played)) = finished {
                 let (result, record) = game_file::describe(played, fixture, &names);
                 store.save(fixture.number, &record)?;
+                let copies = tally.copies;
                 tally.add(&result);
-                self.game_warnings(&schedule, &result, &record)
-                    .map(Event::Warning)
-                    .for_each(&mut *on_event);
+                let is_first_copy = copies == 0 && tally.copies == 1;
+                let copy = is_first_copy
+                    .then_some("it copies an earlier game, and copies count for no Elo or verdict");
+                let forfeit = record.tags.get("Termination").filter(|_| result.cause.is_forfeit());
+                for text in forfeit.into_iter().chain(copy) {
+                    on_event(Event::Warning(format!("game {}: {text}", fixture.number.0)));
+                }
+                results.push(result);
+                if tally.is_complete() {
+                    // Which of two games is the copy depends on their order. The last word goes to
+                    // that of the schedule, in which the folder will be read.
+                    results.sort_by_key(|result| result.fixture.number);
+                    *tally = Tally::new(settings, &names, &results);
+                }
             }
             if last_standings.elapsed() >= STANDINGS_INTERVAL {
                 let report = tally.report();
@@ -137,19 +146,6 @@ impl Match<'_> {
             Format::BestOf(_) => 1,
             _ => games_left.min(self.concurrency.into()) as usize,
         }
-    }
-
-    fn game_warnings(
-        &self,
-        schedule: &Schedule,
-        result: &GameSummary,
-        record: &Record,
-    ) -> impl Iterator<Item = String> {
-        let number = result.fixture.number.0;
-        let why = record.tags.get("Termination").filter(|_| result.cause.is_forfeit());
-        let starts_over = number == self.openings.count() * schedule.games_a_round() + 1;
-        let reuse = starts_over.then_some("the openings start over, so games may repeat");
-        reuse.into_iter().chain(why).map(move |text| format!("game {number}: {text}"))
     }
 }
 

@@ -100,6 +100,16 @@ impl Settings {
         Ok(())
     }
 
+    /// Whether a verdict may end the match before its last game.
+    pub(super) fn seeks_verdict(&self) -> bool {
+        self.sprt.is_some() || matches!(self.format, Format::BestOf(_))
+    }
+
+    /// The size of the suite, with which its identity begins.
+    pub(super) fn opening_count(&self) -> u64 {
+        self.openings.split(' ').next().and_then(|count| count.parse().ok()).unwrap_or(0)
+    }
+
     /// How far past a time a move an engine may go.
     pub(super) fn move_time_margin(&self) -> Duration {
         Duration::from_millis(self.margin_ms.unwrap_or(1000))

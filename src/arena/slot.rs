@@ -5,6 +5,7 @@ use std::{sync::Arc, thread, time::Duration};
 use super::{
     entrant::EngineOption,
     error::{EngineError, MatchError},
+    identity::{Identity, Launch},
     log::{Log, Transcript},
     openings::Openings,
     player::{Greeting, Player},
@@ -14,7 +15,7 @@ use super::{
     schedule::{EngineId, Fixture},
     settings::Settings,
 };
-use crate::{control::Control, protocol::Dialect};
+use crate::control::Control;
 
 /// The option by which an engine is told the rules, if it has it.
 pub(super) const RULES_OPTION: &str = "Rules";
@@ -34,7 +35,8 @@ pub(super) struct Shared<'a> {
 pub(super) struct Slot<'a> {
     shared: &'a Shared<'a>,
     index: usize,
-    dialects: Vec<Option<Dialect>>,
+    /// What each engine said when the match first started it.
+    first_greetings: Vec<Option<Greeting>>,
     /// `None` for an engine that is yet to be started, or started again.
     players: Vec<Option<Player<'a>>>,
 }
@@ -44,10 +46,10 @@ impl<'a> Slot<'a> {
     pub fn open(
         shared: &'a Shared<'a>,
         index: usize,
-        dialects: Vec<Option<Dialect>>,
+        first_greetings: Vec<Option<Greeting>>,
     ) -> Result<Self, MatchError> {
-        let players = dialects.iter().map(|_| None).collect();
-        let mut slot = Self { shared, index, dialects, players };
+        let players = first_greetings.iter().map(|_| None).collect();
+        let mut slot = Self { shared, index, first_greetings, players };
         (0..slot.players.len()).try_for_each(|engine| slot.ensure_running(EngineId(engine)))?;
         Ok(slot)
     }
@@ -64,7 +66,7 @@ impl<'a> Slot<'a> {
                 command: shell_words::join(command),
                 reason,
             })?;
-            self.dialects[engine.0] = Some(player.greeting.dialect);
+            self.first_greetings[engine.0].get_or_insert_with(|| player.greeting.clone());
             self.players[engine.0] = Some(player);
         }
         Ok(())
@@ -75,12 +77,17 @@ impl<'a> Slot<'a> {
         let entrant = &settings.engines[engine.0];
         let transcript = Transcript { log: log.clone(), slot: self.index, engine };
         let spawn = || Process::spawn(&entrant.command, transcript.clone(), control);
-        let mut player = Player::greet(&spawn, self.dialects[engine.0])?;
+        let (first, launch) = (self.first_greetings[engine.0].as_ref(), Launch::now());
+        let mut player = Player::greet(&spawn, first.map(|said| said.dialect).or(entrant.dialect))?;
         let rules = EngineOption { name: RULES_OPTION.into(), value: settings.rules.to_string() };
         let rules = player.greeting.has_option(RULES_OPTION).then_some(rules);
         let options: Vec<_> = rules.into_iter().chain(entrant.options.iter().cloned()).collect();
         player.set_options(&options, settings.ready_timeout())?;
-        Ok(player)
+        let name = player.greeting.name.clone();
+        player.greeting.identity = Identity::of(entrant, name, player.process_id(), &launch);
+        let difference =
+            first.and_then(|first| first.identity.difference(&player.greeting.identity));
+        difference.map_or(Ok(player), |difference| Err(EngineError::Replaced(difference)))
     }
 
     /// `None` if the match is stopped first.

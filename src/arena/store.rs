@@ -6,11 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
     game_file::{TagError, read_result},
+    identity::Identity,
     report::Report,
     result::GameSummary,
     schedule::{GameNumber, Schedule},
@@ -19,16 +21,15 @@ use super::{
 };
 use crate::{
     format::{FileError, FileErrorKind},
-    notation::{Record, read_tags},
+    notation::{ReadError, ReadOptions, Record, read_games},
     system::{Lock, write_atomically},
 };
 
 const MANIFEST: &str = "match.json";
 const LOCK: &str = "match.lock";
-const VERSION: u64 = 1;
-const MAX_MANIFEST_BYTES: u64 = 1 << 20;
-/// Room for a game's tags. Its moves need not be read.
-const HEAD_BYTES: u64 = 1 << 16;
+/// Version 1 differs only in lacking fields that are optional.
+const VERSION: u64 = 2;
+const MAX_MANIFEST_BYTES: u64 = 1 << 24;
 
 #[derive(Debug, thiserror::Error)]
 enum StoreError {
@@ -38,10 +39,19 @@ enum StoreError {
     Json(#[from] serde_json::Error),
     #[error("not the settings of a match: they contradict each other")]
     Inconsistent,
-    #[error("its format is version {0}, and this Bonduc reads version {VERSION}")]
+    #[error("its format is version {0}, and this Bonduc reads up to version {VERSION}")]
     Version(u64),
     #[error("{0}; move the file away to have the game played again")]
     Game(#[from] TagError),
+    #[error("{0}; move the file away to have the game played again")]
+    Moves(#[from] ReadError),
+    #[error("it holds no game; move the file away to have the game played again")]
+    NoGame,
+    #[error(
+        "engine {0} is not the one that played its games: {1}. Put the old one back, or choose \
+         another directory; bonduc tally reports on this one"
+    )]
+    Replaced(usize, String),
     #[error("the match has no game of that number")]
     StrayGame,
     #[error("it holds games but no {MANIFEST}; choose another directory")]
@@ -77,6 +87,7 @@ struct Manifest {
     /// Fixed at the first start, so that all games agree.
     names: Vec<String>,
     settings: Settings,
+    identities: Option<Vec<Identity>>,
 }
 
 /// A directory that this process alone is playing a match in.
@@ -84,7 +95,7 @@ pub(super) struct Store<'a> {
     directory: &'a Path,
     settings: &'a Settings,
     /// `None` until the match has begun.
-    names: Option<Vec<String>>,
+    manifest: Option<Manifest>,
     _lock: Lock,
 }
 
@@ -97,27 +108,65 @@ impl<'a> Store<'a> {
             None => at(directory, game_numbers(directory))?.first().map(|_| StoreError::Orphans),
         };
         at(directory, error.map_or(Ok(()), Err))?;
-        Ok(Self { directory, settings, names: manifest.map(|saved| saved.names), _lock })
+        Ok(Self { directory, settings, manifest, _lock })
     }
 
     pub fn names(&self) -> Option<&[String]> {
-        self.names.as_deref()
+        self.manifest.as_ref().map(|saved| &saved.names[..])
     }
 
     pub fn results(&self) -> Result<Vec<GameSummary>, FileError> {
         read_results(self.directory, self.settings)
     }
 
-    /// Claims the directory, and gives the names that hold in it. This waits until the engines
-    /// have started, so that a mistyped command can be corrected.
-    pub fn begin(&mut self, names: Vec<String>) -> Result<Vec<String>, FileError> {
-        if let Some(saved) = &self.names {
-            return Ok(saved.clone());
-        }
-        let manifest = Manifest { version: VERSION, names, settings: self.settings.clone() };
+    /// Claims the directory for these engines, or checks that they are the ones that began in it.
+    /// This waits until they have started, so that a mistyped command can be corrected.
+    pub fn begin(&mut self, names: &[String], identities: Vec<Identity>) -> Result<(), FileError> {
         let path = self.directory.join(MANIFEST);
+        match &self.manifest {
+            Some(Manifest { identities: Some(saved), .. }) => {
+                return self
+                    .refuse_replaced(|engine| saved[engine].difference(&identities[engine]));
+            }
+            Some(saved) => {
+                let start = at(&path, fs::metadata(&path).and_then(|file| file.modified()))?;
+                self.refuse_replaced(|engine| {
+                    let (now, then) = (&names[engine], &saved.names[engine]);
+                    let renamed = (now != then).then(|| format!("it is {now}, not {then}"));
+                    identities[engine]
+                        .change_since(&self.settings.engines[engine], start)
+                        .or(renamed)
+                })?;
+            }
+            None => {}
+        }
+        let manifest = Manifest {
+            version: VERSION,
+            names: names.to_vec(),
+            settings: self.settings.clone(),
+            identities: Some(identities),
+        };
         write(&path, &(at(&path, serde_json::to_string_pretty(&manifest))? + "\n"))?;
-        Ok(self.names.insert(manifest.names).clone())
+        self.manifest = Some(manifest);
+        Ok(())
+    }
+
+    /// Checks the engines without starting them, so that a finished match's report is not taken
+    /// for that of a new build.
+    pub fn check_engine_files(&self) -> Result<(), FileError> {
+        let Some(Manifest { identities: Some(saved), .. }) = &self.manifest else { return Ok(()) };
+        self.refuse_replaced(|engine| {
+            saved[engine].difference_on_disk(&self.settings.engines[engine])
+        })
+    }
+
+    fn refuse_replaced(
+        &self,
+        difference: impl Fn(usize) -> Option<String>,
+    ) -> Result<(), FileError> {
+        let error = (0..self.settings.engines.len())
+            .find_map(|engine| Some(StoreError::Replaced(engine + 1, difference(engine)?)));
+        at(self.directory, error.map_or(Ok(()), Err))
     }
 
     pub fn save(&self, number: GameNumber, record: &Record) -> Result<(), FileError> {
@@ -167,13 +216,15 @@ fn read_manifest(directory: &Path) -> Result<Option<Manifest>, FileError> {
 
 fn parse_manifest(text: &str) -> Result<Manifest, StoreError> {
     if let Some(version) = serde_json::from_str::<Value>(text)?["version"].as_u64()
-        && version != VERSION
+        && !(1..=VERSION).contains(&version)
     {
         return Err(StoreError::Version(version));
     }
     let manifest: Manifest = serde_json::from_str(text)?;
+    let engines = manifest.settings.engines.len();
     let is_sound = manifest.settings.check().is_ok()
-        && manifest.names.len() == manifest.settings.engines.len();
+        && manifest.names.len() == engines
+        && manifest.identities.as_ref().is_none_or(|identities| identities.len() == engines);
     if is_sound { Ok(manifest) } else { Err(StoreError::Inconsistent) }
 }
 
@@ -199,10 +250,13 @@ fn read_results(directory: &Path, settings: &Settings) -> Result<Vec<GameSummary
     let read = |number| {
         let path = directory.join(game_name(number));
         let fixture = at(&path, schedule.fixture(number).ok_or(StoreError::StrayGame))?;
-        let tags = read_tags(&at(&path, read_head(&path, HEAD_BYTES))?);
-        at(&path, read_result(&tags, fixture))
+        let mut games = read_games(at(&path, File::open(&path))?, ReadOptions::default());
+        let game = at(&path, at(&path, games.next().ok_or(StoreError::NoGame))?)?;
+        at(&path, read_result(&game.record, fixture))
     };
-    at(directory, game_numbers(directory))?.into_iter().map(read).collect()
+    let results: Vec<_> =
+        at(directory, game_numbers(directory))?.into_par_iter().map(read).collect();
+    results.into_iter().collect()
 }
 
 /// The first setting that differs, as `seed is 1, not 2`.

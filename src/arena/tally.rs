@@ -1,6 +1,6 @@
 //! Running totals of a match, or of several runs of it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Serialize;
 
@@ -10,6 +10,11 @@ use super::{
     settings::{Format, Settings},
     stats::{Encounter, Pentanomial, Ratings, SprtState},
 };
+use crate::notation::joined;
+
+/// A match that seeks a verdict gives up when every opening has been played, and then so many pairs
+/// in a row have held a copy.
+const MAX_COPIED_PAIRS: u64 = 50;
 
 /// One player's results against an opponent, or against several.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -17,6 +22,7 @@ pub(crate) struct Score {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
+    /// The complete pairs that hold no copy. Elo, ratings and the SPRT rest on these alone.
     pub pentanomial: Pentanomial,
 }
 
@@ -63,10 +69,36 @@ pub(crate) struct Tally {
     pub(super) scores: Vec<Score>,
     pub(super) conduct: Vec<Conduct>,
     pub(super) endings: BTreeMap<Cause, u64>,
-    /// For each pair of games of which only one has ended, by round and pairing: the half points
-    /// that the pairing's first engine took in it.
-    open_pairs: HashMap<(u64, usize), usize>,
-    distinct_games: HashSet<(EngineId, EngineId, u64)>,
+    /// The games that wait for the other of their pair, by round and pairing: the half points that
+    /// the pairing's first engine took, or `None` for a copy.
+    open_pairs: HashMap<(u64, usize), Option<usize>>,
+    originals: Originals,
+    pub(super) copies: u64,
+    copied_pairs_in_a_row: u64,
+    /// Each engine's wins in games that are no copies.
+    original_wins: Vec<u64>,
+}
+
+/// The games that copy no earlier one.
+///
+/// A copy has the same engines on the same sides, and ends in the same position after the same
+/// moves. Openings may transpose or continue each other, so the moves are compared from the end,
+/// back to where either game left its opening. Written backwards, one game then starts with the
+/// other, which makes them neighbours in sorted order.
+#[derive(Clone, Debug, Default)]
+struct Originals(BTreeSet<String>);
+
+impl Originals {
+    /// Adds the game and returns `true`, unless it is a copy.
+    fn insert(&mut self, GameSummary { fixture, end, moves, .. }: &GameSummary) -> bool {
+        let mut key = format!("{} {} {end} ", fixture.south.0, fixture.north.0);
+        key.extend(joined(moves).chars().rev());
+        let before = self.0.range::<String, _>(..&key).next_back();
+        let after = self.0.range::<String, _>(&key..).next();
+        let is_copy = before.is_some_and(|shorter| key.starts_with(shorter))
+            || after.is_some_and(|longer| longer.starts_with(&key));
+        !is_copy && self.0.insert(key)
+    }
 }
 
 impl Tally {
@@ -82,7 +114,10 @@ impl Tally {
             schedule,
             endings: BTreeMap::new(),
             open_pairs: HashMap::new(),
-            distinct_games: HashSet::new(),
+            originals: Originals::default(),
+            copies: 0,
+            copied_pairs_in_a_row: 0,
+            original_wins: vec![0; names.len()],
         };
         results.iter().for_each(|result| tally.add(result));
         tally
@@ -106,11 +141,10 @@ impl Tally {
                 *conduct.forfeits.entry(result.cause).or_default() += 1;
             }
         }
-        let fixture = result.fixture;
-        self.distinct_games.insert((fixture.south, fixture.north, result.fingerprint));
     }
 
-    fn add_score(&mut self, &GameSummary { fixture, winner, .. }: &GameSummary) {
+    fn add_score(&mut self, game: &GameSummary) {
+        let GameSummary { fixture, winner, .. } = *game;
         let [first, _] = self.schedule.pairings()[fixture.pairing];
         let score = &mut self.scores[fixture.pairing];
         let (count, halves) = match winner {
@@ -119,20 +153,28 @@ impl Tally {
             None => (&mut score.draws, 1),
         };
         *count += 1;
-        let pair = (fixture.round, fixture.pairing);
-        match self.open_pairs.remove(&pair) {
-            Some(earlier) => score.pentanomial.0[earlier + halves] += 1,
-            None => _ = self.open_pairs.insert(pair, halves),
+
+        let is_original = self.originals.insert(game);
+        if !is_original {
+            self.copies += 1;
+        } else if let Some(side) = winner {
+            self.original_wins[fixture.engine(side).0] += 1;
+        }
+
+        let (pair, halves) = ((fixture.round, fixture.pairing), is_original.then_some(halves));
+        match (self.open_pairs.remove(&pair), halves) {
+            (None, _) => _ = self.open_pairs.insert(pair, halves),
+            (Some(Some(earlier)), Some(halves)) => {
+                score.pentanomial.0[earlier + halves] += 1;
+                self.copied_pairs_in_a_row = 0;
+            }
+            _ if fixture.round >= self.settings.opening_count() => self.copied_pairs_in_a_row += 1,
+            _ => {}
         }
     }
 
     pub fn games(&self) -> u64 {
         self.endings.values().sum()
-    }
-
-    /// Games in which the same engines made the same moves as in another.
-    pub(super) fn repeated_games(&self) -> u64 {
-        self.games() - self.distinct_games.len() as u64
     }
 
     /// `None` if the two don't meet.
@@ -160,13 +202,21 @@ impl Tally {
         let (Format::BestOf(games), [_]) = (self.settings.format, &self.seeds[..]) else {
             return None;
         };
-        let wins = [self.scores[0].wins, self.scores[0].losses];
-        wins.iter().position(|&wins| wins > u64::from(games / 2)).map(EngineId)
+        self.original_wins.iter().position(|&wins| wins > u64::from(games / 2)).map(EngineId)
+    }
+
+    fn is_decided(&self) -> bool {
+        self.winner().is_some() || self.sprt().is_some_and(|sprt| sprt.accepted.is_some())
+    }
+
+    /// Whether the match has given up on a verdict, since its engines only repeat their games.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.settings.seeks_verdict()
+            && self.copied_pairs_in_a_row >= MAX_COPIED_PAIRS
+            && !self.is_decided()
     }
 
     pub fn is_complete(&self) -> bool {
-        self.games() == self.planned_games
-            || self.winner().is_some()
-            || self.sprt().is_some_and(|sprt| sprt.accepted.is_some())
+        self.games() == self.planned_games || self.is_decided() || self.is_exhausted()
     }
 }

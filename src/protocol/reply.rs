@@ -97,7 +97,7 @@ fn parse_best_move(best: &str, rest: &str) -> Reply {
     }
 }
 
-/// Only a line with a score in `cp` is an [`Info`]. Unknown fields are skipped.
+/// Only a line with an exact score in `cp` is an [`Info`]. Unknown fields are skipped.
 fn parse_info(text: &str) -> Option<Info> {
     let mut info = Info { rank: 1, ..Info::default() };
     let mut lead = None;
@@ -119,6 +119,7 @@ fn parse_info(text: &str) -> Option<Info> {
             "pv" => {
                 info.line = words.clone().map_while(|w| parse_moves(w).ok()).flatten().collect()
             }
+            "lowerbound" | "upperbound" => return None,
             "string" => break,
             _ => {}
         }

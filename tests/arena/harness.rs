@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::home::{Home, PROGRAM};
 
-const MOCK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/arena/mock.sh");
+pub const MOCK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/arena/mock.sh");
 const FOUR_PLIES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/books/four-plies.txt");
 
 pub struct Arena(Home);

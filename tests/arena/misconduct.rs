@@ -2,7 +2,10 @@
 
 use serde_json::json;
 
-use crate::harness::{Arena, assert_has};
+use crate::{
+    harness::{Arena, MOCK, assert_has},
+    home::PROGRAM,
+};
 
 /// The mock must lose with both colours, in a new process each time.
 #[track_caller]
@@ -101,7 +104,7 @@ fn the_user_is_warned_of_what_may_spoil_the_result() {
     assert_has(&warnings, "warning: Mock lists no option \"Hush\"");
     assert_has(&warnings, "warning: Mock lists no option Rules");
     assert_has(&warnings, "warning: game 2: South (Mock) lost by illegal move");
-    assert_has(&warnings, "warning: game 3: the openings start over");
+    assert_has(&warnings, "warning: game 3: it copies an earlier game");
 }
 
 #[test]
@@ -122,6 +125,19 @@ fn an_engine_that_loses_every_game_leaves_the_others_rated() {
     let [loser, one, other] = [loser, one, other].map(|elo| elo["estimate"].as_f64().unwrap());
     assert!((one - other).abs() < 1e-3 && loser < one - 400.0, "{report}");
     assert_has(&arena.run("tally out").0, "that gap is a guess");
+}
+
+#[test]
+fn a_bound_is_no_score() {
+    let arena = Arena::new();
+    let engine = |bound| {
+        let command = shell_words::join(["sh", MOCK, "bounds", PROGRAM, bound]);
+        shell_words::join(["--engine", &command])
+    };
+    let engines = ["4000 upperbound", "-4000 lowerbound"].map(engine).join(" ");
+    let report = arena.play(&format!("{engines} --depth 2 --games 1 --resign 10 --max-plies 20"));
+    assert_eq!(report["endings"], json!({"move_limit": 1}));
+    assert!(arena.game(1).contains("/2") && !arena.game(1).contains("/99"), "{}", arena.game(1));
 }
 
 #[test]

@@ -22,13 +22,18 @@ ponderous) filter() { case $line in go*) sleep 0.8 ;; esac; } && relay ;;
 slow-to-set-up) filter() { case $line in position*) sleep 0.8 ;; esac; } && relay ;;
 deaf-after-position) filter() { case $line in position*) sleep 600 ;; esac; } && relay ;;
 noisy) yes "a line of diagnostics" | head -n 20000 >&2 && printf '\377\n\nwelcome\n' && exec "$argument" ;;
-crashes-once) [ -e "$MOCK_NOTES" ] && exec "$argument" || : >"$MOCK_NOTES" ;;
+crashes-once) filter() { case $line in go*) [ -e "$MOCK_NOTES" ] || { : >"$MOCK_NOTES" && kill -9 $$; } ;; esac; } && relay ;;
+bounds) "$argument" | while read -r line; do
+    case $line in bestmove*) echo "info depth 99 score cp $3 nodes 5" ;; esac
+    echo "$line"
+done && exit ;;
 starts-once) [ -e "$MOCK_NOTES" ] && exit 4 || : >"$MOCK_NOTES" ;;
 esac
 
 think() {
     case $manner in
-    crash | crashes-once | starts-once) echo "out of seeds" >&2 && exit 3 ;;
+    crash | starts-once) echo "out of seeds" >&2 && exit 3 ;;
+    rebuilt) echo "# another build" >>"$0" && exit 3 ;;
     killed) kill -9 $$ ;;
     orphan) sleep 600 & exit 3 ;;
     hang) sleep 600 ;;

@@ -81,6 +81,22 @@ fn each_engine_gets_its_own_dialect_options_and_limit() {
 }
 
 #[test]
+fn an_engine_is_told_its_moves_to_go() {
+    let arena = Arena::new();
+    arena.play(
+        "@bonduc @bonduc --clock 2/1:30+1 --depth 1 --games 1 --four-plies --max-plies 9 --log log",
+    );
+    let log = arena.read("log");
+    let sent = log.lines().filter_map(|line| line.split_once(" e1 > go wtime "));
+    let clocks = sent.map(|(_, go)| {
+        let words: Vec<_> = go.split(' ').collect();
+        let periods = (words[0].parse::<f64>().unwrap() / 90_000.0).round();
+        format!("{periods} {}", words[7..9].join(" "))
+    });
+    assert_eq!(clocks.collect::<Vec<_>>(), ["1 movestogo 2", "1 movestogo 1", "2 movestogo 2"]);
+}
+
+#[test]
 fn awari_is_played_from_a_position() {
     let arena = Arena::new();
     let start = "1-0-0-0-0-1-1-0-0-0-0-0-22-23-S";

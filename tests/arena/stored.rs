@@ -49,8 +49,8 @@ fn damage_is_named_and_nothing_is_overwritten() {
     arena.run(&words);
     arena.write("out/game-000002.ogn", arena.game(1));
     arena.refuses(&words, "game-000002.ogn: its Round tag is missing or wrong");
-    arena.write("out/match.json", r#"{"version": 2}"#);
-    arena.refuses(&words, "match.json: its format is version 2");
+    arena.write("out/match.json", r#"{"version": 3}"#);
+    arena.refuses(&words, "match.json: its format is version 3");
     arena.write("out/match.json", "{");
     arena.refuses(&words, "match.json: not the settings of a match");
     fs::remove_file(arena.path("out/match.json")).unwrap();

@@ -102,6 +102,11 @@ impl<'a> Process<'a> {
         Ok(line)
     }
 
+    /// The id of the topmost process.
+    pub fn id(&self) -> u32 {
+        self.tree.id()
+    }
+
     /// The time since the last [`ask`](Self::ask).
     pub fn elapsed(&mut self) -> Duration {
         self.link.get_mut().timer.elapsed()

@@ -25,6 +25,10 @@ impl Tree {
         Ok((Self(root), input, output, errors))
     }
 
+    pub fn id(&self) -> u32 {
+        self.0.id()
+    }
+
     /// How the engine ended, if it does so within `timeout`.
     pub fn ending(&mut self, timeout: Duration) -> Option<String> {
         let started = Instant::now();

@@ -58,8 +58,8 @@ struct LimitFlags {
     /// Milliseconds a move
     #[arg(long, value_name = "MS", value_parser = milliseconds(1), conflicts_with = "clock")]
     movetime: Option<u64>,
-    /// Seconds a game and seconds gained a move, such as 1+0.01
-    #[arg(long, visible_alias = "tc", value_name = "BASE+INC")]
+    /// Seconds a game and seconds gained a move: 1+0.01, 1:30+1, or 40/60+1 for every 40 moves
+    #[arg(long, visible_alias = "tc", value_name = "[MOVES/]BASE+INC")]
     clock: Option<TimeControl>,
     /// Nodes a move
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]

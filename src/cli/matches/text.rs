@@ -38,8 +38,12 @@ pub(super) fn report(report: &Report) -> String {
     lines.push(labelled("Endings", counts(&report.endings)));
     if report.repeated_games > 0 {
         let count = report.repeated_games;
-        let remark = format!("{count} games copy another move for move, so the Elo is less sure");
-        lines.push(labelled("Repeats", remark));
+        let remark = format!("{count} games copy an earlier one, and count for no Elo or verdict");
+        lines.push(labelled("Copies", remark));
+    }
+    if report.exhausted {
+        let remark = "the engines only repeat their games, so a verdict needs more openings";
+        lines.push(labelled("Stopped", remark.to_owned()));
     }
     lines.extend([String::new(), conduct(report)]);
     lines.join("\n")
