@@ -1,6 +1,8 @@
-//! The one place that knows when a game ends, and how the last seeds are then shared.
+//! When a game ends, how the last seeds are then shared, and the score that follows.
 
-use super::{Board, Lead, Rules};
+use std::{cmp::Ordering, fmt};
+
+use super::{Board, Lead, Rules, Side};
 
 /// What ended a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,5 +55,95 @@ impl Ending {
                 Lead::of(board.own().seeds()) - Lead::of(board.other().seeds())
             }
         }
+    }
+}
+
+/// A player's final number of seeds. Under Awari it may end in a half.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Total {
+    halves: u8,
+}
+
+impl Total {
+    /// That of a player with `store`, who comes out `lead` ahead when `seeds` more are shared.
+    pub(crate) const fn of(store: u8, seeds: u8, lead: Lead) -> Self {
+        Self { halves: 2 * store + lead.halves_taken(seeds) }
+    }
+
+    /// Twice the number of seeds.
+    pub const fn halves(self) -> u8 {
+        self.halves
+    }
+}
+
+impl From<Total> for f64 {
+    fn from(total: Total) -> Self {
+        Self::from(total.halves) / 2.0
+    }
+}
+
+impl fmt::Display for Total {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f64::from(*self).fmt(f)
+    }
+}
+
+/// The result of a finished game. It displays as South's total and North's: `25-23`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Outcome {
+    ending: Ending,
+    south: Total,
+    north: Total,
+}
+
+impl Outcome {
+    /// Scores a game that ends on `board`.
+    pub(crate) fn new(board: Board, ending: Ending) -> Self {
+        let shared_out = if ending == Ending::Majority { 0 } else { board.seeds() };
+        let lead = ending.lead_from_pits(board);
+        let own = Total::of(board.own().store(), shared_out, lead);
+        let other = Total::of(board.other().store(), shared_out, -lead);
+        match board.mover() {
+            Side::South => Self { ending, south: own, north: other },
+            Side::North => Self { ending, south: other, north: own },
+        }
+    }
+
+    /// Scores a game that the players agree to stop: each keeps their row, as when there is no move.
+    pub(crate) fn agreed(board: Board) -> Self {
+        Self::new(board, Ending::NoMove)
+    }
+
+    /// What ended the game.
+    pub const fn ending(self) -> Ending {
+        self.ending
+    }
+
+    /// The seeds that `side` ended with.
+    pub const fn total(self, side: Side) -> Total {
+        match side {
+            Side::South => self.south,
+            Side::North => self.north,
+        }
+    }
+
+    /// The winner, or `None` for a draw.
+    pub fn winner(self) -> Option<Side> {
+        match self.south.cmp(&self.north) {
+            Ordering::Greater => Some(Side::South),
+            Ordering::Less => Some(Side::North),
+            Ordering::Equal => None,
+        }
+    }
+
+    /// The seeds by which `side` ended ahead. Halves come in pairs, so this is whole.
+    pub(crate) fn lead(self, side: Side) -> Lead {
+        Lead((self.total(side).halves.cast_signed() - self.total(!side).halves.cast_signed()) / 2)
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.south, self.north)
     }
 }

@@ -5,31 +5,25 @@ mod ending;
 mod history;
 mod lead;
 mod moves;
-mod outcome;
-#[cfg(feature = "cli")]
 mod perft;
 mod position;
-mod row;
 mod rules;
-mod sizes;
-mod sowing;
 mod value;
 mod valued_move;
 mod wdl;
 
-pub(crate) use board::{Board, Key};
-pub use ending::Ending;
+pub(crate) use board::{Board, Key, Row};
+pub use ending::{Ending, Outcome, Total};
 pub use history::Game;
 pub(crate) use lead::{Lead, Span};
+pub(crate) use moves::{ALL_SEEDS, HALF_SEEDS, LAP, PITS, Pit, PitSet, ROW_PITS, landing};
 pub use moves::{IllegalMove, Move, Side};
-pub(crate) use moves::{Pit, PitSet};
-pub use outcome::{Outcome, Total};
 #[cfg(feature = "cli")]
-pub use perft::{divide, perft};
+pub(crate) use perft::divide;
+#[cfg(feature = "cli")]
+pub use perft::perft;
 pub use position::{Position, WrongSeedCount};
-pub(crate) use row::Row;
 pub use rules::{Rules, UnknownRules};
-pub(crate) use sizes::{ALL_SEEDS, HALF_SEEDS, ROW_PITS};
 pub use value::{Certainty, Source, Value};
 pub use valued_move::ValuedMove;
 pub use wdl::{GameResult, Wdl};

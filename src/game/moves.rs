@@ -1,11 +1,27 @@
-//! Sides, pits and moves.
+//! Sides, pits and moves, and the order in which seeds are sown.
 
 use std::{fmt, ops::Not};
 
-use super::ROW_PITS;
+/// Pits in one player's row.
+pub(crate) const ROW_PITS: usize = 6;
+/// Pits on the board.
+pub(crate) const PITS: usize = 2 * ROW_PITS;
+/// Pits in one lap of sowing, which skips the pit that was emptied.
+pub(crate) const LAP: usize = PITS - 1;
+/// Seeds in a game.
+pub(crate) const ALL_SEEDS: u8 = 48;
+/// A store that passes this has won.
+pub(crate) const HALF_SEEDS: u8 = ALL_SEEDS / 2;
+
+/// The pit in which the last of `seeds` seeds from pit `from` falls. Both count from 0 to 11 in the
+/// direction of sowing. With no seeds, it is the pit before `from`.
+#[inline]
+pub(crate) const fn landing(from: usize, seeds: usize) -> usize {
+    (from + 1 + (seeds + LAP - 1) % LAP) % PITS
+}
 
 /// One of the two players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Side {
     /// Owns pits A to F, and starts.
     South,
@@ -30,15 +46,6 @@ impl Not for Side {
             Self::South => Self::North,
             Self::North => Self::South,
         }
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::South => "South",
-            Self::North => "North",
-        })
     }
 }
 
@@ -144,14 +151,16 @@ impl Move {
         self.side
     }
 
-    /// The move from the pit at a [`place`](Self::place).
-    pub(crate) fn from_place(place: usize) -> Option<Self> {
+    /// The move from the pit at a [`place`](Self::place), if that is below 12.
+    #[inline]
+    pub fn from_place(place: usize) -> Option<Self> {
         let side = *[Side::South, Side::North].get(place / ROW_PITS)?;
         Some(Self { side, pit: Pit::ALL[place % ROW_PITS] })
     }
 
-    /// The pit's number among A to f, from 0.
-    pub(crate) const fn place(self) -> usize {
+    /// The pit's index in [`Position::pits`](crate::Position::pits): 0 for `A`, up to 11 for `f`.
+    #[inline]
+    pub const fn place(self) -> usize {
         self.side as usize * ROW_PITS + self.pit.index()
     }
 

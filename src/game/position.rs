@@ -1,8 +1,8 @@
-//! A checked position: 48 seeds, and only legal moves.
+//! A position: a board that is known to hold 48 seeds, and that refuses illegal moves.
 
 use std::array;
 
-use super::{ALL_SEEDS, Board, IllegalMove, Move, ROW_PITS, Row, Rules, Side};
+use super::{ALL_SEEDS, Board, IllegalMove, Move, ROW_PITS, Row, Rules, Side, landing};
 
 /// The pits, the stores, the side to move and the rules, without the history of a
 /// [`Game`](crate::Game).
@@ -101,16 +101,13 @@ impl Position {
 
     /// The [place](Move::place) that each seed of a move falls in, in order.
     pub(crate) fn sowing(self, chosen: Move) -> impl Iterator<Item = usize> {
-        let (pits, from) = (self.pits(), chosen.place());
-        let others = (0..pits.len()).cycle().skip(from).filter(move |&pit| pit != from);
-        others.take(pits[from].into())
+        let from = chosen.place();
+        (1..=self.pits()[from].into()).map(move |seed| landing(from, seed))
     }
 
     /// Whether a move would capture the opponent's whole row, were it allowed to.
     pub(crate) fn is_grand_slam(self, chosen: Move) -> bool {
-        let board = self.with_rules(Rules::Awari).0;
-        let next = board.play(chosen.pit());
-        next.captured_since(board) > 0 && next.own().is_empty()
+        self.0.is_grand_slam(chosen.pit())
     }
 
     /// The seeds that a legal move captures from each of the pits A to f.

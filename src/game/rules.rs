@@ -1,9 +1,22 @@
 //! The rule sets.
+//!
+//! To add one, give it a variant here and a flag in `board.rs`, and answer three questions:
+//!
+//! | Question | Answered by |
+//! | --- | --- |
+//! | Which moves are legal? | `Board::moves` |
+//! | What does a move capture? | `Board::play` |
+//! | How are the last seeds shared? | `Ending::lead_from_pits`, and `Lead::step` if a seed can be split |
+//!
+//! The search needs nothing more. The table builder has its own account of starved rows and of
+//! repetitions, which `tb verify` checks against these.
 
-use std::{fmt, str::FromStr};
+use strum::{Display, EnumString, IntoStaticStr};
 
 /// Which rules a game follows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = UnknownRules, parse_err_fn = UnknownRules::new)]
 #[non_exhaustive]
 pub enum Rules {
     /// The tournament rules: a grand slam captures nothing, and on repetition each side keeps its row.
@@ -25,11 +38,8 @@ impl Rules {
         }
     }
 
-    pub(crate) const fn name(self) -> &'static str {
-        match self {
-            Self::Abapa => "abapa",
-            Self::Awari => "awari",
-        }
+    pub(crate) fn name(self) -> &'static str {
+        self.into()
     }
 }
 
@@ -38,19 +48,8 @@ impl Rules {
 #[error("unknown rules {0:?}: expected abapa or awari")]
 pub struct UnknownRules(String);
 
-impl fmt::Display for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Rules {
-    type Err = UnknownRules;
-
-    fn from_str(name: &str) -> Result<Self, UnknownRules> {
-        Self::ALL
-            .into_iter()
-            .find(|rules| rules.name().eq_ignore_ascii_case(name))
-            .ok_or_else(|| UnknownRules(name.to_owned()))
+impl UnknownRules {
+    fn new(name: &str) -> Self {
+        Self(name.to_owned())
     }
 }

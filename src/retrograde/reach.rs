@@ -2,7 +2,7 @@
 
 use crate::{
     endgame::index::bare_board,
-    game::{Board, Pit, ROW_PITS, Row, Rules},
+    game::{Board, LAP, Pit, ROW_PITS, Row, Rules},
 };
 
 /// How far a move sows past the mover's row. Moves of equal reach change the opponent's row alike.
@@ -10,8 +10,7 @@ use crate::{
 pub(super) struct Reach(u8);
 
 impl Reach {
-    /// Pits in a lap, which skips the pit that was emptied.
-    const LAP: u8 = 11;
+    const LAP: u8 = LAP as u8;
 
     fn of(own: Row, pit: Pit) -> Self {
         let to_row_end = (ROW_PITS - 1 - pit.index()) as u8;

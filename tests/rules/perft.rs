@@ -1,6 +1,6 @@
 //! Leaf counts on which Aalina agrees.
 
-use bonduc::{Position, Rules, internals::perft};
+use bonduc::{Position, Rules};
 
 #[test]
 fn counts_from_the_start() {
@@ -9,7 +9,7 @@ fn counts_from_the_start() {
         2321778610,
     ];
     for (depth, leaves) in (0..).zip(counts) {
-        assert_eq!(perft(Position::start(Rules::Abapa), depth), leaves, "depth {depth}");
+        assert_eq!(Position::start(Rules::Abapa).perft(depth), leaves, "depth {depth}");
     }
 }
 
@@ -23,6 +23,6 @@ fn counts_with_laps_grand_slams_and_starvation() {
         ("0-1-0-0-0-2-0-0-0-0-1-44-0-0-N", 645377),
         ("2-1-1-0-2-1-1-2-0-1-3-2-10-22-N", 88292),
     ] {
-        assert_eq!(perft(position.parse().unwrap(), 9), leaves, "{position}");
+        assert_eq!(position.parse::<Position>().unwrap().perft(9), leaves, "{position}");
     }
 }
