@@ -1,24 +1,24 @@
-//! The benchmark's way in to the network, whose types are private.
+//! What `internals` still names. It goes with that module.
 
-use super::{Network, Parameters, kernel::Kernel};
+use super::Network;
 use crate::game::Position;
+
+/// See [`Network::check_kernels`].
+pub fn check_kernels() -> Result<Vec<&'static str>, String> {
+    Network::check_kernels()
+}
 
 /// The built-in network on one kernel.
 pub struct NetworkExercise(Network);
 
 impl NetworkExercise {
     /// One for each kernel that this processor can run, with its name.
-    pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
-        let parameters = Parameters::built_in();
-        let kernels = Kernel::available();
-        kernels.map(move |kernel| (kernel.name, Self(Network::with_kernel(&parameters, kernel))))
+    pub fn all() -> Vec<(&'static str, Self)> {
+        Network::built_in().on_each_kernel().map(|(name, network)| (name, Self(network))).collect()
     }
 
-    /// A checksum of all that the search would be told of the positions.
-    pub fn run(&self, positions: &[Position]) -> i32 {
-        positions
-            .iter()
-            .map(|position| self.0.evaluate(position.board()))
-            .fold(0, |sum, (score, policy)| sum ^ score ^ policy.0.cast_signed())
+    /// A checksum of the evaluations.
+    pub fn run(&self, positions: &[Position]) -> f32 {
+        positions.iter().map(|&position| self.0.evaluate(position).lead).sum()
     }
 }

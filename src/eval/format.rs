@@ -1,9 +1,27 @@
 //! Network files: the first layer's width, then each part's integers, all little-endian.
+//!
+//! The versions differ only in the [`Plan`] that their weights are for. Weights can't be converted
+//! from one plan to another, so a file's version becomes its network's plan here, and back again.
 
-use super::{Part, Shape, plan::Plan};
+use super::{
+    Part, Shape,
+    features::{Bands, PLAN, Plan},
+};
 use crate::format::{FileError, FileErrorKind, Format, NamedBytes, Stored};
 
 static BUILT_IN: &[u8] = include_bytes!("../../assets/bonduc.net");
+
+pub(super) static VERSION_1: Plan = Plan {
+    phases: Bands::from(&[18, 23, 30]),
+    stages: Bands::from(&[16, 18, 20, 23, 26, 30, 37]),
+    styles: 1,
+    grain: 1,
+};
+
+impl Shape {
+    /// That of the network which training checkpoints of version 1 may have started from.
+    pub const FIRST_BUILT_IN: Self = Self { width: 512, plan: &VERSION_1 };
+}
 
 /// A network's integers in the order of [`Part::ALL`], each within its part's limit.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,9 +33,13 @@ pub(crate) struct Parameters {
 impl Parameters {
     pub const FORMAT: Format = Format { kind: *b"NETW", version: 2, name: "network" };
 
-    /// A network stays in the format that it began in, which says what its weights are for.
-    pub const fn format(&self) -> Format {
-        Format { version: self.shape.plan.format, ..Self::FORMAT }
+    /// The format in which this network is saved.
+    pub fn format(&self) -> Format {
+        if *self.shape.plan == VERSION_1 {
+            Format { version: 1, ..Self::FORMAT }
+        } else {
+            Self::FORMAT
+        }
     }
 
     pub fn built_in() -> Self {
@@ -46,8 +68,11 @@ impl Parameters {
         let (width, mut rest) = file.body().split_first_chunk().unwrap_or((&[0; 4], &[]));
         let shape = Shape::new(u32::from_le_bytes(*width) as usize);
         let mut shape = shape.ok_or_else(|| damaged("no network has its width"))?;
-        shape.plan =
-            Plan::of_format(file.version()).ok_or_else(|| damaged("it names no format"))?;
+        shape.plan = match file.version() {
+            1 => &VERSION_1,
+            2 => &PLAN,
+            _ => return Err(damaged("it names no format")),
+        };
         let bytes_of = |part: Part| shape.range(part).len() * part.bytes();
         if rest.len() != Part::ALL.map(bytes_of).iter().sum::<usize>() {
             return Err(damaged("its length doesn't fit its width"));

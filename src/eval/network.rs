@@ -11,19 +11,27 @@ use wide::{i16x8, i32x4};
 use super::{
     Features, Forecast, HIDDEN, InverseTemperature, Parameters, Part, Policy,
     chance::{LogOdds, advantage, median_share, with_margin},
-    forecast::lead_with,
+    features::Plan,
     kernel::{Aligned, Expert, Hidden, Kernel, Pairs, first_layer},
     output_rows,
-    plan::Plan,
+    outputs::{Evaluation, lead_with},
     shape::OUTPUT_SHIFT,
     share_row,
 };
 use crate::{
     format::{FileError, NamedBytes},
-    game::{Board, HALF_SEEDS, Pit, ROW_PITS},
+    game::{Board, HALF_SEEDS, Pit, Position, ROW_PITS},
 };
 
 /// A network that judges boards, to give to [`Engine::set_network`](crate::Engine::set_network).
+///
+/// ```
+/// use bonduc::{Network, Position, Rules};
+///
+/// let evaluation = Network::built_in().evaluate(Position::start(Rules::Abapa));
+/// assert!(evaluation.lead.abs() < 5.0);
+/// ```
+#[derive(Clone)]
 pub struct Network {
     /// For each feature, for each block.
     first: Vec<Aligned<Pairs>>,
@@ -44,17 +52,27 @@ impl Network {
         Ok(Self::new(&Parameters::decode(file)?))
     }
 
-    pub(crate) fn built_in() -> Arc<Self> {
+    /// The network that is part of the library.
+    pub fn built_in() -> Arc<Self> {
         static NETWORK: LazyLock<Arc<Network>> =
             LazyLock::new(|| Arc::new(Network::new(&Parameters::built_in())));
         Arc::clone(&NETWORK)
     }
 
-    pub(crate) fn new(parameters: &Parameters) -> Self {
-        Self::with_kernel(parameters, Kernel::fastest())
+    /// Judges a position without searching.
+    pub fn evaluate(&self, position: Position) -> Evaluation {
+        let board = position.board();
+        let (forecast, policy) = self.forecast_with_moves(board);
+        Evaluation { lead: forecast.expected_lead(board), chances: forecast.wdl(board), policy }
     }
 
-    pub(super) fn with_kernel(parameters: &Parameters, kernel: Kernel) -> Self {
+    /// A copy for each set of vector instructions that this processor has, with the set's name, from
+    /// the slowest to the fastest. All give the same answers, and a network starts on the fastest.
+    pub fn on_each_kernel(&self) -> impl Iterator<Item = (&'static str, Self)> {
+        Kernel::available().map(|kernel| (kernel.name, Self { kernel, ..self.clone() }))
+    }
+
+    pub(crate) fn new(parameters: &Parameters) -> Self {
         let row = |weights: &[i32; 2 * HIDDEN]| Aligned(weights.map(|weight| weight as i16));
         let plan = parameters.shape.plan;
         Self {
@@ -63,14 +81,14 @@ impl Network {
             experts: (0..plan.experts()).map(|expert| Expert::new(parameters, expert)).collect(),
             outputs: parameters.part(Part::Output).as_chunks().0.iter().map(row).collect(),
             output_biases: parameters.part(Part::OutputBias).to_vec(),
-            kernel,
+            kernel: Kernel::fastest(),
         }
     }
 
-    /// What the search plays for, and the policy. The first is the [`advantage`],
-    /// and once that is overwhelming, seeds too. It is within 2047 of zero.
+    /// The search's score and the policy. The score is the [`advantage`], with the likely lead added
+    /// once the result is hardly in doubt. It is within 2047 of zero.
     #[inline]
-    pub(crate) fn evaluate(&self, board: Board) -> (i32, Policy) {
+    pub(crate) fn evaluate_result(&self, board: Board) -> (i32, Policy) {
         let (hidden, seeds) = (&self.hidden(board), board.seeds());
         let reaching =
             |total: u8| self.share(hidden, seeds, total.saturating_sub(board.own().store()));
@@ -107,7 +125,7 @@ impl Network {
 
     #[inline]
     fn logits(&self, hidden: &Hidden, board: Board) -> [LogOdds; ROW_PITS] {
-        // All six cost less than a loop whose length can't be foreseen.
+        // Working out all six is faster than a mispredicted loop over the legal ones.
         let (first_row, legal) = (output_rows(board.seeds().max(1)).start, board.moves());
         let mut logits = [LogOdds(i16::MIN.into()); ROW_PITS];
         for (pit, logit) in Pit::ALL.into_iter().zip(&mut logits) {

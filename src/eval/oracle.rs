@@ -1,6 +1,6 @@
 //! The network in plain arithmetic, and the check that holds every kernel to it.
 //!
-//! The check is more than a test so that it also runs in WebAssembly, which has no test harness.
+//! The check is a public method, so that it also runs in WebAssembly, which has no test harness.
 
 use std::array;
 
@@ -9,13 +9,11 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{
     chance::{InverseTemperature, LogOdds, advantage, median_share, with_margin},
-    features::Features,
-    forecast::{Forecast, lead_with},
-    format::Parameters,
+    features::{Features, PLAN, Plan},
+    format::{Parameters, VERSION_1},
     kernel::{Hidden, Kernel},
     network::Network,
-    plan::Plan,
-    policy::Policy,
+    outputs::{Forecast, Policy, lead_with},
     shape::{
         BLOCK, HIDDEN, HIDDEN_CAP, INPUT_ONE, OUTPUT_SHIFT, PRODUCT_SHIFT, Part, SECOND_SHIFT,
         Shape, THIRD_SHIFT, output_rows, share_row,
@@ -27,46 +25,53 @@ const BOARDS: usize = 1000;
 
 /// All that a network tells the search about a board, and the units that it is read from.
 #[derive(Debug, PartialEq)]
-struct Evaluation {
+struct Answers {
     hidden: Hidden,
     score: i32,
     policy: Policy,
     forecast: Forecast,
 }
 
-/// Compares each kernel that this processor can run with plain arithmetic, on random boards and
-/// networks. It returns the names of those that it ran, or describes the first difference.
-pub fn check_kernels() -> Result<Vec<&'static str>, String> {
-    let random = &mut ChaCha8Rng::seed_from_u64(1);
-    let kernels: Vec<Kernel> = Kernel::available().collect();
-    let (oldest, newest) = (Plan::OLDEST, Plan::NEWEST);
-    let all_parameters = [
-        Parameters::built_in(),
-        random_parameters(384, newest, random, |limit, random| any(limit, random) / 16),
-        random_parameters(256, oldest, random, any),
-        // The largest sums, where an instruction that saturates or wraps would show.
-        random_parameters(128, newest, random, |limit, _| limit),
-        random_parameters(128, oldest, random, |limit, r| if r.random() { limit } else { -limit }),
-    ];
-    for parameters in &all_parameters {
-        let networks: Vec<_> =
-            kernels.iter().map(|&k| Network::with_kernel(parameters, k)).collect();
-        for board in (0..BOARDS).map(|_| random_board(random)) {
-            let expected = Evaluation::plain(parameters, board);
-            for (Kernel { name, .. }, network) in kernels.iter().zip(&networks) {
-                let found = Evaluation::by(network, board);
-                if found != expected {
-                    return Err(format!("on {board:?}, {name} gives {found:?}, not {expected:?}"));
+impl Network {
+    /// A self-test for a new platform. It compares each set of vector instructions that this processor
+    /// has with plain arithmetic, on random boards and networks. It returns the names of the sets, or
+    /// describes the first difference.
+    pub fn check_kernels() -> Result<Vec<&'static str>, String> {
+        let random = &mut ChaCha8Rng::seed_from_u64(1);
+        let all_parameters = [
+            Parameters::built_in(),
+            random_parameters(384, &PLAN, random, |limit, random| any(limit, random) / 16),
+            random_parameters(256, &VERSION_1, random, any),
+            // The largest sums, where an instruction that saturates or wraps would show.
+            random_parameters(128, &PLAN, random, |limit, _| limit),
+            random_parameters(
+                128,
+                &VERSION_1,
+                random,
+                |limit, r| if r.random() { limit } else { -limit },
+            ),
+        ];
+        for parameters in &all_parameters {
+            let networks: Vec<_> = Self::new(parameters).on_each_kernel().collect();
+            for board in (0..BOARDS).map(|_| random_board(random)) {
+                let expected = Answers::plain(parameters, board);
+                for (name, network) in &networks {
+                    let found = Answers::by(network, board);
+                    if found != expected {
+                        return Err(format!(
+                            "on {board:?}, {name} gives {found:?}, not {expected:?}"
+                        ));
+                    }
                 }
             }
         }
+        Ok(Kernel::available().map(|kernel| kernel.name).collect())
     }
-    Ok(kernels.iter().map(|kernel| kernel.name).collect())
 }
 
-impl Evaluation {
+impl Answers {
     fn by(network: &Network, board: Board) -> Self {
-        let (score, policy) = network.evaluate(board);
+        let (score, policy) = network.evaluate_result(board);
         let forecast = network.forecast(board, InverseTemperature::ONE);
         Self { hidden: network.hidden(board), score, policy, forecast }
     }
@@ -132,8 +137,7 @@ fn random_parameters(
     random: &mut ChaCha8Rng,
     draw: fn(i32, &mut ChaCha8Rng) -> i32,
 ) -> Parameters {
-    let mut shape = Shape::new(width).expect("the width is whole blocks");
-    shape.plan = plan;
+    let shape = Shape { width, plan };
     // Larger biases would drown the inputs.
     let limits = Part::ALL.map(|part| shape.range(part).map(move |_| part.limit().min(1 << 16)));
     Parameters { shape, values: limits.into_iter().flatten().map(|l| draw(l, random)).collect() }
@@ -180,7 +184,7 @@ mod tests {
 
     #[test]
     fn all_kernels_agree_bit_for_bit() {
-        let checked = check_kernels().unwrap();
+        let checked = Network::check_kernels().unwrap();
         assert_eq!(checked, expected_kernels());
         println!("kernels checked: {}", checked.join(" "));
     }
@@ -196,7 +200,7 @@ mod tests {
     #[test]
     fn any_network_scores_within_the_range_of_the_search() {
         let random = &mut ChaCha8Rng::seed_from_u64(2);
-        let network = Network::new(&random_parameters(128, Plan::NEWEST, random, any));
-        assert!((0..BOARDS).all(|_| network.evaluate(random_board(random)).0.abs() <= 2047));
+        let network = Network::new(&random_parameters(128, &PLAN, random, any));
+        assert!((0..BOARDS).all(|_| network.evaluate_result(random_board(random)).0.abs() <= 2047));
     }
 }

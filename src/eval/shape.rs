@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{features::Features, plan::Plan};
+use super::features::{Features, PLAN, Plan};
 use crate::game::{ALL_SEEDS, ROW_PITS};
 
 /// First-layer sums come in blocks, and the two halves of each are multiplied together.
@@ -92,19 +92,17 @@ impl Part {
 /// What networks may differ in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
-    /// That of the first layer.
-    width: usize,
+    /// The units in the first layer.
+    pub(super) width: usize,
     pub plan: &'static Plan,
 }
 
 impl Shape {
     pub const MAX_WIDTH: usize = 2048;
-    /// That of the network in version 0.1.0.
-    pub const FIRST_BUILT_IN: Self = Self { width: 512, plan: Plan::OLDEST };
 
     pub fn new(width: usize) -> Option<Self> {
         let is_valid = (BLOCK..=Self::MAX_WIDTH).contains(&width) && width.is_multiple_of(BLOCK);
-        is_valid.then_some(Self { width, plan: Plan::NEWEST })
+        is_valid.then_some(Self { width, plan: &PLAN })
     }
 
     pub const fn width(self) -> usize {
@@ -119,11 +117,9 @@ impl Shape {
         Features::count(self.plan)
     }
 
-    /// What the trainer rounds a part's integers to multiples of. Finer weights than the first
-    /// layer's play no better, and would only make the file compress worse. Those of format 1 are
-    /// left as they are.
+    /// What the trainer rounds a part's integers to multiples of.
     pub const fn grain(self, part: Part) -> i32 {
-        if matches!(part, Part::Third | Part::Output) && self.plan.format > 1 { 16 } else { 1 }
+        if matches!(part, Part::Third | Part::Output) { self.plan.grain } else { 1 }
     }
 
     const fn len(self, part: Part) -> usize {

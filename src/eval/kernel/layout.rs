@@ -18,6 +18,7 @@ pub(in crate::eval) type Hidden = [[i16; HIDDEN]; 2];
 
 /// The hidden layers for one kind of board. Each unit's weights for a few inputs
 /// lie together, as the instructions that multiply and add want them.
+#[derive(Clone)]
 pub(in crate::eval) struct Expert {
     /// For each block, for each four of its products, for each unit.
     pub second: Vec<Aligned<[[[i8; 4]; HIDDEN]; BLOCK / 2 / 4]>>,

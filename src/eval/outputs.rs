@@ -1,8 +1,21 @@
-//! How the seeds on a board are likely to be shared.
+//! What the network says of a board: how its seeds will be shared, and which move is likely best.
 
 use std::array;
 
-use crate::game::{ALL_SEEDS, Board, HALF_SEEDS, Lead, Wdl};
+use super::chance::LogOdds;
+use crate::game::{ALL_SEEDS, Board, HALF_SEEDS, Lead, Pit, ROW_PITS, Wdl};
+
+/// What a network makes of a position with no search, from the mover's side.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The expected final lead in seeds.
+    pub lead: f32,
+    /// The chances of each result.
+    pub chances: Wdl,
+    /// For each of the mover's pits, the chance that it is the best move.
+    pub policy: [f32; ROW_PITS],
+}
 
 const TARGETS: usize = ALL_SEEDS as usize + 2;
 
@@ -39,8 +52,8 @@ impl Forecast {
         &self.at_least[1..=self.seeds.into()]
     }
 
-    /// The forecast a move earlier, when the opponent was to move and `seeds` were on the board.
-    /// It got all of those that this mover doesn't.
+    /// The opponent's forecast a move earlier, when `seeds` were on the board. The opponent takes
+    /// all of those that this mover doesn't.
     pub fn before(&self, seeds: u8) -> Self {
         Self::new(seeds, |target| 1.0 - self.at_least(seeds + 1 - target))
     }
@@ -79,6 +92,44 @@ pub(super) fn lead_with(board: Board, share: f32) -> f32 {
     f32::from(Lead::in_stores(board).0) + 2.0 * share - f32::from(board.seeds())
 }
 
+const PENALTY_BITS: usize = 5;
+/// One unit of penalty, in the network's 64ths of a log-odds.
+const PENALTY_STEP: i32 = 16;
+
+/// How much less likely a move is to be the best than the likeliest, in quarters of a log-odds. So
+/// the likeliest has none, and a move with 4 is *e* times less likely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Penalty(pub i32);
+
+impl Penalty {
+    pub const NONE: Self = Self(0);
+    pub const MAX: Self = Self((1 << PENALTY_BITS) - 1);
+}
+
+/// A penalty for each of the mover's pits. Any bits are valid, and the default favours no move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Policy(pub u32);
+
+impl Policy {
+    #[inline]
+    pub(super) fn new(logits: [LogOdds; ROW_PITS]) -> Self {
+        let best = logits.into_iter().fold(logits[0], LogOdds::max);
+        let penalty = |logit: &LogOdds| {
+            ((best.0 - logit.0 + PENALTY_STEP / 2) / PENALTY_STEP).min(Penalty::MAX.0)
+        };
+        Self(
+            logits
+                .iter()
+                .rfold(0, |bits, logit| bits << PENALTY_BITS | penalty(logit).cast_unsigned()),
+        )
+    }
+
+    #[inline]
+    pub const fn of(self, pit: Pit) -> Penalty {
+        Penalty((self.0 >> (PENALTY_BITS * pit.index())).cast_signed() & Penalty::MAX.0)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -95,5 +146,12 @@ mod tests {
         let forecast = Forecast::new(4, |target| [0.9, 0.8, 0.25, 0.05][usize::from(target) - 1]);
         assert_eq!(forecast.wdl(board), Wdl { win: 250, draw: 550, loss: 200 });
         assert!(forecast.expected_lead(board).abs() < 1e-6);
+    }
+
+    #[test]
+    fn penalties_count_from_the_likeliest_move() {
+        let policy = Policy::new([-20, 44, 30, -9999, 44, -84].map(LogOdds));
+        let found: Vec<i32> = (0..).map_while(Pit::new).map(|pit| policy.of(pit).0).collect();
+        assert_eq!(found, [4, 0, 1, 31, 0, 8]);
     }
 }
