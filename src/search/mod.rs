@@ -1,27 +1,23 @@
-//! Parallel alpha-beta search. It reads no input and prints nothing: it reports through a callback.
+//! Alpha-beta search. It reads no input and prints nothing: it reports through a callback.
 //!
-//! Every thread deepens the whole tree by itself, and they share what they find through the
-//! transposition table. The answer is that of the thread that has got furthest.
+//! This file starts a search and its threads. From the root down, the work is in `deepening`, `node`
+//! and `movepick`, and `report` turns the result into what users see.
+//!
+//! The threads use ABDADA. All deepen the same tree through one transposition table, and each defers
+//! the moves that another is searching. The answer is that of the thread that has got furthest.
 
-mod abdada;
-mod clock;
 mod deepening;
+mod exercise;
 mod info;
 mod limits;
+mod movepick;
 mod node;
-mod options;
-mod ordering;
 mod params;
-mod path;
 mod report;
 mod root;
-mod root_probe;
 mod score;
-mod selectivity;
+mod time;
 mod transposition;
-mod tunable;
-mod units;
-mod visit;
 mod worker;
 
 use std::{
@@ -31,28 +27,25 @@ use std::{
     time::Duration,
 };
 
-use abdada::Abdada;
-use clock::Timer;
-use deepening::Deepening;
+use deepening::{Deepening, Root};
+pub use exercise::TableExercise;
 pub use info::Info;
 pub use limits::{Clock, Limits};
-pub(crate) use options::{LeadEffort, SearchOptions};
+pub(crate) use limits::{LeadEffort, SearchOptions};
 #[cfg(feature = "tune")]
 pub(crate) use params::TUNABLES;
 use report::describe;
 pub(crate) use report::forecast_along;
-use root::Root;
-use root_probe::RootProbe;
-pub use transposition::exercise::TableExercise;
+use score::Depth;
+use time::{TimeScale, Timer};
 pub(crate) use transposition::{OutOfMemory, TranspositionTable};
-use units::Depth;
-use worker::{Shared, Tally, Worker};
+use worker::{Abdada, Shared, Tally, Worker};
 
 use crate::{
     control::Control,
-    endgame::Tables,
+    endgame::{Question, Tables, solve_game},
     eval::Network,
-    game::{Game, Move, PitSet},
+    game::{Game, Move, PitSet, ValuedMove},
 };
 
 /// The longest that the main thread waits for its helpers to start.
@@ -86,8 +79,7 @@ impl Search<'_> {
         }
         let timer =
             Timer::start(limits, game.position().board(), endgames.max_seeds(), options, control);
-        let probe = RootProbe { game, endgames, limits, control, timer: &timer };
-        if let Some(lines) = probe.solve(moves, options.multi_pv) {
+        if let Some(lines) = self.solve_from_tables(moves, &timer) {
             return lines;
         }
 
@@ -108,7 +100,7 @@ impl Search<'_> {
         let mut main = Worker::new(&shared);
         thread::scope(|scope| {
             let helpers = start_helpers(scope, options.threads - 1, &shared, &deepening, max_plies);
-            let ending = deepening.run(&mut main, max_plies, |main, so_far| {
+            let outcome = deepening.run(&mut main, max_plies, |main, so_far| {
                 let carry_on = !shared.timer.is_too_late_to_deepen(so_far.root.time_scale());
                 if let Some(report) = &mut on_progress
                     && carry_on
@@ -123,17 +115,40 @@ impl Search<'_> {
             for helper in helpers {
                 let found = helper.join().unwrap_or_else(|panic| resume_unwind(panic));
                 let is_ahead = [&own, &deepening.root].iter().all(|it| found.root.is_ahead_of(it));
-                // A whole iteration is better than any part of one.
-                if is_ahead && ending.is_err() {
+                // If the main thread finished its last iteration, no helper's unfinished one beats it.
+                if is_ahead && outcome.is_err() {
                     deepening = found;
                 }
             }
         });
         describe(&mut main, &deepening)
     }
+
+    /// A root inside the endgame tables is solved instead of searched. `None` if it is above them.
+    fn solve_from_tables(&self, moves: PitSet, timer: &Timer<'_>) -> Option<Vec<Info>> {
+        /// A proof has no depth, so a limit on depth stands for one on nodes, doubled every two plies.
+        const NODES_AT_DEPTH_ZERO: u64 = 1 << 14;
+        let lines = self.options.multi_pv;
+        let for_depth = self.limits.depth.map(|plies| NODES_AT_DEPTH_ZERO << (plies / 2).min(32));
+        let most_nodes = self.limits.nodes.into_iter().chain(for_depth).min();
+        let solved =
+            solve_game(self.endgames, self.game, Question { moves, multi_pv: lines }, |nodes| {
+                self.control.is_stopped()
+                    || most_nodes.is_some_and(|limit| nodes >= limit)
+                    || timer.is_too_late_to_deepen(TimeScale::USUAL)
+            })?;
+        let describe = |(rank, valued): (u32, ValuedMove)| Info {
+            rank,
+            nodes: solved.nodes,
+            table_hits: solved.probes,
+            time: timer.elapsed(),
+            ..valued.into()
+        };
+        Some((1..).zip(solved.moves).take(lines).map(describe).collect())
+    }
 }
 
-/// The search is sound with however many of them the system and the clock allow.
+/// Starts up to `wanted` more threads: as many as the system and the clock allow.
 fn start_helpers<'scope>(
     scope: &'scope Scope<'scope, '_>,
     wanted: usize,

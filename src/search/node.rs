@@ -1,17 +1,19 @@
-//! Principal variation search below the root.
+//! Principal variation search below the root, and the heuristics that shape it.
 //!
-//! `PV` marks the nodes searched with an open window, whose best line is kept. No move is skipped
-//! where it could bear on a proof, so a win or a loss is never the result of a guess.
+//! A new heuristic is a function at the foot of this file, called from a numbered step of `expand`,
+//! with its constants in `params.rs`. docs/tuning.md says how to test it.
+//!
+//! `PV` marks the nodes that are searched with an open window, and whose best line is kept. No move is
+//! pruned where it could change a decisive score, so such a score never rests on a pruned move.
 
 use super::{
-    ordering::{Candidate, MovePicker},
-    score::{Score, Window},
-    selectivity::{enough, internal_reduction, move_cost, pruning_threshold, reduction, smooth},
+    movepick::{Candidate, MovePicker, Node},
+    params,
+    score::{Depth, Ply, Score, Window},
     transposition::{Bound, Entry},
-    units::{Depth, Ply},
-    visit::Node,
     worker::{Aborted, Worker},
 };
+use crate::eval::Penalty;
 
 impl Worker<'_> {
     /// The score of `node` for its mover. Outside `window` it is only a bound.
@@ -26,7 +28,7 @@ impl Worker<'_> {
         if PV {
             self.pvs[ply.index()].clear();
         }
-        if node.is_final || depth <= Depth::ZERO || ply == Ply::MAX {
+        if node.is_terminal || depth <= Depth::ZERO || ply == Ply::MAX {
             return Ok(node.guess);
         }
         self.expand::<PV>(node, window, depth, ply)
@@ -39,18 +41,18 @@ impl Worker<'_> {
         depth: Depth,
         ply: Ply,
     ) -> Result<Score, Aborted> {
-        // Step 1: transposition cutoff. On the principal variation one would cut the line short, and
-        // could hide a repetition.
-        let known = self.shared.tt.probe(node.key, ply);
-        if let Some(entry) = known.filter(|entry| !PV && entry.settles(depth, window)) {
+        // Step 1: transposition cutoff. Not on the principal variation, where it would cut the line
+        // short and could hide a repetition.
+        let entry = self.shared.tt.probe(node.key, ply);
+        if let Some(entry) = entry.filter(|entry| !PV && entry.cuts_off(depth, window)) {
             return Ok(entry.score);
         }
 
         // Step 2: internal iterative reduction.
-        let tt_move = known.and_then(|entry| entry.best);
+        let tt_move = entry.and_then(|entry| entry.best);
         let depth = if PV || tt_move.is_some() { depth } else { depth - internal_reduction(depth) };
 
-        let enough = enough(window.beta, depth);
+        let eager_score = eager_score(window.beta, depth);
         let mut picker = MovePicker::new(node, tt_move);
         let (mut score, mut best, mut open, mut tried) = (-Score::INFINITE, None, window, 0);
         let abdada = &self.shared.abdada;
@@ -59,16 +61,13 @@ impl Worker<'_> {
             // Step 3: pick the next move, pruning those that the policy finds too unlikely.
             let so_far = (tried > 0).then_some(score);
             let threshold = pruning_threshold(node, open.alpha, so_far, depth);
-            let Some(mut candidate) = picker.next(self, enough, threshold, ply.next())? else {
+            let Some(mut candidate) = picker.next(self, eager_score, threshold, ply.next())? else {
                 break;
             };
-            // Step 4: defer a move that another thread is in, but not a first move that should
-            // cut off or lies on the principal variation. Smooth the first move's score.
-            let is_shared_out = tried > 0 || (!PV && node.guess < window.alpha);
-            if is_shared_out
-                && abdada.is_busy(candidate.child.key, depth)
-                && picker.defer(&candidate)
-            {
+            // Step 4: defer a move that another thread is searching (ABDADA). All threads search the
+            // first move, unless the node looks set to fail low. Smooth the first move's score.
+            let may_defer = tried > 0 || (!PV && node.guess < window.alpha);
+            if may_defer && abdada.is_busy(candidate.child.key, depth) && picker.defer(&candidate) {
                 continue;
             }
             if tried == 0 {
@@ -76,7 +75,7 @@ impl Worker<'_> {
             }
             // Step 5: search it, with its extension or reduction.
             let below = depth - move_cost(node, &candidate, tried);
-            let _mark = is_shared_out.then(|| abdada.enter(candidate.child.key, depth));
+            let _mark = may_defer.then(|| abdada.enter(candidate.child.key, depth));
             let found = self.search_move::<PV>(&candidate, open, below, ply, tried)?;
             (score, tried) = (score.max(found), tried + 1);
             // Step 6: raise alpha, or cut off.
@@ -126,5 +125,71 @@ impl Worker<'_> {
             }
         }
         Ok(-self.search::<true>(child, -window, depth, ply.next())?)
+    }
+}
+
+/// Internal iterative reduction, for a node with no move in the table: it is new, or it failed low.
+#[inline]
+fn internal_reduction(depth: Depth) -> Depth {
+    if depth >= params::iir_depth() { params::iir_reduction() } else { Depth::ZERO }
+}
+
+/// Lazy ordering: a move that looks this good is tried before its siblings are evaluated.
+#[inline]
+fn eager_score(beta: Score, depth: Depth) -> Score {
+    beta + if depth > Depth::PLY { params::eager_margin() } else { params::leaf_eager_margin() }
+}
+
+/// Forward pruning: the greatest policy penalty with which a move of `node` is still searched. `best`
+/// is the score of the moves tried so far.
+#[inline]
+fn pruning_threshold(node: &Node, alpha: Score, best: Option<Score>, depth: Depth) -> Penalty {
+    if alpha.is_decisive() || best.is_some_and(Score::is_loss) {
+        return Penalty::MAX;
+    }
+    let slack =
+        node.guess.margin_over(alpha).clamp(-params::max_shortfall(), params::max_shortfall());
+    let sixteenths = params::pruning_base()
+        + params::pruning_depth() * depth.0
+        + params::pruning_slack() * slack / 64;
+    Penalty(sixteenths.max(0) / 16)
+}
+
+/// Extensions: the depth that a move uses, when it is tried after `tried` others. Captures usually use
+/// none, which takes the place of a quiescence search.
+#[inline]
+fn move_cost(node: &Node, candidate: &Candidate, tried: usize) -> Depth {
+    let Candidate { pit, child, .. } = candidate;
+    if child.board.captured_since(node.board) > 0 {
+        return params::capture_cost();
+    }
+    if tried > 0 {
+        return Depth::PLY;
+    }
+    let rivals = node.board.moves().filter(|other| other != pit);
+    let Some(nearest) = rivals.map(|rival| node.policy.of(rival)).min() else {
+        return params::least_cost();
+    };
+    // The best move should leave the score as it was. If not, the network misjudges one of the boards.
+    let surprise = (-child.eval).margin_over(node.eval).abs() / params::surprise();
+    (Depth::PLY - Depth(surprise + nearest.0 / params::obvious())).max(params::least_cost())
+}
+
+/// The late move reduction: by the policy penalty, and by how far below alpha the move looks.
+#[inline]
+fn reduction(alpha: Score, candidate: &Candidate, depth: Depth, tried: usize) -> Depth {
+    let shortfall = (alpha.margin_over(-candidate.child.guess) - params::shortfall_grace())
+        .clamp(0, params::max_shortfall());
+    let penalty = if tried > 0 { candidate.penalty } else { Penalty::NONE };
+    let rate = 16 * params::shortfall_reduction() + params::shortfall_share() * depth.0.max(0);
+    Depth((256 * params::penalty_reduction() * penalty.0 + shortfall * rate) / 16384)
+}
+
+/// Smoothing: a node and its best child estimate the same value, so a blend errs less than either.
+#[inline]
+fn smooth(child: &mut Node, node: &Node) {
+    if !child.is_terminal && child.guess == child.eval {
+        child.guess =
+            child.guess + (-node.eval).margin_over(child.guess) * params::smoothing() / 16;
     }
 }

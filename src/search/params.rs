@@ -1,6 +1,44 @@
-//! The search's tuned constants. Depths are in quarters of a ply; a score of 128 doubles the odds.
+//! The search's tuned constants. Depths are in quarters of a ply, and a score of 128 doubles the odds.
+//!
+//! With the feature `tune`, each one in `tunables!` is an engine option. See docs/tuning.md.
 
-use super::{tunable::tunables, units::Depth};
+#[cfg(feature = "tune")]
+use std::{
+    ops::RangeInclusive,
+    sync::atomic::{AtomicI32, Ordering::Relaxed},
+};
+
+use super::score::Depth;
+
+/// Makes a function of each `name: Type = value, range;`. A plain build folds it into its callers.
+macro_rules! tunables {
+    ($($(#[$doc:meta])* $name:ident: $kind:ty = $value:literal, $range:expr;)*) => {
+        #[cfg(feature = "tune")]
+        pub(crate) static TUNABLES: [Tunable; [$($value),*].len()] = [$(
+            Tunable {
+                name: stringify!($name),
+                default: $value,
+                range: $range,
+                value: AtomicI32::new($value),
+            }
+        ),*];
+
+        #[cfg(feature = "tune")]
+        #[expect(non_camel_case_types, reason = "they have the functions' names")]
+        enum Place { $($name),* }
+
+        $(
+            $(#[$doc])*
+            #[inline(always)]
+            pub(super) fn $name() -> $kind {
+                #[cfg(feature = "tune")]
+                return TUNABLES[Place::$name as usize].get().into();
+                #[cfg(not(feature = "tune"))]
+                <$kind>::from($value)
+            }
+        )*
+    };
+}
 
 tunables! {
     /// The first window of an iteration reaches this far on each side of the last score.
@@ -8,78 +46,96 @@ tunables! {
     /// A window that has had to double beyond this is opened fully.
     max_aspiration: i32 = 1000, 0..=2000;
 
-    /// An entry that is this much too shallow still ends a search.
+    /// A transposition entry may be this much too shallow, and still cut off.
     tt_slack: Depth = 2, 0..=16;
 
-    /// Internal iterative reduction: from this depth on, a node with no move in the table...
+    /// Internal iterative reduction applies from this depth on.
     iir_depth: Depth = 10, 8..=1000;
-    /// ...is searched this much less deeply.
+    /// How much less deeply it searches a node that has no move in the table.
     iir_reduction: Depth = 2, 0..=7;
 
-    /// The points of score that a unit of penalty counts for in the order of moves.
+    /// In move ordering, a unit of policy penalty counts as so many points of score.
     order_penalty: i32 = 5, 0..=100;
-    /// A move that looks this much better than beta is tried before the others are even looked at.
+    /// A move that looks this much better than beta is tried before its siblings are evaluated.
     eager_margin: i32 = 84, -500..=5000;
     /// The same in the last ply, where trying a move costs nothing more.
     leaf_eager_margin: i32 = 45, -500..=5000;
-    /// Either margin shrinks by this for each unit of policy penalty of the next move in line.
+    /// Both margins shrink by this for each unit of policy penalty of the next sibling.
     eager_penalty: i32 = 37, 0..=200;
 
-    /// The pruning threshold: the policy penalty, in 16ths, with which a move is still searched...
+    /// Forward pruning skips moves whose policy penalty is over a threshold. Its base, in 16ths.
     pruning_base: i32 = 120, 0..=2000;
-    /// ...and more for each quarter of a ply left...
+    /// Added to that threshold for each quarter of a ply left.
     pruning_depth: i32 = 22, 0..=200;
-    /// ...and for each 64 points by which the node looks better than alpha.
+    /// Added to that threshold for each 64 points by which the node looks better than alpha.
     pruning_slack: i32 = 25, 0..=200;
 
     /// The weight, in 16ths, of a node's own score in that of its first child.
     smoothing: i32 = 6, 0..=16;
 
-    /// What a capture costs in place of a whole ply. There can't be many of them in a line.
+    /// The depth that a capture uses, in place of a whole ply.
     capture_cost: Depth = 0, 0..=4;
-    /// What a forced move costs, and the least for any other.
+    /// The depth that a forced move uses, and the least for any other quiet move.
     least_cost: Depth = 1, 1..=4;
-    /// The first move costs a quarter less for each so many points by which it changes the score...
+    /// The first move is extended by a quarter for each so many points that it changes the score.
     surprise: i32 = 7, 1..=5000;
-    /// ...and for each so many units of policy penalty of its nearest rival.
+    /// It is also extended by a quarter for each so many units of penalty of the next likeliest.
     obvious: i32 = 6, 1..=32;
 
-    /// Taken from a later move, in 64ths, for each unit of penalty.
+    /// The late move reduction, in 64ths, for each unit of policy penalty.
     penalty_reduction: i32 = 17, 0..=256;
-    /// A move may look this much worse than alpha before it has a shortfall.
+    /// A move's *shortfall* is how far it looks below alpha, less this.
     shortfall_grace: i32 = 96, -500..=2000;
-    /// Taken, in 1024ths, for each point of shortfall...
+    /// The late move reduction, in 1024ths, for each point of shortfall.
     shortfall_reduction: i32 = 19, 0..=256;
-    /// ...and, in 16384ths of the depth, on top of that.
+    /// A further reduction for each point of shortfall, in 16384ths of the depth.
     shortfall_share: i32 = 11, 0..=200;
-    /// A shortfall beyond this reduces no further, so that depth reaches every move in the end.
+    /// The cap on the shortfall, so that a deep enough search reaches every move.
     max_shortfall: i32 = 850, 0..=2000;
 
     /// From this depth on, threads take different moves of a node.
     abdada_depth: Depth = 8, 0..=1000;
 
-    /// A clock is shared among the moves that need time: in 16ths, so many for each seed above the
-    /// tables...
+    /// A clock is divided among the moves to come: so many 16ths for each seed above the tables.
     clock_seed_moves: i32 = 8, 0..=64;
-    /// ...and these. Without an increment it must last through the endgame too, so they count double.
+    /// The moves that are expected on top of those. Without an increment they count double.
     clock_moves: i32 = 12, 1..=100;
-    /// The percentage of a move's usual time that it gets when an iteration has just changed it...
+    /// The percentage of its usual time that a move gets when the best move has just changed.
     time_scale: i32 = 170, 10..=500;
-    /// ...less this for each iteration since, up to a limit...
+    /// Taken off that percentage for each iteration since the change.
     stability_discount: i32 = 12, 0..=100;
+    /// The most iterations that count.
     max_stability: i32 = 8, 0..=32;
-    /// ...and less up to this as the score nears that of a settled game...
+    /// The most that is taken off that percentage as the score moves away from a draw.
     settled_discount: i32 = 70, 0..=200;
+    /// The score at which all of that is taken off.
     settled_score: i32 = 1024, 1..=2000;
-    /// ...but never less than this.
+    /// The least percentage.
     min_time_scale: i32 = 40, 1..=200;
 }
 
-/// From this score on, about 16 to 1, the side that is behind gambles, and its line misstates the lead.
-pub(super) const ONE_SIDED_SCORE: i32 = 512;
-/// The nodes of the search for the lead, in 16ths of those of the search for the result: in play...
+// The search for the lead gets so many 16ths of the nodes of the search for the result.
 pub(super) const PLAY_LEAD_SHARE: u64 = 1;
-/// ...and in analysis.
 pub(super) const ANALYSIS_LEAD_SHARE: u64 = 6;
-/// A game that is won by force may take only a few nodes to solve, and its lead gets at least these.
+/// The fewest nodes for the search for the lead, once the result is solved. That may take very few.
 pub(super) const SOLVED_LEAD_NODES: u64 = 1000;
+
+/// A constant that is an option. It has one value for all the engines of a process.
+#[cfg(feature = "tune")]
+pub(crate) struct Tunable {
+    pub name: &'static str,
+    pub default: i32,
+    pub range: RangeInclusive<i32>,
+    value: AtomicI32,
+}
+
+#[cfg(feature = "tune")]
+impl Tunable {
+    pub fn set(&self, value: i32) {
+        self.value.store(value, Relaxed);
+    }
+
+    fn get(&self) -> i32 {
+        self.value.load(Relaxed)
+    }
+}

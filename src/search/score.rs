@@ -1,13 +1,16 @@
-//! What a node is worth to its mover.
+//! The search's units: scores, windows of scores, depth and plies.
 
 use std::ops::{Add, Neg, Sub};
 
-use super::{params, units::Ply};
 use crate::game::{GameResult, Lead};
 
-/// In rising order of size: the network's estimates, wins that the tables promise, and wins played
-/// out to the end. Table wins rank by their lead and then by nearness, and wins played out by
-/// nearness alone, as mates do in chess. So a won game makes progress.
+/// What a node is worth to its mover. There are three kinds, each larger than the one before:
+///
+/// 1. The network's estimates: the log-odds of the expected points, where 128 doubles the odds.
+/// 2. Wins that the endgame tables promise. A larger lead ranks higher, and then a nearer one.
+/// 3. Wins played out to the game's end. A nearer one ranks higher, as a mate does in chess.
+///
+/// The last two are *decisive*. Their order makes a won game progress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Score(i32);
 
@@ -16,10 +19,12 @@ impl Score {
     pub const INFINITE: Self = Self(32_001);
     const WIN: i32 = 32_000;
     const MAX_ESTIMATE: i32 = 2047;
+    /// From here on, about 16 to 1, the losing side gambles, and its line misstates the final lead.
+    const ONE_SIDED: i32 = 512;
     const TABLE_WIN: i32 = 4096;
-    /// More than any distance, so that a larger lead always comes first.
+    /// A seed of lead in a table win. It exceeds any distance, so that a larger lead comes first.
     const TABLE_SEED: i32 = 512;
-    /// A seed in the search for the lead: as much as lets 48 fit among the estimates.
+    /// A seed in the search for the lead. 48 of them still fit among the estimates.
     const LEAD_SEED: f32 = 42.0;
 
     pub fn estimate(value: i32) -> Self {
@@ -51,7 +56,7 @@ impl Score {
     }
 
     pub const fn is_one_sided(self) -> bool {
-        self.0.abs() >= params::ONE_SIDED_SCORE
+        self.0.abs() >= Self::ONE_SIDED
     }
 
     pub const fn is_loss(self) -> bool {
@@ -125,9 +130,9 @@ pub(super) struct Window {
 impl Window {
     pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
 
-    /// Around an estimate. A proven score may be followed by any other.
+    /// An aspiration window. It is the full one around a decisive score, which any other may follow.
     pub fn around(score: Score, margin: i32) -> Self {
-        if score.is_decisive() || margin > params::max_aspiration() {
+        if score.is_decisive() {
             return Self::FULL;
         }
         Self { alpha: score - margin, beta: score + margin }
@@ -145,6 +150,51 @@ impl Neg for Window {
 
     fn neg(self) -> Self {
         Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+/// Quarters of a ply left to search. At zero or less the node is a leaf.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Depth(pub i32);
+
+impl Depth {
+    pub const ZERO: Self = Self(0);
+    pub const PLY: Self = Self(4);
+    pub const MAX_PLIES: u32 = 200;
+
+    pub const fn from_plies(plies: u32) -> Self {
+        Self(plies as i32 * Self::PLY.0)
+    }
+}
+
+impl From<i32> for Depth {
+    fn from(quarters: i32) -> Self {
+        Self(quarters)
+    }
+}
+
+impl Sub for Depth {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+/// Plies from the root.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Ply(u8);
+
+impl Ply {
+    pub const ROOT: Self = Self(0);
+    pub const MAX: Self = Self(250);
+
+    pub const fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
     }
 }
 

@@ -1,18 +1,21 @@
-//! One thread's state, and what it shares with the others.
+//! The search's threads: what each keeps for itself, what they share, and how they divide the tree.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::{
-    abdada::Abdada, clock::Timer, path::Path, transposition::SharedTranspositions, units::Ply,
+    params,
+    score::{Depth, Ply},
+    time::Timer,
+    transposition::SharedTable,
 };
 use crate::{
     control::Control,
     endgame::Tables,
     eval::Network,
-    game::{Board, Game, Key, Pit},
+    game::{Board, Game, Key, PITS, Pit},
 };
 
-/// Nodes between looks at the clock and the other threads: some tens of microseconds.
+/// Nodes between two checks of the limits.
 const POLL_INTERVAL: u64 = 128;
 
 /// A limit was reached, so the scores being worked out mean nothing.
@@ -32,7 +35,7 @@ pub(super) struct Shared<'a> {
     pub game: &'a Game,
     pub network: &'a Network,
     pub endgames: &'a Tables,
-    pub tt: SharedTranspositions<'a>,
+    pub tt: SharedTable<'a>,
     pub abdada: Abdada,
     pub control: &'a Control,
     pub timer: Timer<'a>,
@@ -40,7 +43,8 @@ pub(super) struct Shared<'a> {
     pub tally: Tally,
 }
 
-/// On a cache line of its own, so that writing it doesn't evict what the threads only read.
+/// The totals of all threads. They are on a cache line of their own, so that writing
+/// them doesn't evict what the threads only read.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Tally {
@@ -49,12 +53,14 @@ pub(super) struct Tally {
     pub is_finished: AtomicBool,
 }
 
+/// One thread of a search.
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub objective: Objective,
     pub path: Path,
     /// For each ply, the principal variation from there.
     pub pvs: Vec<Vec<Pit>>,
+    /// The selective depth.
     pub deepest: Ply,
     /// False until there is a move to answer with.
     pub may_abort: bool,
@@ -110,12 +116,13 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// A probe may have waited for the disk, so it brings the next look at the clock nearer.
+    /// A probe may have waited for the disk, so it brings the next check of the limits nearer.
     pub fn count_table_hit(&mut self) {
         self.unreported_table_hits += 1;
         self.next_poll = self.next_poll.saturating_sub(POLL_INTERVAL / 16);
     }
 
+    /// Reports the counts, and fails if the search must end.
     #[cold]
     pub fn poll(&mut self) -> Result<(), Aborted> {
         let shared = self.shared;
@@ -145,5 +152,100 @@ impl<'a> Worker<'a> {
             pv.push(pit);
             pv.extend_from_slice(below);
         }
+    }
+}
+
+/// Seeds only move forwards, so a board comes back only after every pit has been sown.
+const SHORTEST_CYCLE: usize = PITS;
+
+/// The boards that lead to a node, for the repetition rule: the game since its last capture, then the
+/// line being searched.
+pub(super) struct Path(Vec<Board>);
+
+impl Path {
+    /// Ends with the game's present board.
+    pub fn new(game: &Game) -> Self {
+        let mut boards: Vec<Board> = game.repeatable_boards().collect();
+        boards.reverse();
+        boards.push(game.position().board());
+        Self(boards)
+    }
+
+    pub fn push(&mut self, board: Board) {
+        self.0.push(board);
+    }
+
+    pub fn pop(&mut self) {
+        self.0.pop();
+    }
+
+    /// Whether a capture led from the last board to its child `board`.
+    #[inline]
+    pub fn is_capture(&self, board: Board) -> bool {
+        self.0.last().is_some_and(|&parent| board.captured_since(parent) > 0)
+    }
+
+    /// Whether `board`, a child of the last one, has occurred. It need only be compared with every
+    /// second board, back to the last capture.
+    #[inline]
+    pub fn repeats(&self, board: Board) -> bool {
+        let stores = |board: Board| (board.own().store(), board.other().store());
+        let same_mover = self.0.iter().rev().skip(SHORTEST_CYCLE - 1).step_by(2);
+        same_mover.take_while(|&&earlier| stores(earlier) == stores(board)).any(|&b| b == board)
+    }
+}
+
+const ABDADA_SLOTS: usize = 1 << 10;
+
+/// How threads share a tree. Each marks the nodes that it is searching, and the others defer those
+/// moves and start on their siblings. That only changes the order, so a lost mark does no harm.
+pub(super) struct Abdada(Vec<AtomicU64>);
+
+impl Abdada {
+    pub fn new(threads: usize) -> Self {
+        let slots = if threads > 1 { ABDADA_SLOTS } else { 0 };
+        Self((0..slots).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    /// `None` on one thread, and for a search too small to be worth sharing out.
+    #[inline]
+    fn slot(&self, key: Key, depth: Depth) -> Option<&AtomicU64> {
+        self.0.get(key.0 as usize % ABDADA_SLOTS).filter(|_| depth >= params::abdada_depth())
+    }
+
+    #[inline]
+    pub fn is_busy(&self, key: Key, depth: Depth) -> bool {
+        self.slot(key, depth).is_some_and(|slot| slot.load(Relaxed) == key.0)
+    }
+
+    /// Marks the node until the result is dropped.
+    #[inline]
+    pub fn enter(&self, key: Key, depth: Depth) -> Option<BusyMark<'_>> {
+        self.slot(key, depth).inspect(|slot| slot.store(key.0, Relaxed)).map(BusyMark)
+    }
+}
+
+pub(super) struct BusyMark<'a>(&'a AtomicU64);
+
+impl Drop for BusyMark<'_> {
+    fn drop(&mut self) {
+        self.0.store(0, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_node_is_busy_while_a_thread_is_in_it() {
+        let (abdada, deep) = (Abdada::new(2), Depth::from_plies(20));
+        let mark = abdada.enter(Key(7), deep);
+        assert!(
+            abdada.is_busy(Key(7), deep) && !abdada.is_busy(Key(7 + ABDADA_SLOTS as u64), deep)
+        );
+        drop(mark);
+        assert!(!abdada.is_busy(Key(7), deep));
+        assert!(Abdada::new(1).enter(Key(7), deep).is_none());
     }
 }

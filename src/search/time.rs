@@ -11,9 +11,9 @@ use crate::{control::Control, game::Board};
 const FORCED_MOVE_TIME: Duration = Duration::from_millis(1);
 /// An iteration that is under way may run to this many times the move's share.
 const OVERRUN: u32 = 4;
-/// The clock keeps so many increments in hand, so that a stall doesn't lose a long game.
+/// The clock keeps so many increments in reserve, so that a stall doesn't lose a long game.
 const RESERVE: u32 = 8;
-/// An increment that goes into the clock this many times is as good as none.
+/// A clock with this many times its increment is played as sudden death.
 const NEGLIGIBLE_INCREMENT: u32 = 200;
 
 /// The percentage of its usual time that a move on a clock deserves.
@@ -132,7 +132,7 @@ impl<'a> Timer<'a> {
         self.own_time_since().is_some_and(|since| since.elapsed() >= self.budget.hard)
     }
 
-    /// Time spent pondering counts here: it has already bought the depth.
+    /// Time spent pondering counts here, since the search has gone that much deeper.
     pub fn is_too_late_to_deepen(&self, time_scale: TimeScale) -> bool {
         self.own_time_since().is_some() && self.elapsed() >= self.budget.last_start(time_scale)
     }

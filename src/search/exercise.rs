@@ -1,14 +1,10 @@
-//! The benchmark's way in to the table, whose types are private.
+//! What `internals` still names. It goes with that module.
 
-use super::{Bound, Entry, TranspositionTable};
-use crate::{
-    eval::Policy,
-    game::Key,
-    search::{
-        score::Score,
-        units::{Depth, Ply},
-    },
+use super::{
+    score::{Depth, Ply, Score},
+    transposition::{Bound, Entry, TranspositionTable},
 };
+use crate::{eval::Policy, game::Key};
 
 /// Visits scattered keys as a search does.
 pub struct TableExercise {

@@ -1,0 +1,388 @@
+//! The transposition table, which also caches the network's answers.
+//!
+//! An entry is one atomic word, so threads share it with no lock and can't read half of one. Its policy
+//! is a second word, and a race may pair it with another entry. That only affects move ordering and
+//! pruning.
+
+use std::{
+    ops::DerefMut,
+    sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed},
+};
+
+use super::{
+    params,
+    score::{Depth, Ply, Score, Window},
+};
+use crate::{
+    eval::Policy,
+    game::{Key, Pit},
+    prefetch::prefetch,
+};
+
+/// How a stored score relates to the true one. Zero marks an empty slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    Upper = 1,
+    Lower = 2,
+    Exact = 3,
+}
+
+impl Bound {
+    pub fn of(score: Score, window: Window) -> Self {
+        if score >= window.beta {
+            Self::Lower
+        } else if score > window.alpha {
+            Self::Exact
+        } else {
+            Self::Upper
+        }
+    }
+}
+
+/// What an earlier search of a node found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub score: Score,
+    /// The network's score, kept so that it is worked out only once.
+    pub eval: Score,
+    pub policy: Policy,
+    pub bound: Bound,
+    pub depth: Depth,
+    pub best: Option<Pit>,
+}
+
+impl Entry {
+    /// The network's score, moved to within the bound.
+    pub fn guess(self) -> Score {
+        match self.bound {
+            Bound::Upper => self.eval.min(self.score),
+            Bound::Lower => self.eval.max(self.score),
+            Bound::Exact => self.score,
+        }
+    }
+
+    /// Whether this answers a search of `depth` in a null window.
+    pub fn cuts_off(self, depth: Depth, window: Window) -> bool {
+        let needed = Bound::of(self.score, window);
+        let is_deep_enough = self.depth > Depth::ZERO && self.depth >= depth - params::tt_slack();
+        is_deep_enough && (self.bound == needed || self.bound == Bound::Exact)
+    }
+}
+
+const SLOTS: usize = 5;
+
+/// One cache line.
+#[derive(Default)]
+#[repr(align(64))]
+struct Bucket {
+    words: [AtomicU64; SLOTS],
+    policies: [AtomicU32; SLOTS],
+    _spare: u32,
+}
+
+/// A table size that the machine can't give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the machine can't give {0} MB for the hash table")]
+pub(crate) struct OutOfMemory(pub usize);
+
+/// The table's memory. A search uses it through [`share`](Self::share).
+pub(crate) struct TranspositionTable {
+    /// From the heap, or straight from the system.
+    memory: Box<dyn DerefMut<Target = [u8]> + Send + Sync>,
+    megabytes: usize,
+    age: u8,
+    dirty: DirtyList,
+}
+
+impl TranspositionTable {
+    /// `allocate` gives so many bytes, if it can. They are not touched before
+    /// [`clear`](Self::clear), so that the table that this replaces can be dropped first.
+    pub fn new<M: DerefMut<Target = [u8]> + Send + Sync + 'static>(
+        megabytes: usize,
+        allocate: impl FnOnce(usize) -> Option<M>,
+    ) -> Result<Self, OutOfMemory> {
+        // A bucket to spare, since the memory need not start on a cache line.
+        let bytes = megabytes.checked_mul(1 << 20).map(|bytes| bytes + size_of::<Bucket>());
+        let memory = Box::new(bytes.and_then(allocate).ok_or(OutOfMemory(megabytes))?);
+        Ok(Self { memory, megabytes, age: 0, dirty: DirtyList::new(bucket_count(megabytes)) })
+    }
+
+    pub fn on_heap(megabytes: usize) -> Result<Self, OutOfMemory> {
+        Self::new(megabytes, |bytes| bytemuck::try_zeroed_vec::<u8>(bytes).ok())
+    }
+
+    pub fn megabytes(&self) -> usize {
+        self.megabytes
+    }
+
+    /// The first time, it also faults every page in, which a short search has no time for.
+    pub fn clear(&mut self) {
+        let buckets = as_buckets(&mut self.memory, self.megabytes);
+        match self.dirty.take() {
+            Some(written) => written.for_each(|index| buckets[index] = Bucket::default()),
+            None => buckets.fill_with(Bucket::default),
+        }
+        self.age = 0;
+    }
+
+    /// Ages the entries and lends the table to one search's threads.
+    pub(super) fn share(&mut self) -> SharedTable<'_> {
+        self.age = (self.age + 1) % PackedEntry::AGES;
+        let buckets = as_buckets(&mut self.memory, self.megabytes);
+        SharedTable { buckets, dirty: &self.dirty, age: self.age }
+    }
+}
+
+const fn bucket_count(megabytes: usize) -> usize {
+    (megabytes << 20) / size_of::<Bucket>()
+}
+
+#[expect(unsafe_code, reason = "no safe cast gives atomics")]
+fn as_buckets(memory: &mut [u8], megabytes: usize) -> &mut [Bucket] {
+    // SAFETY: any bytes are valid atomic words, and a bucket has no padding to spoil them.
+    let (_, buckets, _) = unsafe { memory.align_to_mut::<Bucket>() };
+    &mut buckets[..bucket_count(megabytes)]
+}
+
+/// The table as the threads of one search see it.
+#[derive(Clone, Copy)]
+pub(super) struct SharedTable<'a> {
+    buckets: &'a [Bucket],
+    dirty: &'a DirtyList,
+    age: u8,
+}
+
+impl SharedTable<'_> {
+    /// The key's high bits pick the bucket, and its low bits are kept in the word.
+    fn index(&self, key: Key) -> usize {
+        ((u128::from(key.0) * self.buckets.len() as u128) >> 64) as usize
+    }
+
+    fn bucket(&self, key: Key) -> &Bucket {
+        &self.buckets[self.index(key)]
+    }
+
+    /// Starts to fetch a bucket, so that a probe soon after need not wait for memory.
+    #[inline]
+    pub fn prefetch(&self, key: Key) {
+        prefetch(self.bucket(key));
+    }
+
+    #[inline]
+    pub fn probe(&self, key: Key, ply: Ply) -> Option<Entry> {
+        let Bucket { words, policies, .. } = self.bucket(key);
+        let mut slots = words.iter().map(|word| PackedEntry(word.load(Relaxed))).zip(policies);
+        let (word, policy) = slots.find(|(word, _)| word.is_for(key))?;
+        Some(word.entry(Policy(policy.load(Relaxed)), ply))
+    }
+
+    #[inline]
+    pub fn store(&self, key: Key, ply: Ply, mut entry: Entry) {
+        let Bucket { words, policies, .. } = self.bucket(key);
+        let (mut target, mut least) = (0, i32::MAX);
+        for (slot, word) in words.iter().map(|word| PackedEntry(word.load(Relaxed))).enumerate() {
+            if word.is_for(key) {
+                entry.best = entry.best.or(word.best());
+                target = slot;
+                break;
+            }
+            // Slots fill in order, so the rest are empty too.
+            if word.is_empty() {
+                target = slot;
+                break;
+            }
+            if word.worth(self.age) < least {
+                (target, least) = (slot, word.worth(self.age));
+            }
+        }
+        // A bucket becomes dirty with its first entry.
+        if PackedEntry(words[0].load(Relaxed)).is_empty() {
+            self.dirty.add(self.index(key));
+        }
+        policies[target].store(entry.policy.0, Relaxed);
+        words[target].store(PackedEntry::new(key, entry, ply, self.age).0, Relaxed);
+    }
+
+    /// Thousandths of the table that this search has written, from a sample.
+    pub fn fullness(&self) -> u32 {
+        let sample = self.buckets.iter().flat_map(|bucket| &bucket.words).take(1000);
+        let sample = sample.map(|word| PackedEntry(word.load(Relaxed)));
+        sample.filter(|word| !word.is_empty() && word.staleness(self.age) == 0).count() as u32
+    }
+}
+
+/// An entry in one word. From the low end: score (16 bits), eval (12), depth (10), best pit (3), bound (2), age (3) and
+/// key (18).
+#[derive(Clone, Copy)]
+struct PackedEntry(u64);
+
+impl PackedEntry {
+    const AGES: u8 = 8;
+    const EVAL_SHIFT: u32 = 16;
+    const DEPTH_SHIFT: u32 = 28;
+    const BEST_SHIFT: u32 = 38;
+    const BOUND_SHIFT: u32 = 41;
+    const AGE_SHIFT: u32 = 43;
+    const KEY_SHIFT: u32 = 46;
+
+    fn new(key: Key, entry: Entry, ply: Ply, age: u8) -> Self {
+        let bits = |score: Score| u64::from(score.stored(ply).cast_unsigned());
+        Self(
+            bits(entry.score)
+                | (bits(entry.eval) & 0xFFF) << Self::EVAL_SHIFT
+                | (entry.depth.0.clamp(0, 0x3FF) as u64) << Self::DEPTH_SHIFT
+                | entry.best.map_or(7, |pit| pit.index() as u64) << Self::BEST_SHIFT
+                | (entry.bound as u64) << Self::BOUND_SHIFT
+                | u64::from(age) << Self::AGE_SHIFT
+                | key.0 << Self::KEY_SHIFT,
+        )
+    }
+
+    fn entry(self, policy: Policy, ply: Ply) -> Entry {
+        let bound = match self.0 >> Self::BOUND_SHIFT & 3 {
+            1 => Bound::Upper,
+            2 => Bound::Lower,
+            _ => Bound::Exact,
+        };
+        let score = Score::from_stored(self.0 as i16, ply);
+        let eval = Score::estimate((self.0 as i32) << 4 >> (4 + Self::EVAL_SHIFT));
+        Entry { score, eval, policy, bound, depth: self.depth(), best: self.best() }
+    }
+
+    fn depth(self) -> Depth {
+        Depth((self.0 >> Self::DEPTH_SHIFT & 0x3FF) as i32)
+    }
+
+    fn best(self) -> Option<Pit> {
+        Pit::new((self.0 >> Self::BEST_SHIFT & 7) as usize)
+    }
+
+    fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    fn is_for(self, key: Key) -> bool {
+        (self.0 ^ key.0 << Self::KEY_SHIFT) >> Self::KEY_SHIFT == 0 && !self.is_empty()
+    }
+
+    /// Searches since this was written.
+    fn staleness(self, age: u8) -> i32 {
+        i32::from(age.wrapping_sub((self.0 >> Self::AGE_SHIFT) as u8) % Self::AGES)
+    }
+
+    /// A full bucket replaces the entry that is worth least: a shallow or an old one.
+    fn worth(self, age: u8) -> i32 {
+        self.depth().0 - 4 * Depth::PLY.0 * self.staleness(age)
+    }
+}
+
+/// The buckets that have been written, so that clearing after a short search is quick. It is on cache
+/// lines of its own, since threads write its length.
+#[repr(align(128))]
+struct DirtyList {
+    buckets: Box<[AtomicUsize]>,
+    /// Past the room in `buckets`, any bucket may have been written.
+    len: AtomicUsize,
+}
+
+impl DirtyList {
+    /// Beyond this share of the buckets, wiping them all in order is as fast as finding each.
+    const SHARE: usize = 8;
+    const MOST_BUCKETS: usize = 1 << 18;
+
+    /// For a table of so many buckets, whose contents are unknown.
+    fn new(buckets: usize) -> Self {
+        let room = (buckets / Self::SHARE).min(Self::MOST_BUCKETS);
+        Self { buckets: (0..room).map(|_| AtomicUsize::new(0)).collect(), len: (room + 1).into() }
+    }
+
+    #[inline]
+    fn add(&self, bucket: usize) {
+        if self.len.load(Relaxed) <= self.buckets.len()
+            && let Some(slot) = self.buckets.get(self.len.fetch_add(1, Relaxed))
+        {
+            slot.store(bucket, Relaxed);
+        }
+    }
+
+    /// Starts afresh. Gives the buckets that were written, or `None` if they were too many.
+    fn take(&mut self) -> Option<impl Iterator<Item = usize>> {
+        let written = self.buckets.get(..std::mem::take(self.len.get_mut()))?;
+        Some(written.iter().map(|bucket| bucket.load(Relaxed)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(depth: i32) -> Entry {
+        let best = Pit::new(depth as usize % 7);
+        let (score, eval) = (Score::estimate(-7 * depth), Score::estimate(100 - 10 * depth));
+        Entry {
+            score,
+            eval,
+            policy: Policy(depth as u32),
+            bound: Bound::Lower,
+            depth: Depth(depth),
+            best,
+        }
+    }
+
+    #[test]
+    fn an_entry_comes_back_under_its_own_key_until_cleared() {
+        let mut table = TranspositionTable::on_heap(1).unwrap();
+        let shared = table.share();
+        shared.store(Key(5), Ply::ROOT, entry(200));
+        assert_eq!(shared.probe(Key(5), Ply::ROOT), Some(entry(200)));
+        assert_eq!(shared.probe(Key(0), Ply::ROOT), None);
+        table.clear();
+        assert_eq!(table.share().probe(Key(5), Ply::ROOT), None);
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry() {
+        let mut table = TranspositionTable::on_heap(1).unwrap();
+        let shared = table.share();
+        for depth in [9, 2, 8, 3, 7, 5] {
+            shared.store(Key(depth as u64), Ply::ROOT, entry(depth));
+        }
+        let kept: Vec<u64> =
+            (0..10).filter(|&n| shared.probe(Key(n), Ply::ROOT).is_some()).collect();
+        assert_eq!(kept, [3, 5, 7, 8, 9]);
+    }
+
+    #[test]
+    fn threads_that_fight_over_a_bucket_never_read_a_torn_entry() {
+        let mut table = TranspositionTable::on_heap(1).unwrap();
+        let shared = table.share();
+        std::thread::scope(|scope| {
+            for _ in 0..2 {
+                scope.spawn(|| {
+                    for depth in (1..8).cycle().take(100_000) {
+                        shared.store(Key(depth as u64), Ply::ROOT, entry(depth));
+                        let found = shared.probe(Key(8 - depth as u64), Ply::ROOT);
+                        let stored = entry(8 - depth);
+                        let policy = stored.policy;
+                        assert!(found.is_none_or(|found| Entry { policy, ..found } == stored));
+                    }
+                });
+            }
+        });
+    }
+
+    #[test]
+    fn clearing_leaves_nothing_after_few_entries_or_many() {
+        let mut table = TranspositionTable::on_heap(1).unwrap();
+        table.clear();
+        for count in [3, 2048, 2049, 100_000, 3] {
+            let keys = || (1..=count).map(|n: u64| Key(n.wrapping_mul(0x9E37_79B9_7F4A_7C15)));
+            let shared = table.share();
+            keys().for_each(|key| shared.store(key, Ply::ROOT, entry(1)));
+            assert!(keys().any(|key| shared.probe(key, Ply::ROOT).is_some()));
+            table.clear();
+            let shared = table.share();
+            assert!(keys().all(|key| shared.probe(key, Ply::ROOT).is_none()), "{count}");
+        }
+    }
+}
