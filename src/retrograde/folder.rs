@@ -1,17 +1,29 @@
-//! A build in a folder: what is there already, and adding the rest.
+//! Work on a folder of tables: building the layers that it lacks, and upgrading those that it has.
 
 use std::{
-    fs, io,
+    fs,
+    io::{self, Write},
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use super::{BuildError, Room, Team, job::Job, plan::Plan, solve::solve_layer, strips::Strips};
+use super::{
+    job::{BuildError, Job},
+    plan::{Plan, Resources},
+    solve::solve_layer,
+    strips::Strips,
+    team::Team,
+};
 use crate::{
     control::Control,
-    endgame::{TableError, Tables, contents::file_name, layer::Layer},
-    game::Rules,
-    system::{Lock, open_layer, remove_unfinished, write_layer},
+    endgame::{
+        Tables,
+        contents::{FORMAT, file_bytes, file_name},
+        layer::Layer,
+    },
+    format::{FileError, Stored},
+    game::{ALL_SEEDS, Rules},
+    system::{Lock, free_disk, map, open_layer, remove_unfinished, write_layer},
 };
 
 /// What a build starts from, beside the files in its folder.
@@ -22,9 +34,9 @@ pub(crate) enum Base {
 }
 
 /// Keeps other processes from writing these rules' tables or work files in `directory`.
-pub(super) fn lock_folder(directory: &Path, rules: Rules) -> Result<Lock, BuildError> {
+fn lock_folder(directory: &Path, rules: Rules) -> Result<Lock, BuildError> {
     let lock = Lock::take(&directory.join(format!(".{rules}.lock")));
-    let lock = lock.map_err(|error| TableError::new(directory, error))?;
+    let lock = lock.map_err(|error| FileError::new(directory, error))?;
     lock.ok_or_else(|| BuildError::Busy(directory.to_owned()))
 }
 
@@ -33,7 +45,7 @@ pub(super) fn lock_folder(directory: &Path, rules: Rules) -> Result<Lock, BuildE
 pub(crate) struct Build<'a> {
     directory: PathBuf,
     tables: Tables,
-    room: &'a Room,
+    resources: &'a Resources,
     team: &'a dyn Team,
     /// The leader's, on this folder and on that of the work files.
     _locks: Vec<Lock>,
@@ -44,13 +56,13 @@ impl<'a> Build<'a> {
         directory: &Path,
         rules: Rules,
         base: Base,
-        room: &'a Room,
+        resources: &'a Resources,
         team: &'a dyn Team,
     ) -> Result<Self, BuildError> {
         let (mut folders, mut locks) = (Vec::new(), Vec::new());
-        for folder in [directory, &room.scratch].into_iter().filter(|_| team.is_leader()) {
+        for folder in [directory, &resources.scratch].into_iter().filter(|_| team.is_leader()) {
             let made = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
-            let place = made.map_err(|error| TableError::new(folder, error))?;
+            let place = made.map_err(|error| FileError::new(folder, error))?;
             if !folders.contains(&place) {
                 locks.push(lock_folder(folder, rules)?);
                 folders.push(place);
@@ -60,37 +72,37 @@ impl<'a> Build<'a> {
             Base::BuiltIn => Tables::built_in(rules),
             Base::Nothing => Tables::empty(rules),
         };
-        Ok(Self { directory: directory.to_owned(), tables, room, team, _locks: locks })
+        Ok(Self { directory: directory.to_owned(), tables, resources, team, _locks: locks })
     }
 
     /// The layers up to `seeds` that have no sound file. Reads the others through, since damage
     /// would spread to every layer above. Damaged files are reported and will be replaced.
-    pub fn lacking(
+    pub fn missing(
         &mut self,
         seeds: u8,
         control: &Control,
-        report: impl FnMut(TableError),
+        report: impl FnMut(FileError),
     ) -> Result<Vec<u8>, BuildError> {
-        let found = self.team.is_leader().then(|| self.find_lacking(seeds, control, report));
+        let found = self.team.is_leader().then(|| self.find_missing(seeds, control, report));
         let bits = found.transpose()?.iter().flatten().map(|seeds| 1 << seeds).sum();
         let bits = self.team.broadcast(bits);
         Ok((0..=seeds).filter(|seeds| bits >> seeds & 1 == 1).collect())
     }
 
-    fn find_lacking(
+    fn find_missing(
         &mut self,
         seeds: u8,
         control: &Control,
-        mut report: impl FnMut(TableError),
+        mut report: impl FnMut(FileError),
     ) -> Result<Vec<u8>, BuildError> {
-        let mut lacking = Vec::new();
+        let mut missing = Vec::new();
         let layers = self.tables.next_seeds()..=seeds;
         let size = |seeds| self.path(seeds).metadata().map_or(0, |file| file.len());
         for (seeds, control) in layers.clone().zip(control.parts(layers.map(size))) {
             let path = self.path(seeds);
-            remove_unfinished(&path).map_err(|error| TableError::new(&self.directory, error))?;
+            remove_unfinished(&path).map_err(|error| FileError::new(&self.directory, error))?;
             if !path.exists() {
-                lacking.push(seeds);
+                missing.push(seeds);
                 continue;
             }
             let layer = self.open(seeds);
@@ -98,19 +110,19 @@ impl<'a> Build<'a> {
             let layer = layer.and_then(|layer| layer.damage().cloned().map_or(Ok(layer), Err));
             if layer.is_ok() {
                 // A build may have been killed just before it could clear these.
-                let _ = fs::remove_dir_all(self.room.work_folder(self.tables.rules(), seeds));
+                let _ = fs::remove_dir_all(self.resources.work_folder(self.tables.rules(), seeds));
             }
             match layer.map_err(|error| error.with_advice(None)) {
-                Ok(layer) if lacking.is_empty() => self.tables.push(layer),
+                Ok(layer) if missing.is_empty() => self.tables.push(layer),
                 Ok(_) => {}
                 Err(error) if error.kind().is_damage() => {
                     report(error);
-                    lacking.push(seeds);
+                    missing.push(seeds);
                 }
                 Err(error) => return Err(BuildError::InTheWay(error)),
             }
         }
-        Ok(lacking)
+        Ok(missing)
     }
 
     /// Builds a layer on rayon's current pool, and tells the leader how many of its boards are in
@@ -126,7 +138,7 @@ impl<'a> Build<'a> {
         }
         self.tables.check_all(&control.silent())?;
         self.tables.ensure_sound()?;
-        let scratch = self.room.work_folder(self.tables.rules(), seeds);
+        let scratch = self.resources.work_folder(self.tables.rules(), seeds);
         let job = Job {
             lower: &self.tables,
             seeds,
@@ -135,21 +147,20 @@ impl<'a> Build<'a> {
             save_every: Some(save_every),
         };
         let (strips, parts) = (Strips::new(seeds), control.parts([9, 1]));
-        let plan = Plan::new(&strips, self.room.means);
+        let plan = Plan::new(&strips, self.resources.budget);
         let solved = solve_layer(&job, &plan, &parts[0])?;
         self.tables.ensure_sound()?;
         let loop_boards = solved.loop_boards;
-        let written = match self.team.is_leader() {
-            true => write_layer(&self.path(seeds), |file| solved.write(file, &parts[1])),
-            false => solved
-                .write(&mut io::sink(), &parts[1])
-                .map_err(|it| TableError::new(&self.path(seeds), it)),
+        let path = self.path(seeds);
+        let written = if self.team.is_leader() {
+            write_layer(&path, |file| solved.write(file, &parts[1]))
+        } else {
+            solved.write(&mut io::sink(), &parts[1]).map_err(|error| FileError::new(&path, error))
         };
-        written
-            .or_else(|error| control.check().map_err(BuildError::from).and(Err(error.into())))?;
+        unless_stopped(written, control)?;
         // The other ranks need the file, and until then their work files.
         self.team.barrier();
-        job.clear_scratch();
+        job.remove_work_files();
         Ok(loop_boards)
     }
 
@@ -157,7 +168,77 @@ impl<'a> Build<'a> {
         self.directory.join(file_name(self.tables.rules(), seeds))
     }
 
-    fn open(&self, seeds: u8) -> Result<Layer, TableError> {
+    fn open(&self, seeds: u8) -> Result<Layer, FileError> {
         open_layer(&self.directory, self.tables.rules(), seeds)
     }
+}
+
+/// What is copied between two looks at the [`Control`].
+const PIECE_BYTES: usize = 1 << 20;
+
+/// Rewrites tables of format 1 as format 2, which adds checksums and changes no value. It holds the
+/// folder against builds and other upgrades.
+pub(crate) struct Upgrade {
+    directory: PathBuf,
+    rules: Rules,
+    _lock: Lock,
+}
+
+impl Upgrade {
+    pub fn begin(directory: &Path, rules: Rules) -> Result<Self, BuildError> {
+        Ok(Self { directory: directory.to_owned(), rules, _lock: lock_folder(directory, rules)? })
+    }
+
+    /// The layers that have a file of format 1. Other files that don't open are reported.
+    pub fn old_layers(&self, mut report: impl FnMut(FileError)) -> Vec<u8> {
+        let is_old = |&seeds: &u8| {
+            // By the header alone, since opening a layer of format 1 reads all of it.
+            let header = map(&self.path(seeds)).and_then(|file| Stored::new(file, FORMAT));
+            let is_old = header.is_ok_and(|file| file.version() < FORMAT.version);
+            if !is_old && let Err(error) = open_layer(&self.directory, self.rules, seeds) {
+                report(error);
+            }
+            is_old
+        };
+        (0..=ALL_SEEDS).filter(|&seeds| self.path(seeds).exists()).filter(is_old).collect()
+    }
+
+    /// Replaces one file, or leaves it as it was. Opening it checks it, so that the new checksums
+    /// never cover old damage.
+    pub fn layer(&self, seeds: u8, control: &Control) -> Result<(), BuildError> {
+        let path = self.path(seeds);
+        remove_unfinished(&path).map_err(|error| FileError::new(&self.directory, error))?;
+        let free = free_disk(&self.directory).filter(|&free| free < file_bytes(self.rules, seeds));
+        free.map_or(Ok(()), |free| Err(BuildError::NoRoomToUpgrade { seeds, free }))?;
+        let layer = open_layer(&self.directory, self.rules, seeds)?;
+        let written = write_layer(&path, |file| copy(layer, file, control));
+        unless_stopped(written, control)
+    }
+
+    fn path(&self, seeds: u8) -> PathBuf {
+        self.directory.join(file_name(self.rules, seeds))
+    }
+}
+
+/// Takes the layer, since Windows won't replace a file that is still mapped.
+fn copy(layer: Layer, file: &mut dyn Write, control: &Control) -> io::Result<()> {
+    let pieces = layer.contents().chunks(PIECE_BYTES);
+    let count = pieces.len();
+    for (done, piece) in pieces.enumerate() {
+        control.check().map_err(io::Error::other)?;
+        control.report(done as f64 / count as f64);
+        file.write_all(piece)?;
+    }
+    if layer.notice_change() {
+        return Err(io::Error::other("it was written to during the upgrade"));
+    }
+    Ok(())
+}
+
+/// A stop reaches a writer as an error of its file. This turns it back into a stop.
+fn unless_stopped(written: Result<(), FileError>, control: &Control) -> Result<(), BuildError> {
+    if written.is_err() {
+        control.check()?;
+    }
+    Ok(written?)
 }

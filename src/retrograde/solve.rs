@@ -1,14 +1,28 @@
-//! One layer, from those below it.
+//! Solves one layer from those below it, and turns the result into the contents of its file.
 
-use std::iter;
+use std::{
+    array,
+    io::{self, Write},
+    iter,
+};
 
 use super::{
-    BuildError, bounds::Bounds, census::Census, job::Job, output::Solved, plan::Plan, repetition,
+    job::{BuildError, Job},
+    loops,
+    plan::Plan,
     stragglers::Stragglers,
+    strips::{LANES, StripBuffer},
+    sweep::{Bounds, OpenBoards},
+    tile::transposed,
 };
-use crate::{control::Control, game::Rules};
+use crate::{
+    control::Control,
+    endgame::contents::{ContentsWriter, Tangle},
+    game::{Lead, Rules},
+    system::vectorised,
+};
 
-/// A window that streams is up to a sweep behind, so it takes two idle sweeps to show the end.
+/// Sweeps without a rise that show the end. It takes two, as a window that streams is a sweep behind.
 const IDLE_SWEEPS: u32 = 2;
 /// For the report of progress. The real number isn't known beforehand.
 const USUAL_SWEEPS: f64 = 28.0;
@@ -24,9 +38,9 @@ pub(super) fn solve_layer<'a>(
     if slabs_done > 0 {
         bounds.sweep(slabs_done, control, |_| {})?;
     }
-    let census = sweep_until_few_are_open(&mut bounds, &parts[1])?;
-    if !census.is_listed() {
-        let (seeds, loop_boards) = (job.seeds, census.open);
+    let open_boards = sweep_until_few_are_open(&mut bounds, &parts[1])?;
+    if !open_boards.is_listed() {
+        let (seeds, loop_boards) = (job.seeds, open_boards.count);
         return match rules {
             Rules::Abapa => {
                 Err(BuildError::TooManyLoops { seeds, loop_boards, most: plan.most_stragglers })
@@ -36,9 +50,9 @@ pub(super) fn solve_layer<'a>(
             }
         };
     }
-    let mut stragglers = gather(job, &mut bounds, census.entries, control)?;
+    let mut stragglers = gather(job, &mut bounds, open_boards.entries, control)?;
     let loops = stragglers.narrow(&plan.strips.layout, rules, control)?;
-    let tangles = repetition::resolve(&mut stragglers, &loops, job.seeds, rules, control)?;
+    let tangles = loops::resolve(&mut stragglers, &loops, job.seeds, rules, control)?;
     Ok(Solved {
         job,
         plan,
@@ -49,20 +63,20 @@ pub(super) fn solve_layer<'a>(
     })
 }
 
-/// Also ends if the bounds stop moving. Returns the last sweep's census.
+/// Also ends if the bounds stop moving. Returns what the last sweep found open.
 fn sweep_until_few_are_open(
     bounds: &mut Bounds<'_>,
     control: &Control,
-) -> Result<Census, BuildError> {
-    let (mut sweeps, mut idle_sweeps, mut doubt) = (0.0, 0, u64::MAX);
+) -> Result<OpenBoards, BuildError> {
+    let (mut sweeps, mut idle_sweeps, mut gap) = (0.0, 0, u64::MAX);
     loop {
         let report = |share: f64| control.report(((sweeps + share) / USUAL_SWEEPS).min(0.98));
-        let census = bounds.sweep(0, control, report)?;
-        idle_sweeps = if census.doubt == doubt { idle_sweeps + 1 } else { 0 };
-        if census.is_listed() || idle_sweeps == IDLE_SWEEPS {
-            return Ok(census);
+        let open_boards = bounds.sweep(0, control, report)?;
+        idle_sweeps = if open_boards.gap == gap { idle_sweeps + 1 } else { 0 };
+        if open_boards.is_listed() || idle_sweeps == IDLE_SWEEPS {
+            return Ok(open_boards);
         }
-        (sweeps, doubt) = (sweeps + 1.0, census.doubt);
+        (sweeps, gap) = (sweeps + 1.0, open_boards.gap);
     }
 }
 
@@ -74,7 +88,7 @@ fn gather(
     control: &Control,
 ) -> Result<Stragglers, BuildError> {
     entries.sort_unstable();
-    let movers = bounds.sure_of(&entries, control)?;
+    let movers = bounds.bounds_at(&entries, control)?;
     // Each travels as one number, with its bound in the low byte.
     iter::zip(&mut entries, movers)
         .for_each(|(entry, mover)| *entry = *entry << 8 | u64::from(mover));
@@ -85,12 +99,67 @@ fn gather(
     Ok(Stragglers { entries, movers })
 }
 
+/// A layer whose values are all known.
+pub(super) struct Solved<'a> {
+    job: &'a Job<'a>,
+    plan: &'a Plan<'a>,
+    bounds: Bounds<'a>,
+    /// With their values, which replace those of the bounds. `None` if too many boards of an Awari
+    /// layer were in loops, and so are still open.
+    stragglers: Option<Stragglers>,
+    pub loop_boards: u64,
+    tangles: Vec<Tangle>,
+}
+
+impl Solved<'_> {
+    /// Every rank must call this. Only the leader writes to `file`.
+    pub fn write(mut self, file: &mut dyn Write, control: &Control) -> io::Result<()> {
+        let (seeds, layout) = (self.job.seeds, &self.plan.strips.layout);
+        let mut file = ContentsWriter::new(file, self.job.lower.rules(), seeds, self.loop_boards)?;
+        let even_split = self.stragglers.is_none().then_some(Lead(0).halves_taken(seeds));
+        let mut stragglers =
+            self.stragglers.iter().flat_map(|it| iter::zip(&it.entries, &it.movers)).peekable();
+        let mut entries = Vec::new();
+        for strips in self.plan.slabs_in_order() {
+            control.check().map_err(io::Error::other)?;
+            control.report(strips[0].first_entry as f64 / layout.entries() as f64);
+            let slab = self.bounds.slab(strips, even_split).map_err(io::Error::other)?;
+            for buffer in slab.iter().filter(|_| self.job.team.is_leader()) {
+                let range = buffer.strip.entries();
+                put_in_order(buffer, &mut entries);
+                while let Some((entry, &halves)) = stragglers.next_if(|it| range.contains(it.0)) {
+                    entries[(entry - range.start) as usize] = halves;
+                }
+                file.push(&entries)?;
+            }
+        }
+        file.finish(&self.tangles)
+    }
+}
+
+/// A table has a strip's entries lane by lane.
+fn put_in_order(StripBuffer { strip, lines }: &StripBuffer<'_>, entries: &mut Vec<u8>) {
+    entries.resize(strip.lanes * strip.lines, 0);
+    vectorised(
+        #[inline(always)]
+        || {
+            for (first, lines) in iter::zip((0..).step_by(LANES), lines.chunks(LANES)) {
+                let tile =
+                    transposed(&array::from_fn(|at| &lines[at.min(lines.len() - 1)]), |_| {});
+                for (lane, turned) in iter::zip(entries.chunks_mut(strip.lines), &tile) {
+                    lane[first..][..lines.len()].copy_from_slice(&turned.0[..lines.len()]);
+                }
+            }
+        },
+    );
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{
         endgame::Tables,
-        retrograde::{Alone, plan::Means, strips::Strips},
+        retrograde::{plan::Budget, strips::Strips, team::SingleProcess},
     };
 
     /// Whether a layer comes out as the built-in one, when `squeeze` has been at its plan.
@@ -105,8 +174,8 @@ mod tests {
         lower.check_all(&control)?;
         let folder = tempfile::tempdir().unwrap();
         let scratch = folder.path().join("work");
-        let job = Job { lower: &lower, seeds, team: &Alone, scratch, save_every: None };
-        let mut plan = Plan::new(&strips, Means { memory, threads: 2, ranks: 1 });
+        let job = Job { lower: &lower, seeds, team: &SingleProcess, scratch, save_every: None };
+        let mut plan = Plan::new(&strips, Budget { memory, threads: 2, ranks: 1 });
         squeeze(&mut plan);
         let mut contents = Vec::new();
         solve_layer(&job, &plan, &control)?.write(&mut contents, &control).unwrap();
@@ -140,10 +209,10 @@ mod tests {
         lower.check_all(&control).unwrap();
         let (folder, strips) = (tempfile::tempdir().unwrap(), Strips::new(9));
         let (scratch, save_every) = (folder.path().join("work"), Some(std::time::Duration::MAX));
-        let job = Job { lower: &lower, seeds: 9, team: &Alone, scratch, save_every };
-        let plan = Plan::new(&strips, Means { memory: u64::MAX, threads: 1, ranks: 1 });
+        let job = Job { lower: &lower, seeds: 9, team: &SingleProcess, scratch, save_every };
+        let plan = Plan::new(&strips, Budget { memory: u64::MAX, threads: 1, ranks: 1 });
         let start = || Bounds::start(&job, &plan, &control).unwrap().0;
-        let sweep = |bounds: &mut Bounds<'_>| bounds.sweep(0, &control, |_| {}).unwrap().open;
+        let sweep = |bounds: &mut Bounds<'_>| bounds.sweep(0, &control, |_| {}).unwrap().count;
 
         let mut bounds = start();
         let open = [(); 3].map(|()| sweep(&mut bounds));

@@ -1,10 +1,10 @@
-//! The last open boards of a layer. They are few, so they are finished as a graph of their own.
+//! *Stragglers* are the few boards that the sweeps leave open. They are finished as a graph of their own.
 
 use std::iter;
 
 use rayon::prelude::*;
 
-use super::reach::stays_in_layer;
+use super::moves::stays_in_layer;
 use crate::{
     control::{Control, Stopped},
     endgame::index::{Layout, bare_board, matrix_rows, rows},
@@ -18,7 +18,7 @@ const BATCH: usize = 1 << 12;
 pub(super) struct Stragglers {
     /// In order.
     pub entries: Vec<u64>,
-    /// The half seeds that each one's mover is sure of.
+    /// The half seeds that each one's mover can force.
     pub movers: Vec<u8>,
 }
 
@@ -34,7 +34,7 @@ pub(super) struct LoopBoard {
 type Edge = [u32; 2];
 
 impl Stragglers {
-    /// Raises the bounds as far as they go, by the rule of the [sweeps](super::bounds).
+    /// Raises the bounds as far as they go, by the rule of the [sweeps](super::sweep).
     pub fn narrow(
         &mut self,
         layout: &Layout,

@@ -1,13 +1,18 @@
-//! How the builder lays a layer out, with a byte for each entry.
+//! How the builder lays a layer out in memory, with a byte for each entry.
 //!
-//! A *strip* is 64 neighbouring opponent's rows against every mover's row. It has a *line* for each
-//! mover's row, and the line has a *lane* for each opponent's row.
+//! A *matrix* is the boards with one number of seeds in the opponent's row. It is cut into *strips*,
+//! each of 64 neighbouring opponent's rows against every mover's row. A strip has a *line* for each
+//! mover's row, and a line has a *lane* for each opponent's row.
 
-use std::ops::Range;
+use std::{io, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
+use memmap2::MmapMut;
 
-use crate::endgame::index::{Layout, matrix_row_count, row_count};
+use crate::{
+    endgame::index::{Layout, matrix_row_count, row_count},
+    system::zeroed_pages,
+};
 
 pub(super) const LANES: usize = 64;
 
@@ -84,4 +89,42 @@ impl Strips {
     pub fn of_matrix(&self, matrix: u8) -> &[Strip] {
         &self.all[self.matrices[usize::from(matrix)].clone()]
     }
+}
+
+/// Memory for some strips at a time.
+pub(super) struct Arena(MmapMut);
+
+/// A strip in memory.
+pub(super) struct StripBuffer<'a> {
+    pub strip: Strip,
+    pub lines: &'a mut [Line],
+}
+
+impl Arena {
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        zeroed_pages(bytes.max(size_of::<Line>())).map(Self)
+    }
+
+    /// Lays `strips` out from its start. They hold whatever was there.
+    pub fn lay_out(&mut self, strips: impl IntoIterator<Item = Strip>) -> Vec<StripBuffer<'_>> {
+        let mut rest: &mut [Line] = bytemuck::cast_slice_mut(&mut self.0);
+        let lay_out = |strip: Strip| StripBuffer {
+            strip,
+            lines: rest.split_off_mut(..strip.lines).expect("the plan has left room"),
+        };
+        strips.into_iter().map(lay_out).collect()
+    }
+
+    /// The bytes of `strips`, as [`lay_out`](Self::lay_out) lays them out.
+    pub fn bytes(&mut self, strips: &[Strip]) -> &mut [u8] {
+        &mut self.0[..strips.iter().map(|strip| strip.bytes()).sum()]
+    }
+}
+
+/// A strip's lines, if it is among `buffers`, whose numbers must be evenly spaced.
+pub(super) fn find<'a>(buffers: &'a [StripBuffer<'_>], strip: Strip) -> Option<&'a [Line]> {
+    let first = buffers.first()?.strip.number;
+    let step = buffers.get(1).map_or(1, |second| second.strip.number - first);
+    let found = buffers.get(strip.number.checked_sub(first)? / step)?;
+    (found.strip.number == strip.number).then_some(found.lines)
 }

@@ -42,19 +42,19 @@ impl Link {
     }
 }
 
-/// Which of two values counts.
-pub(super) trait Best {
-    /// Values that never do.
-    const WORST: Line;
+/// How an entry is combined with its successors: by the minimum or by the maximum.
+pub(super) trait Combine {
+    /// Values that change nothing when they are combined with an entry.
+    const IDENTITY: Line;
 
     fn of(a: u8, b: u8) -> u8;
 }
 
-pub(super) struct Least;
-pub(super) struct Most;
+pub(super) struct Min;
+pub(super) struct Max;
 
-impl Best for Least {
-    const WORST: Line = {
+impl Combine for Min {
+    const IDENTITY: Line = {
         assert!(2 * ALL_SEEDS < MAX_REDUCED_BYTE);
         Line([MAX_REDUCED_BYTE; LANES])
     };
@@ -65,8 +65,8 @@ impl Best for Least {
     }
 }
 
-impl Best for Most {
-    const WORST: Line = Line([0; LANES]);
+impl Combine for Max {
+    const IDENTITY: Line = Line([0; LANES]);
 
     #[inline(always)]
     fn of(a: u8, b: u8) -> u8 {
@@ -82,15 +82,16 @@ pub(super) struct Tile<'a> {
 }
 
 impl Tile<'_> {
-    /// Gives each entry of `target` the best of itself and its successors. Meanwhile it starts to
+    /// Combines each entry of `target` with its successors. Meanwhile it starts to
     /// fetch the `next` tile.
     #[inline]
-    pub fn back_up<B: Best>(&self, target: &mut [Line], next: (&[Line], &Sown)) {
+    pub fn back_up<C: Combine>(&self, target: &mut [Line], next: (&[Line], &Sown)) {
         vectorised(
             #[inline(always)]
             || {
-                let worst = &B::WORST;
-                let lines = self.sown.map(|line| self.source.get(line as usize).unwrap_or(worst));
+                let identity = &C::IDENTITY;
+                let lines =
+                    self.sown.map(|line| self.source.get(line as usize).unwrap_or(identity));
                 let ahead = next.1.as_chunks::<{ LANES / SQUARES }>().0;
                 let mut links = self.links.chunks(self.links.len().div_ceil(SQUARES));
                 let tile = transposed(
@@ -110,14 +111,14 @@ impl Tile<'_> {
                 for link in self.links {
                     let line = &mut target[link.line()];
                     *line =
-                        Line(array::from_fn(|lane| B::of(line.0[lane], tile[link.lane()].0[lane])));
+                        Line(array::from_fn(|lane| C::of(line.0[lane], tile[link.lane()].0[lane])));
                 }
             },
         );
     }
 }
 
-/// Calls `between` before each of the [`SQUARES`].
+/// Swaps lines and lanes. It calls `between` before each of the [`SQUARES`], to spread prefetches out.
 #[inline(always)]
 pub(super) fn transposed(lines: &[&Line; LANES], mut between: impl FnMut(usize)) -> [Line; LANES] {
     let mut tile = [Line([0; LANES]); LANES];

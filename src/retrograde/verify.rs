@@ -1,4 +1,7 @@
-//! Checks a layer's values, given those below it.
+//! Checks a finished layer's values, and counts them.
+//!
+//! Both look one move ahead with code that the sweeps don't share, so that a fault in the sweeps can't
+//! hide itself.
 
 use std::{
     io::{self, Write},
@@ -9,22 +12,21 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    Alone, BuildError, Room,
-    job::Job,
-    look_ahead::{GROUP_ROWS, LookAhead},
-    plan::Plan,
+    job::{BuildError, Job},
+    plan::{Plan, Resources},
     solve::solve_layer,
     strips::Strips,
+    team::SingleProcess,
 };
 use crate::{
-    control::Control,
+    control::{Control, Stopped},
     endgame::{
-        TableError, Tables,
-        index::{bare_board, matrix_rows, row_count, rows},
+        Tables,
+        index::{bare_board, has_matrix_row, matrix_rows, rank, row_count, rows},
         layer::Layer,
     },
-    format::FileErrorKind,
-    game::{Board, Lead, Row},
+    format::{FileError, FileErrorKind},
+    game::{Board, Lead, Pit, ROW_PITS, Row},
 };
 
 /// Checks each value of a layer against its successors. Values in a loop could agree with each
@@ -34,19 +36,19 @@ use crate::{
 pub(crate) fn verify(
     tables: &Tables,
     seeds: u8,
-    room: &Room,
+    resources: &Resources,
     control: &Control,
 ) -> Result<u64, BuildError> {
     let layer = tables.layer(seeds);
     check_successors(tables, layer, control)?;
     if layer.loop_boards() > 0 {
         // A build may be at work beside this, or another check.
-        let scratch = room
+        let scratch = resources
             .work_folder(tables.rules(), seeds)
             .with_extension(format!("verify-{}", process::id()));
-        let job = Job { lower: tables, seeds, team: &Alone, scratch, save_every: None };
-        let is_same = solves_alike(&job, room, layer.contents(), &control.silent());
-        job.clear_scratch();
+        let job = Job { lower: tables, seeds, team: &SingleProcess, scratch, save_every: None };
+        let is_same = solves_to(&job, resources, layer.contents(), &control.silent());
+        job.remove_work_files();
         if !is_same? {
             let damage = FileErrorKind::Damaged("its loops are wrongly solved");
             return Err(layer.file().error(damage).into());
@@ -55,22 +57,22 @@ pub(crate) fn verify(
     Ok(layer.loop_boards())
 }
 
-fn solves_alike(
+fn solves_to(
     job: &Job<'_>,
-    room: &Room,
+    resources: &Resources,
     contents: &[u8],
     control: &Control,
 ) -> Result<bool, BuildError> {
     let strips = Strips::new(job.seeds);
-    let plan = Plan::new(&strips, room.means);
-    room.check_memory(plan.memory)?;
+    let plan = Plan::new(&strips, resources.budget);
+    resources.check_memory(plan.memory)?;
     let mut expected = Expected(contents);
     let written = solve_layer(job, &plan, control)?.write(&mut expected, control);
     control.check()?;
     Ok(written.is_ok() && expected.0.is_empty())
 }
 
-/// Takes only the bytes that it holds.
+/// A writer that fails unless it is given exactly these bytes.
 struct Expected<'a>(&'a [u8]);
 
 impl Write for Expected<'_> {
@@ -100,7 +102,7 @@ fn check_successors(tables: &Tables, layer: &Layer, control: &Control) -> Result
     })
 }
 
-fn check_group(tables: &Tables, layer: &Layer, others: &[Row]) -> Result<(), TableError> {
+fn check_group(tables: &Tables, layer: &Layer, others: &[Row]) -> Result<(), FileError> {
     let (seeds, entries) = (layer.layout().seeds(), layer.entries());
     let (own_seeds, start) =
         (seeds - others[0].seeds(), layer.layout().matrix_row_start(others[0]));
@@ -112,13 +114,13 @@ fn check_group(tables: &Tables, layer: &Layer, others: &[Row]) -> Result<(), Tab
                 check_board(tables, layer, board(place))?;
             }
         }
-        // A sample goes the long way too, which doesn't take a move apart into its two rows.
+        // A sample is also checked by plain moves, which don't treat the two rows apart.
         check_board(tables, layer, board(column % others.len()))?;
     }
     Ok(())
 }
 
-fn check_board(tables: &Tables, layer: &Layer, board: Board) -> Result<(), TableError> {
+fn check_board(tables: &Tables, layer: &Layer, board: Board) -> Result<(), FileError> {
     let (stored, best) =
         tables.probe(board).zip(tables.look_ahead(board)).expect("the layers have passed");
     // A tangled board is in its successors' history, so their entries don't apply.
@@ -129,9 +131,170 @@ fn check_board(tables: &Tables, layer: &Layer, board: Board) -> Result<(), Table
 }
 
 fn mismatch(board: Board, Lead(stored): Lead, Lead(best): Lead) -> FileErrorKind {
-    let pits = [board.own(), board.other()].map(Row::pits);
-    let pits = pits.as_flattened().iter().map(u8::to_string).collect::<Vec<_>>().join("-");
+    let pits = board.pits().map(|seeds| seeds.to_string()).join("-");
     FileErrorKind::Unsuitable(format!(
         "{pits} has the value {stored}, but its best move gives {best}"
     ))
+}
+
+/// Entries counted in one go.
+const BATCH: u64 = 1 << 20;
+
+/// By the half seeds that the mover takes, with room for any byte.
+type Counts = Vec<u64>;
+
+/// The leads that occur among all boards of `seeds` seeds, lowest first, each with its count.
+/// Runs on rayon's current pool. The layers up to it must have passed a check of the whole.
+pub(crate) fn histogram(
+    tables: &Tables,
+    seeds: u8,
+    control: &Control,
+) -> Result<Vec<(Lead, u64)>, Stopped> {
+    let counts = count_layer(tables, seeds, control)?;
+    let leads = (0..=2 * seeds).map(|halves| Lead::from_halves_taken(halves, seeds));
+    Ok(leads.zip(counts).filter(|&(_, count)| count > 0).collect())
+}
+
+fn count_layer(tables: &Tables, seeds: u8, control: &Control) -> Result<Counts, Stopped> {
+    let layer = tables.layer(seeds);
+    let (len, entries) = (layer.layout().entries(), layer.entries());
+    let stored = (0..len.div_ceil(BATCH)).into_par_iter().map(|batch| {
+        let batch = batch * BATCH..len.min((batch + 1) * BATCH);
+        control.check().map(|()| count(batch.map(|entry| entries.get(entry))))
+    });
+    let stored = stored.try_reduce(|| count([]), sum)?;
+    control.report(0.3);
+    (0..=seeds).try_fold(stored, |counts, other_seeds| {
+        let full_rows: Vec<_> = rows(other_seeds).filter(|&row| !has_matrix_row(row)).collect();
+        let unstored = full_rows.par_chunks(GROUP_ROWS).map(|others| {
+            control.check()?;
+            let (mut look_ahead, mut counts) = (LookAhead::new(tables, seeds, others), count([]));
+            for own in rows(seeds - other_seeds) {
+                look_ahead.halves_taken(own).iter().for_each(|&it| counts[usize::from(it)] += 1);
+            }
+            Ok(counts)
+        });
+        sum(counts, unstored.try_reduce(|| count([]), sum)?)
+    })
+}
+
+fn count(taken: impl IntoIterator<Item = u8>) -> Counts {
+    let mut counts = vec![0; 256];
+    taken.into_iter().for_each(|halves| counts[usize::from(halves)] += 1);
+    counts
+}
+
+fn sum(a: Counts, b: Counts) -> Result<Counts, Stopped> {
+    Ok(a.into_iter().zip(b).map(|(a, b)| a + b).collect())
+}
+
+/// Opponent's rows that go together. Their successors are neighbours, which fit the cache.
+const GROUP_ROWS: usize = 512;
+
+/// Gives boards their values from their successors: a group of opponent's rows, against one mover's
+/// row after another.
+struct LookAhead<'a> {
+    tables: &'a Tables,
+    others: &'a [Row],
+    seeds: u8,
+    /// By the seeds that are sown, then by their pit.
+    sowings: Vec<[Vec<Sown>; ROW_PITS]>,
+    halves: Vec<u8>,
+}
+
+/// The opponent's rows from which one sowing takes the same number of seeds.
+struct Sown {
+    taken: u8,
+    /// Each one's place in the group, and the rank of what is left of it.
+    rows: Vec<(u32, u32)>,
+}
+
+impl<'a> LookAhead<'a> {
+    /// For boards of `seeds` seeds. `others` must be of one size, and the layers must have passed a
+    /// check of the whole.
+    fn new(tables: &'a Tables, seeds: u8, others: &'a [Row]) -> Self {
+        let sowings = (0..=seeds - others[0].seeds())
+            .map(|sown| Pit::ALL.map(|pit| by_capture(tables, others, pit, sown)))
+            .collect();
+        Self { tables, others, seeds, sowings, halves: vec![0; others.len()] }
+    }
+
+    /// The half seeds that the mover takes with the best move, against each of the opponent's rows.
+    fn halves_taken(&mut self, own: Row) -> &[u8] {
+        let Self { tables, others, seeds, .. } = *self;
+        let board = |other| bare_board(own, other, tables.rules());
+        // First the fewest that the opponent takes.
+        let halves = &mut self.halves[..];
+        halves.fill(u8::MAX);
+        for pit in own.occupied() {
+            let own_after = board(others[0]).play(pit).other();
+            for sown_rows in &self.sowings[usize::from(own.seeds_in(pit))][pit.index()] {
+                let layer = tables.layer(seeds - sown_rows.taken);
+                let (entries, start) =
+                    (layer.entries(), layer.layout().matrix_row_start(own_after));
+                for &(place, rank) in &sown_rows.rows {
+                    let least = &mut halves[place as usize];
+                    *least = entries.get(start + u64::from(rank)).min(*least);
+                }
+            }
+        }
+        if halves.iter().copied().max() <= Some(2 * seeds) {
+            halves.iter_mut().for_each(|least| *least = 2 * seeds - *least);
+            return halves;
+        }
+        for (least, &other) in halves.iter_mut().zip(others) {
+            // Where no move leaves the opponent a seed, the rules of the ending decide.
+            *least = (2 * seeds)
+                .checked_sub(*least)
+                .unwrap_or_else(|| by_plain_moves(tables, board(other)));
+        }
+        halves
+    }
+}
+
+/// The half seeds that the mover takes on one board, by the game's own list of moves.
+fn by_plain_moves(tables: &Tables, board: Board) -> u8 {
+    tables.look_ahead(board).expect("the layers have passed").halves_taken(board.seeds())
+}
+
+/// What `sown` seeds from `pit` do to each of `others`. The mover's other pits make no difference.
+fn by_capture(tables: &Tables, others: &[Row], pit: Pit, sown: u8) -> Vec<Sown> {
+    let (mut pits, mut by_capture) = ([0; ROW_PITS], Vec::<Sown>::new());
+    pits[pit.index()] = sown;
+    for (place, &other) in (0..).zip(others).filter(|_| sown > 0) {
+        let after = bare_board(Row::new(pits, 0), other, tables.rules()).play(pit);
+        if after.own().is_empty() {
+            continue;
+        }
+        let (taken, row) = (after.other().store(), (place, rank(after.own()) as u32));
+        match by_capture.iter_mut().find(|sown_rows| sown_rows.taken == taken) {
+            Some(sown_rows) => sown_rows.rows.push(row),
+            None => by_capture.push(Sown { taken, rows: vec![row] }),
+        }
+    }
+    by_capture
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+
+    #[test]
+    fn looking_ahead_agrees_with_the_list_of_moves_on_every_board() {
+        for (rules, seeds) in [(Rules::Abapa, 13), (Rules::Abapa, 3), (Rules::Awari, 8)] {
+            let tables = Tables::built_in(rules);
+            tables.check_all(&Control::new()).unwrap();
+            for other_seeds in 0..=seeds {
+                let others: Vec<_> = rows(other_seeds).collect();
+                let mut look_ahead = LookAhead::new(&tables, seeds, &others);
+                for own in rows(seeds - other_seeds) {
+                    let plain = others
+                        .iter()
+                        .map(|&it| by_plain_moves(&tables, bare_board(own, it, rules)));
+                    assert!(plain.eq(look_ahead.halves_taken(own).iter().copied()));
+                }
+            }
+        }
+    }
 }

@@ -7,8 +7,8 @@ use std::{
 };
 
 use super::{
-    strip_file::{ALIGNMENT, SUM_BYTES, checksum, file_bytes, starts},
     strips::Strips,
+    work_files::{ALIGNMENT, SUM_BYTES, checksum, file_bytes, starts},
 };
 use crate::{format::FileError, game::Rules};
 
@@ -56,7 +56,7 @@ fn convert(path: &Path, strips: &Strips, rules: Rules) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::retrograde::strip_file::StripFile;
+    use crate::retrograde::work_files::StripFile;
 
     /// A `movers` of version 1, saved during a real build of Abapa's layer of 6 seeds.
     const SAVED: &[u8] = include_bytes!("work_v1.gz");

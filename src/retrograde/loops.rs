@@ -3,19 +3,17 @@
 use std::{collections::BTreeMap, iter};
 
 use arrayvec::ArrayVec;
+use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{
-    components::solve_every_node,
-    stragglers::{LoopBoard, Stragglers},
-};
+use super::stragglers::{LoopBoard, Stragglers};
 use crate::{
     control::{Control, Stopped},
     endgame::{
         contents::Tangle,
         index::bare_board,
-        loops::{Graph, Node, Player},
+        loops::{Graph, Node, PathSearch, Player},
     },
     game::{Board, Ending, Lead, Rules, Span},
 };
@@ -28,18 +26,20 @@ pub(super) fn resolve(
     rules: Rules,
     control: &Control,
 ) -> Result<Vec<Tangle>, Stopped> {
-    if rules == Rules::Abapa {
-        return keep_rows(stragglers, loops, seeds, control);
+    match rules {
+        Rules::Abapa => resolve_abapa(stragglers, loops, seeds, control),
+        // Every repetition splits the board evenly, so a board is as near to that as its bounds allow.
+        Rules::Awari => {
+            for &LoopBoard { place, span, .. } in loops {
+                stragglers.movers[place] = Lead(0).clamp(span.low, span.high).halves_taken(seeds);
+            }
+            Ok(Vec::new())
+        }
     }
-    // Every repetition splits the board evenly, so a board is worth as near to that as it may be.
-    for &LoopBoard { place, span, .. } in loops {
-        stragglers.movers[place] = Lead(0).clamp(span.low, span.high).halves_taken(seeds);
-    }
-    Ok(Vec::new())
 }
 
 /// Asks of each open board, for each target, whether the mover can reach it.
-fn keep_rows(
+fn resolve_abapa(
     stragglers: &mut Stragglers,
     loops: &[LoopBoard],
     seeds: u8,
@@ -84,7 +84,7 @@ fn solve_target(
         .filter(|&(it, mover)| mover.orient(it.span).reaches(target).is_none())
         .map(|(it, mover)| (it.place, (it.board, mover)))
         .unzip();
-    let mut graph = link(&open, target);
+    let mut graph = target_graph(&open, target);
     let mut was_searched = vec![false; open.len()];
     for node in solve_every_node(&mut graph, control)? {
         was_searched[node.index()] = true;
@@ -98,8 +98,9 @@ fn solve_target(
     Ok(answers.collect())
 }
 
-/// A move that leaves the open nodes loses, or its node would not be open, so it is left out.
-fn link(open: &[(Board, Player)], target: Lead) -> Graph {
+/// The game for one target. Moves that leave the open nodes are left out: they lose, or else their
+/// node would not be open.
+fn target_graph(open: &[(Board, Player)], target: Lead) -> Graph {
     let mut graph = Graph::default();
     let mut add = |&(board, mover): &(Board, Player)| {
         let winner_on_repeat =
@@ -115,4 +116,58 @@ fn link(open: &[(Board, Player)], target: Lead) -> Graph {
         graph.expand(nodes[&(board, mover)], successors.copied().collect::<ArrayVec<_, _>>());
     }
     graph
+}
+
+/// Gives every node the winner that it has with no history, one strongly connected component at a
+/// time. Returns the nodes that took a search.
+fn solve_every_node(graph: &mut Graph, control: &Control) -> Result<Vec<Node>, Stopped> {
+    let mut searched = Vec::new();
+    let mut pending = vec![graph.nodes().collect::<Vec<_>>()];
+    while let Some(mut group) = pending.pop() {
+        graph.settle(&group);
+        group.retain(|&node| graph.is_open(node));
+        let parts = components(graph, &group);
+        if parts.len() == 1 {
+            let winners = search_from_each(graph, &group, control)?;
+            graph.decide(group.iter().copied().zip(winners));
+            searched.extend(group);
+        } else {
+            pending.extend(parts);
+        }
+    }
+    Ok(searched)
+}
+
+/// Works on a copy, which is compact and keeps trial wins from spreading to the nodes above.
+fn search_from_each(
+    graph: &Graph,
+    component: &[Node],
+    control: &Control,
+) -> Result<Vec<Player>, Stopped> {
+    let mut copy = Graph::default();
+    let copies: FxHashMap<Node, Node> = component
+        .iter()
+        .map(|&node| (node, copy.add(graph.mover(node), graph.winner_on_repeat(node))))
+        .collect();
+    for node in component {
+        let successors = graph.successors(*node).iter().filter_map(|next| copies.get(next));
+        copy.expand(copies[node], successors.copied().collect());
+    }
+    let mut search = PathSearch::new();
+    let give_up = &mut |_, _| control.is_stopped();
+    copy.nodes().map(|node| search.winner(&mut copy, node, give_up).ok_or(Stopped)).collect()
+}
+
+/// The strongly connected components of `group`, each before those that it leads to.
+fn components(graph: &Graph, group: &[Node]) -> Vec<Vec<Node>> {
+    let mut part = DiGraph::<Node, ()>::new();
+    let places: FxHashMap<_, _> = group.iter().map(|&node| (node, part.add_node(node))).collect();
+    for (place, &node) in part.node_indices().zip(group) {
+        for &next in graph.successors(node).iter().filter_map(|next| places.get(next)) {
+            part.add_edge(place, next, ());
+        }
+    }
+    // Not `tarjan_scc`, which recurses as deep as a component is large.
+    let found = kosaraju_scc(&part).into_iter().rev();
+    found.map(|places| places.into_iter().map(|place| part[place]).collect()).collect()
 }

@@ -1,0 +1,363 @@
+//! `bonduc tb`, and the flags with which other commands name their tables.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, ensure};
+use indicatif::{DecimalBytes, HumanCount, HumanDuration};
+
+use super::{
+    interruption,
+    progress::{Progress, note},
+    shared::{RulesFlag, ThreadsFlag},
+};
+#[cfg(feature = "mpi")]
+use crate::retrograde::MpiWorld;
+use crate::{
+    control::Control,
+    endgame::{Tables, index::board_count},
+    engine::{Engine, OptionError, Setting, TablePath},
+    format::FileError,
+    game::{ALL_SEEDS, Lead},
+    retrograde::{
+        Base, Build, BuildError, Estimate, Resources, SingleProcess, Team, Upgrade, histogram,
+        verify,
+    },
+    system::{build_command, default_directory, open_tables},
+};
+
+/// Build, check, count and upgrade endgame tables
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Build(BuildFlags),
+    Verify(VerifyFlags),
+    Stats(StatsFlags),
+    Upgrade(UpgradeFlags),
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    match &arguments.command {
+        Command::Build(arguments) => run_build(arguments),
+        Command::Verify(arguments) => run_verify(arguments),
+        Command::Stats(arguments) => run_stats(arguments),
+        Command::Upgrade(arguments) => run_upgrade(arguments),
+    }
+}
+
+/// Which tables a command works on.
+#[derive(clap::Args)]
+pub(super) struct TableFlags {
+    /// The folder of tables [default: bonduc/tables in your data directory]
+    #[arg(long, value_name = "D")]
+    pub dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub rules: RulesFlag,
+}
+
+impl TableFlags {
+    fn directory(&self) -> anyhow::Result<PathBuf> {
+        let directory = self.dir.clone().or_else(default_directory);
+        directory.context("there is no home directory to keep tables in: name a folder with --dir")
+    }
+
+    /// An engine with the `tables` that these flags have opened.
+    pub fn engine(&self, tables: &Tables) -> Result<Engine, OptionError> {
+        let mut engine = Engine::new()?;
+        engine.apply(Setting::TablePath(self.path()))?;
+        engine.set_tables(tables.clone());
+        engine.on_bad_table(name_bad_file);
+        Ok(engine)
+    }
+
+    fn path(&self) -> TablePath {
+        self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folders)
+    }
+
+    /// The command that builds these tables to `seeds`, quoted for a shell.
+    pub fn build_command(&self, seeds: u8) -> String {
+        build_command(self.dir.as_deref(), self.rules.rules, seeds)
+    }
+
+    /// Opens the tables, and counts the bad files. Those, and any that prove to be damaged later,
+    /// are named on stderr.
+    pub fn open(&self) -> (Tables, usize) {
+        let (mut tables, errors) = open_tables(&self.path(), self.rules.rules);
+        errors.iter().for_each(name_bad_file);
+        tables.listen(name_bad_file);
+        tables.upgrade_advice().iter().for_each(|advice| note(format_args!("note: {advice}")));
+        (tables, errors.len())
+    }
+}
+
+fn name_bad_file(error: &FileError) {
+    note(format_args!("error: {error}"));
+}
+
+/// What work on tables may use.
+#[derive(clap::Args)]
+struct ResourceFlags {
+    /// The most memory for the process, in millions of bytes [default: what is free]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
+    memory: Option<u32>,
+    /// The folder for work files, best on a fast disk [default: that of the tables]
+    #[arg(long, value_name = "DIR")]
+    scratch: Option<PathBuf>,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+}
+
+impl ResourceFlags {
+    fn resources(
+        &self,
+        tables: &TableFlags,
+        team: &dyn Team,
+    ) -> anyhow::Result<(Resources, rayon::ThreadPool)> {
+        let scratch = self.scratch.clone().map_or_else(|| tables.directory(), Ok)?;
+        let (memory, pool) =
+            (self.memory.map(|it| u64::from(it) * 1_000_000), self.threads.pool()?);
+        Ok((Resources::new(memory, pool.current_num_threads(), &scratch, team), pool))
+    }
+}
+
+/// Build the tables for up to N seeds, going on from those already there
+#[derive(clap::Args)]
+struct BuildFlags {
+    /// The most seeds left on the board
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(ALL_SEEDS)))]
+    seeds: u8,
+    /// Build the layers that are built into the program too, instead of using them
+    #[arg(long)]
+    no_built_in: bool,
+    /// Save the layer in hand this often, unless saving would take over a tenth of the time
+    #[arg(long, value_name = "SECONDS", default_value_t = 180)]
+    save_every: u32,
+    #[command(flatten)]
+    limits: ResourceFlags,
+    #[command(flatten)]
+    tables: TableFlags,
+}
+
+fn run_build(arguments: &BuildFlags) -> anyhow::Result<()> {
+    #[cfg(feature = "mpi")]
+    if MpiWorld::is_launched() {
+        return MpiWorld::join(|team| build(arguments, team));
+    }
+    build(arguments, &SingleProcess)
+}
+
+/// Every rank runs this, and the leader speaks for all.
+fn build(arguments: &BuildFlags, team: &dyn Team) -> anyhow::Result<()> {
+    let (directory, rules) = (arguments.tables.directory()?, arguments.tables.rules.rules);
+    let base = if arguments.no_built_in { Base::Nothing } else { Base::BuiltIn };
+    let (resources, pool) = arguments.limits.resources(&arguments.tables, team)?;
+    let progress = |label| if team.is_leader() { Progress::new(label) } else { Progress::hidden() };
+    let mut build = Build::begin(&directory, rules, base, &resources, team)?;
+    let checking = progress("checking the tables");
+    let layers = build.missing(arguments.seeds, &checking.follow(Control::new()), |error| {
+        checking.suspend(|| note(format_args!("{error}; building it again")));
+    })?;
+    drop(checking);
+    if team.is_leader() && layers.is_empty() {
+        note("Nothing to build: every layer is built in or in the folder.");
+    } else if team.is_leader() {
+        let estimate = resources.estimate(rules, &layers);
+        resources.check_memory(estimate.memory)?;
+        note(estimate_report(estimate, &directory, &resources, team.size()));
+        resources.check_disks(estimate, &directory)?;
+    }
+    // No rank starts on what the leader refuses.
+    team.barrier();
+    let (progress, save_every) =
+        (progress("building"), Duration::from_secs(arguments.save_every.into()));
+    for (seeds, control) in layer_by_layer(layers, &progress)? {
+        let started = Instant::now();
+        let loop_boards =
+            pool.install(|| build.add(seeds, save_every, &control)).with_context(|| {
+                format!("stopped at {seeds} seeds; the same command goes on from there")
+            })?;
+        if team.is_leader() {
+            progress.suspend(|| note(layer_report(seeds, loop_boards, started)));
+        }
+    }
+    if team.is_leader() {
+        let (seeds, directory) = (arguments.seeds, directory.display());
+        writeln!(io::stdout(), "The {rules} tables to {seeds} seeds are ready in {directory}")?;
+    }
+    Ok(())
+}
+
+fn estimate_report(
+    estimate: Estimate,
+    directory: &Path,
+    resources: &Resources,
+    ranks: usize,
+) -> String {
+    let [disk, memory, scratch] =
+        [estimate.disk, estimate.memory, estimate.scratch].map(DecimalBytes);
+    let each = if ranks > 1 { format!(" in each of {ranks} ranks") } else { String::new() };
+    let streaming = estimate.streams_from.map_or(String::new(), |seeds| {
+        format!(" From {seeds} seeds on, a layer doesn't fit in memory, and streams from there.")
+    });
+    format!(
+        "This needs {disk} of disk in {} and {memory} of memory{each}, and roughly {}.\n\
+         Work files may take {scratch} in {}.{streaming}",
+        directory.display(),
+        HumanDuration(estimate.time),
+        resources.scratch.display(),
+    )
+}
+
+fn layer_report(seeds: u8, loop_boards: u64, started: Instant) -> String {
+    let (boards, seconds) = (board_count(seeds), started.elapsed().as_secs_f64());
+    format!(
+        "{seeds:>2} seeds: {} boards, {} in loops, {seconds:.1} s, {:.1} million a second",
+        HumanCount(boards),
+        HumanCount(loop_boards),
+        boards as f64 / seconds / 1e6,
+    )
+}
+
+/// Check each table's checksums, and each value against its successors; solve loops again
+#[derive(clap::Args)]
+struct VerifyFlags {
+    /// Take the layers with fewer seeds on trust
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    from: u8,
+    #[command(flatten)]
+    limits: ResourceFlags,
+    #[command(flatten)]
+    tables: TableFlags,
+}
+
+fn run_verify(arguments: &VerifyFlags) -> anyhow::Result<()> {
+    let (tables, bad_files) = arguments.tables.open();
+    let (resources, pool) = arguments.limits.resources(&arguments.tables, &SingleProcess)?;
+    resources.check_for_reading(tables.max_seeds())?;
+    // Checksums first: they take a moment, and one damaged layer makes those above look wrong.
+    check_all(&tables)?;
+    ensure!(bad_files == 0 && !tables.has_damaged_layer(), "some tables can't be used");
+    let layers = arguments.from..=tables.max_seeds();
+    ensure!(!layers.is_empty(), "the tables end at {} seeds", tables.max_seeds());
+    let mut out = io::stdout().lock();
+    let progress = Progress::new("verifying");
+    for (seeds, control) in layer_by_layer(layers.collect(), &progress)? {
+        let in_loops = HumanCount(pool.install(|| verify(&tables, seeds, &resources, &control))?);
+        tables.ensure_sound()?;
+        let boards = HumanCount(board_count(seeds));
+        let report = || writeln!(out, "{seeds:>2} seeds: ok, {boards} boards, {in_loops} in loops");
+        progress.suspend(report)?;
+    }
+    Ok(())
+}
+
+/// Count the boards with each value: the mover's seeds minus the opponent's, from the pits alone
+#[derive(clap::Args)]
+struct StatsFlags {
+    /// Separate the columns by commas instead of aligning them
+    #[arg(long)]
+    csv: bool,
+    #[command(flatten)]
+    limits: ResourceFlags,
+    #[command(flatten)]
+    tables: TableFlags,
+}
+
+fn run_stats(arguments: &StatsFlags) -> anyhow::Result<()> {
+    let (tables, bad_files) = arguments.tables.open();
+    let (resources, pool) = arguments.limits.resources(&arguments.tables, &SingleProcess)?;
+    resources.check_for_reading(tables.max_seeds())?;
+    check_all(&tables)?;
+    let mut csv = csv::Writer::from_writer(io::stdout());
+    // Rows are printed as each layer is counted, so their widths are fixed beforehand.
+    let mut row = |seeds: &str, value: &str, count: &str| {
+        if !arguments.csv {
+            return writeln!(io::stdout(), "{seeds:>5} {value:>5} {count:>12}");
+        }
+        csv.write_record([seeds, value, count])?;
+        csv.flush()
+    };
+    row("seeds", "value", "count")?;
+    let progress = Progress::new("counting");
+    for (seeds, control) in layer_by_layer((0..=tables.max_seeds()).collect(), &progress)? {
+        let counts = pool.install(|| histogram(&tables, seeds, &control))?;
+        tables.notice_changes();
+        ensure!(tables.max_seeds() >= seeds, "the counts stop before {seeds} seeds");
+        progress.suspend(|| {
+            counts.into_iter().try_for_each(|(Lead(value), count)| {
+                row(&seeds.to_string(), &value.to_string(), &count.to_string())
+            })
+        })?;
+    }
+    ensure!(
+        bad_files == 0 && !tables.has_damaged_layer(),
+        "the counts stop at {} seeds",
+        tables.max_seeds()
+    );
+    Ok(())
+}
+
+/// Rewrite tables of format 1 as format 2, which needs no reading through at each start
+///
+/// The values stay the same. Releases that know only format 1 can't open the new files.
+#[derive(clap::Args)]
+struct UpgradeFlags {
+    #[command(flatten)]
+    tables: TableFlags,
+}
+
+fn run_upgrade(arguments: &UpgradeFlags) -> anyhow::Result<()> {
+    let (directory, rules) = (arguments.tables.directory()?, arguments.tables.rules.rules);
+    let upgrade = Upgrade::begin(&directory, rules)?;
+    let (progress, mut upgraded, mut bad_files) = (Progress::new("upgrading"), 0, 0);
+    let mut complain = |error| {
+        progress.suspend(|| note(format_args!("error: {error}")));
+        bad_files += 1;
+    };
+    for (seeds, control) in layer_by_layer(upgrade.old_layers(&mut complain), &progress)? {
+        match upgrade.layer(seeds, &control) {
+            Ok(()) => upgraded += 1,
+            Err(BuildError::File(error)) if error.kind().is_damage() => complain(error),
+            Err(error) => Err(error).with_context(|| {
+                format!("stopped at {seeds} seeds; the same command goes on from there")
+            })?,
+        }
+    }
+    drop(progress);
+    let directory = directory.display();
+    match upgraded {
+        0 => writeln!(io::stdout(), "No {rules} table was there to upgrade in {directory}")?,
+        _ => writeln!(io::stdout(), "Upgraded {upgraded} of the {rules} tables in {directory}")?,
+    }
+    ensure!(bad_files == 0, "the files named above are left as they were");
+    Ok(())
+}
+
+/// Each layer with its part of the work, by its boards. The bar names a layer as it is taken.
+fn layer_by_layer(
+    layers: Vec<u8>,
+    progress: &Progress,
+) -> anyhow::Result<impl Iterator<Item = (u8, Control)>> {
+    let controls = progress
+        .follow(interruption::catch_patiently()?)
+        .parts(layers.iter().copied().map(board_count));
+    Ok(layers.into_iter().zip(controls).inspect(|(seeds, control)| {
+        progress.set_label(format_args!("{seeds} seeds"));
+        control.report(0.0);
+    }))
+}
+
+/// Reads every file through.
+fn check_all(tables: &Tables) -> anyhow::Result<()> {
+    let progress = Progress::new("checking the tables");
+    Ok(tables.check_all(&progress.follow(Control::new()))?)
+}
