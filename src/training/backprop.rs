@@ -1,19 +1,37 @@
-//! The network's arithmetic in floating point, forwards and back, for the examples of one pass.
+//! The network's arithmetic in floating point, forwards and back.
+//!
+//! It works on *passes*: groups of examples that use the same weights, so that those are read once for
+//! all of them.
 
 use std::{array, ops::Range};
 
 use super::{
     example::Example,
-    first_layer::FirstLayer,
-    layout::{OUTPUT_LANES, first_output_lane},
+    loss::Outputs,
     matrix::{LANE, Lane, Square, add_product, add_transposed_product, transposed},
-    model::Model,
-    outputs::Outputs,
+    model::{Model, OUTPUT_LANES, STRIP, first_output_lane},
 };
 use crate::{
-    eval::{Features, MAX_ACTIVATION, Part, output_rows},
+    eval::{Features, MAX_ACTIVATION, Part, Shape, output_rows},
     system::vectorised,
 };
+
+/// Enough for matrix products to pay, and few enough for the cache.
+const MAX_PASS: usize = 256;
+
+/// The examples of a pass have one expert, and are in order of their seeds.
+pub(super) fn passes<'a>(
+    shape: Shape,
+    examples: impl Iterator<Item = &'a Example>,
+) -> Vec<Vec<&'a Example>> {
+    let mut by_expert = vec![Vec::new(); shape.plan.experts()];
+    for example in examples {
+        by_expert[shape.plan.expert(example.board)].push((example.board.seeds(), example));
+    }
+    by_expert.iter_mut().for_each(|alike| alike.sort_by_key(|&(seeds, _)| seeds));
+    let passes = by_expert.iter().flat_map(|alike| alike.chunks(MAX_PASS));
+    passes.map(|pass| pass.iter().map(|&(_, example)| example).collect()).collect()
+}
 
 pub(super) fn predict(model: &Model, pass: &[&Example]) -> Vec<Outputs> {
     Activations::new(model, pass).outputs
@@ -21,94 +39,6 @@ pub(super) fn predict(model: &Model, pass: &[&Example]) -> Vec<Outputs> {
 
 pub(super) fn add_gradient(model: &Model, pass: &[&Example], gradient: &mut Model) {
     Activations::new(model, pass).backward(model, pass, gradient);
-}
-
-/// One lane of units that see every input, and the boards of the pass that it is for.
-///
-/// Its inputs and their errors come in *panels*, each with a lane for every board of the pass.
-struct Dense {
-    weights: Part,
-    biases: Part,
-    /// Which lane of the part it is.
-    number: usize,
-    boards: Range<usize>,
-    pass_len: usize,
-}
-
-impl Dense {
-    /// The second layer and the third.
-    fn hidden(model: &Model, pass: &[&Example]) -> [Self; 2] {
-        let (number, pass_len) = (model.shape.plan.expert(pass[0].board), pass.len());
-        [(Part::Second, Part::SecondBias), (Part::Third, Part::ThirdBias)].map(
-            |(weights, biases)| Self { weights, biases, number, boards: 0..pass_len, pass_len },
-        )
-    }
-
-    /// The `lane`th of the outputs, for each run of boards that have the same seeds.
-    fn outputs(pass: &[&Example], lane: usize) -> Vec<Self> {
-        let (mut layers, mut start) = (Vec::new(), 0);
-        for run in pass.chunk_by(|a, b| a.board.seeds() == b.board.seeds()) {
-            let (seeds, boards) = (run[0].board.seeds(), start..start + run.len());
-            start = boards.end;
-            if lane * LANE < output_rows(seeds).len() {
-                let (weights, biases) = (Part::Output, Part::OutputBias);
-                let number = first_output_lane(seeds) + lane;
-                layers.push(Self { weights, biases, number, boards, pass_len: pass.len() });
-            }
-        }
-        layers
-    }
-
-    /// Where its weights lie among its part's squares: one for each panel.
-    fn squares(&self, inputs: &[Lane]) -> Range<usize> {
-        let panels = inputs.len() / self.pass_len;
-        self.number * panels..(self.number + 1) * panels
-    }
-
-    fn forward(&self, model: &Model, inputs: &[Lane], sums: &mut [Lane]) {
-        let weights: &[Square] = &model.part(self.weights).as_chunks().0[self.squares(inputs)];
-        let sums = &mut sums[self.boards.clone()];
-        vectorised(
-            #[inline(always)]
-            || {
-                sums.fill(model.part(self.biases)[self.number]);
-                for (panel, weights) in inputs.chunks(self.pass_len).zip(weights) {
-                    add_product(sums, &panel[self.boards.clone()], weights);
-                }
-            },
-        );
-    }
-
-    /// Passes the `errors` of its sums on to its parameters, and adds them to `input_errors`.
-    fn backward(
-        &self,
-        model: &Model,
-        (inputs, input_errors): (&[Lane], &mut [Lane]),
-        errors: &[Lane],
-        gradient: &mut Model,
-    ) {
-        let (squares, errors) = (self.squares(inputs), &errors[self.boards.clone()]);
-        let weights: &[Square] = &model.part(self.weights).as_chunks().0[squares.clone()];
-        let panels = inputs.chunks(self.pass_len).zip(input_errors.chunks_mut(self.pass_len));
-        vectorised(
-            #[inline(always)]
-            || {
-                let bias = &mut gradient.part_mut(self.biases)[self.number];
-                for errors in errors {
-                    bias.add(errors);
-                }
-                let slopes = &mut gradient.part_mut(self.weights).as_chunks_mut().0[squares];
-                for (((inputs, input_errors), weights), slopes) in panels.zip(weights).zip(slopes) {
-                    add_transposed_product(slopes, &inputs[self.boards.clone()], errors);
-                    add_product(
-                        &mut input_errors[self.boards.clone()],
-                        errors,
-                        &transposed(weights),
-                    );
-                }
-            },
-        );
-    }
 }
 
 /// What each layer computed.
@@ -205,6 +135,171 @@ fn zero_clamped(errors: &mut [Lane], units: &[Lane]) {
     }
 }
 
+/// The first layer for a pass: sums of rows, multiplied in pairs.
+/// The work goes a strip at a time, whose weights fit the cache.
+struct FirstLayer {
+    features: Vec<Features>,
+    /// For each strip, for each board.
+    sums: Vec<Lane>,
+}
+
+impl FirstLayer {
+    /// Also gives the products: for each two strips, a lane for each board.
+    fn new(model: &Model, features: Vec<Features>) -> (Self, Vec<Lane>) {
+        let (strips, boards) =
+            (model.part(Part::First).chunks(model.shape.features()), features.len());
+        let mut sums = Vec::with_capacity(strips.len() * boards);
+        let mut products = vec![Lane::default(); strips.len() / 2 * boards];
+        vectorised(
+            #[inline(always)]
+            || {
+                for (strip, weights) in strips.enumerate() {
+                    for (features, products) in
+                        features.iter().zip(&mut products[strip / 2 * boards..])
+                    {
+                        let mut sum = Lane::default();
+                        for feature in features.indices() {
+                            sum.add(&weights[feature]);
+                        }
+                        for (i, product) in
+                            products.0.as_chunks_mut::<STRIP>().0[strip % 2].iter_mut().enumerate()
+                        {
+                            *product = clipped(sum.0[i]) * clipped(sum.0[i + STRIP]);
+                        }
+                        sums.push(sum);
+                    }
+                }
+            },
+        );
+        (Self { features, sums }, products)
+    }
+
+    /// Passes the errors of the products on to the weights.
+    fn backward(&self, errors: &[Lane], gradient: &mut Model) {
+        let (inputs, boards) = (gradient.shape.features(), self.features.len());
+        let strips =
+            gradient.part_mut(Part::First).chunks_mut(inputs).zip(self.sums.chunks(boards));
+        vectorised(
+            #[inline(always)]
+            || {
+                for (strip, (slopes, sums)) in strips.enumerate() {
+                    let errors = &errors[strip / 2 * boards..];
+                    for ((features, sums), errors) in self.features.iter().zip(sums).zip(errors) {
+                        let errors = errors_of_sums(sums, &errors.0.as_chunks().0[strip % 2]);
+                        for feature in features.indices() {
+                            slopes[feature].add(&errors);
+                        }
+                    }
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn errors_of_sums(Lane(sums): &Lane, errors_of_products: &[f32; STRIP]) -> Lane {
+    let slope = |sum: f32, partner: f32| if sum == clipped(sum) { clipped(partner) } else { 0.0 };
+    let mut errors = Lane::default();
+    for (i, error) in errors_of_products.iter().enumerate() {
+        errors.0[i] = error * slope(sums[i], sums[i + STRIP]);
+        errors.0[i + STRIP] = error * slope(sums[i + STRIP], sums[i]);
+    }
+    errors
+}
+
+#[inline(always)]
+fn clipped(sum: f32) -> f32 {
+    sum.clamp(0.0, 1.0)
+}
+
+/// One lane of units that see every input, and the boards of the pass that it is for.
+///
+/// Its inputs and their errors come in *panels*, each with a lane for every board of the pass.
+struct Dense {
+    weights: Part,
+    biases: Part,
+    /// Which lane of the part it is.
+    number: usize,
+    boards: Range<usize>,
+    pass_len: usize,
+}
+
+impl Dense {
+    /// The second layer and the third.
+    fn hidden(model: &Model, pass: &[&Example]) -> [Self; 2] {
+        let (number, pass_len) = (model.shape.plan.expert(pass[0].board), pass.len());
+        [(Part::Second, Part::SecondBias), (Part::Third, Part::ThirdBias)].map(
+            |(weights, biases)| Self { weights, biases, number, boards: 0..pass_len, pass_len },
+        )
+    }
+
+    /// The `lane`th of the outputs, for each run of boards that have the same seeds.
+    fn outputs(pass: &[&Example], lane: usize) -> Vec<Self> {
+        let (mut layers, mut start) = (Vec::new(), 0);
+        for run in pass.chunk_by(|a, b| a.board.seeds() == b.board.seeds()) {
+            let (seeds, boards) = (run[0].board.seeds(), start..start + run.len());
+            start = boards.end;
+            if lane * LANE < output_rows(seeds).len() {
+                let (weights, biases) = (Part::Output, Part::OutputBias);
+                let number = first_output_lane(seeds) + lane;
+                layers.push(Self { weights, biases, number, boards, pass_len: pass.len() });
+            }
+        }
+        layers
+    }
+
+    /// Where its weights lie among its part's squares: one for each panel.
+    fn squares(&self, inputs: &[Lane]) -> Range<usize> {
+        let panels = inputs.len() / self.pass_len;
+        self.number * panels..(self.number + 1) * panels
+    }
+
+    fn forward(&self, model: &Model, inputs: &[Lane], sums: &mut [Lane]) {
+        let weights: &[Square] = &model.part(self.weights).as_chunks().0[self.squares(inputs)];
+        let sums = &mut sums[self.boards.clone()];
+        vectorised(
+            #[inline(always)]
+            || {
+                sums.fill(model.part(self.biases)[self.number]);
+                for (panel, weights) in inputs.chunks(self.pass_len).zip(weights) {
+                    add_product(sums, &panel[self.boards.clone()], weights);
+                }
+            },
+        );
+    }
+
+    /// Passes the `errors` of its sums on to its parameters, and adds them to `input_errors`.
+    fn backward(
+        &self,
+        model: &Model,
+        (inputs, input_errors): (&[Lane], &mut [Lane]),
+        errors: &[Lane],
+        gradient: &mut Model,
+    ) {
+        let (squares, errors) = (self.squares(inputs), &errors[self.boards.clone()]);
+        let weights: &[Square] = &model.part(self.weights).as_chunks().0[squares.clone()];
+        let panels = inputs.chunks(self.pass_len).zip(input_errors.chunks_mut(self.pass_len));
+        vectorised(
+            #[inline(always)]
+            || {
+                let bias = &mut gradient.part_mut(self.biases)[self.number];
+                for errors in errors {
+                    bias.add(errors);
+                }
+                let slopes = &mut gradient.part_mut(self.weights).as_chunks_mut().0[squares];
+                for (((inputs, input_errors), weights), slopes) in panels.zip(weights).zip(slopes) {
+                    add_transposed_product(slopes, &inputs[self.boards.clone()], errors);
+                    add_product(
+                        &mut input_errors[self.boards.clone()],
+                        errors,
+                        &transposed(weights),
+                    );
+                }
+            },
+        );
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -212,9 +307,8 @@ mod tests {
         eval::{Forecast, InverseTemperature, Network, Parameters, Penalty, Shape},
         game::Position,
         training::{
-            layout::lanes,
-            outputs::{MOVES_WEIGHT, cross_entropy},
-            pass::passes,
+            loss::{MOVES_WEIGHT, cross_entropy},
+            model::lanes,
         },
     };
 
@@ -251,7 +345,7 @@ mod tests {
             model.values[index] += change;
             let loss = |(answer, example): (Outputs, &&Example)| {
                 cross_entropy(&answer.share(example.board.seeds()), &example.share)
-                    + f64::from(MOVES_WEIGHT) * answer.moves_entropy(example)
+                    + f64::from(MOVES_WEIGHT) * answer.moves_loss(example)
             };
             let answers =
                 passes.iter().flat_map(|pass| predict(&model, pass).into_iter().zip(pass));

@@ -12,10 +12,9 @@ use rand::{
 use rayon::prelude::*;
 
 use super::{
-    dataset::Dataset,
-    example::{Example, SOLVED_SEEDS, Solved},
-    random::random_for,
-    sample::Sample,
+    data::Dataset,
+    example::{Example, SOLVED_SEEDS, Sample, Solved},
+    random_for,
 };
 use crate::{
     endgame::Tables,
@@ -30,24 +29,24 @@ const WALK_PLIES: usize = 16;
 /// The walks in a piece. The other half of it lies beyond the tables.
 const WALKS: usize = 16;
 /// A walk begins with up to so many random plies.
-const MAX_DRIFT: usize = 2;
+const MAX_RANDOM_START: usize = 2;
 /// The share of a walk's moves that are random, since a search meets as many bad moves as good ones.
-const STRAY_RATE: f64 = 0.25;
+const RANDOM_MOVE_RATE: f64 = 0.25;
 /// Any other move's chance halves with each seed of lead that it costs, up to so many.
 const MAX_HALVINGS: u8 = 5;
 
 pub(super) struct Batches<'a> {
-    endgames: &'a Tables,
+    tables: &'a Tables,
     inside: Vec<&'a Sample>,
     beyond: Vec<&'a Sample>,
     seed: u64,
 }
 
 impl<'a> Batches<'a> {
-    pub fn new(data: &'a Dataset, endgames: &'a Tables, seed: u64) -> Self {
-        let is_inside = |sample: &&Sample| sample.board().seeds() <= endgames.max_seeds();
+    pub fn new(data: &'a Dataset, tables: &'a Tables, seed: u64) -> Self {
+        let is_inside = |sample: &&Sample| sample.board().seeds() <= tables.max_seeds();
         let (inside, beyond) = data.for_training().partition(is_inside);
-        Self { endgames, inside, beyond, seed }
+        Self { tables, inside, beyond, seed }
     }
 
     /// The pieces of a step's batch.
@@ -66,10 +65,10 @@ impl<'a> Batches<'a> {
         let mut boards: Vec<Board> = (0..walks).filter_map(|_| self.start(random)).collect();
         for _ in 0..WALK_PLIES {
             for board in &boards {
-                board.moves().for_each(|pit| self.endgames.prefetch(board.play(pit)));
+                board.moves().for_each(|pit| self.tables.prefetch(board.play(pit)));
             }
             for board in &mut boards {
-                let solved = Solved::new(*board, self.endgames);
+                let solved = Solved::new(*board, self.tables);
                 examples.extend(solved.as_ref().map(Solved::example));
                 let next = solved.and_then(|solved| walk_on(*board, &solved, random));
                 *board = next.or_else(|| self.start(random)).unwrap_or(*board);
@@ -86,7 +85,7 @@ impl<'a> Batches<'a> {
         // The fuller of two, since a search soon sees through small boards.
         let [one, other] = [self.inside.choose(random)?, self.inside.choose(random)?];
         let mut board = cmp::max_by_key(one.board(), other.board(), |board| board.seeds());
-        for _ in 0..random.random_range(0..=MAX_DRIFT) {
+        for _ in 0..random.random_range(0..=MAX_RANDOM_START) {
             board = board.moves().choose(random).map_or(board, |pit| board.play(pit));
         }
         Some(board)
@@ -95,7 +94,7 @@ impl<'a> Batches<'a> {
 
 /// `None` where the walk ends.
 fn walk_on(board: Board, solved: &Solved, random: &mut impl Rng) -> Option<Board> {
-    let halvings = if random.random_bool(STRAY_RATE) { 0 } else { MAX_HALVINGS };
+    let halvings = if random.random_bool(RANDOM_MOVE_RATE) { 0 } else { MAX_HALVINGS };
     let chances = |pit: Pit| iter::repeat_n(pit, 1 << halvings.saturating_sub(solved.cost(pit)));
     let total: usize = board.moves().map(|pit| chances(pit).len()).sum();
     let pit = board.moves().flat_map(chances).nth(random.random_range(0..total.max(1)))?;

@@ -1,34 +1,47 @@
 //! Makes networks: self-play for labelled boards, and gradient descent to fit them.
+//! docs/network.md gives the method.
 
 mod backprop;
 mod batch;
 mod checkpoint;
-mod data_file;
-mod dataset;
-mod error;
+mod data;
 mod example;
-mod first_layer;
 mod fit;
-mod floats;
-mod generation;
-mod layout;
-mod losses;
+mod loss;
 mod matrix;
 mod model;
+mod old_formats;
 mod optimiser;
-mod outputs;
-mod pass;
 mod proof_sizes;
-mod random;
 mod recipe;
-mod run;
-mod sample;
 mod selfplay;
 
-pub(crate) use dataset::Dataset;
-pub(crate) use fit::Schedule;
-pub(crate) use generation::Generation;
+pub(crate) use data::Dataset;
+pub(crate) use fit::{Fit, Schedule, write_untrained};
 pub(crate) use proof_sizes::train_sizes;
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
 pub(crate) use recipe::{Recipe, Step};
-pub(crate) use run::{FitRun, write_untrained};
-pub(crate) use selfplay::SelfPlay;
+pub(crate) use selfplay::{GameFolder, SelfPlay};
+
+use crate::{control::Stopped, format::FileError, search::OutOfMemory};
+
+/// Why training ends early.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TrainError {
+    #[error("the data holds no samples to train on")]
+    NoSamples,
+    #[error("{0}: what is done is saved, and the same command goes on from there")]
+    Stopped(Stopped),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Memory(#[from] OutOfMemory),
+}
+
+/// The generator for one piece of work, so that results don't depend on which thread does it.
+fn random_for(seed: u64, piece: u64) -> ChaCha8Rng {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(piece);
+    random
+}

@@ -12,7 +12,7 @@ use crate::{eval::Part, system::vectorised};
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.98;
 const EPSILON: f32 = 1e-8;
-/// The share of a weight that fades in a step, for each unit of learning rate.
+/// The share of a weight that decays in a step, for each unit of learning rate.
 const WEIGHT_DECAY: f32 = 0.04;
 /// The size of a typical step of Adam's, to which Muon's are scaled so that one rate suits both.
 const TYPICAL_STEP: f32 = 0.2;
@@ -20,7 +20,6 @@ const TYPICAL_STEP: f32 = 0.2;
 const CHUNK: usize = 512;
 
 /// A model in training.
-#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Optimiser {
     pub model: Model,
     pub means: Model,
@@ -67,8 +66,8 @@ struct Step {
 
 impl Step {
     #[inline(always)]
-    fn moved(self, value: f32, pull: f32) -> f32 {
-        (value - self.rate * (pull + WEIGHT_DECAY * value)).max(-self.limit).min(self.limit)
+    fn moved(self, value: f32, update: f32) -> f32 {
+        (value - self.rate * (update + WEIGHT_DECAY * value)).max(-self.limit).min(self.limit)
     }
 
     #[inline(always)]
@@ -79,13 +78,13 @@ impl Step {
                 continue;
             }
             let slopes = std::mem::take(slopes);
-            means.combine(&slopes, |mean, slope| towards(mean, slope, MOMENTUM));
+            means.combine(&slopes, |mean, slope| moving_average(mean, slope, MOMENTUM));
             variances.combine(&slopes, |variance, slope| {
-                towards(variance, slope * slope, VARIANCE_DECAY)
+                moving_average(variance, slope * slope, VARIANCE_DECAY)
             });
-            let mut pulls = *means;
-            pulls.combine(variances, |mean, variance| mean / (variance.sqrt() + EPSILON));
-            values.combine(&pulls, |value, pull| self.moved(value, pull));
+            let mut updates = *means;
+            updates.combine(variances, |mean, variance| mean / (variance.sqrt() + EPSILON));
+            values.combine(&updates, |value, update| self.moved(value, update));
         }
     }
 
@@ -96,13 +95,15 @@ impl Step {
             return;
         }
         for (means, slopes) in means.iter_mut().zip(&mut *gradient) {
-            means.combine(slopes, |mean, slope| towards(mean, slope, MOMENTUM));
-            slopes.combine(means, |slope, mean| towards(mean, slope, MOMENTUM));
+            means.combine(slopes, |mean, slope| moving_average(mean, slope, MOMENTUM));
+            slopes.combine(means, |slope, mean| moving_average(mean, slope, MOMENTUM));
         }
         orthogonalise(gradient);
         let size = TYPICAL_STEP * (values.len() as f32).sqrt();
-        for (values, pulls) in values.iter_mut().zip(gradient) {
-            values.combine(&std::mem::take(pulls), |value, pull| self.moved(value, size * pull));
+        for (values, updates) in values.iter_mut().zip(gradient) {
+            values.combine(&std::mem::take(updates), |value, update| {
+                self.moved(value, size * update)
+            });
         }
     }
 }
@@ -112,9 +113,9 @@ fn is_unused(slopes: &Lane) -> bool {
     slopes.0.iter().fold(0, |bits, slope| bits | slope.to_bits()) == 0
 }
 
-/// A moving average. Below a floor it is zero, since arithmetic on the tiniest floats is very slow.
+/// Below a floor it is zero, since arithmetic on the tiniest floats is very slow.
 #[inline(always)]
-fn towards(average: f32, latest: f32, decay: f32) -> f32 {
+fn moving_average(average: f32, latest: f32, decay: f32) -> f32 {
     let average = latest + decay * (average - latest);
     if average.abs() > EPSILON * EPSILON { average } else { 0.0 }
 }
@@ -150,7 +151,7 @@ mod tests {
     use rand::Rng;
 
     use super::*;
-    use crate::training::random::random_for;
+    use crate::training::random_for;
 
     #[test]
     fn orthogonalising_evens_out_strong_and_weak_directions() {

@@ -7,13 +7,10 @@ use std::{
 };
 
 use super::{
-    dataset::Dataset,
-    error::TrainError,
-    fit::Schedule,
-    generation::Generation,
-    losses::Losses,
-    run::{FitRun, Fitted, write_untrained},
-    selfplay::SelfPlay,
+    TrainError,
+    data::Dataset,
+    fit::{Fit, Fitted, Losses, Schedule, write_untrained},
+    selfplay::{GameFolder, SelfPlay},
 };
 use crate::{
     control::Control,
@@ -56,7 +53,7 @@ pub(crate) struct Recipe<'a> {
     pub shape: Shape,
     /// A factor on every round's games and samples.
     pub scale: f64,
-    pub endgames: &'a Tables,
+    pub tables: &'a Tables,
     pub seed: u64,
 }
 
@@ -83,7 +80,7 @@ impl Recipe<'_> {
         let settings = self.folder.join("settings");
         let _lock = Lock::beside(&settings)?;
         let last_done = (0..=Self::rounds()).rfind(|&round| self.network(round).exists());
-        self.keep_to(&settings, last_done)?;
+        self.check_settings(&settings, last_done)?;
         if last_done.is_none() {
             write_untrained(&self.network(0), self.shape, self.seed)?;
         }
@@ -105,19 +102,18 @@ impl Recipe<'_> {
         let Round { games, nodes, window, samples, rate } = round;
         let scaled = |count: u64| (count as f64 * self.scale).ceil() as u64;
         let seed = self.seed.wrapping_mul(100).wrapping_add(number as u64);
-        let (start, endgames) =
-            (&Parameters::decode(map(&self.network(number - 1))?)?, self.endgames);
+        let (start, tables) = (&Parameters::decode(map(&self.network(number - 1))?)?, self.tables);
 
-        let self_play = SelfPlay::new(start, endgames, nodes, seed);
+        let self_play = SelfPlay::new(start, tables, nodes, seed);
         let control = begin(Step::Play);
-        Generation::open(&self_play, &self.games(number))?.fill(scaled(games), &control)?;
+        GameFolder::open(&self_play, &self.games(number))?.fill(scaled(games), &control)?;
 
         let control = begin(Step::Fit);
         let folders: Vec<_> =
             (1..=number).rev().take(window).map(|round| self.games(round)).collect();
         let data = &Dataset::open(&folders, &control.silent())?;
         let schedule = Schedule { samples: scaled(samples), rate, seed };
-        FitRun { start, data, endgames, schedule, out: &self.network(number) }.run(&control, |_| {})
+        Fit { start, data, tables, schedule, out: &self.network(number) }.run(&control, |_| {})
     }
 
     fn network(&self, round: usize) -> PathBuf {
@@ -130,13 +126,13 @@ impl Recipe<'_> {
 
     /// Notes the settings in a new folder, and refuses one that was begun with others, or that has
     /// the network of round `last_done` from elsewhere.
-    fn keep_to(&self, path: &Path, last_done: Option<usize>) -> Result<(), FileError> {
+    fn check_settings(&self, path: &Path, last_done: Option<usize>) -> Result<(), FileError> {
         let settings = format!(
             "--width {} --scale {} --seed {} and tables to {} seeds",
             self.shape.width(),
             self.scale,
             self.seed,
-            self.endgames.max_seeds()
+            self.tables.max_seeds()
         );
         if !path.exists() {
             if let Some(round) = last_done {

@@ -1,11 +1,12 @@
-//! What a network says of one board, and how far that is from the label.
+//! The loss: how far what a network says of one board is from the label.
 //!
-//! The loss is the cross-entropy of each of a board's shares, summed, plus some of that of its moves.
+//! It is the sum of the cross-entropies of the board's shares, plus the weighted cross-entropy
+//! of its moves.
 
 use super::{
     example::Example,
-    layout::OUTPUT_LANES,
     matrix::{LANE, Lane},
+    model::OUTPUT_LANES,
 };
 use crate::{
     eval::Forecast,
@@ -22,7 +23,7 @@ pub(super) const MOVES_WEIGHT: f32 = 1.2;
 pub(super) struct Outputs([f32; OUTPUT_LANES * LANE]);
 
 impl Outputs {
-    /// A board's moves share one whole, and illegal ones get none.
+    /// A softmax over the legal moves, and a sigmoid for each share.
     #[inline(always)]
     pub fn new(log_odds: [Lane; OUTPUT_LANES], board: Board) -> Self {
         let mut odds: [f32; OUTPUT_LANES * LANE] = bytemuck::cast(log_odds);
@@ -48,7 +49,7 @@ impl Outputs {
     }
 
     /// The loss on the moves.
-    pub fn moves_entropy(&self, Example { best, .. }: &Example) -> f64 {
+    pub fn moves_loss(&self, Example { best, .. }: &Example) -> f64 {
         let surprise = |pit: Pit| -f64::from(self.of_move(pit)).max(1e-6).ln();
         best.map(surprise).sum::<f64>() / best.len().max(1) as f64
     }
