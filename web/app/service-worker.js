@@ -11,15 +11,36 @@ const scope = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (s
 /** Other copies of the site may share the host. */
 const FAMILY = `bonduc ${scope.registration.scope} `;
 const CACHE = FAMILY + VERSION;
+const PAGE = "index.html";
 
-scope.addEventListener("install", (event) => {
-  const requests = FILES.map((file) => new Request(file, { cache: "no-cache" }));
-  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)));
-});
+scope.addEventListener("install", (event) => event.waitUntil(mendPages().then(keepFiles)));
+
+async function keepFiles() {
+  const cache = await caches.open(CACHE);
+  await cache.addAll(FILES.map((file) => new Request(file, { cache: "no-cache" })));
+  await mendPages();
+}
+
+/**
+ * Some hosts redirect /index.html to /, and a browser refuses a redirected answer as a page. So the
+ * page is kept as a plain one. An earlier version's page is mended too, and first, since that
+ * version goes on serving it until this one takes over.
+ */
+async function mendPages() {
+  for (const name of await familyCaches()) {
+    const cache = await caches.open(name);
+    const page = await cache.match(PAGE);
+    if (page?.redirected) await cache.put(PAGE, new Response(await page.blob(), page));
+  }
+}
+
+async function familyCaches() {
+  return (await caches.keys()).filter((name) => name.startsWith(FAMILY));
+}
 
 scope.addEventListener("activate", (event) => {
   const tidy = async () => {
-    const old = (await caches.keys()).filter((name) => name.startsWith(FAMILY) && name !== CACHE);
+    const old = (await familyCaches()).filter((name) => name !== CACHE);
     await Promise.all(old.map((name) => caches.delete(name)));
     await scope.clients.claim();
   };
@@ -27,7 +48,7 @@ scope.addEventListener("activate", (event) => {
 });
 
 scope.addEventListener("fetch", (event) => {
-  const file = event.request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
+  const file = event.request.url.replace(/[?#].*/, "").replace(/\/$/, `/${PAGE}`);
   event.respondWith(
     caches.match(file, { cacheName: CACHE }).then((kept) => kept ?? fetch(event.request)),
   );

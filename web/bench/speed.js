@@ -7,8 +7,9 @@ const ROUNDS = 7;
 
 /** Runs in the page. */
 async function searchInBrowser(depth) {
-  const { default: init, Engine, bench } = await import(new URL("bonduc.js", location.href));
-  await init();
+  /* global wasm_bindgen */
+  await wasm_bindgen({ module_or_path: "bonduc_bg.wasm" });
+  const { Engine, bench } = wasm_bindgen;
   const engine = new Engine();
   for (const seeds of ["09", "10", "11", "12", "13"]) {
     const table = await fetch(`abapa-${seeds}.tb`);
@@ -28,6 +29,7 @@ function median(numbers) {
 export async function speed(browser, { site }) {
   const page = await browser.newPage();
   await page.goto(`${site.address}engine/bonduc.js`);
+  await page.addScriptTag({ url: "bonduc.js" });
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
     const native = Number(/(\d+) nps/.exec(bonduc("bench", "--depth", DEPTH))[1]);

@@ -1,15 +1,19 @@
 // Runs the core in a worker. The first message brings the compiled module.
+//
+// It is a plain script, since Firefox before 114 runs no module in a worker.
 
-import { Engine, initSync } from "../engine/bonduc.js";
+/// <reference path="engine.d.ts" />
+/* global importScripts, wasm_bindgen */
+importScripts("../engine/bonduc.js");
 
-/** @type {Engine} */
+/** @type {wasm_bindgen.Engine} */
 let engine;
 
 self.onmessage = ({ data: { module, file, request } }) => {
   try {
     if (module) {
-      initSync({ module });
-      engine = new Engine();
+      wasm_bindgen.initSync({ module });
+      engine = new wasm_bindgen.Engine();
       engine.setOption("OwnBook", "true");
     } else if (file) {
       const bytes = new Uint8Array(file.bytes);

@@ -3,10 +3,57 @@
 import { Refusal } from "./core.js";
 
 /** @typedef {{resolve: (answer: string) => void, reject: (error: unknown) => void} & AskOptions} Job */
+/** @typedef {{name: string, bytes: ArrayBuffer}} DataFile the book or a table */
+
+export class Workers {
+  /** @type {DataFile[]} */
+  #files = [];
+  /** @type {Map<Lane | symbol, EngineWorker>} */
+  #running = new Map();
+  #module;
+
+  constructor(/** @type {WebAssembly.Module} */ module) {
+    this.#module = module;
+    this.#workerFor("deep");
+  }
+
+  /** Hands a file to every worker, and to those that start later. */
+  give(/** @type {DataFile} */ file) {
+    this.#files.push(file);
+    for (const worker of this.#running.values()) worker.give(file);
+  }
+
+  /** @type {Transport} */
+  ask = async (body, lane, options) => {
+    const request =
+      typeof body === "string" ? new TextEncoder().encode(body).buffer : await body.arrayBuffer();
+    if (lane !== "long") return this.#workerFor(lane).ask(request, options);
+    // A worker hears nothing while it thinks. So long work gets its own, which can be ended.
+    options.signal?.throwIfAborted();
+    const own = Symbol();
+    const worker = this.#workerFor(own);
+    const abort = () => worker.end(options.signal?.reason);
+    options.signal?.addEventListener("abort", abort);
+    return worker.ask(request, options).finally(() => {
+      options.signal?.removeEventListener("abort", abort);
+      worker.end(undefined);
+      this.#running.delete(own);
+    });
+  };
+
+  #workerFor(/** @type {Lane | symbol} */ lane) {
+    const known = this.#running.get(lane);
+    if (known && !known.isEnded) return known;
+    const worker = new EngineWorker(this.#module);
+    for (const file of this.#files) worker.give(file);
+    this.#running.set(lane, worker);
+    return worker;
+  }
+}
 
 /** A worker, which answers in the order of asking. */
-class Runner {
-  #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+class EngineWorker {
+  #worker = new Worker(new URL("worker.js", import.meta.url));
   /** @type {Job[]} */
   #jobs = [];
   isEnded = false;
@@ -28,8 +75,7 @@ class Runner {
       this.#worker.postMessage({ request }, [request]);
     });
 
-  /** Hands over the book or a table. */
-  give(/** @type {{name: string, bytes: ArrayBuffer}} */ file) {
+  give(/** @type {DataFile} */ file) {
     this.#worker.postMessage({ file });
   }
 
@@ -40,64 +86,5 @@ class Runner {
   }
 }
 
-/**
- * @param {string[]} extras the book and the larger tables, which `loadExtras` fetches
- * @returns {Promise<{transport: Transport, loadExtras: () => Promise<void>}>}
- */
-export async function workerTransport(extras) {
-  const response = await fetch("engine/bonduc_bg.wasm");
-  const module = await WebAssembly.compile(await response.arrayBuffer());
-  /** @type {{name: string, bytes: ArrayBuffer}[]} */
-  const files = [];
-  /** @type {Map<Lane | symbol, Runner>} */
-  const runners = new Map();
-
-  const runnerFor = (/** @type {Lane | symbol} */ lane) => {
-    const known = runners.get(lane);
-    if (known && !known.isEnded) return known;
-    const runner = new Runner(module);
-    for (const file of files) runner.give(file);
-    runners.set(lane, runner);
-    return runner;
-  };
-
-  /** @type {Promise<void> | undefined} */
-  let loading;
-  const load = async () => {
-    for (const name of extras.slice(files.length)) {
-      const response = await fetch(`engine/${name}`);
-      if (!response.ok) throw new Refusal(`${name} is missing`);
-      const file = { name, bytes: await response.arrayBuffer() };
-      files.push(file);
-      for (const runner of runners.values()) runner.give(file);
-    }
-  };
-  const loadExtras = () => {
-    loading ??= load().catch((error) => {
-      loading = undefined;
-      throw new Refusal(`The engine goes on without its book or tables: ${error.message}`);
-    });
-    return loading;
-  };
-
-  /** @type {Transport} */
-  const transport = async (body, lane, options) => {
-    const request =
-      typeof body === "string" ? new TextEncoder().encode(body).buffer : await body.arrayBuffer();
-    if (lane !== "long") return runnerFor(lane).ask(request, options);
-    // A worker hears nothing while it thinks. So long work gets its own, which can be ended.
-    await loading?.catch(() => {});
-    options.signal?.throwIfAborted();
-    const own = Symbol();
-    const runner = runnerFor(own);
-    const abort = () => runner.end(options.signal?.reason);
-    options.signal?.addEventListener("abort", abort);
-    return runner.ask(request, options).finally(() => {
-      options.signal?.removeEventListener("abort", abort);
-      runner.end(undefined);
-      runners.delete(own);
-    });
-  };
-  runnerFor("deep");
-  return { transport, loadExtras };
-}
+/** Until main.js starts from loading.js. @type {any} */
+export const workerTransport = undefined;

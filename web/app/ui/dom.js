@@ -44,7 +44,9 @@ export function patch(/** @type {Element} */ parent, /** @type {Content} */ cont
 function fits(/** @type {Node} */ node, /** @type {Markup | string} */ markup) {
   if (typeof markup === "string") return node instanceof Text;
   const old = drawn.get(node);
-  return old?.tag === markup.tag && old.props.key === markup.props.key;
+  // A radio button that was given another name would uncheck the one in its new group.
+  const isSame = (/** @type {string} */ prop) => old?.props[prop] === markup.props[prop];
+  return old?.tag === markup.tag && isSame("key") && isSame("name");
 }
 
 function create(/** @type {Element} */ parent, /** @type {Markup | string} */ markup) {
