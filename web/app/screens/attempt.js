@@ -1,185 +1,259 @@
-// One try at finding a move: in a puzzle, or where a mistake was made.
+// One try at finding a line of moves, in a puzzle or where a mistake was made, and what is kept of it.
 
 /** @import { Thinker } from "../core/thinker.js" */
+/** @import { Store } from "../state/storage.js" */
 /** @import { Node } from "../state/study.js" */
 /** @import { Walk } from "./walk.js" */
+import { PIT_LABELS } from "../board/board.js";
 import { moveList } from "../ui/move-list.js";
 import { badges } from "../ui/values.js";
 
 /**
  * @typedef {object} Task
- * @property {string} prompt
  * @property {string} line the solution, with the replies
- * @property {string[]} accepted the good moves, for each turn that is asked
+ * @property {{prompt: string, accepted: string}[]} turns what is asked, and the good moves
  * @property {(move: string, turn: number) => {words: string, line?: string}} refute
- * @property {string} praise
- * @property {Valued[]} [values] of the first moves, to show once it is over
+ * @property {(isUnaided: boolean) => string} praise
+ * @property {(moves: string, legal: Step[], found: Valued[]) => Badge[] | undefined} knownValues
+ *   after some moves from the start, where the task knows better than what the engine has `found`
  */
 
+/**
+ * How far an attempt has got, so that a reload neither loses it nor forgets the help that it had.
+ * @typedef {object} Progress
+ * @property {number} turn
+ * @property {boolean} isUnaided whether it has gone without a wrong move or any help
+ * @property {"solved" | "shown"} [end]
+ */
+
+/** Whether each task that was tried has ever been solved unaided. @typedef {Record<string, boolean>} Verdicts */
+
+/** @typedef {Pick<Store, "read" | "update" | "place" | "setPlace">} ResultStore */
+
 const REPLY_MILLISECONDS = 350;
+/** Long enough to read why a good move is taken back. */
+const TAKE_BACK_MILLISECONDS = 1200;
+
+/** What has been solved stays solved. @type {(old: Verdicts | undefined, news: Verdicts | undefined) => Verdicts} */
+export function joinVerdicts(old, news) {
+  const solved = Object.entries(old ?? {}).filter(([, isSolved]) => isSolved);
+  return { ...old, ...news, ...Object.fromEntries(solved) };
+}
 
 export class Attempt {
-  /** @type {"asking" | "waiting" | "wrong" | "solved" | "shown"} */
-  state = "asking";
-  /** Whether it has gone without a wrong move or any help. */
-  isClean = true;
+  /** @type {Progress} */
+  progress = { turn: 0, isUnaided: true };
+  #isWrong = false;
   #isExploring = false;
+  /** Whether moves are being played for the user. */
+  #isBusy = false;
   /** @type {number | undefined} */
   #hint;
-  #words;
-  #turn = 0;
-  /** Where the move is asked for. */
+  #words = "";
+  /** Where the move is asked for, or where the attempt ended. */
   #asked;
   #start;
   #walk;
   #task;
   #thinker;
-  #onVerdict;
+  #onProgress;
 
   /**
    * @param {Walk} walk at the position to solve
    * @param {Task} task
-   * @param {{thinker?: Thinker, onVerdict: (isClean: boolean) => void}} helpers
+   * @param {object} helpers
+   * @param {Thinker} [helpers.thinker]
+   * @param {(progress: Progress, verdict?: boolean) => void} helpers.onProgress
    */
-  constructor(walk, task, { thinker, onVerdict }) {
+  constructor(walk, task, { thinker, onProgress }) {
     this.#walk = walk;
     this.#task = task;
     this.#thinker = thinker;
-    this.#onVerdict = onVerdict;
-    this.#words = task.prompt;
+    this.#onProgress = onProgress;
     this.#start = walk.node;
     this.#asked = walk.node;
+    this.#words = task.turns[0].prompt;
     walk.study.flipped = walk.node.scene.mover === 1;
   }
 
+  /** Goes on from where an earlier page had got. */
+  async resume(/** @type {Progress} */ progress) {
+    this.progress = { ...progress, turn: Math.min(progress.turn, this.#task.turns.length - 1) };
+    if (progress.end) return this.#showEnd();
+    const played = this.#task.line.slice(0, 2 * this.progress.turn);
+    this.#asked = (await this.#walk.addLine(played, this.#start)).at(-1) ?? this.#start;
+    this.#ask();
+  }
+
   get isOver() {
-    return this.state === "solved" || this.state === "shown";
+    return this.progress.end !== undefined;
   }
 
   /** `onward` leads to the next task. @returns {Omit<View, "cards"> & {moves: Card}} */
   view(/** @type {Control} */ onward) {
     const walk = this.#walk;
-    const isFree = this.#isExploring || this.isOver;
     if (this.#isExploring) this.#thinker?.watch(walk.study);
     else this.#thinker?.rest();
-    const known = walk.node === this.#start ? this.#task.values : undefined;
-    const values = isFree
-      ? badges(known ?? (this.#isExploring ? walk.node.analysis?.moves : []))
-      : [];
-    const board = {
-      ...walk.board(),
-      badges: values,
-      hint: walk.node === this.#asked ? this.#hint : undefined,
+    const isFree = this.#isExploring || this.isOver;
+    const isAsking = walk.node === this.#asked && !this.#isBusy;
+    const board = walk.board();
+    const isAside = this.#isExploring || walk.refusal || (this.isOver && !isAsking);
+    const isSolved = this.progress.end === "solved";
+    const tone = this.#isWrong ? "bad" : isSolved ? "good" : undefined;
+    return {
+      board: {
+        ...board,
+        moves: isFree || isAsking ? board.moves : undefined,
+        badges: isFree ? this.#values(board) : [],
+        hint: isAsking ? this.#hint : undefined,
+      },
+      ...(isAside ? walk.caption() : { caption: this.#words, tone }),
+      controls: [...this.#controls(isFree), { ...onward, leads: this.isOver }],
+      isBusy: this.#isBusy,
+      pick: (place) => (isFree ? walk.play(place) : isAsking && this.#try(place)),
+      keys: isFree ? walk.keys : {},
+      moves: { name: "Moves", fills: true, body: moveList(walk.study, this.#browse) },
     };
-    if (!isFree && this.state !== "asking") board.moves = undefined;
+  }
 
-    const { back, forward } = walk.controls;
+  /** @returns {Control[]} */
+  #controls(/** @type {boolean} */ isFree) {
+    const { back, forward } = this.#walk.controls;
+    const ask = () => this.#ask();
+    const help = this.#isWrong
+      ? { label: "Try again", icon: "retry", leads: true, run: ask }
+      : this.#walk.node === this.#asked || this.#isBusy
+        ? { label: "Hint", icon: "hint", run: () => this.#giveHint() }
+        : { label: "Go on", icon: "forward", leads: true, run: ask };
+    const answer = { label: "Solution", icon: "eye", run: () => this.#finish("shown") };
     const explore = {
       label: "Explore",
       icon: "analyse",
       pressed: this.#isExploring,
       run: () => this.#explore(),
     };
-    const help =
-      this.state === "wrong"
-        ? { label: "Try again", icon: "retry", run: () => this.#askAgain() }
-        : { label: "Hint", icon: "hint", run: () => this.#giveHint() };
-    const answer = { label: "Solution", icon: "eye", run: () => this.#finish("shown") };
-    const isAside = this.#isExploring || walk.refusal || (this.isOver && walk.node !== this.#asked);
-    const tone = { wrong: "bad", solved: "good" }[/** @type {string} */ (this.state)];
-    return {
-      board,
-      ...(isAside ? walk.caption() : { caption: this.#words, tone }),
-      controls: [
-        ...(isFree ? [back, forward] : [help, answer]),
-        explore,
-        { ...onward, leads: this.isOver },
-      ],
-      pick: (place) => (isFree ? walk.play(place) : this.#try(place)),
-      keys: isFree ? walk.keys : {},
-      moves: { name: "Moves", fills: true, body: moveList(walk.study, this.#browse) },
-    };
+    const controls = [...(isFree ? [back, forward] : [help, answer]), explore];
+    return this.#isBusy ? controls.map((control) => ({ ...control, disabled: true })) : controls;
   }
 
+  #values(/** @type {BoardView} */ board) {
+    const { node, study } = this.#walk;
+    if (!this.#isExploring && node !== this.#start) return [];
+    const found = (this.#isExploring && node.analysis?.moves) || [];
+    const [moves, before] = [node, this.#start].map((end) => study.gameAt(end).moves);
+    const legal = board.moves?.flatMap((step) => step ?? []) ?? [];
+    const known =
+      moves.startsWith(before) && this.#task.knownValues(moves.slice(before.length), legal, found);
+    return known || badges(found);
+  }
+
+  /** Looking back at the moves so far shows no values, so it is no help. */
   #browse = (/** @type {Node} */ node) => {
-    this.#isExploring ||= !this.isOver;
-    this.#walk.goTo(node);
+    if (this.#isBusy) return;
+    if (node === this.#asked && !this.isOver) this.#ask();
+    else this.#walk.goTo(node);
   };
 
-  async #try(/** @type {number} */ place) {
-    if (this.state === "wrong") return this.#askAgain();
-    if (this.state !== "asking") return;
-    const walk = this.#walk;
-    const { line, accepted, refute } = this.#task;
-    const node = await walk.play(place);
-    const move = node?.step?.move;
-    if (!node || !move) return;
-    this.#hint = undefined;
-    if (!accepted[this.#turn].includes(move)) {
-      const { words, line: punished } = refute(move, this.#turn);
-      this.#spoil();
-      [this.state, this.#words] = ["wrong", words];
-      if (punished) await this.#reply(node, (await walk.addLine(punished, this.#asked)).at(1));
-      return;
+  #try(/** @type {number} */ place) {
+    return this.#whileBusy(async () => {
+      const node = await this.#walk.play(place);
+      if (!node?.step) return;
+      this.#hint = undefined;
+      const { turn } = this.progress;
+      const isGood = this.#task.turns[turn].accepted.includes(node.step.move);
+      if (!isGood) await this.#refute(node.step.move);
+      else if (turn + 1 < this.#task.turns.length) await this.#goOn(node.step.move);
+      else await this.#finish("solved", node);
+    });
+  }
+
+  async #refute(/** @type {string} */ move) {
+    const { words, line } = this.#task.refute(move, this.progress.turn);
+    this.#noteHelp();
+    [this.#isWrong, this.#words] = [true, words];
+    const [, reply] = line ? await this.#walk.addLine(line, this.#asked) : [];
+    if (reply) await this.#playAfterPause(reply);
+  }
+
+  /** The later turns are known only along the solution, so another good move leads back to it. */
+  async #goOn(/** @type {string} */ move) {
+    const { turn } = this.progress;
+    this.#advance({ turn: turn + 1 });
+    const next = this.#task.line.slice(2 * turn, 2 * turn + 2);
+    const [own, reply] = await this.#walk.addLine(next, this.#asked);
+    this.#walk.study.promote(reply);
+    this.#words = "That is right. Keep going.";
+    if (move !== next[0]) {
+      this.#words = `${move} is good too. The puzzle goes on with ${next[0]}.`;
+      await this.#playAfterPause(this.#asked, TAKE_BACK_MILLISECONDS);
+      await this.#playAfterPause(own);
     }
-    walk.study.promote(node);
-    const next = line.slice(2 * this.#turn, 2 * this.#turn + 2);
-    if (move !== next[0] || this.#turn + 1 === accepted.length) return this.#finish("solved");
-    [this.state, this.#words] = ["waiting", "That is the move. Keep going."];
-    const [, reply] = await walk.addLine(next, this.#asked);
-    await this.#reply(node, reply);
-    if (this.state !== "waiting") return;
-    [this.state, this.#asked] = ["asking", reply];
-    this.#turn++;
-    walk.shell.redraw();
+    await this.#playAfterPause(reply);
+    this.#asked = reply;
+    this.#ask();
   }
 
-  /** Goes on to the opponent's answer after a breath, unless the user has gone elsewhere. */
-  async #reply(/** @type {Node} */ from, /** @type {Node | undefined} */ to) {
-    const walk = this.#walk;
-    await walk.shell.settled();
-    await new Promise((resolve) => setTimeout(resolve, REPLY_MILLISECONDS));
-    if (walk.node === from) walk.goTo(to);
+  async #playAfterPause(/** @type {Node} */ node, milliseconds = REPLY_MILLISECONDS) {
+    await this.#walk.shell.settled();
+    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+    this.#walk.goTo(node);
   }
 
-  #askAgain() {
-    if (this.state === "wrong") [this.state, this.#words] = ["asking", this.#task.prompt];
+  async #whileBusy(/** @type {() => Promise<void>} */ work) {
+    if (this.#isBusy) return;
+    this.#isBusy = true;
+    try {
+      await work();
+    } finally {
+      this.#isBusy = false;
+      this.#walk.shell.redraw();
+    }
+  }
+
+  #ask() {
+    [this.#isWrong, this.#words] = [false, this.#task.turns[this.progress.turn].prompt];
     this.#walk.goTo(this.#asked);
   }
 
-  async #giveHint() {
-    this.#spoil();
-    const { choices } = await this.#walk.look();
-    const move = this.#task.line[2 * this.#turn];
-    this.#hint = choices.findIndex((choice) => typeof choice !== "string" && choice.move === move);
-    this.#words = `Try ${move}.`;
-    this.#walk.shell.redraw();
+  #giveHint() {
+    this.#noteHelp();
+    const move = this.#task.line[2 * this.progress.turn];
+    [this.#hint, this.#words] = [PIT_LABELS.indexOf(move), `Try ${move}.`];
   }
 
   #explore() {
     this.#isExploring = !this.#isExploring;
     if (this.isOver) return;
-    this.#spoil();
-    if (!this.#isExploring) this.#askAgain();
+    this.#noteHelp();
+    if (!this.#isExploring) this.#ask();
   }
 
-  #spoil() {
-    if (this.isClean) this.#onVerdict(false);
-    this.isClean = false;
+  #noteHelp() {
+    this.#advance({ isUnaided: false }, false);
   }
 
-  async #finish(/** @type {"solved" | "shown"} */ state) {
-    const walk = this.#walk;
-    if (state === "shown") this.#spoil();
-    else if (this.isClean) this.#onVerdict(true);
-    const found = state === "solved" ? walk.node : undefined;
-    [this.state, this.#hint] = [state, undefined];
-    const nodes = await walk.addLine(this.#task.line, this.#start);
-    const solution = nodes[2 * this.#turn];
-    walk.study.promote(nodes[nodes.length - 1]);
-    this.#asked = found ?? solution;
-    const verdict = found ? this.#task.praise : `The move is ${solution.step?.move}.`;
-    this.#words = `${verdict}${this.#asked.children[0] ? " Step forward to see how it goes on." : ""}`;
-    walk.goTo(this.#asked);
+  /** `found` is the user's last move, if that solved it. @type {(end: "solved" | "shown", found?: Node) => Promise<void>} */
+  #finish = (end, found) => {
+    const isUnaided = this.progress.isUnaided && end === "solved";
+    this.#advance({ end, isUnaided }, isUnaided);
+    return this.#walk.shell.hold(this.#showEnd(found));
+  };
+
+  async #showEnd(/** @type {Node | undefined} */ found = undefined) {
+    const { turn, end, isUnaided } = this.progress;
+    const { line, praise } = this.#task;
+    const nodes = await this.#walk.addLine(line, this.#start);
+    this.#walk.study.promote(nodes[nodes.length - 1]);
+    this.#asked = found ?? nodes[2 * turn];
+    const verdict = end === "solved" ? praise(isUnaided) : `The move is ${line[2 * turn]}.`;
+    const more = this.#asked.children[0] ? " Step forward to see how it goes on." : "";
+    [this.#isWrong, this.#hint, this.#words] = [false, undefined, verdict + more];
+    this.#walk.goTo(this.#asked);
   }
+
+  /** @type {(changes: Partial<Progress>, verdict?: boolean) => void} */
+  #advance = (changes, verdict) => {
+    this.progress = { ...this.progress, ...changes };
+    this.#onProgress(this.progress, verdict);
+  };
 }

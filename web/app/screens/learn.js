@@ -1,82 +1,161 @@
 // The Learn screen: the rules, one at a time, each with a move to find.
 
 /** @import { App } from "./app.js" */
-import { Study, treeOf } from "../state/study.js";
+import { Study } from "../state/study.js";
+import { treeOf } from "../state/tree.js";
 import { h } from "../ui/dom.js";
 import { actions } from "../ui/parts.js";
 import { played } from "../ui/words.js";
-import { LESSONS } from "./lessons.js";
 import { Walk } from "./walk.js";
 
+/**
+ * @typedef {object} Lesson
+ * @property {string} title
+ * @property {string} [start]
+ * @property {string} rule
+ * @property {string} task
+ * @property {(step: Step) => boolean} isRight
+ * @property {string} praise
+ */
+
+/** What each move does comes from the core, as everywhere. @type {Lesson[]} */
+const LESSONS = [
+  {
+    title: "Sowing",
+    rule: "You own the near row. On your turn you lift all the seeds from one of your pits, and drop one in each pit after it, anticlockwise.",
+    task: "Pick any pit of the near row, and watch the seeds go.",
+    isRight: () => true,
+    praise: "One seed in each pit, and none in the stores. Now it would be North's turn.",
+  },
+  {
+    title: "Capturing",
+    start: "4-5-2-0-3-4-4-1-6-5-4-4-3-3-S",
+    rule: "If your last seed falls in the far row and makes 2 or 3 there, you capture them into your store. Point at a pit, or hold it, to see where it would land.",
+    task: "Find the move that captures.",
+    isRight: ({ captured }) => captured > 0,
+    praise: "Your last seed made 2, so both are yours.",
+  },
+  {
+    title: "A run of captures",
+    start: "3-1-4-0-2-4-1-2-1-2-6-5-8-9-S",
+    rule: "After a capture, look at the pit before it. If that is in the far row and holds 2 or 3, you take it too, and so on backwards.",
+    task: "Capture four pits with one move.",
+    isRight: ({ taken }) => taken.length === 4,
+    praise: "Ten seeds at once. Pits of 1 or 2 are the weak ones.",
+  },
+  {
+    title: "A large pit",
+    start: "1-0-2-1-0-13-0-1-4-0-3-2-10-11-S",
+    rule: "Twelve seeds or more go right round the board, and skip the pit that they came from. Players build such a pit to strike at empty pits.",
+    task: "Sow your large pit.",
+    isRight: ({ sown }) => sown.length >= 12,
+    praise: "The seeds passed over their own pit, and captured on the second lap.",
+  },
+  {
+    title: "The grand slam",
+    start: "2-0-3-0-1-2-1-2-0-0-0-0-18-19-S",
+    rule: "You may not take all that your opponent has. A move that would is called a grand slam. It may be played, but it captures nothing.",
+    task: "Play the move that would take the whole far row.",
+    isRight: ({ slam }) => Boolean(slam),
+    praise: "That was a grand slam, so the seeds stay where they fell.",
+  },
+  {
+    title: "Feeding",
+    start: "2-1-0-4-1-0-0-0-0-0-0-0-20-20-S",
+    rule: "If your opponent has no seeds, you must give them some. If no move can, the game ends and you keep your row.",
+    task: "Give North seeds.",
+    isRight: () => true,
+    praise: "North can play again.",
+  },
+  {
+    title: "Winning",
+    start: "0-1-0-3-0-1-2-0-1-0-0-1-22-17-S",
+    rule: "There are 48 seeds, so 25 win, and 24 each is a draw. If a position comes back, or both agree to stop, each side keeps the seeds in its own row.",
+    task: "You have 22. Win the game.",
+    isRight: ({ after }) => after.end?.winner === 0,
+    praise: "25 seeds: you win. That is all the rules there are.",
+  },
+];
+
+/** What is stored: the lesson that a new tab starts from, and those that are done. @typedef {{index: number, done: number[]}} Course */
+
 export class Learn {
-  /** @type {{index: number, done: number[]}} */
-  #progress = { index: 0, done: [] };
-  /** @type {Walk} */
-  #walk;
+  /** @type {{index: number, walk: Walk}} */
+  #now;
   #app;
 
   constructor(/** @type {App} */ app) {
     this.#app = app;
+    app.store.onRestore("lesson", (here, other) => withDone(here, other.done));
   }
 
   async enter() {
-    Object.assign(this.#progress, this.#app.store.read("lesson"));
-    await this.#open(Math.min(this.#progress.index, LESSONS.length - 1));
+    const { store } = this.#app;
+    const index = store.place("lesson") ?? store.read("lesson")?.index ?? 0;
+    await this.#open(Math.min(index, LESSONS.length - 1));
   }
 
   async #open(/** @type {number} */ index) {
-    const study = await Study.grow(
-      this.#app.core,
-      treeOf({ rules: "abapa", start: LESSONS[index].start, moves: "" }),
-    );
-    study.setTag("South", "You");
-    this.#walk = new Walk(this.#app, study);
-    this.#app.store.write("lesson", Object.assign(this.#progress, { index }));
-    this.#app.shell.redraw();
+    const { core, shell, store } = this.#app;
+    store.setPlace("lesson", index);
+    const tree = treeOf({ rules: "abapa", start: LESSONS[index].start, moves: "" });
+    const study = await Study.grow(core, { ...tree, tags: [["South", "You"]] });
+    this.#now = { index, walk: new Walk(this.#app, study) };
+    shell.redraw();
+  }
+
+  #turnTo(/** @type {number} */ index) {
+    this.#app.store.update("lesson", (course) => ({ ...withDone(course, []), index }));
+    return this.#app.shell.hold(this.#open(index));
   }
 
   async #pick(/** @type {number} */ place) {
-    const walk = this.#walk;
-    const { index, done } = this.#progress;
-    if (walk.node.step) return walk.goTo(walk.study.root);
+    const { index, walk } = this.#now;
+    if (walk.node.step) return;
     const step = (await walk.play(place))?.step;
-    if (!step || !LESSONS[index].isRight(step) || done.includes(index)) return;
-    done.push(index);
-    this.#app.store.write("lesson", this.#progress);
+    if (!step || !LESSONS[index].isRight(step)) return;
+    this.#app.store.update("lesson", (course) => withDone(course, [index]));
     this.#app.shell.redraw();
   }
 
   /** @returns {View} */
   view() {
-    const walk = this.#walk;
-    const { index, done } = this.#progress;
+    const { index, walk } = this.#now;
+    const done = this.#app.store.read("lesson")?.done ?? [];
     const { title, rule, task, isRight, praise } = LESSONS[index];
     const { step } = walk.node;
     const verdict =
       step &&
       (isRight(step)
         ? { caption: praise, tone: "good" }
-        : { caption: `${played(step, "You")} Try again: ${task}`, tone: "bad" });
+        : { caption: `${played(step, "You")} That is not it: press Again.`, tone: "bad" });
     const onward = LESSONS[index + 1]
-      ? { label: "Next", icon: "forward", run: () => this.#open(index + 1) }
+      ? { label: "Next", icon: "forward", run: () => this.#turnTo(index + 1) }
       : { label: "Play a game", icon: "play", run: () => this.#app.go("play", { level: 0 }) };
     const contents = LESSONS.map((lesson, at) => ({
       label: lesson.title,
       icon: done.includes(at) ? "check" : "play",
       pressed: at === index,
-      run: () => this.#open(at),
+      run: () => this.#turnTo(at),
     }));
     return {
       board: { ...walk.board(), ...(step && { moves: undefined }) },
       ...(walk.refusal ? walk.caption() : (verdict ?? { caption: task })),
       controls: [
-        { label: "Back", icon: "back", disabled: index === 0, run: () => this.#open(index - 1) },
-        { label: "Again", icon: "retry", disabled: !step, run: () => walk.goTo(walk.study.root) },
+        { label: "Back", icon: "back", disabled: index === 0, run: () => this.#turnTo(index - 1) },
+        {
+          label: "Again",
+          icon: "retry",
+          disabled: !step,
+          leads: verdict?.tone === "bad",
+          run: () => walk.goTo(walk.study.root),
+        },
         { ...onward, leads: verdict?.tone === "good" },
       ],
       cards: [
         {
           name: "Lesson",
+          reveal: walk,
           body: [
             h("h3.result", {}, `${index + 1}. ${title}`),
             h("p.rule", { "aria-live": "polite" }, rule),
@@ -87,4 +166,9 @@ export class Learn {
       pick: (place) => this.#pick(place),
     };
   }
+}
+
+/** @type {(course: Course | undefined, more: number[]) => Course} */
+function withDone(course, more) {
+  return { index: course?.index ?? 0, done: [...new Set([...(course?.done ?? []), ...more])] };
 }

@@ -1,27 +1,120 @@
-// The puzzles from the user's own games.
+// Puzzles: what each asks and proves, and the search for them in the user's own games.
 
 /** @import { Store } from "../state/storage.js" */
 /** @import { Study } from "../state/study.js" */
 /** @import { App } from "./app.js" */
+/** @import { Task } from "./attempt.js" */
+import { SIDES } from "../board/board.js";
+import { icon } from "../ui/icons.js";
+import { badges } from "../ui/values.js";
+
+/** For each goal: what a move that keeps it does, and what is proven of each kind of move. */
+const WORDS = {
+  win: { keeps: "wins", spoils: "lets the win go", good: "Win", bad: "No win", reply: "Loss" },
+  draw: { keeps: "saves the game", spoils: "loses", good: "Safe", bad: "Loss", reply: "No win" },
+};
 
 export function puzzleId(/** @type {Puzzle} */ { rules, position }) {
   return `${rules} ${position}`;
 }
+
+/** It asks for each move up to the last that is the only good one. @type {(puzzle: Puzzle, side: Side) => Task} */
+export function taskOf(puzzle, side) {
+  const { goal, line, turns, wrong } = puzzle;
+  const { keeps, spoils } = WORDS[goal];
+  const asked = turns.slice(0, turns.findLastIndex(({ only }) => only) + 1);
+  return {
+    line,
+    turns: asked.map(({ only, accepted }) => ({
+      prompt: `${SIDES[side]} to move. ${only ? "Only one move" : "Find a move that"} ${keeps}.`,
+      accepted,
+    })),
+    refute: (move, turn) => ({
+      words: `${move} ${spoils}. Try again.`,
+      line: turn === 0 ? wrong.find((it) => it.move === move)?.line : undefined,
+    }),
+    praise: (isUnaided) => (isUnaided ? `Solved: that ${keeps}.` : `Yes, that ${keeps}.`),
+    knownValues: (moves, legal, found) => provenValues(puzzle, moves, legal, found),
+  };
+}
+
+/**
+ * Along its solution a puzzle proves more than a search may find, so it overrules the estimates.
+ * @type {(puzzle: Puzzle, moves: string, legal: Step[], found: Valued[]) => Badge[] | undefined}
+ */
+function provenValues({ goal, line, lead, turns, wrong }, moves, legal, found) {
+  const accepted = turns[moves.length >> 1]?.accepted;
+  if (!accepted || !line.startsWith(moves)) return undefined;
+  if (found.length > 0 && found.every(({ exact }) => exact)) return undefined;
+  const isReply = moves.length % 2 === 1;
+  const firstMoves = moves ? [] : [{ move: line[0], lead }, ...wrong];
+  return legal.map(({ move, from }) => {
+    const kind = isReply ? "reply" : accepted.includes(move) ? "good" : "bad";
+    const tone = kind === "bad" ? "blunder" : move === line[moves.length] ? "best" : "good";
+    const [exact] = badges(found.filter((it) => it.move === move && it.exact));
+    const seeds = firstMoves.find((it) => it.move === move)?.lead ?? undefined;
+    const text = exact?.text ?? (seeds === undefined ? WORDS[goal][kind] : signed(seeds));
+    const words = `${tone === "best" ? "the puzzle's move, " : ""}${text}, proven`;
+    return { place: from, text, words, tone, icon: icon("check") };
+  });
+}
+
+function signed(/** @type {number} */ seeds) {
+  return seeds > 0 ? `+${seeds}` : String(seeds).replace("-", "−");
+}
+
+/**
+ * The reviewed games, each under its moves. One is listed in full until its search has ended, so that
+ * the search can start again after a reload.
+ * @typedef {Record<string, {game: Game, name: string} | "done">} Searches
+ */
+
+/** The searches that this page has started, and whether each is still running. @type {Map<string, boolean>} */
+const started = new Map();
 
 /** @returns {Puzzle[]} */
 export function ownPuzzles(/** @type {Store} */ store) {
   return store.read("own-puzzles") ?? [];
 }
 
-/** Looks for puzzles in a game, and keeps those that are new. */
-export async function collectPuzzles(
-  /** @type {App} */ { core, store, shell },
-  /** @type {Study} */ study,
-) {
-  const found = await core.ask("find", { game: study.gameAt(study.last) }, { lane: "long" });
-  const game = study.names.join(" v ");
-  const all = [...ownPuzzles(store), ...found.map((puzzle) => ({ ...puzzle, game }))];
-  if (found.length > 0)
-    store.write("own-puzzles", [...new Map(all.map((it) => [puzzleId(it), it])).values()]);
-  shell.redraw();
+/** How many games have been searched, and whether one is being searched now. */
+export function searchState(/** @type {Store} */ store) {
+  const searches = Object.values(store.read("puzzle-searches") ?? {});
+  const done = searches.filter((search) => search === "done").length;
+  return { done, isRunning: [...started.values()].includes(true) };
+}
+
+/** Looks for puzzles in a game, unless that has been done, and keeps those that are new. */
+export function collectPuzzles(/** @type {App} */ app, /** @type {Study} */ study) {
+  const search = { game: study.gameAt(study.last), name: study.names.join(" v ") };
+  const key = Object.values(search.game).join(" ");
+  app.store.update("puzzle-searches", (searches) => ({
+    ...searches,
+    [key]: searches?.[key] ?? search,
+  }));
+  resumeSearches(app);
+}
+
+export function resumeSearches(/** @type {App} */ { core, store, shell }) {
+  /** @type {Searches} */
+  const searches = store.read("puzzle-searches") ?? {};
+  Object.entries(searches).forEach(async ([key, search]) => {
+    if (search === "done" || started.has(key)) return;
+    started.set(key, true);
+    try {
+      const found = await core.ask("find", { game: search.game }, { lane: "long" });
+      const named = found.map((puzzle) => ({ ...puzzle, game: search.name }));
+      store.update("own-puzzles", (kept) => joinPuzzles(kept, named));
+      store.update("puzzle-searches", (now) => ({ ...now, [key]: "done" }));
+    } finally {
+      started.set(key, false);
+      shell.redraw();
+    }
+  });
+}
+
+/** @type {(kept: Puzzle[] | undefined, others: Puzzle[]) => Puzzle[]} */
+export function joinPuzzles(kept = [], others) {
+  const known = new Set(kept.map(puzzleId));
+  return [...kept, ...others.filter((puzzle) => !known.has(puzzleId(puzzle)))];
 }

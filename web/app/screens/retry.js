@@ -3,12 +3,16 @@
 /** @import { Thinker } from "../core/thinker.js" */
 /** @import { Node } from "../state/study.js" */
 /** @import { Shell } from "../ui/shell.js" */
+/** @import { Progress, ResultStore, Task, Verdicts } from "./attempt.js" */
 import { SIDES } from "../board/board.js";
-import { Study, treeOf } from "../state/study.js";
+import { Study } from "../state/study.js";
+import { treeOf } from "../state/tree.js";
 import { h } from "../ui/dom.js";
 import { actions } from "../ui/parts.js";
+import { setAddress } from "../ui/route.js";
+import { badges } from "../ui/values.js";
 import { figure, moveName } from "../ui/words.js";
-import { Attempt } from "./attempt.js";
+import { Attempt, joinVerdicts } from "./attempt.js";
 import { mistakesOf } from "./reviewed.js";
 import { Walk } from "./walk.js";
 
@@ -16,18 +20,18 @@ import { Walk } from "./walk.js";
  * @typedef {object} RetryApp
  * @property {Core} core
  * @property {Shell} shell
+ * @property {ResultStore} store
  * @property {Thinker} [thinker]
  * @property {(route: string, params?: Record<string, string | number>) => void} go
  */
 
 export class Retry {
-  /** Whether each mistake's ply was solved without help. @type {Map<number, boolean>} */
-  #verdicts = new Map();
   #mistakes;
   #app;
   #game;
   #review;
   #side;
+  #hasLeft = false;
   /** @type {{mistake: Node, attempt: Attempt}} */
   #now;
 
@@ -47,51 +51,52 @@ export class Retry {
 
   async enter(/** @type {URLSearchParams} */ params) {
     const asked = Number(params.get("ply"));
-    await this.#open(this.#mistakes.find(({ ply }) => ply === asked) ?? this.#mistakes[0]);
+    const mistake = this.#mistakes.find(({ ply }) => ply === asked) ?? this.#mistakes[0];
+    const place = this.#app.store.place("retry");
+    await this.#open(mistake, place?.id === this.#idOf(mistake) ? place.progress : undefined);
   }
 
   leave() {
+    this.#hasLeft = true;
     this.#app.thinker?.rest();
   }
 
-  async #open(/** @type {Node} */ mistake) {
+  /** A result is kept under the game up to the mistake, so no later change to the game loses it. */
+  #idOf(/** @type {Node} */ mistake) {
+    return Object.values(this.#game.gameAt(mistake)).join(" ");
+  }
+
+  /** @type {(mistake: Node, progress?: Progress) => Promise<void>} */
+  #open = async (mistake, progress) => {
+    const { core, shell, store, thinker } = this.#app;
     const reviewed = this.#review.plies[mistake.ply - 1];
     if (!reviewed || !mistake.step) return;
-    const { played, best, moves } = reviewed;
-    const study = await Study.grow(this.#app.core, {
-      ...treeOf(this.#game.gameAt(mistake.parent)),
-      tags: [...this.#game.tags],
-    });
+    const tree = { ...treeOf(this.#game.gameAt(mistake.parent)), tags: [...this.#game.tags] };
+    const study = await Study.grow(core, tree);
     study.node = study.last;
-    const refute = (/** @type {string} */ move) => {
-      const tried = moves.find((valued) => valued.move === move) ?? played;
-      const again = move === played.move ? "That is the move of the game. " : "";
-      const words = `${again}${move} gives ${SIDES[this.#side]} ${figure(tried)}, and there is better.`;
-      return { words, line: tried.line };
+    const id = this.#idOf(mistake);
+    /** @type {(progress?: Progress, verdict?: boolean) => void} */
+    const onProgress = (progress, verdict) => {
+      store.setPlace("retry", { id, progress });
+      if (verdict === undefined) return;
+      store.update("retries", (verdicts) => joinVerdicts(verdicts, { [id]: verdict }));
     };
-    const good = moves.filter(({ move, judgement }) => !judgement && move !== played.move);
-    const task = {
-      prompt: `${moveName(mistake.step)}${played.mark} was played here. Find a better move for ${SIDES[this.#side]}.`,
-      line: best.line,
-      accepted: [best.move + good.map(({ move }) => move).join("")],
-      refute,
-      praise: "Well found.",
-      values: moves,
-    };
-    const onVerdict = (/** @type {boolean} */ isClean) =>
-      void this.#verdicts.set(mistake.ply, isClean);
-    const attempt = new Attempt(new Walk(this.#app, study), task, {
-      thinker: this.#app.thinker,
-      onVerdict,
-    });
+    const task = taskOf(mistake.step, reviewed);
+    const attempt = new Attempt(new Walk(this.#app, study), task, { thinker, onProgress });
+    if (progress) await attempt.resume(progress);
+    onProgress(progress);
     this.#now = { mistake, attempt };
-    history.replaceState(history.state, "", `#/retry?side=${this.#side}&ply=${mistake.ply}`);
-    this.#app.shell.redraw();
-  }
+    if (!this.#hasLeft) setAddress(`#/retry?side=${this.#side}&ply=${mistake.ply}`);
+    shell.redraw();
+  };
 
   /** @returns {View} */
   view() {
     const { mistake, attempt } = this.#now;
+    const open = (/** @type {Node} */ node) => this.#app.shell.hold(this.#open(node));
+    /** @type {Verdicts} */
+    const verdicts = this.#app.store.read("retries") ?? {};
+    const verdictOf = (/** @type {Node} */ node) => verdicts[this.#idOf(node)];
     const index = this.#mistakes.indexOf(mistake);
     const next = this.#mistakes[index + 1];
     const done = () => {
@@ -99,30 +104,46 @@ export class Retry {
       this.#app.go("review");
     };
     const onward = next
-      ? { label: "Next", icon: "last", run: () => this.#open(next) }
+      ? { label: "Next", icon: "last", run: () => open(next) }
       : { label: "Done", icon: "check", run: done };
     const { moves, ...view } = attempt.view(onward);
     const jump = (/** @type {Node} */ node) => ({
       label: node.step ? moveName(node.step) : "",
-      icon: { true: "check", false: "retry", undefined: "error" }[
-        `${this.#verdicts.get(node.ply)}`
-      ],
+      icon: verdictOf(node) === undefined ? "error" : verdictOf(node) ? "check" : "retry",
       pressed: node === mistake,
-      run: () => this.#open(node),
+      run: () => open(node),
     });
-    const found = [...this.#verdicts.values()].filter(Boolean).length;
+    const found = this.#mistakes.filter(verdictOf).length;
     const body = [
       h("h3", {}, `Mistake ${index + 1} of ${this.#mistakes.length}`),
-      h("p.quiet", {}, `${found} put right at the first try.`),
+      h("p.quiet", {}, `${found} put right without help.`),
       h("div.jumps", {}, actions(this.#mistakes.map(jump))),
       actions([{ label: "Back to the review", icon: "review", run: done }]),
     ];
-    const step = (/** @type {number} */ by) => () =>
-      this.#open(this.#mistakes[index + by] ?? mistake);
+    const step = (/** @type {number} */ by) => () => open(this.#mistakes[index + by] ?? mistake);
     return {
       ...view,
       cards: [{ name: "Mistakes", body }, moves],
       keys: { ...view.keys, m: step(1), M: step(-1) },
     };
   }
+}
+
+/** Any move that the review would not have marked puts it right. @type {(step: Step, reviewed: ReviewedPly) => Task} */
+function taskOf(step, { played, best, moves }) {
+  const side = SIDES[step.side];
+  const good = moves.filter(({ move, judgement }) => !judgement && move !== played.move);
+  const prompt = `${moveName(step)}${played.mark} was played here. Find a better move for ${side}.`;
+  return {
+    line: best.line,
+    turns: [{ prompt, accepted: [best, ...good].map(({ move }) => move).join("") }],
+    refute(move) {
+      const tried = moves.find((valued) => valued.move === move) ?? played;
+      const again = move === played.move ? "That is the move of the game. " : "";
+      const words = `${again}${move} gives ${side} ${figure(tried)}, and there is better.`;
+      return { words, line: tried.line };
+    },
+    praise: (isUnaided) => (isUnaided ? "Well found." : "Yes, that is better."),
+    knownValues: (line) => (line ? undefined : badges(moves)),
+  };
 }

@@ -2,20 +2,20 @@
 
 /** @import { App } from "./app.js" */
 import { PIT_LABELS, SIDES } from "../board/board.js";
-import { PITS } from "../board/shapes.js";
-import { treeOf } from "../state/study.js";
-import { h } from "../ui/dom.js";
+import { PITS, ROW } from "../board/shapes.js";
+import { treeOf } from "../state/tree.js";
+import { field, h } from "../ui/dom.js";
 import { actions, RULES, segments, textField } from "../ui/parts.js";
 import { plural } from "../ui/words.js";
 
 /** As many as there are in the bag. */
 const SEEDS = 48;
 
-/** @typedef {{counts: number[], mover: Side, rules: Rules, flipped: boolean}} Draft */
+/** `counts` has the pits, then the stores. @typedef {{counts: number[], mover: Side, rules: Rules, flipped: boolean}} Draft */
 
 export class Setup {
-  /** The pits, then the stores. @type {Draft} */
-  #draft;
+  /** The open game's position, which shows until something is changed. @type {Draft} */
+  #original;
   /** What a click on a pit does to it. */
   #change = 1;
   #app;
@@ -27,16 +27,12 @@ export class Setup {
   async enter() {
     const { node, rules, flipped } = await this.#app.shelf.current();
     const { pits, stores, mover } = node.scene;
-    this.#draft = this.#app.store.read("setup") ?? {
-      counts: [...pits, ...stores],
-      mover,
-      rules,
-      flipped,
-    };
+    this.#original = { counts: [...pits, ...stores], mover, rules, flipped };
   }
 
-  leave() {
-    this.#app.store.remove("setup");
+  /** It is kept until it is used or cancelled, whatever the user looks at meanwhile. @returns {Draft} */
+  get #draft() {
+    return this.#app.store.read("setup") ?? this.#original;
   }
 
   get #inHand() {
@@ -44,15 +40,26 @@ export class Setup {
   }
 
   #edit(/** @type {Partial<Draft>} */ changes) {
-    this.#app.store.write("setup", Object.assign(this.#draft, changes));
+    this.#app.store.update("setup", (draft) => ({ ...(draft ?? this.#original), ...changes }));
   }
 
   #set(/** @type {number} */ place, /** @type {number} */ count) {
-    this.#edit({ counts: this.#draft.counts.with(place, Math.min(Math.max(count, 0), SEEDS)) });
+    const within = Math.min(Math.max(count, 0), SEEDS);
+    this.#edit({ counts: this.#draft.counts.map((old, at) => (at === place ? within : old)) });
+  }
+
+  /** Replaces all that was set up, with a way back. */
+  #replace(/** @type {Draft | undefined} */ draft) {
+    const { store, shell } = this.#app;
+    const old = store.read("setup");
+    store.update("setup", () => draft);
+    const isWorthKeeping = old && new Set(old.counts.slice(0, PITS)).size > 1;
+    const undo = () => store.update("setup", () => old);
+    if (isWorthKeeping) shell.notify("What you had set up is cleared.", undo);
   }
 
   async #finish(/** @type {string} */ route, params = {}) {
-    const { core, shelf, go } = this.#app;
+    const { core, shelf, store, go } = this.#app;
     const { counts, mover, rules } = this.#draft;
     const start = await core.ask("arrange", {
       pits: counts.slice(0, PITS),
@@ -61,6 +68,7 @@ export class Setup {
       rules,
     });
     await shelf.open(treeOf({ rules, start, moves: "" }));
+    store.update("setup", () => undefined);
     go(route, params);
   }
 
@@ -87,16 +95,14 @@ export class Setup {
       this.#set(PITS, counts[PITS] + Math.ceil(left / 2));
       this.#set(PITS + 1, counts[PITS + 1] + Math.floor(left / 2));
     };
-    const number = (/** @type {string} */ label, /** @type {number} */ place) =>
-      textField(
-        label,
-        String(counts[place]),
-        (text) => this.#set(place, Number.parseInt(text, 10) || 0),
-        "input",
-        { inputmode: "numeric" },
-      );
     const fill = (/** @type {number} */ each) => () =>
-      this.#edit({ counts: counts.map((_, place) => (place < PITS ? each : 0)) });
+      this.#replace({ ...this.#draft, counts: counts.map((_, at) => (at < PITS ? each : 0)) });
+    const finish = (/** @type {string} */ route, params = {}) =>
+      this.#app.shell.hold(this.#finish(route, params));
+    const cancel = () => {
+      this.#app.store.update("setup", () => undefined);
+      this.#app.go("analyse");
+    };
     return {
       board: {
         scene: { pits: counts.slice(0, PITS), stores: counts.slice(PITS), mover },
@@ -111,8 +117,8 @@ export class Setup {
         tool("Take", "minus", -1),
         { label: "Empty", icon: "remove", run: fill(0) },
         { label: "Start", icon: "first", run: fill(SEEDS / PITS) },
-        { label: "Cancel", icon: "close", run: () => this.#app.go("analyse") },
-        { label: "Done", icon: "check", run: () => this.#finish("analyse") },
+        { label: "Cancel", icon: "close", run: cancel },
+        { label: "Done", icon: "check", run: () => finish("analyse") },
       ],
       cards: [
         {
@@ -136,27 +142,49 @@ export class Setup {
                 run: share,
               },
               {
+                label: "Copy the open game",
+                icon: "undo",
+                disabled: this.#draft === this.#original,
+                run: () => this.#replace(undefined),
+              },
+              {
                 label: "Play from here",
                 icon: "play",
-                run: () => this.#finish("play", { from: "board" }),
+                run: () => finish("play", { from: "board" }),
               },
             ]),
           ],
         },
-        {
-          name: "Counts",
-          fills: true,
-          body: [
-            h("div.numbers", {}, PIT_LABELS.map(number)),
-            h(
-              "div.players",
-              {},
-              SIDES.map((side, index) => number(`${side}'s store`, PITS + index)),
-            ),
-          ],
-        },
+        { name: "Counts", fills: true, body: this.#fields() },
       ],
       pick: (place) => this.#set(place, counts[place] + this.#change),
     };
+  }
+
+  /** They lie as the board does, so a photo of one can be copied as it is read. */
+  #fields() {
+    const { counts, flipped } = this.#draft;
+    const [near, far] = flipped ? [1, 0] : [0, 1];
+    // With its text selected, what is typed replaces the count.
+    const select = (/** @type {Event} */ event) => field(event).select();
+    /** @type {(label: string, place: number) => Markup} */
+    const number = (label, place) => {
+      const set = (/** @type {string} */ text) =>
+        /^\s*\d+\s*$/.test(text) && this.#set(place, Number(text));
+      const onblur = (/** @type {Event} */ event) => {
+        if (!field(event).value) this.#set(place, 0);
+        field(event).value = String(this.#draft.counts[place]);
+        this.#app.shell.redraw();
+      };
+      const props = { inputmode: "numeric", onfocus: select, onclick: select, onblur };
+      return textField(label, String(counts[place]), set, "input", props);
+    };
+    const row = (/** @type {number} */ side) =>
+      PIT_LABELS.map(number).slice(side * ROW, (side + 1) * ROW);
+    const store = (/** @type {number} */ side) => number(`${SIDES[side]}'s store`, PITS + side);
+    return [
+      h("div.numbers", {}, row(far).reverse(), row(near)),
+      h("div.players", {}, store(far), store(near)),
+    ];
   }
 }
