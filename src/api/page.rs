@@ -1,12 +1,14 @@
 //! A review as one web page. It runs the board's own modules, and since it has no engine, it is
 //! given every move that it can show.
+#![cfg(feature = "cli")]
 
 use std::collections::BTreeMap;
 
+use include_dir::{Dir, include_dir};
 use serde_json::json;
 
 use super::{
-    review::ShownPly,
+    review::{ShownPly, ShownReview},
     scene::{Step, every_pit, refusal},
     tree::Tree,
 };
@@ -18,50 +20,75 @@ use crate::{
     notation::{Record, parse_moves},
 };
 
-macro_rules! sources {
-    ($($path:literal)*) => { [$(include_str!(concat!("../../web/app/", $path))),*] };
-}
+/// The board's files.
+pub(crate) static APP: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web/app");
 
-const TEMPLATE: &str = include_str!("../../web/app/page/page.html");
-const STYLES: &[&str] =
-    &sources!("styles/base.css" "styles/layout.css" "styles/board.css" "styles/cards.css");
-/// Each after those that it imports. They share one scope, so their names must differ.
-const MODULES: &[&str] = &sources!(
-    "core/core.js" "state/study.js" "ui/dom.js" "ui/icons.js"
-    "board/shapes.js" "board/wood.js" "board/seeds.js" "board/board.js"
-    "ui/words.js" "ui/parts.js" "ui/values.js" "ui/key.js" "ui/move-list.js" "ui/graph.js"
-    "ui/route.js" "ui/stage.js" "ui/shell.js"
-    "screens/walk.js" "screens/reviewed.js" "screens/attempt.js" "screens/retry.js"
-    "page/frozen.js" "page/page.js"
-);
+const STYLE_SHEETS: [&str; 4] =
+    ["styles/base.css", "styles/layout.css", "styles/board.css", "styles/cards.css"];
+/// The module that page.html starts.
+const FIRST_MODULE: &str = "page/page.js";
 /// Of the line of each move but the best, to keep the page small.
 const SIDE_LINE_PLIES: usize = 4;
 
 impl Engine {
     pub(crate) fn review_page(&mut self, review: &Review, control: &Control) -> String {
-        let (shown, record) = (self.show_review(review, control), review.record());
-        let positions = (0..record.main_line().len()).map(|ply| record.game().after(ply));
-        let (mut steps, mut refusals) = (Vec::new(), Vec::new());
-        for (ply, game) in positions.enumerate() {
-            steps.push(known_steps(record, &game, shown.plies.get(ply).and_then(Option::as_ref)));
-            refusals.push(every_pit().map(|chosen| refusal(&game, chosen)).collect::<Vec<_>>());
-        }
-        let mut tree = Tree::of(record);
-        if Tree::check_size(tree.moves()).is_err() {
-            tree.drop_variations();
-        }
-        let known = json!({ "steps": steps, "refusals": refusals });
-        let data =
-            json!({ "grown": tree.grow().ok(), "tree": tree, "review": shown, "known": known });
-
-        let script: String = MODULES.iter().flat_map(|module| without_imports(module)).collect();
-        let page = TEMPLATE.replace("/* style */", &STYLES.concat());
-        let (head, tail) =
-            page.split_once("\"the data\"").expect("the template has a place for it");
-        // Without a `<`, no name or comment can end the element that holds the data.
-        let data = data.to_string().replace('<', "\\u003c");
-        [head, &data, &tail.replace("/* script */", &script)].concat()
+        review_page(self, review, control)
     }
+}
+
+/// The page's HTML, which needs no other file.
+pub(crate) fn review_page(engine: &mut Engine, review: &Review, control: &Control) -> String {
+    let data = page_data(review.record(), &engine.show_review(review, control));
+    // The data goes in last, so that nothing in a user's text is taken for a placeholder.
+    source("page/page.html")
+        .replace("/* styles */", &STYLE_SHEETS.map(source).concat())
+        .replace("\"the import map\"", &inside_script(&json!({ "imports": module_urls() })))
+        .replace("\"the data\"", &inside_script(&data))
+}
+
+fn source(path: &str) -> &'static str {
+    let text = APP.get_file(path).and_then(|file| file.contents_utf8());
+    text.unwrap_or_else(|| panic!("web/app has no {path}"))
+}
+
+/// Without a `<`, no name or comment can end the element that holds it.
+fn inside_script(json: &serde_json::Value) -> String {
+    json.to_string().replace('<', "\\u003c")
+}
+
+/// Each module that the page needs, as a `data:` URL under its path. Nothing is relative to such a
+/// URL, so the imports are made to name those paths, each of which is a folder and a file.
+fn module_urls() -> BTreeMap<String, String> {
+    let (mut urls, mut needed) = (BTreeMap::new(), vec![FIRST_MODULE.to_owned()]);
+    while let Some(path) = needed.pop() {
+        let (folder, _) = path.split_once('/').unwrap_or_default();
+        let code = source(&path)
+            .replace("from \"../", "from \"")
+            .replace("from \"./", &format!("from \"{folder}/"));
+        let escaped = code.replace('%', "%25").replace('#', "%23").replace('\n', "%0A");
+        if urls.insert(path, format!("data:text/javascript,{escaped}")).is_none() {
+            let imports =
+                code.lines().filter_map(|line| line.strip_suffix(".js\";")?.split_once(" from \""));
+            needed.extend(imports.map(|(_, name)| format!("{name}.js")));
+        }
+    }
+    urls
+}
+
+/// What page.js reads.
+fn page_data(record: &Record, shown: &ShownReview) -> serde_json::Value {
+    let (mut steps, mut refusals) = (Vec::new(), Vec::new());
+    for ply in 0..record.main_line().len() {
+        let game = record.game().after(ply);
+        steps.push(known_steps(record, &game, shown.plies.get(ply).and_then(Option::as_ref)));
+        refusals.push(every_pit().map(|chosen| refusal(&game, chosen)).collect::<Vec<_>>());
+    }
+    let mut tree = Tree::of(record);
+    if Tree::check_size(tree.moves()).is_err() {
+        tree.drop_variations();
+    }
+    let known = json!({ "steps": steps, "refusals": refusals });
+    json!({ "grown": tree.grow().ok(), "tree": tree, "review": shown, "known": known })
 }
 
 /// The steps from a position of the game, each under the moves from there that end in it.
@@ -81,14 +108,4 @@ fn known_steps(record: &Record, game: &Game, shown: Option<&ShownPly>) -> BTreeM
         steps.extend((1..).zip(played).map(|(plies, step)| (line[..plies].to_owned(), step)));
     }
     steps
-}
-
-/// The lines of a module, but for its `import` statements.
-fn without_imports(module: &str) -> impl Iterator<Item = &str> {
-    let mut is_in_import = false;
-    module.split_inclusive('\n').filter(move |line| {
-        let is_import = is_in_import || line.starts_with("import ");
-        is_in_import = is_import && !line.trim_end().ends_with(';');
-        !is_import
-    })
 }

@@ -1,22 +1,32 @@
-// Starts the page that `bonduc review --html` writes.
+// The page that `bonduc review --html` writes. It has no engine.
 
-/** @import { Known } from "./frozen.js" */
+import { PIT_LABELS } from "../board/board.js";
 import { Retry } from "../screens/retry.js";
 import { mistakesOf, Reviewed } from "../screens/reviewed.js";
 import { Walk } from "../screens/walk.js";
+import { Store } from "../state/storage.js";
 import { forkOf, Study } from "../state/study.js";
 import { h, patch } from "../ui/dom.js";
 import { button } from "../ui/parts.js";
-import { go, onRoute } from "../ui/route.js";
+import { go, onRoute, redirect, setAddress } from "../ui/route.js";
 import { Shell } from "../ui/shell.js";
-import { frozenCore } from "./frozen.js";
+
+/**
+ * @typedef {object} Known
+ * @property {Record<string, Step>[]} steps for each ply of the game, by the moves from there
+ * @property {(string | null)[][]} refusals for each ply of the game, by place
+ */
+
+const UNKNOWN =
+  "This page knows only the engine's line from here. To try your own, open the game with bonduc gui.";
 
 /** @type {{tree: Tree, grown: Grown, review: Review, known: Known}} */
 const { tree, grown, review, known } = JSON.parse(
   document.getElementById("data")?.textContent ?? "",
 );
+document.getElementById("unstarted")?.remove();
 const shell = new Shell(document.getElementsByTagName("main")[0]);
-const page = { core: frozenCore(review.line, grown, known), shell, go };
+const page = { core: recordedCore(review.line, grown, known), store: tabStore(), shell, go };
 const study = new Study(tree, grown);
 const walk = new Walk(page, study);
 const reviewed = new Reviewed(walk, review, (side, ply = 0) => go("retry", { side, ply }));
@@ -43,8 +53,7 @@ const reading = {
   },
   view() {
     // The address keeps the place, for a reload.
-    const address = `#/review?at=${study.gameAt().moves}`;
-    if (location.hash !== address) history.replaceState(null, "", address);
+    setAddress(`#/review?at=${study.gameAt().moves}`);
     continueLine();
     return reviewed.view();
   },
@@ -55,8 +64,59 @@ patch(document.getElementsByTagName("header")[0], [
   h("h1.plain", {}, study.names.join(" v ")),
   button({ label: "Key", icon: "hint", run: () => shell.showKey() }),
 ]);
-onRoute((route, params) => {
+onRoute(async (route, params) => {
   const side = params.get("side") === "1" ? 1 : 0;
-  const isRetry = route === "retry" && mistakesOf(study.mainLine, review, side).length > 0;
-  return shell.enter(isRetry ? new Retry(page, study, review, side) : reading, params);
+  if (route !== "retry") return shell.enter(reading, params);
+  if (mistakesOf(study.mainLine, review, side).length === 0) return redirect("review");
+  return shell.enter(new Retry(page, study, review, side), params);
 });
+
+/** A file is nobody's site, so it keeps the results of Retry only for as long as its tab. @returns {import("../screens/attempt.js").ResultStore} */
+function tabStore() {
+  const store = new Store(shell.notify);
+  return {
+    read: (key) => store.place(key),
+    update: (key, change) => store.setPlace(key, change(store.place(key))),
+    place: (name) => store.place(name),
+    setPlace: (name, value) => store.setPlace(name, value),
+  };
+}
+
+/** A stand-in for the core, which knows only the moves that the page was given. @returns {Core} */
+function recordedCore(
+  /** @type {string} */ mainLine,
+  /** @type {Grown} */ grown,
+  /** @type {Known} */ known,
+) {
+  /** The first ply at which some moves leave the game. */
+  const fork = (/** @type {string} */ moves) => {
+    const ply = [...moves].findIndex((move, index) => move !== mainLine[index]);
+    return ply < 0 ? moves.length : ply;
+  };
+  /** @type {Map<string, Step>} */
+  const steps = new Map();
+  known.steps.forEach((lines, ply) => {
+    for (const [line, step] of Object.entries(lines))
+      steps.set(mainLine.slice(0, ply) + line, step);
+  });
+  const stepsOf = (/** @type {string} */ before, /** @type {string} */ line) => {
+    const all = [...line].map((_, index) => steps.get(before + line.slice(0, index + 1)));
+    return all.slice(0, all.includes(undefined) ? all.indexOf(undefined) : undefined);
+  };
+
+  const answers = {
+    look: (/** @type {{game: Game}} */ { game: { moves } }) => {
+      const refusals = fork(moves) === moves.length ? known.refusals[moves.length] : [];
+      const choices = PIT_LABELS.map(
+        (move, place) => steps.get(moves + move) ?? refusals[place] ?? UNKNOWN,
+      );
+      return { choices };
+    },
+    line: (/** @type {Requests["line"][0]} */ { game, line }) => stepsOf(game.moves, line),
+    grow: (/** @type {{tree: Tree}} */ { tree }) => ({
+      scene: grown.scene,
+      steps: stepsOf("", tree.entries.map(({ move }) => move ?? "").join("")),
+    }),
+  };
+  return { ask: async (name, fields) => Reflect.get(answers, name)(fields) };
+}
