@@ -56,7 +56,7 @@ pub(crate) struct InverseTemperature(pub i32);
 
 impl InverseTemperature {
     pub const ONE: Self = Self(10);
-    /// For the values that users are shown. Set by the calibration example.
+    /// For the end of a search's line, and for the search for the lead.
     pub const SEARCHED: Self = Self(16);
 }
 

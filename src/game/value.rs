@@ -47,9 +47,9 @@ pub enum Source {
     Search,
     /// The opening book.
     Book,
-    /// The endgame tables.
+    /// The endgame tables, for a position that they hold.
     Tables,
-    /// The rules, when the game ends, or the prover behind `solve`.
+    /// The prover behind `solve`, or a line that ends the game or enters the tables.
     Proof,
 }
 
@@ -123,6 +123,40 @@ impl Value {
         Self::estimate(self.hundredths, self.chances).with_source(self.source)
     }
 
+    /// Turns the network's chances at the end of a search's line into those that come true in games.
+    /// Every estimate that is shown, a book's too, goes through here once.
+    ///
+    /// The search was `depth` plies deep, from a board with `seeds_to_tables` seeds more than the
+    /// tables hold. The constants are fitted to self-play, as docs/analysis.md describes.
+    pub(crate) fn calibrated(self, depth: u32, seeds_to_tables: u8) -> Self {
+        let Wdl { win, draw, loss } = self.chances;
+        if loss > win {
+            return -(-self).calibrated(depth, seeds_to_tables);
+        }
+        let logistic = |log_odds: f64| 1.0 / (1.0 + (-log_odds).exp());
+        let score = (f64::from(2 * win + draw) / 2000.0).min(0.9995);
+        let (edge, log_depth) =
+            ((score / (1.0 - score)).ln(), (f64::from(depth.clamp(4, 32)) / 8.0).log2());
+
+        // An edge is converted more often than the network says, and more so if it was seen from afar.
+        let weaker_points = 1000.0 * logistic(-edge * (1.25 + 0.37 * log_depth));
+        // The weaker side gets its points by draws, unless the game is level and has far to go.
+        let by_draws = logistic(
+            2.05 - 0.098 * f64::from(seeds_to_tables)
+                + 0.67 * log_depth
+                + 1.4 * edge.min(3.0)
+                + 1.42 * f64::from(draw) / 1000.0,
+        );
+        let [points, half_draws] =
+            [weaker_points, weaker_points * by_draws].map(|it| it.round() as u32);
+        let chances = Wdl {
+            win: 1000 - points - half_draws,
+            draw: 2 * half_draws,
+            loss: points - half_draws,
+        };
+        Self { chances, ..self }.within(self.proven)
+    }
+
     /// The expected final lead in seeds.
     pub fn lead(self) -> f64 {
         f64::from(self.hundredths) / 100.0
@@ -183,6 +217,13 @@ fn without_losses(chances: Wdl) -> Wdl {
     Wdl { win, draw: 1000 - win, loss: 0 }
 }
 
+/// A level estimate.
+impl Default for Value {
+    fn default() -> Self {
+        Self::likely(Lead(0))
+    }
+}
+
 /// The same value for the other side.
 impl Neg for Value {
     type Output = Self;
@@ -225,6 +266,25 @@ mod tests {
         let held = draw.among([Some(draw), Some(OPEN)]);
         assert_eq!((held.result(), held.chances()), (None, Wdl { win: 1, draw: 999, loss: 0 }));
         assert_eq!(loss.among([Some(loss), None]).chances().loss, 999);
+    }
+
+    #[test]
+    fn calibration_keeps_the_order_of_scores_and_proves_nothing() {
+        for (depth, seeds) in [(1, 35), (8, 20), (200, 1)] {
+            let mut last = 0;
+            for win in 0..=1000 {
+                let raw = Value::estimate(0, Wdl { win, draw: 0, loss: 1000 - win });
+                let shown = raw.calibrated(depth, seeds);
+                let Wdl { win, draw, loss } = shown.chances();
+                assert!(win + draw + loss == 1000 && win.max(draw).max(loss) < 1000);
+                assert!(
+                    shown.chances().points() >= last && -shown == (-raw).calibrated(depth, seeds)
+                );
+                last = shown.chances().points();
+            }
+        }
+        let proven = [-2, 0, 2].map(|lead| Value::exact(Lead(lead)));
+        assert_eq!(proven.map(|value| value.calibrated(8, 20)), proven);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::game::{Move, Source, Span, Value, ValuedMove, Wdl};
+use crate::game::{Move, Value, ValuedMove, Wdl};
 
 /// One line of play that a search has found, with the work done so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,27 +28,27 @@ pub struct Info {
     pub hash_full: u32,
     /// Best play by both sides. It never passes the end of the game.
     pub line: Vec<Move>,
-    pub(crate) proven: Span,
-    pub(crate) source: Source,
+    /// With the network's own chances if `seeds_to_tables` is given, and else as it is shown.
+    pub(crate) found: Value,
+    /// The seeds that a searched board has beyond what the tables hold.
+    pub(crate) seeds_to_tables: Option<u8>,
 }
 
 impl Info {
-    /// The lead and the chances together, with what is proven of them.
+    /// What the line is worth to the mover: its lead, its chances, and what is proven of them.
     pub fn value(&self) -> Value {
-        self.uncalibrated()
+        self.seeds_to_tables.map_or(self.found, |seeds| self.found.calibrated(self.depth, seeds))
     }
 
     /// The value with the network's own chances, which is what a book stores.
-    pub(crate) fn uncalibrated(&self) -> Value {
-        Value::estimate(self.lead, self.wdl.unwrap_or_default())
-            .within(self.proven)
-            .with_source(self.source)
+    pub(crate) const fn uncalibrated(&self) -> Value {
+        self.found
     }
 
     /// Replaces the value with one whose result is proven.
     pub(crate) fn set_proven(&mut self, value: Value) {
-        (self.lead, self.wdl, self.proven) =
-            (value.hundredths(), Some(value.chances()), value.proven());
+        self.found = value;
+        (self.lead, self.wdl) = (value.hundredths(), Some(value.chances()));
     }
 
     /// The line must have a move, as those of a search do.
@@ -71,8 +71,7 @@ impl From<ValuedMove> for Info {
             rank: 1,
             lead: value.hundredths(),
             wdl: Some(value.chances()),
-            proven: value.proven(),
-            source: value.source(),
+            found: value,
             line: pv,
             ..Self::default()
         }

@@ -25,14 +25,20 @@ pub(super) fn describe(worker: &mut Worker<'_>, found: &Deepening) -> Vec<Info> 
     let (selective_depth, nodes) = (worker.deepest.index() as u32, worker.report_counts());
     let (table_hits, hash_full) = (shared.tally.table_hits.load(Relaxed), shared.tt.fullness());
     let time = shared.timer.elapsed();
-    let describe = |(rank, best): (u32, &RootMove)| Info {
-        rank,
-        selective_depth,
-        nodes,
-        table_hits,
-        time,
-        hash_full,
-        ..valued_move(shared, best, found.lead_of(best.pv[0])).into()
+    let seeds_to_tables = Some(seeds_to_tables(shared));
+    let describe = |(rank, best): (u32, &RootMove)| {
+        let line = valued_move(shared, best, found.lead_of(best.pv[0])).into();
+        let info = Info {
+            rank,
+            selective_depth,
+            nodes,
+            table_hits,
+            time,
+            hash_full,
+            seeds_to_tables,
+            ..line
+        };
+        Info { wdl: Some(info.value().chances()), ..info }
     };
     (1..).zip(found.root.best_moves()).map(describe).collect()
 }
@@ -79,9 +85,12 @@ fn estimate(shared: &Shared<'_>, best: &RootMove, for_lead: Option<&RootMove>) -
         lead = if best.score.is_one_sided() { searched } else { searched.midpoint(lead) };
         forecast = forecast.blend(&at_end(found), LEAD_SEARCH_WEIGHT);
     }
-    let seeds_to_go = root.seeds().saturating_sub(endgames.max_seeds());
-    let most_draws = 1000 - DRAW_RISK_PER_SEED * u32::from(seeds_to_go);
+    let most_draws = 1000 - DRAW_RISK_PER_SEED * u32::from(seeds_to_tables(shared));
     Value::estimate((100.0 * lead).round() as i32, forecast.wdl(root).with_draws_up_to(most_draws))
+}
+
+fn seeds_to_tables(shared: &Shared<'_>) -> u8 {
+    shared.game.position().board().seeds().saturating_sub(shared.endgames.max_seeds())
 }
 
 /// The mover's leads under the results that the stores still allow: with 24 seeds it can't lose.

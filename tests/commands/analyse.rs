@@ -1,5 +1,6 @@
 //! `bonduc analyse`
 
+use bonduc::{Control, Engine, Game, Limits, ReadOptions, Wdl};
 use serde_json::Value;
 
 use crate::{
@@ -94,6 +95,18 @@ fn a_lead_that_the_book_has_from_a_gamble_gives_way_to_a_search() {
     // The book has -10.1.
     assert!((row["lead"].as_f64().unwrap() + reply["lead"].as_f64().unwrap()).abs() < 2.0, "{row}");
     assert_eq!(analysis["source"], "book");
+}
+
+#[test]
+fn the_protocol_shows_the_chances_that_the_library_gives() {
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("TablePath", "none").unwrap();
+    let game = Game::read("FfB", ReadOptions::default()).unwrap();
+    let found = engine.search(&game, &Limits::depth(6), &Control::new(), |_| {});
+    let Wdl { win, draw, loss } = found.lines[0].value().chances();
+    let commands = "uci\nsetoption name OwnBook value false\nsetoption name UCI_ShowWDL value true\n\
+                    position startpos moves FfB\ngo depth 6\n";
+    assert_has(&Home::new().feed("", commands).success(), &format!(" wdl {win} {draw} {loss} "));
 }
 
 #[test]

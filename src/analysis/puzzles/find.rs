@@ -111,7 +111,10 @@ impl Finder<'_> {
         } else if self.judge.proof_nodes > 0 {
             self.engine.new_game();
             let lines = self.search(&Game::new(position), ROW_PITS);
-            lines.iter().map(|info| (info.line[0], info.value().chances().likeliest())).collect()
+            lines
+                .iter()
+                .map(|info| (info.line[0], info.uncalibrated().chances().likeliest()))
+                .collect()
         } else {
             return None;
         };

@@ -3,6 +3,8 @@
 mod find;
 mod theme;
 
+use std::{cmp::Reverse, collections::BTreeMap};
+
 pub(super) use find::find_puzzles;
 use serde::{Deserialize, Serialize, Serializer};
 use strum::{Display, IntoStaticStr, VariantArray};
@@ -103,6 +105,24 @@ impl Puzzle {
             read(text).map_err(|reason| PuzzleError { line, reason: reason.to_string() })
         };
         lines.filter(|(_, text)| !text.trim().is_empty()).map(read).collect()
+    }
+
+    /// At most `count` of the numbered `puzzles`, easiest first. It takes one of each theme and grade in
+    /// turn, and those that a guess solves half the time last.
+    pub(crate) fn spread(mut puzzles: Vec<(usize, Self)>, count: usize) -> Vec<(usize, Self)> {
+        puzzles.sort_by_key(|(_, puzzle)| Reverse(puzzle.wrong().len() > 1));
+        let mut taken = BTreeMap::new();
+        let mut round = |puzzle: &Self| {
+            *taken
+                .entry((puzzle.theme(), puzzle.grade()))
+                .and_modify(|n| *n += 1)
+                .or_insert(0_usize)
+        };
+        let mut rounds: Vec<_> = puzzles.into_iter().map(|it| (round(&it.1), it)).collect();
+        rounds.sort_by_key(|(round, _)| *round);
+        let mut chosen: Vec<_> = rounds.into_iter().take(count).map(|(_, it)| it).collect();
+        chosen.sort_by(|(m, a), (n, b)| a.difficulty().total_cmp(&b.difficulty()).then(m.cmp(n)));
+        chosen
     }
 
     /// The position to solve, for its mover.

@@ -1,7 +1,5 @@
 //! `bonduc review`
 
-mod text;
-
 use std::{
     io::{self, Write},
     path::PathBuf,
@@ -15,14 +13,21 @@ use super::{
     interruption,
     progress::Progress,
     shared::{NumberingFlag, ThreadsFlag},
+    table::plain_table,
+    values,
 };
 use crate::{
-    analysis::Scorecard,
-    notation::ReadOptions,
+    analysis::{
+        Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, Results, Review,
+        ReviewedMove, Scorecard,
+    },
+    game::Side,
+    notation::{ReadOptions, joined},
     system::{Kind, Output, Outputs},
 };
 
 const DEFAULT_MILLISECONDS: u32 = 200;
+const SHOWN_PLIES: usize = 12;
 
 /// Go through games: each move's value, the better move, and how each player did
 ///
@@ -88,8 +93,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         match (summary, json) {
             (true, _) => {}
             (false, true) => print(serde_json::to_string(&review)?)?,
-            (false, false) if numbers.len() == 1 => print(text::of_game(&review))?,
-            (false, false) => print(format!("{place}\n{}\n", text::of_game(&review)))?,
+            (false, false) if numbers.len() == 1 => print(game_text(&review))?,
+            (false, false) => print(format!("{place}\n{}\n", game_text(&review)))?,
         }
         if whole.is_stopped() {
             break;
@@ -97,7 +102,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     }
     match json {
         true if summary => print(serde_json::to_string(&scorecard)?)?,
-        false if summary || numbers.len() > 1 => print(text::of_scorecard(&scorecard))?,
+        false if summary || numbers.len() > 1 => print(scorecard_text(&scorecard))?,
         _ => {}
     }
     ensure!(!whole.is_stopped(), "interrupted: some moves are not reviewed");
@@ -122,4 +127,75 @@ fn claim_files(
     // The annotated game holds all of an input that has no other game.
     let is_whole_input = inputs.len() == 1 && *met == 1;
     Ok([pages, claim(ogn, Kind::games(options, |_| true), is_whole_input)?])
+}
+
+fn game_text(review: &Review) -> String {
+    let players = [Side::South, Side::North].map(|side| (side, review.summary(side)));
+    let [south, north] = [0, 1].map(|side| &players[side].1.name);
+    let title = format!("{south} v {north}. Values are for the side that moved.");
+    let summary = counts_table(players.map(|(side, player)| (side, player.play.all)));
+    [title, moves_table(review), summary, review.story().join("\n")].join("\n\n")
+}
+
+fn moves_table(review: &Review) -> String {
+    let row = |(ply, reviewed): (usize, &Option<ReviewedMove>)| {
+        let mark = reviewed.as_ref().and_then(ReviewedMove::judgement).map_or("", Judgement::mark);
+        let own: String = review.own_marks(ply).iter().map(|mark| format!("({mark}) ")).collect();
+        let better = match reviewed {
+            None => [String::new(), "not reviewed".to_owned()],
+            Some(reviewed) if reviewed.is_imposed() => {
+                [String::new(), "imposed opening".to_owned()]
+            }
+            Some(reviewed) if reviewed.was_best() => Default::default(),
+            Some(reviewed) => [
+                format!("{:.2}", reviewed.lost_seeds()),
+                format!("{:.SHOWN_PLIES$}", joined(reviewed.best().pv())),
+            ],
+        };
+        (
+            format!("{own}{}{mark:<2}", review.label(ply)),
+            reviewed.as_ref().map(ReviewedMove::played),
+            better,
+        )
+    };
+    values::table(["Cost", "Better"], review.moves().iter().enumerate().map(row))
+}
+
+fn scorecard_text(scorecard: &Scorecard) -> String {
+    scorecard.players().map(player_text).collect::<Vec<_>>().join("\n\n")
+}
+
+fn player_text(player: &PlayerScore) -> String {
+    let Results { games, wins, draws, losses } = player.results;
+    let title = format!(
+        "{}: {games} {}, {wins} won, {draws} drawn, {losses} lost",
+        player.name,
+        if games == 1 { "game" } else { "games" }
+    );
+    let PlayCounts { all, opening, middlegame, endgame } = player.play;
+    let phases =
+        [("Opening", opening), ("Middle game", middlegame), ("Endgame", endgame), ("All", all)];
+    let openings = player.openings().map(|OpeningScore { side, opening, results }| {
+        let counts = [results.games, results.wins, results.draws, results.losses];
+        [opening.clone(), side.clone()].into_iter().chain(counts.map(|count| count.to_string()))
+    });
+    let header = ["Opening", "As", "Games", "Won", "Drawn", "Lost"];
+    [title, counts_table(phases), plain_table(header, &[0, 1], openings)].join("\n\n")
+}
+
+fn counts_table(rows: impl IntoIterator<Item = (impl ToString, MoveCounts)>) -> String {
+    let header =
+        ["", "Accuracy", "Best moves", "Inaccuracies", "Mistakes", "Blunders", "Seeds lost"];
+    let rows = rows.into_iter().map(|(name, counts)| {
+        [
+            name.to_string(),
+            counts.accuracy().map_or("-".to_owned(), |share| format!("{:.0}%", 100.0 * share)),
+            format!("{} of {}", counts.best_moves, counts.moves),
+            counts.inaccuracies.to_string(),
+            counts.mistakes.to_string(),
+            counts.blunders.to_string(),
+            format!("{:.1}", counts.lost_seeds()),
+        ]
+    });
+    plain_table(header, &[0], rows)
 }
