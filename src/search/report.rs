@@ -4,8 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{
     Info,
-    deepening::Deepening,
-    root::RootMove,
+    deepening::{Deepening, RootMove},
     worker::{Shared, Worker},
 };
 use crate::{

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Origin, Puzzle, PuzzleLine,
-    theme::{Theme, parries, passed},
+    theme::{Theme, parries},
 };
 use crate::{
     control::Control,
@@ -156,7 +156,7 @@ impl Finder<'_> {
 
     /// Whether the solver would miss the goal if the opponent, who is to move, could pass.
     fn is_zugzwang(&self, position: Position, goal: GameResult) -> bool {
-        let game = Game::new(Position::from_board(passed(position.board())));
+        let game = Game::new(Position::from_board(position.board().passed()));
         let verdicts = self.judge.verdicts(&game, goal).filter(|verdicts| !verdicts.is_empty());
         verdicts.is_some_and(|verdicts| verdicts.iter().all(|it| !it.reaches_goal))
     }
@@ -261,12 +261,12 @@ fn difficulty(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{game::Rules, notation::read_moves};
+    use crate::notation::ReadOptions;
 
     #[test]
     fn a_line_ends_with_the_capture_that_gains_most() {
         // South takes three seeds with its third move.
-        let play = read_moves(Position::start(Rules::Abapa), "DdFbEaB").unwrap();
+        let play = Game::read("DdFbEaB", ReadOptions::default()).unwrap();
         assert_eq!(play.position().store(Side::North), 0);
         assert_eq!(
             (plies_to_gain(&play, Side::South), plies_to_gain(&play, Side::North)),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray};
 
-use crate::game::{Board, Ending, Game, Pit, ROW_PITS, Rules};
+use crate::game::{Board, Ending, Game, Pit, ROW_PITS};
 
 /// A pit with so many seeds sows right round the board.
 const LARGE_PIT: u8 = 2 * ROW_PITS as u8;
@@ -64,7 +64,7 @@ impl Theme {
             Self::LargePit
         } else if solution.captured_at(0) > 0 {
             Self::Capture
-        } else if largest_capture(passed(after)) > largest_capture(start) || parries(solution) {
+        } else if after.passed().largest_capture() > start.largest_capture() || parries(solution) {
             Self::Threat
         } else if is_zugzwang() {
             Self::Tempo
@@ -78,26 +78,14 @@ impl Theme {
 /// `solution` prevents it.
 pub(super) fn parries(solution: &Game) -> bool {
     let (start, first) = (solution.start().board(), solution.moves()[0].pit());
-    let is_safe = |pit| largest_capture(start.play(pit)) == 0;
+    let is_safe = |pit| start.play(pit).largest_capture() == 0;
     start.moves().len() >= 3
-        && largest_capture(passed(start)) > 0
+        && start.passed().largest_capture() > 0
         && start.moves().all(|pit| is_safe(pit) == (pit == first))
 }
 
-/// The same board with the other side to move.
-pub(super) fn passed(board: Board) -> Board {
-    Board::new(board.other(), board.own(), !board.mover(), board.rules())
-}
-
-fn largest_capture(board: Board) -> u8 {
-    board.moves().map(|pit| board.play(pit).captured_since(board)).max().unwrap_or(0)
-}
-
-/// Whether the mover can sow a grand slam. Awari lets one capture, which makes it plain to see.
 fn has_grand_slam(board: Board) -> bool {
-    let board = Board::new(board.own(), board.other(), board.mover(), Rules::Awari);
-    let mut results = board.own().occupied().map(|pit| board.play(pit));
-    results.any(|next| next.captured_since(board) > 0 && next.own().is_empty())
+    board.own().occupied().any(|pit| board.is_grand_slam(pit))
 }
 
 fn starves(solution: &Game) -> bool {
@@ -108,7 +96,7 @@ fn starves(solution: &Game) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::notation::read_moves;
+    use crate::notation::ReadOptions;
 
     #[test]
     fn each_theme_has_its_test() {
@@ -123,7 +111,8 @@ mod tests {
             ("1-0-0-0-0-12-0-0-0-3-3-0-15-14-S", "AeF", false, Some(Theme::LargePit)),
             ("1-0-0-0-0-1-1-0-0-0-0-0-23-22-S", "A", false, Some(Theme::GrandSlam)),
         ] {
-            let solution = read_moves(position.parse().unwrap(), line).unwrap();
+            let solution =
+                Game::read(&format!("{position} {line}"), ReadOptions::default()).unwrap();
             assert_eq!(Theme::of(&solution, || is_zugzwang), theme, "{position} {line}");
         }
     }
