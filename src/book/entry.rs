@@ -35,16 +35,24 @@ impl Entry {
     }
 
     pub fn value_of(&self, chosen: Move) -> Option<Value> {
-        self.record.values[chosen.pit().index()].unpack(self.position.rules())
+        self.packed(chosen).unpack(self.position.rules())
     }
 
     /// That of the move's own search. It stays when a value from further down the line comes in.
     pub fn effort_of(&self, chosen: Move) -> Effort {
-        self.value_of(chosen).map_or(Effort::NONE, |_| self.record.efforts[chosen.pit().index()])
+        if self.packed(chosen).is_some() {
+            self.record.efforts[chosen.pit().index()]
+        } else {
+            Effort::NONE
+        }
     }
 
-    pub fn is_proven(&self, chosen: Move) -> bool {
-        self.value_of(chosen).is_some_and(|value| value.result().is_some())
+    fn is_proven(&self, chosen: Move) -> bool {
+        self.packed(chosen).is_proven()
+    }
+
+    fn packed(&self, chosen: Move) -> PackedValue {
+        self.record.values[chosen.pit().index()]
     }
 
     pub fn set(&mut self, chosen: Move, value: Value, effort: Effort) {
@@ -97,16 +105,14 @@ impl Entry {
     /// The effort behind the position's own value: the longest search of a move that is not proven,
     /// or of any move if all are.
     pub fn effort(&self) -> Effort {
-        let efforts = self.valued_moves().map(|(chosen, value)| {
-            (value.result().is_none(), self.record.efforts[chosen.pit().index()])
-        });
+        let valued = self.position.legal_moves().filter(|&chosen| self.packed(chosen).is_some());
+        let efforts = valued.map(|chosen| (!self.is_proven(chosen), self.effort_of(chosen)));
         efforts.max().map_or(Effort::NONE, |(_, effort)| effort)
     }
 
     /// Whether the move is proven, or has a value from a search of at least `effort`.
     pub fn is_searched(&self, chosen: Move, effort: Effort) -> bool {
-        self.is_proven(chosen)
-            || self.value_of(chosen).is_some() && self.effort_of(chosen) >= effort
+        self.is_proven(chosen) || self.packed(chosen).is_some() && self.effort_of(chosen) >= effort
     }
 
     /// The same position with each move's surer value: a proof, or else that of the longer search.
@@ -130,14 +136,14 @@ impl Entry {
     /// above its choice.
     pub fn with_short_searches_capped(mut self) -> Self {
         let effort = self.effort();
-        let trusted = self.valued_moves().filter(|&(chosen, _)| self.is_searched(chosen, effort));
-        let Some(best) = trusted.map(|(_, value)| value).max_by_key(|value| value.rank()) else {
+        let is_short = |chosen| self.packed(chosen).is_some() && !self.is_searched(chosen, effort);
+        if !self.position.legal_moves().any(is_short) {
             return self;
-        };
-        for (chosen, value) in self.valued_moves() {
-            if !self.is_searched(chosen, effort) && value.rank() >= best.rank() {
-                self.set_value(chosen, just_below(best));
-            }
+        }
+        let (short, long): (Vec<_>, Vec<_>) =
+            self.ranked_moves().into_iter().partition(|it| is_short(it.0));
+        for (chosen, _) in short.into_iter().filter(|(_, value)| value.rank() >= long[0].1.rank()) {
+            self.set_value(chosen, just_below(long[0].1));
         }
         self
     }

@@ -87,16 +87,33 @@ impl PackedValue {
     }
 
     pub fn unpack(self, rules: Rules) -> Option<Value> {
-        if self == Self::NONE {
-            return None;
-        }
-        let [low, middle, high] = self.0;
-        let word = u32::from_le_bytes([low, middle, high, 0]);
+        let word = self.word()?;
         let chances = Self::chances((word & 0x3FF).min(WIN), word >> 10 & 0xF);
         let eighths = ((word >> 15).cast_signed() - Self::MAX_EIGHTHS).min(Self::MAX_EIGHTHS);
         let estimate = Value::estimate(eighths * 25 / 2, chances).with_source(Source::Book);
-        let is_proven = word >> 14 & 1 == 1 && chances == Wdl::certain(chances.likeliest());
-        Some(if is_proven { estimate.within(chances.likeliest().leads(rules)) } else { estimate })
+        Some(if self.is_proven() {
+            estimate.within(chances.likeliest().leads(rules))
+        } else {
+            estimate
+        })
+    }
+
+    pub fn is_some(self) -> bool {
+        self != Self::NONE
+    }
+
+    /// The mark counts only with the chances of a certain win, draw or loss.
+    pub fn is_proven(self) -> bool {
+        self.word().is_some_and(|word| {
+            let is_certain =
+                matches!((word & 0x3FF, word >> 10 & 0xF), (0 | WIN, _) | (500, Self::DRAW_STEPS));
+            word >> 14 & 1 == 1 && is_certain
+        })
+    }
+
+    fn word(self) -> Option<u32> {
+        let [low, middle, high] = self.0;
+        self.is_some().then_some(u32::from_le_bytes([low, middle, high, 0]))
     }
 
     fn chances(points: u32, draw_step: u32) -> Wdl {

@@ -145,23 +145,71 @@ fn take_value(entry: &mut Entry, chosen: Move, next: &Entry) {
     let (position, new) = (entry.position, -next.value());
     // A proof of the next position knows nothing of this one, which may recur in it.
     let proof_holds = || !Root::of(&Game::new(position)).may_repeat_after(chosen.pit());
-    let old = entry.value_of(chosen);
-    let proven = old.and_then(Value::result);
-    if new.result().is_some() && (new.result() == proven || proof_holds()) {
-        entry.set(chosen, new, entry.effort_of(chosen).max(next.effort()));
-    } else if proven.is_none() {
-        match old {
-            None => entry.set(chosen, new.unproven(), next.effort()),
-            Some(_) if next.effort() >= entry.effort_of(chosen) => {
-                entry.set_value(chosen, new.unproven());
-            }
-            // Even a short search may prove that the opponent has a draw.
-            Some(old) => {
-                let cannot_win = GameResult::of(new.proven().high) < GameResult::Win;
-                if cannot_win && old.chances().points() > 500 && proof_holds() {
-                    entry.set_value(chosen, old.within(new.proven()).unproven());
-                }
-            }
+    let Some(old) = entry.value_of(chosen) else {
+        // However sure this one move is, the position's others were weighed by its own search alone.
+        let effort = next.effort().min(entry.effort());
+        let is_proof = new.result().is_some() && proof_holds();
+        return entry.set(chosen, if is_proof { new } else { new.unproven() }, effort);
+    };
+    let cannot_win = GameResult::of(new.proven().high) < GameResult::Win;
+    let value = match (old.result(), new.result()) {
+        (known, Some(result)) if known == Some(result) || proof_holds() => new,
+        (Some(_), _) => old,
+        _ if next.effort() >= entry.effort_of(chosen) => new.unproven(),
+        // Even a short search may prove that the opponent has a draw.
+        _ if cannot_win && old.chances().points() > 500 && proof_holds() => {
+            old.within(new.proven()).unproven()
         }
+        _ => old,
+    };
+    entry.set_value(chosen, value);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        book::Effort,
+        game::{Lead, Wdl},
+    };
+
+    /// Its move F captures, so no board from before it can recur.
+    const POSITION: &str = "4-4-4-4-4-1-1-4-4-4-4-4-3-3-S";
+
+    fn estimate(points: u32) -> Value {
+        Value::estimate(0, Wdl { win: points, draw: 0, loss: 1000 - points })
+    }
+
+    /// The position after a search of `nodes` found `value` for one of its moves.
+    fn leaf(position: Position, letter: char, value: Value, nodes: u64) -> (Entry, Move) {
+        let chosen = position.legal_moves().find(|it| it.letter() == letter).unwrap();
+        let mut entry = Entry::new(position);
+        entry.set(chosen, value, Effort::of(nodes));
+        (entry, chosen)
+    }
+
+    /// The expected score of a move that had 700 from 1,000 nodes, once the reply has `value`.
+    fn points_after_reply(value: Value, nodes: u64) -> u32 {
+        let (mut entry, chosen) = leaf(POSITION.parse().unwrap(), 'F', estimate(700), 1000);
+        let (next, _) = leaf(entry.position.play(chosen).unwrap(), 'b', value, nodes);
+        take_value(&mut entry, chosen, &next);
+        entry.value_of(chosen).unwrap().chances().points()
+    }
+
+    #[test]
+    fn only_a_proof_or_a_search_as_long_replaces_a_value() {
+        assert_eq!(points_after_reply(estimate(900), 990), 700);
+        assert_eq!(points_after_reply(estimate(900), 1000), 100);
+        assert_eq!(points_after_reply(Value::exact(Lead(2)), 1), 0);
+        assert!((1..=500).contains(&points_after_reply(Value::exact(Lead(0)), 1)));
+    }
+
+    #[test]
+    fn one_move_into_a_longer_search_does_not_make_a_position_surer() {
+        let (mut entry, _) = leaf(POSITION.parse().unwrap(), 'A', estimate(500), 10);
+        let (other, after) = entry.position.successors().last().unwrap();
+        take_value(&mut entry, other, &leaf(after, 'b', estimate(900), 1000).0);
+        assert_eq!(entry.value_of(other).unwrap().chances().points(), 100);
+        assert_eq!(entry.effort(), Effort::of(10));
     }
 }
