@@ -25,6 +25,9 @@ fn main() {
         };
         let positions: Vec<_> = (0..BOARDS).map(position).collect();
         group.bench_function(format!("{seeds} seeds"), |b| {
+            b.iter(|| tables.final_leads(&positions).unwrap());
+        });
+        group.bench_function(format!("{seeds} seeds, one by one"), |b| {
             b.iter(|| positions.iter().filter_map(|&at| tables.final_lead(at)).sum::<i32>());
         });
     }

@@ -82,7 +82,7 @@ pub use notation::{
 pub use protocol::serve;
 pub use search::{Clock, Info, Limits};
 #[cfg(feature = "system")]
-pub use system::default_directory;
+pub use system::{default_directory, write_games};
 
 /// Compiles and runs the README's example as a test.
 #[cfg(doctest)]
@@ -93,8 +93,7 @@ struct Readme;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::bindings::{
-        Evaluation, ProofFile, add_variation, book_moves, built_in_network, diagram, evaluate,
-        move_at, place_of, proof_bytes, read_game, solve,
+        Evaluation, ProofFile, built_in_network, evaluate, move_at, place_of, proof_bytes, solve,
     };
     pub use crate::eval::{NetworkExercise, check_kernels};
     #[cfg(feature = "cli")]

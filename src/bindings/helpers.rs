@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    book::Book,
     eval::Network,
-    game::{Game, IllegalMove, Move, Position, ROW_PITS, Rules, ValuedMove, Wdl},
-    notation::{Diagram, NodeId, ReadError, ReadOptions, Record, read_noted_position},
+    game::{Move, Position, ROW_PITS, Wdl},
 };
 
 /// What a network makes of a position with no search, for its mover.
@@ -32,21 +30,6 @@ pub fn built_in_network() -> Arc<Network> {
     Network::built_in()
 }
 
-/// The moves of [`Book::look_up`], without the slow count of what lies behind them.
-pub fn book_moves(book: &Book, game: &Game) -> Vec<ValuedMove> {
-    book.moves(game)
-}
-
-/// A position, moves or both, in any notation. Numbered pits count 0 to 11.
-pub fn read_game(text: &str, rules: Rules) -> Result<Game, ReadError> {
-    Ok(read_noted_position(text, ReadOptions::default().with_rules(rules).without_guessing())?.1)
-}
-
-/// The board drawn in text.
-pub fn diagram(position: Position) -> String {
-    Diagram(position).to_string()
-}
-
 /// The move from the pit with this number among A to f, from 0.
 #[inline]
 pub fn move_at(place: usize) -> Option<Move> {
@@ -57,13 +40,4 @@ pub fn move_at(place: usize) -> Option<Move> {
 #[inline]
 pub const fn place_of(chosen: Move) -> usize {
     chosen.place()
-}
-
-/// Like [`Record::play`], but it adds a child even if another has the same move, as a file may.
-pub fn add_variation(
-    record: &mut Record,
-    node: NodeId,
-    chosen: Move,
-) -> Result<NodeId, IllegalMove> {
-    record.add_child(node, chosen)
 }

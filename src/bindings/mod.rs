@@ -3,8 +3,5 @@
 mod helpers;
 mod proofs;
 
-pub use helpers::{
-    Evaluation, add_variation, book_moves, built_in_network, diagram, evaluate, move_at, place_of,
-    read_game,
-};
+pub use helpers::{Evaluation, built_in_network, evaluate, move_at, place_of};
 pub use proofs::{ProofFile, proof_bytes, solve};

@@ -21,6 +21,7 @@ pub(crate) use limits::{disk_taken, free_disk, free_memory, is_same_disk};
 pub(crate) use lock::Lock;
 pub(crate) use mapped::map;
 pub(crate) use memory::{transposition_table, zeroed_pages};
+pub use outputs::write_games;
 pub(crate) use outputs::{
     Kind, Output, Outputs, remove_unfinished, write_atomically, write_stored,
 };

@@ -180,6 +180,16 @@ impl Output {
     }
 }
 
+/// Writes games as one file, each as [`Record::to_ogn`](crate::Record::to_ogn) or
+/// [`to_pgn`](crate::Record::to_pgn) gives it.
+///
+/// A file of games at `path` is replaced atomically. One that holds anything else is left as it is,
+/// and is an error.
+pub fn write_games(path: &Path, games: impl IntoIterator<Item = String>) -> Result<(), FileError> {
+    let output = Outputs::default().claim(path, Kind::games(ReadOptions::default(), |_| true))?;
+    output.write_text(&Vec::from_iter(games).join("\n"))
+}
+
 /// Replaces `path` with what `fill` writes, or leaves it as it was.
 pub(crate) fn write_atomically(
     path: &Path,

@@ -23,17 +23,20 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     if env::args().nth(1).is_some_and(|work| work == "evaluate") {
         let network = internals::built_in_network();
-        time(&positions, |position| black_box(internals::evaluate(&network, position)).lead);
+        time(|| {
+            positions.iter().map(|&at| black_box(internals::evaluate(&network, at)).lead).collect()
+        });
     } else {
         let open = |folder: String| Tables::open(Path::new(&folder), Rules::Abapa).0;
         let tables = env::args().nth(2).map_or_else(|| Tables::built_in(Rules::Abapa), open);
-        time(&positions, |position| tables.final_lead(position).map_or(f32::NAN, |it| it as f32));
+        let leads = |chunk| tables.final_leads(chunk).expect("the tables are sound");
+        let as_float = |lead: Option<i32>| lead.map_or(f32::NAN, |it| it as f32);
+        time(|| positions.chunks(4096).flat_map(leads).map(as_float).collect());
     }
     Ok(())
 }
 
-fn time(positions: &[Position], lead: impl Fn(Position) -> f32) {
-    let pass = || positions.iter().map(|&position| lead(position)).collect::<Vec<_>>();
+fn time(pass: impl Fn() -> Vec<f32>) {
     // The first pass maps the pages and checks them.
     black_box(pass());
     let start = Instant::now();

@@ -1,76 +1,22 @@
 //! The library's answers as the dataclasses of `bonduc._answers`.
 
 use bonduc::{
-    Analysis, Ending, Info, MoveCounts, Outcome, PlayerSummary, PositionAnalysis, Review,
-    ReviewedMove, Side, Solution, Value, ValuedMove,
+    Analysis, Info, MoveCounts, PlayerSummary, PositionAnalysis, Review, ReviewedMove, Side,
+    Solution, Value, ValuedMove,
     internals::{ProofFile, proof_bytes},
 };
-use pyo3::{
-    prelude::*,
-    types::{PyDict, PyTuple},
-};
+use pyo3::prelude::*;
 
 use crate::{
-    game::Game,
-    moves::{Move, move_tuple},
-    package::{Object, member},
-    position::Position,
+    game::{Game, Move, Position, move_tuple},
+    package::{Answer, Object, call, dataclass, member},
     record::Record,
 };
 
-pub trait Answer {
-    fn answer<'py>(&self, py: Python<'py>) -> Object<'py>;
-}
-
-macro_rules! dataclass {
-    ($py:ident, $class:ident { $($field:literal: $value:expr),* $(,)? }) => {{
-        let fields = PyDict::new($py);
-        $(fields.set_item($field, $value)?;)*
-        $py.import("bonduc._answers")?.call_method(stringify!($class), (), Some(&fields))
-    }};
-}
-
-impl<T: Answer> Answer for Option<T> {
-    fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
-        self.as_ref().map_or_else(|| Ok(py.None().into_bound(py)), |inner| inner.answer(py))
-    }
-}
-
-impl<T: Answer> Answer for [T] {
-    fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let items = self.iter().map(|item| item.answer(py)).collect::<PyResult<Vec<_>>>()?;
-        Ok(PyTuple::new(py, items)?.into_any())
-    }
-}
-
-impl Answer for Outcome {
-    fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let ending = match self.ending() {
-            Ending::NoMove => "no move".to_owned(),
-            other => format!("{other:?}"),
-        };
-        dataclass!(py, Outcome {
-            "winner": self.winner().map(|side| member(py, "Side", side)).transpose()?,
-            "ending": member(py, "Ending", ending)?,
-            "south": f64::from(self.total(Side::South)),
-            "north": f64::from(self.total(Side::North)),
-        })
-    }
-}
-
 impl Answer for Value {
     fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let share = |thousandths| f64::from(thousandths) / 1000.0;
-        dataclass!(py, Value {
-            "lead": self.lead(),
-            "win": share(self.chances().win),
-            "draw": share(self.chances().draw),
-            "loss": share(self.chances().loss),
-            "bounds": self.bounds().into_inner(),
-            "certainty": member(py, "Certainty", format!("{:?}", self.certainty()))?,
-            "result": self.result().map(|result| member(py, "Result", result)).transpose()?,
-            "source": member(py, "Source", self.source())?,
-        })
+        let json = serde_json::to_string(self).expect("a value has only numbers and words");
+        call(py, "_answers", "value_from", (json,))
     }
 }
 

@@ -7,13 +7,10 @@ use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::{exceptions::PyMemoryError, prelude::*};
 
 use crate::{
-    errors::{InvalidPositionError, raise},
+    game::{Position, ROW_PITS},
     interruptible::SIGNAL_INTERVAL,
-    moves::ROW_PITS,
-    network::Network,
-    package::rules_named,
-    position::Position,
-    tables::Tables,
+    lookups::{Network, Tables},
+    package::{InvalidPositionError, raise, rules_named},
 };
 
 /// Pits A to f, South's and North's stores, and 0 or 1 for South or North to move.

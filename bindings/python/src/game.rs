@@ -1,24 +1,230 @@
-//! `Game`
+//! `Move`, `Position` and `Game`.
 
-use bonduc::internals::read_game;
+use bonduc::{
+    Ending, Outcome, Rules, Side,
+    internals::{move_at, place_of},
+};
 use pyo3::{
     exceptions::{PyIndexError, PyTypeError},
     prelude::*,
     types::{PyString, PyTuple},
 };
 
-use crate::{
-    answers::Answer,
-    errors::{InvalidPositionError, raise},
-    moves::{Move, illegal, letters, move_from, move_tuple, moves_from},
-    package::{Object, call, member, pickled, rules_named},
-    position::{Position, rules_argument},
+use crate::package::{
+    Answer, IllegalMoveError, InvalidMoveError, InvalidPositionError, Object, call, dataclass,
+    member, pickled, raise, read_options, rules_named, side_named,
 };
+
+pub const ROW_PITS: usize = 6;
+
+/// The pit that is sown: `Move("A")` to `Move("F")` for South, and "a" to "f" for North.
+#[pyclass(module = "bonduc", frozen, eq, hash)]
+#[derive(PartialEq, Eq, Hash)]
+pub struct Move(pub bonduc::Move);
+
+#[pymethods]
+impl Move {
+    #[new]
+    fn new(letter: &str) -> PyResult<Self> {
+        let chosen = letter.parse().ok().and_then(bonduc::Move::from_letter);
+        chosen.map(Self).ok_or_else(|| {
+            raise::<InvalidMoveError>(format!("{letter:?} is not a letter from A to F or a to f"))
+        })
+    }
+
+    /// The move from one of a side's pits, counted from 0 to 5 as in batches and in OpenSpiel.
+    #[staticmethod]
+    fn from_pit(side: &str, pit: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let first = side_named(side)? as usize * ROW_PITS;
+        let index = pit.extract::<usize>().ok().filter(|&index| index < ROW_PITS);
+        index
+            .and_then(|index| move_at(first + index))
+            .map(Self)
+            .ok_or_else(|| raise::<InvalidMoveError>(format!("{pit:?} is not a pit from 0 to 5")))
+    }
+
+    /// The owner of the pit.
+    #[getter]
+    fn side<'py>(&self, py: Python<'py>) -> Object<'py> {
+        member(py, "Side", self.0.side())
+    }
+
+    /// The pit's place in its row, from 0 to 5.
+    #[getter]
+    fn pit(&self) -> usize {
+        place_of(self.0) % ROW_PITS
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Move('{}')", self.0)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Object<'py> {
+        pickled(py, "Move", (self.0.letter(),))
+    }
+}
+
+/// A `Move` or its letter.
+pub fn move_from(object: &Bound<'_, PyAny>) -> PyResult<bonduc::Move> {
+    if let Ok(chosen) = object.cast::<Move>() {
+        Ok(chosen.get().0)
+    } else if let Ok(letter) = object.cast::<PyString>() {
+        Ok(Move::new(letter.to_str()?)?.0)
+    } else {
+        let found = object.get_type().name()?;
+        Err(PyTypeError::new_err(format!("expected a Move or its letter, not {found}")))
+    }
+}
+
+/// Moves or letters, of which a string is one kind of sequence. Spaces between them are skipped.
+pub fn moves_from(object: &Bound<'_, PyAny>) -> PyResult<Vec<bonduc::Move>> {
+    let is_space = |item: &Bound<'_, PyAny>| item.extract().is_ok_and(char::is_whitespace);
+    let items = object.try_iter()?.filter(|item| !item.as_ref().is_ok_and(is_space));
+    items.map(|item| move_from(&item?)).collect()
+}
+
+pub fn move_tuple<'py>(py: Python<'py>, moves: &[bonduc::Move]) -> PyResult<Bound<'py, PyTuple>> {
+    PyTuple::new(py, moves.iter().copied().map(Move))
+}
+
+fn letters(moves: &[bonduc::Move]) -> String {
+    moves.iter().map(|chosen| chosen.letter()).collect()
+}
+
+pub fn illegal(chosen: bonduc::Move, at: bonduc::Position, reason: bonduc::IllegalMove) -> PyErr {
+    raise::<IllegalMoveError>(format!("illegal move {chosen} in {at}: {reason}"))
+}
+
+/// The pits, the stores, the side to move and the rules. It never changes, and has no history.
+///
+/// `Position()` is the start. Text is read in any notation that the program reads, such as
+/// "4-4-4-4-4-4-4-4-4-4-4-4-0-0-S": pits A to f, South's store, North's store and the mover.
+#[pyclass(module = "bonduc", frozen, eq, hash)]
+#[derive(PartialEq, Eq, Hash)]
+pub struct Position(pub bonduc::Position);
+
+#[pymethods]
+impl Position {
+    #[new]
+    #[pyo3(signature = (text = "", *, rules = "abapa", numbering = None))]
+    fn new(text: &str, rules: &str, numbering: Option<&str>) -> PyResult<Self> {
+        let game = bonduc::Game::read(text, read_options(rules_named(rules)?, numbering)?);
+        Ok(Self(game.map_err(raise::<InvalidPositionError>)?.position()))
+    }
+
+    /// A position from the seeds in pits A to f, and in South's and North's stores.
+    #[staticmethod]
+    #[pyo3(signature = (pits, stores, turn = "south", *, rules = "abapa"))]
+    fn from_pits(
+        pits: &Bound<'_, PyAny>,
+        stores: &Bound<'_, PyAny>,
+        turn: &str,
+        rules: &str,
+    ) -> PyResult<Self> {
+        let (pits, stores) = (counts("pits", pits)?, counts("stores", stores)?);
+        let position = bonduc::Position::new(pits, stores, side_named(turn)?, rules_named(rules)?);
+        position.map(Self).map_err(raise::<InvalidPositionError>)
+    }
+
+    /// The seeds in pits A to f.
+    #[getter]
+    fn pits<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.pits())
+    }
+
+    /// The seeds that South and North have captured.
+    #[getter]
+    fn stores(&self) -> (u8, u8) {
+        (self.0.store(Side::South), self.0.store(Side::North))
+    }
+
+    /// The side to move.
+    #[getter]
+    fn turn<'py>(&self, py: Python<'py>) -> Object<'py> {
+        member(py, "Side", self.0.mover())
+    }
+
+    /// The rules in force.
+    #[getter]
+    fn rules<'py>(&self, py: Python<'py>) -> Object<'py> {
+        member(py, "Rules", self.0.rules())
+    }
+
+    /// The moves that the pits allow, even if a store has passed 24.
+    #[getter]
+    fn legal_moves(&self) -> Vec<Move> {
+        self.0.legal_moves().map(Move).collect()
+    }
+
+    /// The position after a move.
+    fn play(&self, r#move: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let chosen = move_from(r#move)?;
+        self.0.play(chosen).map(Self).map_err(|reason| illegal(chosen, self.0, reason))
+    }
+
+    /// The result, if a game would be over here. Only a `Game` knows of repetitions.
+    fn outcome<'py>(&self, py: Python<'py>) -> Object<'py> {
+        bonduc::Game::new(self.0).outcome().answer(py)
+    }
+
+    /// Whether there is an `outcome`.
+    fn is_game_over(&self) -> bool {
+        bonduc::Game::new(self.0).outcome().is_some()
+    }
+
+    /// The board drawn in text.
+    fn diagram(&self) -> String {
+        self.0.diagram()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Position('{}'{})", self.0, rules_argument(self.0.rules()))
+    }
+
+    fn _repr_svg_<'py>(this: &Bound<'py, Self>) -> Object<'py> {
+        call(this.py(), "svg", "board", (this,))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Object<'py> {
+        pickled(py, "Position", (self.0.to_string(), self.0.rules().to_string()))
+    }
+}
+
+/// The end of a `repr`'s arguments.
+fn rules_argument(rules: Rules) -> String {
+    if rules == Rules::default() { String::new() } else { format!(", rules='{rules}'") }
+}
+
+fn counts<const N: usize>(name: &str, sequence: &Bound<'_, PyAny>) -> PyResult<[u8; N]> {
+    let length = sequence.len()?;
+    if length != N {
+        return Err(raise::<InvalidPositionError>(format!("expected {N} {name}, not {length}")));
+    }
+    let mut counts = [0; N];
+    for (index, count) in counts.iter_mut().enumerate() {
+        let item = sequence.get_item(index)?;
+        *count = item.extract().map_err(|_| {
+            raise::<InvalidPositionError>(format!(
+                "{name}[{index}] is {item:?}, not a number of seeds"
+            ))
+        })?;
+    }
+    Ok(counts)
+}
 
 /// A start position and the moves played from it, which the repetition rule needs.
 ///
 /// `start` is a `Position`, or text with a position, moves or both. `moves` are played after it.
 /// The rules are those of a `Position`, and otherwise Abapa, unless `rules` names others.
+/// `numbering` says how pits are numbered in the text, where that could be read in two ways.
 #[pyclass(module = "bonduc", eq)]
 #[derive(PartialEq, Eq)]
 pub struct Game(pub bonduc::Game);
@@ -26,13 +232,14 @@ pub struct Game(pub bonduc::Game);
 #[pymethods]
 impl Game {
     #[new]
-    #[pyo3(signature = (start = None, moves = None, *, rules = None))]
+    #[pyo3(signature = (start = None, moves = None, *, rules = None, numbering = None))]
     fn new(
         start: Option<&Bound<'_, PyAny>>,
         moves: Option<&Bound<'_, PyAny>>,
         rules: Option<&str>,
+        numbering: Option<&str>,
     ) -> PyResult<Self> {
-        let mut game = Self(begin(start, rules.map(rules_named).transpose()?)?);
+        let mut game = Self(begin(start, rules.map(rules_named).transpose()?, numbering)?);
         for chosen in moves.map(moves_from).transpose()?.unwrap_or_default() {
             game.add(chosen)?;
         }
@@ -134,7 +341,11 @@ impl Game {
     }
 }
 
-fn begin(start: Option<&Bound<'_, PyAny>>, rules: Option<bonduc::Rules>) -> PyResult<bonduc::Game> {
+fn begin(
+    start: Option<&Bound<'_, PyAny>>,
+    rules: Option<Rules>,
+    numbering: Option<&str>,
+) -> PyResult<bonduc::Game> {
     let Some(start) = start else {
         return Ok(bonduc::Game::new(bonduc::Position::start(rules.unwrap_or_default())));
     };
@@ -142,7 +353,8 @@ fn begin(start: Option<&Bound<'_, PyAny>>, rules: Option<bonduc::Rules>) -> PyRe
         let position = position.get().0;
         Ok(bonduc::Game::new(position.with_rules(rules.unwrap_or(position.rules()))))
     } else if let Ok(text) = start.cast::<PyString>() {
-        read_game(text.to_str()?, rules.unwrap_or_default()).map_err(raise::<InvalidPositionError>)
+        let options = read_options(rules.unwrap_or_default(), numbering)?;
+        bonduc::Game::read(text.to_str()?, options).map_err(raise::<InvalidPositionError>)
     } else {
         let found = start.get_type().name()?;
         Err(PyTypeError::new_err(format!("expected a Position or text to start from, not {found}")))
@@ -158,5 +370,20 @@ pub fn game_from(object: &Bound<'_, PyAny>) -> PyResult<bonduc::Game> {
     } else {
         let found = object.get_type().name()?;
         Err(PyTypeError::new_err(format!("expected a Game or a Position, not {found}")))
+    }
+}
+
+impl Answer for Outcome {
+    fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let ending = match self.ending() {
+            Ending::NoMove => "no move".to_owned(),
+            other => format!("{other:?}"),
+        };
+        dataclass!(py, Outcome {
+            "winner": self.winner().map(|side| member(py, "Side", side)).transpose()?,
+            "ending": member(py, "Ending", ending)?,
+            "south": f64::from(self.total(Side::South)),
+            "north": f64::from(self.total(Side::North)),
+        })
     }
 }

@@ -3,20 +3,12 @@
 
 mod answers;
 mod batch;
-mod book;
 mod engine;
-mod errors;
 mod game;
 mod interruptible;
-mod limit;
-mod moves;
-mod network;
+mod lookups;
 mod package;
-mod position;
-mod proof;
-mod reader;
 mod record;
-mod tables;
 
 #[pyo3::pymodule]
 mod _native {
@@ -27,16 +19,10 @@ mod _native {
     #[pymodule_export]
     use crate::{
         batch::{decode, encode, evaluate, is_game_over, legal_moves, probe, successors},
-        book::Book,
         engine::Engine,
-        game::Game,
-        moves::Move,
-        network::Network,
-        position::Position,
-        proof::check_proof,
-        reader::Reader,
-        record::{Node, Record},
-        tables::Tables,
+        game::{Game, Move, Position},
+        lookups::{Book, Network, Tables, check_proof},
+        record::{Node, Reader, Record, write_games},
     };
 
     #[pymodule_export]

@@ -1,19 +1,24 @@
-//! `Record` and its `Node`s.
+//! Game files: `Record` and its `Node`s, and reading and writing them.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    io::{self, Cursor, Read},
+    path::PathBuf,
+    sync::{Mutex, mpsc},
+};
 
-use bonduc::{Mark, NodeId, Tags, internals::add_variation};
+use bonduc::{GameReader, Mark, NodeId, Tags, read_games};
 use pyo3::{
+    IntoPyObjectExt,
     exceptions::{PyTypeError, PyValueError},
     prelude::*,
+    pybacked::PyBackedBytes,
     types::{PyDict, PyTuple},
 };
 
 use crate::{
-    game::{Game, game_from},
-    moves::{Move, illegal, move_from},
-    package::{Object, call, pickled},
-    position::Position,
+    game::{Game, Move, Position, game_from, illegal, move_from},
+    package::{FileError, Object, ReadError, call, pickled, raise, read_options, rules_named},
 };
 
 /// What a game file holds: tags, and a tree of moves with their marks and comments.
@@ -181,7 +186,7 @@ impl Node {
     /// Adds a move after this node's other `variations`, and returns its node.
     fn add_variation(&self, py: Python<'_>, r#move: &Bound<'_, PyAny>) -> PyResult<Self> {
         let chosen = move_from(r#move)?;
-        let added = self.change(py, |tree| add_variation(tree, self.id, chosen))?;
+        let added = self.change(py, |tree| tree.add_child(self.id, chosen))?;
         let id = added.map_err(|reason| illegal(chosen, self.position(py).0, reason))?;
         Ok(Self::of(self.record.bind(py), id))
     }
@@ -232,8 +237,77 @@ impl Node {
 }
 
 fn mark(symbol: &str) -> PyResult<Mark> {
-    let numbered = || symbol.strip_prefix('$')?.parse().ok().map(Mark);
-    Mark::from_symbol(symbol).or_else(numbered).ok_or_else(|| {
+    Mark::from_symbol(symbol).ok_or_else(|| {
         PyValueError::new_err(format!("{symbol:?} is not a mark, such as \"?!\" or \"$36\""))
     })
+}
+
+/// For each game it yields the record and the notes on it, or else a `ReadError`.
+#[pyclass(module = "bonduc._native")]
+pub struct Reader(Mutex<Reading>);
+
+struct Reading {
+    games: GameReader<Chunks>,
+    failure: mpsc::Receiver<PyErr>,
+}
+
+#[pymethods]
+impl Reader {
+    /// `read` returns the next bytes, and none at the end.
+    #[new]
+    fn new(read: Py<PyAny>, rules: &str, numbering: Option<&str>) -> PyResult<Self> {
+        let options = read_options(rules_named(rules)?, numbering)?;
+        let (on_failure, failure) = mpsc::channel();
+        let chunks = Chunks { read, chunk: Cursor::default(), on_failure };
+        let games = read_games(chunks, options);
+        Ok(Self(Mutex::new(Reading { games, failure })))
+    }
+
+    fn __iter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
+        let Reading { games, failure } = self.0.get_mut().expect("it is never locked");
+        let next = games.next();
+        if let Ok(error) = failure.try_recv() {
+            return Err(error);
+        }
+        let item = next.map(|read| match read {
+            Ok(game) => {
+                let notes: Vec<_> = game.notes.iter().map(ToString::to_string).collect();
+                (Record::wrap(py, game.record)?, notes).into_py_any(py)
+            }
+            Err(error) => ReadError::new_err((error.to_string(), error.line())).into_py_any(py),
+        });
+        item.transpose()
+    }
+}
+
+struct Chunks {
+    read: Py<PyAny>,
+    chunk: Cursor<Vec<u8>>,
+    /// The library keeps only an error's text, so the exception itself goes this way.
+    on_failure: mpsc::Sender<PyErr>,
+}
+
+impl Read for Chunks {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.chunk.position() == self.chunk.get_ref().len() as u64 {
+            let next = Python::attach(|py| -> PyResult<_> {
+                Ok(self.read.bind(py).call0()?.extract::<PyBackedBytes>()?.to_vec())
+            });
+            self.chunk = Cursor::new(next.map_err(|error| {
+                let _ = self.on_failure.send(error);
+                io::ErrorKind::Other
+            })?);
+        }
+        self.chunk.read(buffer)
+    }
+}
+
+/// Writes the texts of games as one file.
+#[pyfunction]
+pub fn write_games(py: Python<'_>, path: PathBuf, games: Vec<String>) -> PyResult<()> {
+    py.detach(|| bonduc::write_games(&path, games)).map_err(raise::<FileError>)
 }

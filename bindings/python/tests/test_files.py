@@ -85,6 +85,24 @@ def test_a_failed_write_leaves_the_file(tmp_path):
     assert path.read_text() == ONE_BAD
 
 
+def test_games_replace_games_and_nothing_else(tmp_path):
+    path = tmp_path / "file"
+    for game in [Game("Ff"), Game("Dd")]:
+        bonduc.write_games(path, [game])
+        assert bonduc.read_game(path).game() == game
+    path.write_text("Buy seeds on Friday.")
+    with pytest.raises(bonduc.FileError, match="would lose"):
+        bonduc.write_games(path, [Game("Ff")])
+    assert path.read_text() == "Buy seeds on Friday."
+
+
+def test_numbers_with_two_readings_need_a_numbering():
+    with pytest.raises(bonduc.InvalidPositionError, match="0-11"):
+        Game("1 6")
+    assert Game("1 6", numbering="1-6") == Game("Af")
+    assert bonduc.Position("1 6", numbering="0-11") == Game("Ba").position
+
+
 def test_an_exception_of_the_file_comes_through():
     class Unplugged:
         def read(self, size):

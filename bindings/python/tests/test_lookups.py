@@ -1,5 +1,6 @@
 import json
 import pickle
+import os
 import shutil
 from pathlib import Path
 
@@ -56,6 +57,30 @@ def test_damage_never_passes_for_a_missing_position(table_folder, tmp_path):
         batch.probe(batch.encode([NINE_SEEDS]), tables)
     with pytest.warns(bonduc.FileWarning, match=r"awari-09\.tb"):
         bonduc.Engine(tables=tables).play(NINE_SEEDS, bonduc.Limit(nodes=100))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody write over a mapped file")
+@pytest.mark.parametrize("keep", [0, 1])
+def test_a_table_that_is_written_over_in_use_gives_no_value(table_folder, tmp_path, keep):
+    path = shutil.copytree(table_folder, tmp_path / "copy") / "awari-09.tb"
+    one, many = (Tables(path.parent, rules="awari") for _ in range(2))
+    array = batch.encode([NINE_SEEDS])
+    assert batch.probe(array, many) == one.probe(NINE_SEEDS)
+    path.write_bytes(bytes(keep * path.stat().st_size))
+    with pytest.raises(bonduc.FileError, match=r"awari-09\.tb"):
+        one.probe(NINE_SEEDS)
+    with pytest.raises(bonduc.FileError, match=r"awari-09\.tb"):
+        batch.probe(array, many)
+
+
+@pytest.mark.parametrize("call", ["play", "analyse", "review", "solve"])
+def test_every_call_warns_of_a_table_that_does_not_open(tmp_path, call):
+    (tmp_path / "awari-09.tb").write_text("notes of mine")
+    engine = bonduc.Engine()
+    engine.configure({"TablePath": tmp_path})
+    game = bonduc.Game(NINE_SEEDS, NINE_SEEDS.legal_moves[:1])
+    with pytest.warns(bonduc.FileWarning, match=r"awari-09\.tb: not a Bonduc table"):
+        getattr(engine, call)(game, bonduc.Limit(nodes=100))
 
 
 def test_a_table_that_is_cut_short_is_refused(table_folder, tmp_path):

@@ -1,5 +1,6 @@
 """What games and engines answer. All are plain data that never changes."""
 
+import json
 from dataclasses import dataclass, field
 
 from bonduc._enums import Certainty, Ending, Judgement, Result, Side, Source
@@ -42,6 +43,22 @@ class Value(PickledFields):
     def score(self) -> float:
         """The expected score from 0 to 1, a draw counting half."""
         return self.win + self.draw / 2
+
+
+def value_from(text: str) -> Value:
+    """A value from the JSON that the library gives the program and the board too."""
+    fields = json.loads(text)
+    result = fields["proven_result"]
+    return Value(
+        lead=fields["lead"],
+        win=fields["win"],
+        draw=fields["draw"],
+        loss=fields["loss"],
+        bounds=tuple(fields["bounds"]),
+        certainty=Certainty(fields["certainty"]),
+        result=Result(result) if result else None,
+        source=Source(fields["source"]),
+    )
 
 
 @dataclass(frozen=True)

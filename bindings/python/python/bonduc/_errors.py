@@ -34,7 +34,7 @@ class ProofError(Error, ValueError):
 
 
 class FileError(Error, OSError):
-    """A table, a book or a network that is damaged or can't be used."""
+    """A table, a book or a network that can't be used, or a file that can't be written."""
 
 
 class EngineBusyError(Error, RuntimeError):

@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterable
 from contextlib import closing, nullcontext
 from typing import IO, Literal
 
+from bonduc import _native
 from bonduc._errors import ReadError, ReadWarning
 from bonduc._native import Game, Reader, Record
 
@@ -25,9 +26,9 @@ def read_games(
 ) -> Generator[Record, None, None]:
     """The games in a path or an open file, one at a time: OGN, PlayStrategy's PGN or bare moves.
 
-    `rules` are for games that name none. Numbered pits are read in whichever way is legal, unless
-    `numbering` says. What had to be guessed gives a `ReadWarning`. A game that can't be read raises
-    `ReadError`, or with `skip_bad` gives a warning too.
+    `rules` are for games that name none. Numbered pits that are legal in two ways need `numbering`.
+    What is unusual in a game gives a `ReadWarning`. A game that can't be read raises `ReadError`,
+    or with `skip_bad` gives a warning too.
     """
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
         raise TypeError(f"expected a path or an open file, not {type(source).__name__}")
@@ -67,15 +68,18 @@ def write_games(
     *,
     format: Literal["ogn", "pgn"] = "ogn",
 ) -> None:
-    """Writes games to a path, in UTF-8, or to an open text file."""
+    """Writes games to a path, in UTF-8, or to an open text file.
+
+    A file at the path is replaced atomically. If it holds anything but games, it stays, and this
+    raises `FileError`.
+    """
     writers = {"ogn": Record.to_ogn, "pgn": Record.to_pgn}
     if format not in writers:
         raise ValueError(f"unknown format {format!r}: expected ogn or pgn")
     records = (game if isinstance(game, Record) else Record(game) for game in games)
     # All of it comes first, since the games may fail, or be read from the very same file.
-    text = "\n".join(map(writers[format], records))
+    texts = list(map(writers[format], records))
     if isinstance(target, str | os.PathLike):
-        with open(target, "w", encoding="utf-8", newline="") as file:
-            file.write(text)
+        _native.write_games(target, texts)
     else:
-        target.write(text)
+        target.write("\n".join(texts))
