@@ -5,16 +5,16 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use indicatif::HumanCount;
 use serde::Serialize;
 
 use super::{interruption, progress::Progress, shared::RulesFlag, tb::TableFlags};
 use crate::{
     analysis::{Problem, Proven},
+    game::Value,
     notation::joined,
-    proof::{Flaw, Proof, check},
-    system::map,
+    proof::{Proof, ProofError},
 };
 
 /// Verify a proof from solve --proof, with only the rules and the tables
@@ -44,36 +44,33 @@ struct Verdict {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let proof = Proof::decode(map(&arguments.file)?)?;
-    verify(&proof, arguments).with_context(|| arguments.file.display().to_string())?;
-    let game = &proof.game;
+    let proof = Proof::open(&arguments.file)?;
+    let value = verify(&proof, arguments).with_context(|| arguments.file.display().to_string())?;
+    let game = proof.game();
     let verdict = Verdict {
         rules: game.start().rules().name(),
         start: game.start().to_string(),
         moves: joined(game.moves()),
         position: game.position().to_string(),
-        proven: Proven::new(&Problem::from(game.clone()), proof.span()),
+        proven: Proven::new(&Problem::from(game.clone()), value.proven()),
         boards: proof.boards(),
-        table_seeds: proof.table_seeds,
+        table_seeds: proof.table_seeds(),
     };
     let output =
         if arguments.json { serde_json::to_string(&verdict)? + "\n" } else { verdict.text() };
     Ok(io::stdout().write_all(output.as_bytes())?)
 }
 
-fn verify(proof: &Proof, arguments: &Arguments) -> anyhow::Result<()> {
-    let rules = RulesFlag { rules: proof.game.start().rules() };
-    let (flags, seeds) = (TableFlags { dir: arguments.dir.clone(), rules }, proof.table_seeds);
+fn verify(proof: &Proof, arguments: &Arguments) -> anyhow::Result<Value> {
+    let rules = RulesFlag { rules: proof.game().start().rules() };
+    let (flags, seeds) = (TableFlags { dir: arguments.dir.clone(), rules }, proof.table_seeds());
     let (tables, control) = (flags.open().0, interruption::catch()?);
-    let command = flags.build_command(seeds);
-    ensure!(tables.max_seeds() >= seeds, "it needs tables to {seeds} seeds; run: {command}");
     let progress = Progress::new("checking the proof");
-    let verdict = check(proof, &tables, &progress.follow(control));
-    tables.notice_changes();
-    match (verdict, tables.bad_file_for(seeds)) {
-        (_, Some(error)) => bail!("it can't be checked: {error}"),
-        (Err(refusal), _) if refusal.flaw == Flaw::Stopped => bail!(refusal.flaw),
-        (verdict, _) => verdict.context("refused"),
+    match proof.check(&tables, &progress.follow(control)) {
+        Err(error @ ProofError::NeedsTables { .. }) => {
+            bail!("{error}; run: {}", flags.build_command(seeds))
+        }
+        verdict => Ok(verdict?),
     }
 }
 

@@ -2,34 +2,43 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Claim, Proof, file::Strategy};
+use super::file::{Claim, Proof, Strategy};
 use crate::{
     control::Control,
     endgame::Tables,
-    game::{Board, Ending, Lead, Move, Pit, PitSet, Position},
+    format::FileError,
+    game::{Board, Ending, Lead, Move, Pit, PitSet, Position, Rules, Value},
     notation::joined,
 };
 
 /// Boards between two reports of progress.
 const REPORT_INTERVAL: usize = 1 << 14;
 
-/// Why a proof is refused, and where.
+/// Why a [`Proof`] has not passed its check.
 #[derive(Debug, thiserror::Error)]
-#[error("claim {claim}, {}, in {position}: {flaw}", way(.line))]
-pub(crate) struct Refusal {
-    /// From 1.
-    claim: usize,
-    line: Vec<Move>,
-    position: Position,
-    pub flaw: Flaw,
-}
-
-fn way(line: &[Move]) -> String {
-    if line.is_empty() { "at its start".to_owned() } else { format!("after {}", joined(line)) }
+#[non_exhaustive]
+pub enum ProofError {
+    /// The tables are for other rules, or end too early.
+    #[error("it needs {rules} tables to {seeds} seeds")]
+    NeedsTables {
+        /// The proof's rules.
+        rules: Rules,
+        /// The seeds to which the tables must reach.
+        seeds: u8,
+    },
+    /// A table that it needs is damaged.
+    #[error("it can't be checked: {0}")]
+    BadTable(FileError),
+    /// The proof is unsound. The text says where, and how.
+    #[error("refused: {0}")]
+    Refused(String),
+    /// The [`Control`] ended the check.
+    #[error("interrupted")]
+    Stopped,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Flaw {
+enum Flaw {
     #[error("the reply {0} is left out")]
     ReplyLeftOut(Move),
     #[error("the proof plays a move that is not legal")]
@@ -50,30 +59,43 @@ pub(crate) enum Flaw {
     Stopped,
 }
 
-/// Succeeds only if every claim holds. The tables must be for the proof's rules.
-pub(crate) fn check(proof: &Proof, tables: &Tables, control: &Control) -> Result<(), Refusal> {
-    let parts = control.parts(proof.strategies.iter().map(|part| part.branches.len() as u64));
-    for (index, (Strategy { claim, branches }, control)) in
-        proof.strategies.iter().zip(&parts).enumerate()
-    {
-        let mut walk = Walk {
-            proof,
-            tables,
-            control,
-            claim: *claim,
-            branches,
-            history: proof.game.repeatable_boards().collect(),
-            is_proven: FxHashMap::default(),
-            path: Vec::new(),
-            line: Vec::new(),
+impl Proof {
+    /// Verifies every claim, and gives a value for the position's mover with the bounds that they prove.
+    pub fn check(&self, tables: &Tables, control: &Control) -> Result<Value, ProofError> {
+        let (rules, seeds) = (self.game.start().rules(), self.table_seeds);
+        let verdict = if tables.rules() == rules && tables.max_seeds() >= seeds {
+            self.check_claims(tables, control)
+        } else {
+            Err(ProofError::NeedsTables { rules, seeds })
         };
-        walk.run().map_err(|flaw| {
-            let play = |at: Position, &chosen| at.play(chosen).expect("the walk has played it");
-            let position = walk.line.iter().fold(proof.game.position(), play);
-            Refusal { claim: index + 1, line: walk.line, position, flaw }
-        })?;
+        tables.notice_changes();
+        match tables.bad_file_for(seeds) {
+            Some(error) => Err(ProofError::BadTable(error.clone())),
+            None => verdict.map(|()| Value::exact(Lead(0)).within(self.span())),
+        }
     }
-    Ok(())
+
+    fn check_claims(&self, tables: &Tables, control: &Control) -> Result<(), ProofError> {
+        let parts = control.parts(self.strategies.iter().map(|it| it.branches.len() as u64));
+        for (index, Strategy { claim, branches }) in self.strategies.iter().enumerate() {
+            let mut walk = Walk {
+                proof: self,
+                tables,
+                control: &parts[index],
+                claim: *claim,
+                branches,
+                history: self.game.repeatable_boards().collect(),
+                is_proven: FxHashMap::default(),
+                path: Vec::new(),
+                line: Vec::new(),
+            };
+            walk.run().map_err(|flaw| match flaw {
+                Flaw::Stopped => ProofError::Stopped,
+                _ => ProofError::Refused(format!("claim {}, {}: {flaw}", index + 1, walk.place())),
+            })?;
+        }
+        Ok(())
+    }
 }
 
 /// A depth-first walk through one strategy. Its stack is its own, since a proof may be of any depth.
@@ -109,6 +131,16 @@ impl Walk<'_> {
             }
         }
         if self.is_proven.len() == self.branches.len() { Ok(()) } else { Err(Flaw::Surplus) }
+    }
+
+    /// The line and the position that the walk has come to.
+    fn place(&self) -> String {
+        let play = |at: Position, &chosen| at.play(chosen).expect("the walk has played it");
+        let position = self.line.iter().fold(self.proof.game.position(), play);
+        match &self.line[..] {
+            [] => format!("at its start, in {position}"),
+            line => format!("after {}, in {position}", joined(line)),
+        }
     }
 
     /// `is_fresh` says that no earlier board can recur, so that an entry of the tables is exact.

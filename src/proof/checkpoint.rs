@@ -2,17 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::{Prover, file::game_bytes, memory::Slot};
+use super::{file::game_bytes, prover::Prover, table::Slot};
 use crate::{
     format::{FileError, FileErrorKind, Format, NamedBytes, Stored},
     game::Game,
 };
 
-/// Goals that took under 16 nodes are most of the memory, and are quickly found again.
+/// Goals that took under 16 nodes are most of the prover's table, and are quickly found again.
 const LEAST_EFFORT: u8 = 5;
 const SLOT_BYTES: usize = 12;
 
-/// Its body is the game as in a proof, the nodes so far, and the slots of the memory.
+/// Its body is the game as in a proof, the nodes so far, and the slots of the prover's table.
 pub(crate) struct Checkpoint {
     file: Stored,
     /// Where the nodes are in the body.
@@ -58,7 +58,7 @@ impl Prover<'_> {
     pub fn write_checkpoint(&self, game: &Game, file: &mut dyn Write) -> io::Result<()> {
         file.write_all(&game_bytes(game))?;
         file.write_all(&self.nodes.to_le_bytes())?;
-        let mut slots = self.memory.slots().filter(|slot| slot.entry().effort >= LEAST_EFFORT);
+        let mut slots = self.table.slots().filter(|slot| slot.entry().effort >= LEAST_EFFORT);
         slots.try_for_each(|Slot(board, entry)| {
             file.write_all(&board.to_le_bytes())?;
             file.write_all(&entry.to_le_bytes())
@@ -68,7 +68,7 @@ impl Prover<'_> {
     pub fn resume(&mut self, checkpoint: &Checkpoint) {
         let (nodes, slots) = checkpoint.contents();
         self.nodes = nodes;
-        self.memory.grow_to_hold(nodes);
-        slots.for_each(|slot| self.memory.put(slot));
+        self.table.grow_to_hold(nodes);
+        slots.for_each(|slot| self.table.put(slot));
     }
 }

@@ -1,39 +1,67 @@
-//! A proof as it is stored. docs/proofs.md lays the file out.
+//! A proof, and its file. docs/proofs.md lays the file out.
 
-use std::io::{self, Write};
+use std::io::{self, Cursor, Write};
 
-use super::Claim;
 use crate::{
-    format::{FileError, FileErrorKind, Format, NamedBytes, Stored},
+    format::{FileError, FileErrorKind, Format, NamedBytes, Stored, write_sealed},
     game::{ALL_SEEDS, Game, Lead, Move, Pit, PitSet, Position, Rules, Side, Span},
 };
 
-/// Claims about the last position of a game, each with the strategy that proves it.
+/// A proof of bounds on the final score of a game's last position, as `bonduc solve --proof` writes it.
+///
+/// A [`Solver`](crate::Solver) makes one. Nothing that a proof says should be believed until it has
+/// passed [`check`](Self::check), which needs only the rules and the tables.
+///
+/// ```
+/// use bonduc::{Aim, Control, Engine, Game, GameResult, Limits, Proof, Rules, Solver, Tables};
+///
+/// let (mut engine, tables) = (Engine::new()?, Tables::built_in(Rules::Abapa));
+/// engine.set_tables(tables.clone());
+/// let game = Game::new("1-0-2-1-3-1-2-0-1-3-1-1-16-16-S".parse()?);
+/// let solver = Solver::new(&mut engine).aim(Aim::Result).with_proof(true);
+/// let solution = solver.solve(&game.into(), &Limits::nodes(1_000_000), &Control::new());
+/// let bytes = solution.proof().ok_or("the result is open")?.to_bytes();
+///
+/// let value = Proof::from_bytes(bytes)?.check(&tables, &Control::new())?;
+/// assert_eq!(value.result(), Some(GameResult::Draw));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Proof {
-    pub game: Game,
+pub struct Proof {
+    pub(super) game: Game,
     /// A capture that leaves this many seeds or fewer leads to a leaf.
-    pub table_seeds: u8,
-    pub strategies: Vec<Strategy>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Strategy {
-    pub claim: Claim,
-    /// The moves to follow from each board that is no leaf, in the order that a depth-first walk
-    /// first comes to them. Bit 0 is the mover's first pit.
-    pub branches: Vec<u8>,
-}
-
-pub(super) fn branch(pits: PitSet) -> u8 {
-    pits.map(|pit| 1 << pit.index()).sum()
+    pub(super) table_seeds: u8,
+    pub(super) strategies: Vec<Strategy>,
 }
 
 impl Proof {
-    pub const FORMAT: Format = Format { kind: *b"PROF", version: 1, name: "proof" };
+    pub(crate) const FORMAT: Format = Format { kind: *b"PROF", version: 1, name: "proof" };
+
+    /// Reads the bytes of a proof file. That finds damage, but doesn't [`check`](Self::check) the proof.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, FileError> {
+        Self::decode(NamedBytes::new("proof", bytes))
+    }
+
+    /// The bytes of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = Cursor::new(Vec::new());
+        write_sealed(&mut file, Self::FORMAT, |body| self.write_body(body))
+            .expect("memory takes any write");
+        file.into_inner()
+    }
+
+    /// The game whose last position it is about. Its earlier positions count for repetition.
+    pub const fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The seeds to which tables must reach to check it.
+    pub const fn table_seeds(&self) -> u8 {
+        self.table_seeds
+    }
 
     /// The final leads of the position's mover that its claims allow.
-    pub fn span(&self) -> Span {
+    pub(super) fn span(&self) -> Span {
         let board = self.game.position().board();
         let (any, step) =
             (Span::any(board.seeds()) + Lead::in_stores(board), Lead::step(board.rules()));
@@ -44,12 +72,12 @@ impl Proof {
         self.strategies.iter().fold(any, narrow)
     }
 
-    /// The boards that are no leaves.
+    /// Its size: the boards in it, not counting its leaves.
     pub fn boards(&self) -> usize {
         self.strategies.iter().map(|strategy| strategy.branches.len()).sum()
     }
 
-    pub fn write_body(&self, file: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_body(&self, file: &mut dyn Write) -> io::Result<()> {
         file.write_all(&game_bytes(&self.game))?;
         file.write_all(&[self.table_seeds, self.strategies.len() as u8])?;
         self.strategies.iter().try_for_each(|Strategy { claim, branches }| {
@@ -59,11 +87,45 @@ impl Proof {
         })
     }
 
-    pub fn decode(file: NamedBytes) -> Result<Self, FileError> {
+    pub(crate) fn decode(file: NamedBytes) -> Result<Self, FileError> {
         let file = Stored::new(file, Self::FORMAT)?;
         file.check()?;
         Reader(file.body()).proof().map_err(|what| file.error(FileErrorKind::Damaged(what)))
     }
+}
+
+/// "The claimant ends at least so far ahead, whatever its opponent does." The lead counts the stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Claim {
+    pub claimant: Side,
+    pub lead: Lead,
+}
+
+impl Claim {
+    /// The two claims that together put the final lead of `mover` within `span`.
+    pub fn both_ends(span: Span, mover: Side) -> [Self; 2] {
+        [Self { claimant: mover, lead: span.low }, Self { claimant: !mover, lead: -span.high }]
+    }
+
+    /// The final leads of `mover` that it allows.
+    pub fn span(self, mover: Side) -> Span {
+        let span = Span { low: self.lead, ..Span::ANY };
+        if self.claimant == mover { span } else { -span }
+    }
+}
+
+/// A claim, and the moves that prove it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Strategy {
+    pub claim: Claim,
+    /// The moves to follow from each board that is no leaf, in the order that a depth-first walk
+    /// first comes to them. Bit 0 is the mover's first pit.
+    pub branches: Vec<u8>,
+}
+
+/// A set of moves as a byte of [`Strategy::branches`].
+pub(super) fn branch(pits: PitSet) -> u8 {
+    pits.map(|pit| 1 << pit.index()).sum()
 }
 
 /// The rules, the start and the moves.

@@ -1,6 +1,18 @@
-//! What is left to prove at one board.
+//! What is left to prove at one board, and what that is expected to cost.
 
 use crate::game::{Board, Ending, Lead, Pit, Side};
+
+/// The boards that a proof is expected to need still, raised by any doubt that there is one.
+pub(super) type Cost = f32;
+
+pub(super) const PROVEN: Cost = 0.0;
+/// Not worth another try. That is no refutation: it may come of a repetition.
+pub(super) const HOPELESS: Cost = Cost::INFINITY;
+
+/// The cost of a goal that is known to hold, or to fail.
+pub(super) const fn settled(holds: bool) -> Cost {
+    if holds { PROVEN } else { HOPELESS }
+}
 
 /// "From this board, the claimant takes at least so many of the seeds in the pits."
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

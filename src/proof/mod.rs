@@ -1,26 +1,20 @@
-//! The prover above the tables, and the checker of its proofs. docs/proofs.md describes both.
+//! The prover, and the checker of its proofs. docs/proofs.md describes both.
 
 mod check;
 mod checkpoint;
-mod claim;
-mod clues;
-mod confirm;
-mod cost;
+mod estimate;
 mod file;
 mod goal;
-mod leaves;
-mod memory;
 mod prover;
 mod record;
 mod search;
-mod sizes;
+mod table;
 
-pub(crate) use check::{Flaw, check};
+pub use check::ProofError;
 pub(crate) use checkpoint::Checkpoint;
-pub(crate) use claim::Claim;
-pub(crate) use clues::Clues;
-pub(crate) use confirm::is_belief;
-pub(crate) use file::Proof;
+pub(crate) use estimate::{
+    FIRST_UNITS, Features, INPUTS, ROWS, SECOND_UNITS, SizeNetwork, WEIGHT_SCALE,
+};
+pub use file::Proof;
 pub(crate) use goal::Goal;
-pub(crate) use prover::{Prover, Resources, Subject};
-pub(crate) use sizes::{FIRST, INPUTS, ONE, ROWS, SECOND, Sizes};
+pub(crate) use prover::{Prover, Resources, Subject, is_belief};

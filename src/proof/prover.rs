@@ -5,24 +5,30 @@ use std::{cmp::Ordering, thread};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Claim,
-    cost::{Cost, HOPELESS, PROVEN, settled},
-    goal::{Goal, GoalKey},
-    leaves::Leaves,
-    memory::Memory,
-    search::{Team, Worker},
+    file::Claim,
+    goal::{Cost, Goal, GoalKey, HOPELESS, PROVEN, settled},
+    search::{Leaves, Shared, Worker},
+    table::ProofTable,
 };
 use crate::{
     endgame::{Root, Tables},
     eval::Network,
-    game::{Board, Lead, Pit, ROW_PITS, Span},
+    game::{Board, GameResult, Lead, Pit, ROW_PITS, Span, Value, Wdl},
 };
 
-/// Each step searches an eighth of the nodes so far, within these bounds. The largest takes some
+/// A step's budget is an eighth of the nodes already searched, within these bounds. The largest takes some
 /// milliseconds, and only between steps does the prover change its claim or stop.
 const STEP_NODES: [u64; 2] = [1 << 7, 1 << 14];
 /// A shorter step is not worth starting threads for.
 const SHARED_STEP_NODES: u64 = 1 << 9;
+/// The chance of a result, in thousandths, from which a proof is worth a try.
+const BELIEF: u32 = 970;
+
+/// Whether an estimate all but says what the result is.
+pub(crate) fn is_belief(value: Value) -> bool {
+    let Wdl { win, draw, loss } = value.chances();
+    value.result().is_none() && win.max(draw).max(loss) >= BELIEF
+}
 
 /// What a prover may use.
 #[derive(Clone, Copy, Debug)]
@@ -45,10 +51,10 @@ pub(crate) enum Subject {
 /// hopeless. With one thread it is deterministic.
 pub(crate) struct Prover<'a> {
     pub(super) leaves: Leaves<'a>,
-    pub(super) memory: Memory,
+    pub(super) table: ProofTable,
     threads: usize,
     pub(super) nodes: u64,
-    /// Of the goals that steps have begun at. Unlike the memory, it loses none.
+    /// Of the goals that steps have begun at. Unlike the table, it loses none.
     costs: FxHashMap<GoalKey, Cost>,
     position: Span,
     /// By pit.
@@ -62,17 +68,17 @@ impl<'a> Prover<'a> {
         network: &'a Network,
         may_use: Resources,
     ) -> Self {
-        let stores = Lead::in_stores(root.board);
-        let any = Span::any(root.board.seeds()) + stores;
-        Self {
+        let mut prover = Self {
             leaves: Leaves::new(root, tables, network),
-            memory: Memory::new(may_use.megabytes),
+            table: ProofTable::new(may_use.megabytes),
             threads: may_use.threads,
             nodes: 0,
             costs: FxHashMap::default(),
-            position: root.ending().map_or(any, |lead| Span::exactly(lead + stores)),
-            moves: [any; ROW_PITS],
-        }
+            position: Span::ANY,
+            moves: [Span::ANY; ROW_PITS],
+        };
+        prover.forget_bounds();
+        prover
     }
 
     /// The goals that it has expanded or estimated, on all threads.
@@ -86,6 +92,30 @@ impl<'a> Prover<'a> {
             Subject::Position => self.position,
             Subject::Move(pit) => self.moves[pit.index()],
         }
+    }
+
+    /// Works on the result for up to `nodes`, unless those seem far too few or `should_stop`.
+    pub fn try_for_result(&mut self, subject: Subject, nodes: u64, should_stop: impl Fn() -> bool) {
+        let (rules, until) = (self.leaves.root.board.rules(), self.nodes + nodes);
+        let results =
+            [GameResult::Win, GameResult::Draw, GameResult::Loss].map(|result| result.leads(rules));
+        while self.nodes < until
+            && !should_stop()
+            && self.step_within(subject, &results, (until - self.nodes) as Cost)
+        {}
+    }
+
+    /// The result, if it is proven.
+    pub fn result(&self, subject: Subject) -> Option<GameResult> {
+        let Span { low, high } = self.bounds(subject);
+        Some(GameResult::of(low)).filter(|&worst| worst == GameResult::of(high))
+    }
+
+    /// The estimate of a move, made to agree with its result if that is proven.
+    pub fn confirmed(&self, pit: Pit, estimate: Value) -> Value {
+        let leads =
+            self.result(Subject::Move(pit)).map(|it| it.leads(self.leaves.root.board.rules()));
+        leads.and_then(|it| it.meet(estimate.proven())).map_or(estimate, |it| estimate.within(it))
     }
 
     /// Is the lead at least `target`?
@@ -107,15 +137,15 @@ impl<'a> Prover<'a> {
         cheapest.map(|open| self.step(open)).is_some()
     }
 
-    /// The mover's move at a board on a proof of `claim`. It is proven again if the memory has lost
-    /// it, unless `should_stop`, which gets the nodes so far.
+    /// The move that keeps the mover's `lead`, at a board on a proof. It is proven again if the table has
+    /// lost it, unless `should_stop`, which gets the nodes so far.
     pub fn keeping_move(
         &mut self,
         board: Board,
-        claim: Claim,
+        lead: Lead,
         should_stop: &mut dyn FnMut(u64) -> bool,
     ) -> Option<Pit> {
-        let goal = Goal::new(board, claim.claimant, claim.lead);
+        let goal = Goal::new(board, board.mover(), lead);
         if let Some(holds) = goal.by_stores() {
             return board.moves().next().filter(|_| holds);
         }
@@ -129,9 +159,9 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// The claimant's move at a goal, if the memory has its proof.
+    /// The claimant's move at a goal, if the table has its proof.
     pub(super) fn proving_move(&self, goal: Goal) -> Option<Pit> {
-        let entry = goal.by_stores().is_none().then(|| self.memory.probe(goal.key()))??;
+        let entry = goal.by_stores().is_none().then(|| self.table.probe(goal.key()))??;
         entry.choice.filter(|&pit| entry.cost == PROVEN && goal.board.moves().contains(pit))
     }
 
@@ -142,7 +172,7 @@ impl<'a> Prover<'a> {
 
     /// Works on the answer that seems the cheapest to prove, and of its two ends on the dearer, which is
     /// the likelier to be false. It gives up if that costs over `most`.
-    pub(super) fn step_within(&mut self, subject: Subject, answers: &[Span], most: Cost) -> bool {
+    fn step_within(&mut self, subject: Subject, answers: &[Span], most: Cost) -> bool {
         let total = |claims: &Vec<OpenClaim>| claims.iter().map(|open| open.cost).sum::<Cost>();
         let possible = answers.iter().filter_map(|answer| answer.meet(self.bounds(subject)));
         let claims = possible.map(|answer| self.open_claims(subject, answer).collect());
@@ -190,10 +220,10 @@ impl<'a> Prover<'a> {
     pub(super) fn search(&mut self, goal: Goal) -> Cost {
         let nodes = (self.nodes / 8).clamp(STEP_NODES[0], STEP_NODES[1]);
         let threads = if nodes >= SHARED_STEP_NODES { self.threads } else { 1 };
-        self.memory.grow_to_hold(self.nodes + nodes * threads as u64);
-        let team = Team::new(threads);
+        self.table.grow_to_hold(self.nodes + nodes * threads as u64);
+        let shared = Shared::new(threads);
         let work = || {
-            let mut worker = Worker::new(&self.leaves, &self.memory, &team, nodes);
+            let mut worker = Worker::new(&self.leaves, &self.table, &shared, nodes);
             (worker.work(goal), worker.nodes)
         };
         let (cost, nodes) = thread::scope(|scope| {
@@ -208,23 +238,35 @@ impl<'a> Prover<'a> {
         cost
     }
 
-    /// A position is worth as much as its best move, so each bounds the other.
     fn learn(&mut self, subject: Subject, claim: Claim, goal: Goal) {
-        let root = self.leaves.root;
+        let proven = claim.span(self.leaves.root.board.mover());
+        self.assume(subject, proven);
+        if subject == Subject::Position && goal.is_claimants_turn() {
+            self.proving_move(goal).inspect(|&pit| self.assume(Subject::Move(pit), proven));
+        }
+    }
+
+    /// Takes in bounds that are proven, perhaps elsewhere. A position is worth as much as its best
+    /// move, so each bounds the other.
+    pub fn assume(&mut self, subject: Subject, proven: Span) {
         let narrow = |span: &mut Span, by: Span| *span = span.meet(by).unwrap_or(*span);
-        let proven = claim.span(root.board.mover());
-        let pit = match subject {
-            Subject::Move(pit) => Some(pit),
-            Subject::Position => {
-                narrow(&mut self.position, proven);
-                self.proving_move(goal).filter(|_| goal.is_claimants_turn())
-            }
-        };
-        pit.inspect(|pit| narrow(&mut self.moves[pit.index()], proven));
-        let best = root.moves().map(|pit| self.moves[pit.index()]).reduce(Span::best);
+        match subject {
+            Subject::Position => narrow(&mut self.position, proven),
+            Subject::Move(pit) => narrow(&mut self.moves[pit.index()], proven),
+        }
+        let best = self.leaves.root.moves().map(|pit| self.moves[pit.index()]).reduce(Span::best);
         narrow(&mut self.position, best.unwrap_or(Span::ANY));
         let ceiling = Span { high: self.position.high, ..Span::ANY };
         self.moves.iter_mut().for_each(|span| narrow(span, ceiling));
+    }
+
+    /// Goes back to the bounds that the rules give. What it has itself proven, it finds again at once.
+    pub fn forget_bounds(&mut self) {
+        let root = self.leaves.root;
+        let stores = Lead::in_stores(root.board);
+        let any = Span::any(root.board.seeds()) + stores;
+        self.position = root.ending().map_or(any, |lead| Span::exactly(lead + stores));
+        self.moves = [any; ROW_PITS];
     }
 }
 

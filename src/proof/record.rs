@@ -1,11 +1,11 @@
-//! Gathers a proof from the prover's memory, and proves again the parts that it has lost.
+//! Gathers a proof from the prover's table, and proves again the parts that it has lost.
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    Claim, Proof, Prover, Subject,
-    file::{Strategy, branch},
+    file::{Claim, Proof, Strategy, branch},
     goal::{Goal, GoalKey},
+    prover::{Prover, Subject},
 };
 use crate::game::{Game, PitSet, Span};
 
@@ -73,7 +73,7 @@ impl Recorder<'_, '_> {
             return Some(());
         };
         // A loop. One of its goals was lost, and proven again by one that had rested on it.
-        self.path.drain(depth..).for_each(|step| self.prover.memory.forget(step.goal.key()));
+        self.path.drain(depth..).for_each(|step| self.prover.table.forget(step.goal.key()));
         self.places.retain(|_, other| *other < place);
         self.branches.truncate(place);
         (!(self.should_stop)(self.prover.nodes)).then(|| self.enter(goal))?
@@ -83,7 +83,7 @@ impl Recorder<'_, '_> {
         let pits = match goal.is_claimants_turn() {
             true => PitSet::from_iter([self.prover.keeping_move(
                 goal.board,
-                self.claim,
+                self.claim.lead,
                 self.should_stop,
             )?]),
             false => goal.board.moves(),

@@ -6,31 +6,35 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
+use rustc_hash::FxHashSet;
 
 use super::{
-    cost::{Cost, HOPELESS, PROVEN, settled},
-    goal::{Goal, GoalKey},
-    leaves::Leaves,
-    memory::{Entry, Memory},
+    estimate::{Features, SizeNetwork},
+    goal::{Cost, Goal, GoalKey, HOPELESS, PROVEN, settled},
+    table::{Entry, ProofTable},
 };
-use crate::game::{Pit, ROW_PITS};
+use crate::{
+    endgame::{Root, Tables},
+    eval::Network,
+    game::{Board, Pit, ROW_PITS},
+};
 
 /// Keeps the search within a small thread's stack.
 const MAX_PLIES: usize = 400;
 /// The search leaves the claimant's move once it looks so many times as dear as another.
-const LOYALTY_TO_MOVE: f32 = 1.3;
+const MOVE_SWITCH_RATIO: f32 = 1.3;
 /// It leaves the opponent's reply once another looks so many times as dear.
-const LOYALTY_TO_REPLY: f32 = 4.0;
+const REPLY_SWITCH_RATIO: f32 = 4.0;
 const BUSY_SLOTS: usize = 1 << 12;
 
 /// What the threads of one search tell each other.
-pub(super) struct Team {
+pub(super) struct Shared {
     /// The boards that threads are in. A clash only wastes a little work.
     busy: Vec<AtomicU64>,
     is_finished: AtomicBool,
 }
 
-impl Team {
+impl Shared {
     pub fn new(threads: usize) -> Self {
         let slots = if threads > 1 { BUSY_SLOTS } else { 0 };
         let busy = (0..slots).map(|_| AtomicU64::new(0)).collect();
@@ -63,8 +67,8 @@ type Children = ArrayVec<Child, ROW_PITS>;
 /// One thread's search.
 pub(super) struct Worker<'a> {
     leaves: &'a Leaves<'a>,
-    memory: &'a Memory,
-    team: &'a Team,
+    table: &'a ProofTable,
+    shared: &'a Shared,
     /// The boards that lead here, as in their keys.
     path: Vec<u64>,
     /// The goals that it has expanded or estimated.
@@ -73,8 +77,13 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(leaves: &'a Leaves, memory: &'a Memory, team: &'a Team, most_nodes: u64) -> Self {
-        Self { leaves, memory, team, path: Vec::new(), nodes: 0, most_nodes }
+    pub fn new(
+        leaves: &'a Leaves,
+        table: &'a ProofTable,
+        shared: &'a Shared,
+        most_nodes: u64,
+    ) -> Self {
+        Self { leaves, table, shared, path: Vec::new(), nodes: 0, most_nodes }
     }
 
     /// Works on an open goal until it or another thread is done, and gives what the goal still costs.
@@ -83,26 +92,26 @@ impl<'a> Worker<'a> {
         loop {
             cost = self.search(goal, goal.key(), 4.0 * cost);
             if cost == PROVEN || cost == HOPELESS || self.must_unwind() {
-                self.team.is_finished.store(true, Relaxed);
+                self.shared.is_finished.store(true, Relaxed);
                 return cost;
             }
         }
     }
 
     fn must_unwind(&self) -> bool {
-        self.nodes >= self.most_nodes || self.team.is_finished.load(Relaxed)
+        self.nodes >= self.most_nodes || self.shared.is_finished.load(Relaxed)
     }
 
     /// Works until the goal is proven or costs more than `limit`.
     fn search(&mut self, goal: Goal, key: GoalKey, limit: Cost) -> Cost {
-        let known = self.memory.probe(key);
+        let known = self.table.probe(key);
         if known.is_some_and(|known| known.cost == PROVEN) {
             return PROVEN;
         }
         let (began, mut choice) = (self.nodes, known.and_then(|known| known.choice));
         self.nodes += 1;
         self.path.push(key.board);
-        self.team.set_busy(key, true);
+        self.shared.set_busy(key, true);
         let mut children = self.expand(goal, limit);
         let cost = loop {
             let cost = total(goal, &children);
@@ -117,13 +126,13 @@ impl<'a> Worker<'a> {
             choice = Some(child.pit);
             child.cost = self.search(child.goal, child.key, limit.max(child.cost));
         };
-        self.team.set_busy(key, false);
+        self.shared.set_busy(key, false);
         self.path.pop();
         if cost == PROVEN {
             choice = children.iter().find(|child| child.cost == PROVEN).map(|child| child.pit);
         }
         let effort = effort(known.map_or(0, |known| known.effort), self.nodes - began, began);
-        self.memory.store(key, Entry { cost, choice, effort });
+        self.table.store(key, Entry { cost, choice, effort });
         cost
     }
 
@@ -135,7 +144,7 @@ impl<'a> Worker<'a> {
             let next = goal.after(pit);
             let key = next.key();
             if !self.leaves.prefetch(next.board) {
-                self.memory.prefetch(key);
+                self.table.prefetch(key);
             }
             Child { pit, goal: next, key, cost: UNKNOWN }
         };
@@ -157,7 +166,7 @@ impl<'a> Worker<'a> {
                 Some(_) => settled(child.goal.is_claimants_turn()),
                 None => self.leaves.estimate(child.goal),
             };
-            self.memory.store(child.key, Entry { cost: child.cost, choice, effort: 0 });
+            self.table.store(child.key, Entry { cost: child.cost, choice, effort: 0 });
         }
         children
     }
@@ -166,7 +175,7 @@ impl<'a> Worker<'a> {
     /// without one.
     #[inline]
     fn recall(&self, key: GoalKey, limit: Cost) -> Option<Cost> {
-        let cost = self.memory.probe(key).map(|entry| entry.cost);
+        let cost = self.table.probe(key).map(|entry| entry.cost);
         let is_barred = || self.path.len() > MAX_PLIES || self.path.contains(&key.board);
         if cost != Some(PROVEN) && is_barred() { Some(2.0 * limit) } else { cost }
     }
@@ -177,8 +186,8 @@ impl<'a> Worker<'a> {
         let open = (0..children.len()).filter(|&index| children[index].cost != PROVEN);
         let rank = |&index: &usize| {
             let Child { pit, key, cost, .. } = children[index];
-            let cost = if Some(pit) == last { cost * LOYALTY_TO_REPLY } else { cost };
-            (!self.team.is_busy(key), cost.to_bits())
+            let cost = if Some(pit) == last { cost * REPLY_SWITCH_RATIO } else { cost };
+            (!self.shared.is_busy(key), cost.to_bits())
         };
         let index = open.max_by_key(rank).expect("the goal is open");
         (index, limit - 1.0 - other_costs(children, index).sum::<Cost>())
@@ -196,7 +205,7 @@ fn total(goal: Goal, children: &Children) -> Cost {
 fn cheapest(children: &Children, last: Option<Pit>, limit: Cost) -> (usize, Cost) {
     let limit_of = |index| {
         let rival = other_costs(children, index).fold(HOPELESS, Cost::min);
-        (limit - 1.0).min(LOYALTY_TO_MOVE * rival + 2.0)
+        (limit - 1.0).min(MOVE_SWITCH_RATIO * rival + 2.0)
     };
     let last = children.iter().position(|child| Some(child.pit) == last);
     let least = || (0..children.len()).min_by_key(|&index| children[index].cost.to_bits());
@@ -209,10 +218,87 @@ fn other_costs(children: &Children, index: usize) -> impl Iterator<Item = Cost> 
     children[..index].iter().chain(&children[index + 1..]).map(|child| child.cost)
 }
 
-/// Adds `nodes` to a count that is kept as its number of bits. What is too small to show counts
-/// now and then, by `dice`.
-fn effort(bits: u8, nodes: u64, dice: u64) -> u8 {
+/// Adds `nodes` to a count that is kept as its number of bits. It rounds at random, from `seed`, so
+/// that many small additions still add up.
+fn effort(bits: u8, nodes: u64, seed: u64) -> u8 {
     let before = (1 << bits) / 2;
-    let roll = (dice.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) & (before.max(1) - 1);
+    let roll = (seed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) & (before.max(1) - 1);
     (u64::BITS - (before + nodes + roll).leading_zeros()).min(31) as u8
+}
+
+/// The factor on the cost of a goal that its entry in the tables denies. Only the history can make
+/// such a goal true.
+const RISK_AGAINST_TABLES: Cost = 1e4;
+
+/// What can be said of a goal with no search.
+pub(super) struct Leaves<'a> {
+    pub root: &'a Root,
+    /// The root and the boards before it since the last capture. Coming to one ends the game.
+    history: FxHashSet<Board>,
+    tables: &'a Tables,
+    pub table_seeds: u8,
+    network: &'a Network,
+    sizes: &'a SizeNetwork,
+}
+
+impl<'a> Leaves<'a> {
+    pub fn new(root: &'a Root, tables: &'a Tables, network: &'a Network) -> Self {
+        let history = root.earlier.iter().copied().chain([root.board]).collect();
+        let (table_seeds, sizes) = (tables.max_seeds(), SizeNetwork::built_in());
+        Self { root, history, tables, table_seeds, network, sizes }
+    }
+
+    /// Whether a goal on the root's board holds, if the rules or the tables say so.
+    pub fn settle_root(&self, goal: Goal) -> Option<bool> {
+        let earlier = &self.root.earlier;
+        let by_tables = || earlier.is_empty().then(|| self.by_tables(goal))?;
+        let by_ending = || goal.by_ending(|| earlier.contains(&goal.board));
+        goal.by_stores().or_else(by_ending).or_else(by_tables)
+    }
+
+    /// The same after a move from `parent`. An entry is exact only right after a capture, where no
+    /// earlier board can recur.
+    #[inline]
+    pub fn settle(&self, parent: Board, goal: Goal) -> Option<bool> {
+        let board = goal.board;
+        let is_repeated =
+            || board.seeds() == self.root.board.seeds() && self.history.contains(&board);
+        let by_tables = || (board.captured_since(parent) > 0).then(|| self.by_tables(goal))?;
+        goal.by_stores().or_else(|| goal.by_ending(is_repeated)).or_else(by_tables)
+    }
+
+    #[inline]
+    fn by_tables(&self, goal: Goal) -> Option<bool> {
+        let lead =
+            (goal.board.seeds() <= self.table_seeds).then(|| self.tables.probe(goal.board))?;
+        Some(goal.is_met_by(lead?))
+    }
+
+    /// A capture that settles an open goal in its mover's favour.
+    #[inline]
+    pub fn decisive_capture(&self, goal: Goal) -> Option<Pit> {
+        goal.board.moves().find(|&pit| {
+            let next = goal.after(pit);
+            next.board.captured_since(goal.board) > 0
+                && self.settle(goal.board, next) == Some(goal.is_claimants_turn())
+        })
+    }
+
+    /// Starts to fetch the board's entry, if the tables have one.
+    #[inline]
+    pub fn prefetch(&self, board: Board) -> bool {
+        (board.seeds() <= self.table_seeds).then(|| self.tables.prefetch(board)).is_some()
+    }
+
+    /// For a goal that is not settled.
+    #[inline]
+    pub fn estimate(&self, goal: Goal) -> Cost {
+        let features = Features::of(goal, self.network, self.table_seeds);
+        let risk = match self.by_tables(goal) {
+            None => features.risk(),
+            Some(true) => 1.0,
+            Some(false) => RISK_AGAINST_TABLES,
+        };
+        features.size_cost(self.sizes) * risk
+    }
 }

@@ -64,7 +64,7 @@ fn a_search_that_is_cut_short_claims_no_false_loss() {
         engine.new_game();
         let found =
             engine.search(&Game::new(position), &Limits::nodes(nodes), &Control::new(), |_| {});
-        if found.lines.first().is_some_and(|best| best.wdl.unwrap().loss == 1000) {
+        if found.lines.first().is_some_and(|best| best.value().chances().loss == 1000) {
             assert!(truth.final_lead(position).unwrap() < 0, "{position} at {nodes} nodes");
             losses += 1;
         }

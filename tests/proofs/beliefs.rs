@@ -35,7 +35,7 @@ fn a_win_that_the_prover_has_not_seen_is_an_estimate() {
     let game = Game::new("2-1-2-1-1-0-3-0-3-3-0-0-21-11-S".parse().unwrap());
     let win = |limits: &Limits| {
         let found = Engine::new().unwrap().search(&game, limits, &Control::new(), |_| {});
-        found.lines[0].wdl.unwrap().win
+        found.lines[0].value().chances().win
     };
     let mut limits = Limits::nodes(50_000);
     assert_eq!(win(&limits), 1000);
@@ -54,7 +54,7 @@ fn the_marks_of_format_1_count_only_once_they_are_proved_again() {
 
     // A record of format 1 lacks the last two bytes.
     let grown = home.bytes("b");
-    let records = grown[80..].chunks(28).flat_map(|record| &record[..26]);
+    let records = grown[80..].chunks(40).flat_map(|record| &record[..26]);
     let mut bytes: Vec<u8> = grown[..80].iter().chain(records).copied().collect();
     let body = bytes.len() as u64 - 64;
     bytes[12] = 1;

@@ -1,6 +1,6 @@
 //! `bonduc check`, on real proofs and on mutants of them.
 
-use bonduc::{Game, Move, Rules};
+use bonduc::{Control, Engine, Game, Limits, Move, ProofError, Rules, Solver, Tables};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -120,7 +120,7 @@ fn a_leaf_that_the_tables_deny_is_refused() {
     assert_has(&proof.check_changed(0, |_| {}).success(), "South at least 25");
     proof.check_changed(1, |claim| claim.1 += 2).refusal("a wrong leaf");
     proof.start[FIRST_CLAIM - 2] = 14;
-    proof.check_changed(0, |_| {}).refusal("needs tables to 14 seeds; run: bonduc tb build");
+    proof.check_changed(0, |_| {}).refusal("needs abapa tables to 14 seeds; run: bonduc tb build");
 }
 
 #[test]
@@ -136,6 +136,25 @@ fn a_strategy_that_circles_is_refused() {
         game.play(game.legal_moves().last().unwrap()).unwrap();
     }
     proof.check((0, 48, branches)).refusal("the proof loops");
+}
+
+#[test]
+fn the_library_saves_opens_and_checks_the_same_files() {
+    let (home, mut engine, control) = (Home::new(), Engine::new().unwrap(), Control::new());
+    let tables = Tables::built_in(Rules::Abapa);
+    engine.set_tables(tables.clone());
+    let problem = Game::new(POSITION.parse().unwrap()).into();
+    let solver = Solver::new(&mut engine).with_proof(true);
+    let solution = solver.solve(&problem, &Limits::nodes(50_000), &control);
+    solution.proof().unwrap().save(&home.path("p")).unwrap();
+    assert_has(&home.run("check p"), "South at least 24, North at least 24");
+
+    let proof = bonduc::Proof::open(&home.path("p")).unwrap();
+    assert_eq!(proof.check(&tables, &control).unwrap().bounds(), 0..=0);
+    let other_rules = proof.check(&Tables::built_in(Rules::Awari), &control);
+    assert!(matches!(other_rules, Err(ProofError::NeedsTables { seeds: 13, .. })));
+    control.stop();
+    assert!(matches!(proof.check(&tables, &control), Err(ProofError::Stopped)));
 }
 
 #[test]

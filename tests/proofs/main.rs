@@ -2,6 +2,7 @@
 
 mod beliefs;
 mod checker;
+mod history;
 #[path = "../support/home.rs"]
 mod home;
 mod long_runs;

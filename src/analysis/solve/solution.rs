@@ -1,13 +1,13 @@
 //! What is known of a problem, as leads, as totals and as JSON.
 
+use std::{cmp::Ordering, fmt};
+
 use serde::{Serialize, Serializer};
 
-use super::{
-    Problem,
-    proven::{Proven, Seeds},
-};
+use super::Problem;
 use crate::{
-    endgame::{Root, TableError},
+    endgame::Root,
+    format::FileError,
     game::{Certainty, Lead, Move, Side, Source, Span, Total, Value, ValuedMove},
     notation::joined,
     proof::Proof,
@@ -20,9 +20,10 @@ pub struct Solution {
     pub(super) value: Value,
     pub(super) moves: Vec<ValuedMove>,
     pub(super) is_inside_tables: bool,
-    pub(super) bad_table: Option<TableError>,
+    pub(super) is_out_of_memory: bool,
+    pub(super) bad_table: Option<FileError>,
     pub(super) nodes: u64,
-    pub(crate) proof: Option<Proof>,
+    pub(super) proof: Option<Proof>,
 }
 
 impl Solution {
@@ -74,31 +75,44 @@ impl Solution {
         lead.map(Span::exactly) != Some(value.proven())
     }
 
-    /// The nodes that the prover took: none inside the tables.
+    /// The nodes that the prover took. Inside the tables it is seldom needed.
     pub const fn nodes(&self) -> u64 {
         self.nodes
     }
 
-    /// The seeds to which tables would have to reach to make every value exact, if they don't.
+    /// The proof of its value, if the [`Solver`](crate::Solver) was asked for one, the result is proven,
+    /// and the prover could finish it.
+    pub const fn proof(&self) -> Option<&Proof> {
+        self.proof.as_ref()
+    }
+
+    /// Whether something was left open for want of memory, and not of time.
+    pub const fn is_out_of_memory(&self) -> bool {
+        self.is_out_of_memory
+    }
+
+    /// The seeds to which tables would have to reach to make the position's value exact, if it isn't.
     pub fn tables_needed(&self) -> Option<u8> {
-        let is_exact = self.moves.iter().all(|valued| valued.value.certainty() == Certainty::Exact);
-        (!self.is_inside_tables && !is_exact)
+        (!self.is_inside_tables && self.value.certainty() != Certainty::Exact)
             .then(|| self.problem.game().position().board().seeds())
     }
 
     /// The table that can't be used, if the answer is no longer exact because of it.
-    pub fn bad_table(&self) -> Option<&TableError> {
+    pub fn bad_table(&self) -> Option<&FileError> {
         self.tables_needed().and(self.bad_table.as_ref())
     }
 
-    fn totals(&self, value: Value, pv: &[Move]) -> Totals {
+    fn fields(&self, value: Value, pv: &[Move]) -> ValueFields {
         let [south, north] = [Side::South, Side::North].map(|side| Seeds(self.total(value, side)));
-        Totals {
+        let board = self.problem.game().position().board();
+        let has_stores = self.problem.lead_in_stores() == Lead::in_stores(board);
+        ValueFields {
             exact: value.certainty() == Certainty::Exact,
             south,
             north,
             proven: self.proven(value),
             source: value.source(),
+            value: has_stores.then_some(value),
             line: joined(pv),
             line_cut: self.is_cut(value, pv),
         }
@@ -109,7 +123,7 @@ impl Solution {
 struct Fields {
     position: String,
     #[serde(flatten)]
-    totals: Totals,
+    best: ValueFields,
     nodes: u64,
     moves: Vec<MoveFields>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -120,16 +134,20 @@ struct Fields {
 struct MoveFields {
     r#move: char,
     #[serde(flatten)]
-    totals: Totals,
+    rest: ValueFields,
 }
 
+/// A value and its line, with the value also told as each side's seeds.
 #[derive(Serialize)]
-struct Totals {
+struct ValueFields {
     exact: bool,
     south: Seeds,
     north: Seeds,
     proven: Proven,
     source: Source,
+    /// Left out for pits alone, where its lead would count stores that were made up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Value>,
     line: String,
     line_cut: bool,
 }
@@ -138,11 +156,75 @@ impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let moves = self.moves.iter().map(|valued| MoveFields {
             r#move: valued.first().letter(),
-            totals: self.totals(valued.value, &valued.pv),
+            rest: self.fields(valued.value, &valued.pv),
         });
-        let (position, totals) = (self.problem.to_string(), self.totals(self.value, self.pv()));
-        let bad_table = self.bad_table().map(TableError::to_string);
-        Fields { position, totals, nodes: self.nodes, moves: moves.collect(), bad_table }
+        let (position, best) = (self.problem.to_string(), self.fields(self.value, self.pv()));
+        let bad_table = self.bad_table().map(FileError::to_string);
+        Fields { position, best, nodes: self.nodes, moves: moves.collect(), bad_table }
             .serialize(serializer)
+    }
+}
+
+/// Proven bounds as people read them: each side's seeds, and the result.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Proven {
+    south_at_least: Seeds,
+    north_at_least: Seeds,
+    /// `None` while it is open.
+    pub result: Option<Winner>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Winner {
+    South,
+    North,
+    Draw,
+}
+
+impl Proven {
+    /// `bounds` are on the mover's final lead.
+    pub fn new(problem: &Problem, bounds: Span) -> Self {
+        let [worst, best] = [bounds.low, bounds.high].map(|lead| {
+            match problem.total(lead, Side::South).cmp(&problem.total(lead, Side::North)) {
+                Ordering::Greater => Winner::South,
+                Ordering::Less => Winner::North,
+                Ordering::Equal => Winner::Draw,
+            }
+        });
+        Self {
+            south_at_least: Seeds(problem.least_total(bounds, Side::South)),
+            north_at_least: Seeds(problem.least_total(bounds, Side::North)),
+            result: (worst == best).then_some(worst),
+        }
+    }
+
+    pub const fn result_in_words(self) -> &'static str {
+        match self.result {
+            Some(Winner::South) => "South wins",
+            Some(Winner::North) => "North wins",
+            Some(Winner::Draw) => "a draw",
+            None => "the result is open",
+        }
+    }
+}
+
+impl fmt::Display for Proven {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (south, north) = (self.south_at_least.0, self.north_at_least.0);
+        write!(f, "South at least {south}, North at least {north}: {}", self.result_in_words())
+    }
+}
+
+/// In JSON a whole number, unless it ends in a half.
+#[derive(Clone, Copy)]
+struct Seeds(Total);
+
+impl Serialize for Seeds {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0.halves() % 2 {
+            0 => serializer.serialize_u8(self.0.halves() / 2),
+            _ => serializer.serialize_f64(self.0.into()),
+        }
     }
 }

@@ -1,24 +1,29 @@
-//! Plays from the tables, with the game's history.
+//! Solves a root with its history, from the tables.
 //!
 //! An entry is a value with no history, and no strategy: a move that keeps it may circle into a
 //! repetition that loses it. So each move is proven, up to a capture or until the history can no
 //! longer matter. Following proofs is what makes progress.
 
-mod ancestors;
-mod choice;
-mod line;
-mod meter;
 mod region;
 mod root;
-mod shortcut;
 
-use choice::{Candidate, Chooser};
-use line::best_line;
-use meter::Meter;
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, VecDeque, hash_map::Entry},
+    iter,
+};
+
+pub(crate) use region::Meter;
+use region::{Finding, Region, RegionLimits};
 pub(crate) use root::Root;
+use rustc_hash::FxHashMap;
 
-use super::Tables;
-use crate::game::{Game, Lead, Move, Pit, PitSet, Source, Value, ValuedMove};
+use super::{Tables, loops::Player};
+use crate::game::{Board, Game, Lead, Move, Pit, PitSet, Source, Span, Value, ValuedMove};
+
+/// The nodes that a line spends on proving a move before it tries a shortcut.
+const NODES_BEFORE_SHORTCUT: u64 = 256;
+const SHORTCUT_BOARDS: usize = 1 << 17;
 
 /// What to find out about a root.
 #[derive(Clone, Copy, Debug)]
@@ -48,85 +53,25 @@ pub(crate) fn solve(
     question: Question,
     mut should_stop: impl FnMut(u64) -> bool,
 ) -> Option<SolvedRoot> {
-    let mut solver = Solver::new(tables, root, question.moves, &mut should_stop)?;
-    let mut pvs = Vec::new();
+    let meter = &mut Meter::new(tables, &mut should_stop);
+    if !meter.has_entry(root.board) {
+        return None;
+    }
+    let (mut solver, mut pvs) = (RootSolver::new(root, question.moves, meter), Vec::new());
     for place in 0..question.multi_pv.max(1).min(solver.moves.len()) {
-        let best = solver.choose(place);
+        solver.choose(place, u64::MAX, meter);
+        let best = solver.moves[place];
         if place < question.multi_pv && best.proven.is_exact() {
-            pvs.push(solver.line(best.pit));
+            pvs.push(solver.line(best.pit, best.likely, meter));
         }
     }
-    let mut moves = solver.valued_moves()?;
+    let mut moves = solver.valued_moves();
     for valued in &mut moves {
         if let Some(pv) = pvs.iter().find(|pv| pv[0] == valued.first()) {
             *valued = ValuedMove::new(valued.value, pv.clone());
         }
     }
-    Some(SolvedRoot { moves, nodes: solver.meter.nodes, probes: solver.meter.probes })
-}
-
-/// The work on one root, for a caller that wants the values before any line.
-pub(crate) struct Solver<'a> {
-    root: &'a Root,
-    chooser: Chooser<'a>,
-    meter: Meter<'a>,
-    moves: Vec<Candidate>,
-}
-
-impl<'a> Solver<'a> {
-    /// For the legal ones among `moves`. `None` if the root is beyond the tables.
-    pub fn new(
-        tables: &'a Tables,
-        root: &'a Root,
-        moves: PitSet,
-        should_stop: &'a mut dyn FnMut(u64) -> bool,
-    ) -> Option<Self> {
-        let (value, mut meter) = (tables.probe(root.board)?, Meter::new(tables, should_stop));
-        let pits = root.moves().filter(|&pit| moves.contains(pit));
-        let mut moves: Vec<_> = pits.map(|pit| Candidate::new(root, pit, &mut meter)).collect();
-        if root.earlier.is_empty() {
-            moves.iter_mut().for_each(|candidate| candidate.cap(value));
-        }
-        Some(Self { root, chooser: Chooser::new(root), meter, moves })
-    }
-
-    /// Proves the value of each move. They come best first, with no lines. `None` after damage.
-    pub fn value_moves(&mut self) -> Option<Vec<ValuedMove>> {
-        for place in 0..self.moves.len() {
-            self.choose(place);
-        }
-        self.valued_moves()
-    }
-
-    /// Best play from one of the moves, as far as it gets before it is stopped. It is only the move
-    /// itself if that has no exact value, or after damage.
-    pub fn line(&mut self, pit: Pit) -> Vec<Move> {
-        let exact = self.moves.iter().find(|known| known.pit == pit && known.proven.is_exact());
-        let line = exact.map(|&Candidate { likely, .. }| {
-            best_line(self.root, pit, likely, self.chooser.proofs_of(likely), &mut self.meter)
-        });
-        let alone = || vec![Move::new(self.root.board.mover(), pit)];
-        line.filter(|_| !self.meter.has_failed).unwrap_or_else(alone)
-    }
-
-    /// Finds the best of the moves from `place` on, and puts it there.
-    fn choose(&mut self, place: usize) -> Candidate {
-        self.chooser.choose(&mut self.moves[place..], &mut self.meter);
-        self.moves[place]
-    }
-
-    fn valued_moves(&mut self) -> Option<Vec<ValuedMove>> {
-        self.moves.sort_by_key(Candidate::rank);
-        let (stores, mover) = (Lead::in_stores(self.root.board), self.root.board.mover());
-        let valued = self.moves.iter().map(|candidate| {
-            let value = Value::likely(candidate.likely + stores).within(candidate.proven + stores);
-            ValuedMove::new(
-                value.with_source(Source::Tables),
-                vec![Move::new(mover, candidate.pit)],
-            )
-        });
-        (!self.meter.has_failed).then(|| valued.collect())
-    }
+    (!meter.has_failed).then_some(SolvedRoot { moves, nodes: meter.nodes, probes: meter.probes })
 }
 
 /// [`solve`] for the last position of a game, with variations that end where the game would.
@@ -144,4 +89,267 @@ pub(crate) fn solve_game(
         !pv.is_empty()
     });
     Some(solution)
+}
+
+/// Narrows down the values of a root's moves, one target lead at a time.
+///
+/// It follows every repetition, so with enough memory it settles any root. Beyond the tables nothing
+/// guides it, and it is only of use near them.
+pub(crate) struct RootSolver<'a> {
+    root: &'a Root,
+    moves: Vec<Candidate>,
+    /// The work on each target, kept for the next move and for lines.
+    regions: BTreeMap<Lead, Region>,
+    limits: RegionLimits,
+    /// The targets whose regions have reached those limits.
+    given_up: Vec<Lead>,
+}
+
+impl<'a> RootSolver<'a> {
+    /// For the legal ones among `moves`.
+    pub fn new(root: &'a Root, moves: PitSet, meter: &mut Meter) -> Self {
+        let pits = root.moves().filter(|&pit| moves.contains(pit));
+        let mut moves: Vec<_> = pits.map(|pit| Candidate::new(root, pit, meter)).collect();
+        if let Some(high) = meter.probe(root.board).filter(|_| root.earlier.is_empty()) {
+            moves.iter_mut().for_each(|candidate| candidate.narrow(Span { high, ..Span::ANY }));
+        }
+        let (regions, given_up) = Default::default();
+        Self { root, moves, regions, limits: RegionLimits::USUAL, given_up }
+    }
+
+    /// Lets it take any number of nodes, and so much memory if that is more than the usual.
+    pub fn lift_limits(&mut self, megabytes: usize) {
+        // Two regions are in use at once: for a lead and for the next higher.
+        let boards = megabytes.saturating_mul(1 << 20) / (2 * RegionLimits::BYTES_A_BOARD);
+        self.limits = RegionLimits { boards: boards.max(self.limits.boards), nodes: u64::MAX };
+    }
+
+    /// Takes in what has been proven of a move elsewhere.
+    pub fn assume(&mut self, pit: Pit, proven: Span) {
+        self.moves.iter_mut().filter(|it| it.pit == pit).for_each(|it| it.narrow(proven));
+    }
+
+    /// Works on the moves, best first, and pauses at the first chance after `nodes`. Returns false if
+    /// there was nothing that it could do.
+    pub fn work(&mut self, nodes: u64, meter: &mut Meter) -> bool {
+        let (began, until) = (meter.nodes, meter.nodes.saturating_add(nodes));
+        (0..self.moves.len()).for_each(|place| self.choose(place, until, meter));
+        meter.nodes > began
+    }
+
+    /// The moves, best first, with no lines.
+    pub fn valued_moves(&mut self) -> Vec<ValuedMove> {
+        self.moves.sort_by_key(Candidate::rank);
+        let valued = |&Candidate { pit, proven, likely, .. }| {
+            let value = Value::likely(likely).within(proven).with_source(Source::Tables);
+            ValuedMove::new(value, vec![Move::new(self.root.board.mover(), pit)])
+        };
+        self.moves.iter().map(valued).collect()
+    }
+
+    /// Finds the best of the moves from `place` on, and puts it there. That takes two proofs: that it
+    /// reaches its lead, and that no move reaches more.
+    fn choose(&mut self, place: usize, until_nodes: u64, meter: &mut Meter) {
+        let best = |moves: &[Candidate]| moves[place..].iter().map(|it| it.likely).max();
+        while let Some(lead) = best(&self.moves).filter(|_| meter.nodes < until_nodes) {
+            let above = lead + self.step();
+            let worked_below = self.ask(lead, place, meter);
+            let worked_above = best(&self.moves) == Some(lead) && self.ask(above, place, meter);
+            if !worked_below && !worked_above {
+                break;
+            }
+        }
+        self.moves[place..].sort_by_key(Candidate::rank);
+    }
+
+    /// Takes a step on whether any move from `place` on reaches `target`. Returns false if that is
+    /// known, or no more work is allowed.
+    fn ask(&mut self, target: Lead, place: usize, meter: &mut Meter) -> bool {
+        let (short_of_it, moves) = (target - self.step(), &self.moves[place..]);
+        let reaches = |candidate: &Candidate| candidate.proven.reaches(target);
+        let open = moves.iter().filter(|candidate| reaches(candidate).is_none());
+        let open: Vec<_> = open.map(|candidate| candidate.pit).collect();
+        let is_reached = moves.iter().any(|candidate| reaches(candidate) == Some(true));
+        if is_reached || open.is_empty() || meter.is_stopped() {
+            return false;
+        }
+        if self.given_up.contains(&target) {
+            return false;
+        }
+        self.make_room(target);
+        let region =
+            self.regions.entry(target).or_insert_with(|| Region::new(self.root, target, meter));
+        if region.has_reached(self.limits) {
+            self.given_up.push(target);
+            return false;
+        }
+        for (pit, finding) in region.advance(self.root, &open, meter) {
+            let asked = self.moves.iter_mut().filter(|candidate| candidate.pit == pit);
+            asked.for_each(|candidate| candidate.learn(finding, target, short_of_it));
+        }
+        true
+    }
+
+    /// Once memory is short, drops the regions that are not in use together with that of `target`.
+    fn make_room(&mut self, target: Lead) {
+        if self.regions.values().map(Region::boards).sum::<usize>() > 2 * self.limits.boards {
+            let near = target - self.step()..=target + self.step();
+            self.regions.retain(|other, _| near.contains(other));
+        }
+    }
+
+    fn step(&self) -> Lead {
+        Lead::step(self.root.board.rules())
+    }
+
+    /// Best play from a move that is worth exactly `lead`, until the game ends or `meter` stops it.
+    ///
+    /// Each side has a proof that it keeps the value, and follows it from move to move. It needs a new
+    /// one only after a capture, or where the old one took the tables' word.
+    pub fn line(&self, first: Pit, lead: Lead, meter: &mut Meter) -> Vec<Move> {
+        let (mut root, mut line, mut next) = (self.root.clone(), Vec::new(), vec![first]);
+        let mut strategies = [lead, lead + self.step()]
+            .map(|target| Strategy { inherited: self.regions.get(&target), own: None });
+        while !next.is_empty() {
+            for pit in next {
+                line.push(Move::new(root.board.mover(), pit));
+                root.play(pit);
+            }
+            if meter.spend(1) {
+                break;
+            }
+            strategies.iter_mut().for_each(|strategy| strategy.follow(&root, meter.tables));
+            let turn = line.len() % 2;
+            let (strategy, lead) = (&mut strategies[turn], [lead, -lead][turn]);
+            next = match strategy.keeping_move(&root, lead, NODES_BEFORE_SHORTCUT, meter) {
+                Some(pit) => vec![pit],
+                None if root.moves().is_empty() => Vec::new(),
+                None => shortcut(&root, lead, meter).unwrap_or_else(|| {
+                    Vec::from_iter(strategy.keeping_move(&root, lead, u64::MAX, meter))
+                }),
+            };
+        }
+        line
+    }
+}
+
+/// What is known of a move: its mover's final lead.
+#[derive(Clone, Copy, Debug)]
+struct Candidate {
+    pit: Pit,
+    proven: Span,
+    /// The lead to try to prove. It is within `proven`.
+    likely: Lead,
+    /// The plies of the proof of the low bound.
+    distance: u16,
+    captured: u8,
+}
+
+impl Candidate {
+    fn new(root: &Root, pit: Pit, meter: &mut Meter) -> Self {
+        let mut next = root.clone();
+        next.play(pit);
+        let (captured, stores) =
+            (next.board.captured_since(root.board), Lead::in_stores(next.board));
+        let ending = next.ending().map(|from_pits| stores + from_pits);
+        let likely = ending.or_else(|| meter.probe(next.board)).map(|reply| -reply);
+        let exact = likely.filter(|_| captured > 0 || ending.is_some());
+        let proven = exact.map_or(Span::any(next.board.seeds()) + -stores, Span::exactly);
+        Self { pit, proven, likely: likely.unwrap_or(proven.low), distance: 0, captured }
+    }
+
+    /// Least for the best. Among equals, a proof comes first, and then the quickest way on.
+    fn rank(&self) -> impl Ord + use<> {
+        let is_proven = self.proven.low == self.likely;
+        let distance = if is_proven { self.distance } else { u16::MAX };
+        (Reverse(self.likely), distance, Reverse(self.captured))
+    }
+
+    fn narrow(&mut self, proven: Span) {
+        self.proven = self.proven.meet(proven).unwrap_or(self.proven);
+        self.likely = self.likely.clamp(self.proven.low, self.proven.high);
+    }
+
+    fn learn(&mut self, finding: Finding, target: Lead, short_of_it: Lead) {
+        match finding {
+            Finding::Proven { winner: Player::Attacker, distance } => {
+                self.distance = distance;
+                self.narrow(Span { low: target, ..Span::ANY });
+            }
+            Finding::Proven { winner: Player::Defender, .. } => {
+                self.narrow(Span { high: short_of_it, ..Span::ANY });
+            }
+            Finding::Likely(Player::Attacker) => self.likely = self.likely.max(target),
+            Finding::Likely(Player::Defender) => self.likely = self.likely.min(short_of_it),
+        }
+    }
+}
+
+/// How one side of a line keeps the value.
+struct Strategy<'a> {
+    /// A region that proved the value at the root, for as long as play stays within that proof.
+    inherited: Option<&'a Region>,
+    own: Option<Region>,
+}
+
+impl Strategy<'_> {
+    fn follow(&mut self, root: &Root, tables: &Tables) {
+        self.inherited.take_if(|region| !region.has_proof_from(root.board));
+        self.own.take_if(|region| !region.move_to(root.board, tables));
+    }
+
+    fn keeping_move(
+        &mut self,
+        root: &Root,
+        lead: Lead,
+        most_nodes: u64,
+        meter: &mut Meter,
+    ) -> Option<Pit> {
+        let mut moves = root.moves();
+        if moves.len() <= 1 {
+            return moves.next();
+        }
+        let candidates: Vec<_> = moves.map(|pit| Candidate::new(root, pit, meter)).collect();
+        let at_once = candidates.iter().filter(|candidate| candidate.proven.low == lead);
+        let at_once = at_once.min_by_key(|candidate| candidate.rank()).map(|best| best.pit);
+        let known = || self.inherited.or(self.own.as_ref())?.proven_move(root.board);
+        at_once.or_else(known).or_else(|| {
+            let open = candidates.iter().filter(|candidate| !candidate.proven.is_exact());
+            let open: Vec<_> = open.map(|candidate| candidate.pit).collect();
+            let region = self.own.get_or_insert_with(|| Region::new(root, lead, meter));
+            region.find_winning_move(root, &open, most_nodes, meter)
+        })
+    }
+}
+
+/// The way on for a line whose proof would take long: the fewest moves to a capture or a board with
+/// no move, of which each keeps the mover's `lead` by the tables. They repeat no board, and pass none
+/// whose value depends on the history.
+fn shortcut(root: &Root, lead: Lead, meter: &mut Meter) -> Option<Vec<Pit>> {
+    let history = root.earlier.iter().chain([&root.board]);
+    let mut came_by: FxHashMap<Board, Option<(Board, Pit)>> =
+        history.map(|&it| (it, None)).collect();
+    let mut pending = VecDeque::from([(root.board, lead)]);
+    while let Some((board, lead)) = pending.pop_front() {
+        if meter.spend(1) || came_by.len() > SHORTCUT_BOARDS {
+            break;
+        }
+        for pit in board.moves() {
+            let next = board.play(pit);
+            if meter.probe(next) != Some(-lead) {
+                continue;
+            }
+            if next.captured_since(board) > 0 || next.moves().is_empty() {
+                let steps = iter::successors(Some((board, pit)), |(board, _)| came_by[board]);
+                let mut pits: Vec<_> = steps.map(|(_, pit)| pit).collect();
+                pits.reverse();
+                return Some(pits);
+            }
+            if let (Entry::Vacant(place), None) = (came_by.entry(next), meter.tables.tangle(next)) {
+                place.insert(Some((board, pit)));
+                pending.push_back((next, -lead));
+            }
+        }
+    }
+    None
 }

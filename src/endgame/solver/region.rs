@@ -3,13 +3,15 @@
 //! The tables' strategy for a lead never leaves the boards that are worth that lead. So a board
 //! worth more than every board that the attacker must not repeat is won, whatever the history, and
 //! likewise for the defender. That leaves a narrow band of values to explore: mostly the best moves.
+//!
+//! Beyond the tables there is no such band, and the region is every board that play can reach.
 
 use std::collections::VecDeque;
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::{Root, ancestors::ancestors, meter::Meter};
+use super::root::{Root, ancestors};
 use crate::{
     endgame::{
         Tables,
@@ -20,15 +22,30 @@ use crate::{
 
 /// The first step of work, in nodes. Each later one adds half of the work so far.
 const FIRST_STEP: u64 = 64;
+/// Up to this size, a pass over all of a region's boards is cheap enough for each step.
 const SMALL_BOARDS: usize = 1 << 13;
-/// About 100 MB.
-const MAX_BOARDS: usize = 1 << 20;
-/// Enough for the largest loop.
-const MAX_WORK: u64 = 1 << 26;
 /// Keeps a path search within a small thread's stack.
 const MAX_DEPTH: usize = 2000;
 /// A path search passes over this many nodes in the time that expanding one takes.
 const VISITS_A_NODE: usize = 8;
+
+/// Nodes between two looks at the stop signal: some tens of microseconds.
+const POLL_NODES: u64 = 64;
+/// Nodes before the first look, so that even a move made in no time avoids the nearby traps.
+const LEAST_NODES: u64 = 1024;
+
+/// How large a region may grow, and how many nodes it may take.
+#[derive(Clone, Copy)]
+pub(super) struct RegionLimits {
+    pub boards: usize,
+    pub nodes: u64,
+}
+
+impl RegionLimits {
+    pub const BYTES_A_BOARD: usize = 100;
+    /// About 100 MB, and enough nodes for the largest loop.
+    pub const USUAL: Self = Self { boards: 1 << 20, nodes: 1 << 26 };
+}
 
 /// Whether a move reaches the target.
 #[derive(Clone, Copy, Debug)]
@@ -42,12 +59,13 @@ pub(super) enum Finding {
 pub(super) struct Region {
     /// The mover at the first root.
     attacker: Side,
-    /// For the attacker, from the pits.
+    /// The final lead that the attacker wants. Like every lead here, it counts the stores.
     target: Lead,
-    /// Boards with a value outside it are decided by that value. It may be empty.
-    band: Span,
+    /// Boards with a value outside it are decided by that value. It may be empty, and is `None`
+    /// beyond the tables.
+    band: Option<Span>,
     graph: Graph,
-    /// By node: the board and its value to the attacker.
+    /// By node: the board, and inside the tables its value to the attacker.
     boards: Vec<(Board, Lead)>,
     nodes: FxHashMap<Board, Node>,
     /// Stand for every board that is won by the attacker, and by the defender.
@@ -62,10 +80,10 @@ pub(super) struct Region {
 impl Region {
     pub fn new(root: &Root, target: Lead, meter: &mut Meter) -> Self {
         let empty = Span { low: target, high: target - Lead::step(root.board.rules()) };
-        Self::with_band(root, target, empty, meter)
+        Self::with_band(root, target, meter.has_entry(root.board).then_some(empty), meter)
     }
 
-    fn with_band(root: &Root, target: Lead, band: Span, meter: &mut Meter) -> Self {
+    fn with_band(root: &Root, target: Lead, band: Option<Span>, meter: &mut Meter) -> Self {
         let mut graph = Graph::default();
         let sinks = [Player::Attacker, Player::Defender].map(|player| graph.add(player, player));
         graph.decide(sinks.into_iter().zip([Player::Attacker, Player::Defender]));
@@ -83,8 +101,7 @@ impl Region {
             work: 0,
         };
         for &board in root.earlier.iter().chain([&root.board]) {
-            let value = region.mover(board).orient(meter.probe(board));
-            let node = region.add(board, value);
+            let node = region.add(board, region.value(board, meter).unwrap_or(target));
             region.add_to_history(node);
             region.band = region.band_with(node, meter.tables);
         }
@@ -129,7 +146,8 @@ impl Region {
         most_nodes: u64,
         meter: &mut Meter,
     ) -> Option<Pit> {
-        while self.work < most_nodes && !self.is_spent() && !meter.is_stopped() {
+        let limits = RegionLimits::USUAL;
+        while self.work < most_nodes && !self.has_reached(limits) && !meter.is_stopped() {
             let starts = self.explore(root, moves, meter);
             if self.is_answered(&starts) {
                 let wins = starts.into_iter().zip(moves);
@@ -142,9 +160,12 @@ impl Region {
         None
     }
 
-    /// Whether more work is refused.
-    pub fn is_spent(&self) -> bool {
-        self.graph.len() > MAX_BOARDS || self.work > MAX_WORK
+    pub fn boards(&self) -> usize {
+        self.graph.len()
+    }
+
+    pub fn has_reached(&self, limits: RegionLimits) -> bool {
+        self.boards() > limits.boards || self.work > limits.nodes
     }
 
     /// Takes a step towards proving that one of `moves` reaches the target, or that none does.
@@ -156,11 +177,12 @@ impl Region {
         meter: &mut Meter,
     ) -> Vec<(Pit, Finding)> {
         let starts = self.explore(root, moves, meter);
-        if !self.is_answered(&starts) && !self.is_small() {
+        let has_entries = self.band.is_some();
+        if has_entries && !self.is_answered(&starts) && !self.is_small() {
             self.trust_tables_beyond_ancestors(root, &starts, meter);
         }
         let mut findings: Vec<_> = starts.iter().map(|&start| self.proof(start)).collect();
-        if !self.is_answered(&starts) && !meter.is_stopped() && self.is_small() {
+        if has_entries && !self.is_answered(&starts) && !meter.is_stopped() && self.is_small() {
             for (finding, guess) in findings.iter_mut().zip(self.guess(&starts)) {
                 finding.get_or_insert(Finding::Likely(guess));
             }
@@ -176,7 +198,7 @@ impl Region {
                 moves.iter().map(|&pit| self.node_after(root.board, pit, meter)).collect();
             match self.work_on(&starts, step, meter) {
                 Ok(()) => break starts,
-                Err(wider) => *self = Self::with_band(root, self.target, wider, meter),
+                Err(wider) => *self = Self::with_band(root, self.target, Some(wider), meter),
             }
         };
         meter.spend(1);
@@ -184,7 +206,6 @@ impl Region {
         starts
     }
 
-    /// Whether passes over all its boards are cheap enough for each step.
     fn is_small(&self) -> bool {
         self.graph.len() <= SMALL_BOARDS
     }
@@ -212,7 +233,9 @@ impl Region {
         self.settle(starts);
         let open = self.graph.open_region(starts);
         if !self.is_answered(starts) && open.iter().all(|&node| self.graph.is_expanded(node)) {
-            self.trust_tables_beyond_history(starts);
+            if self.band.is_some() {
+                self.trust_tables_beyond_history(starts);
+            }
             self.search_loops(starts, step, meter);
         }
         Ok(())
@@ -240,9 +263,9 @@ impl Region {
 
     /// Returns the nodes that it adds.
     fn expand(&mut self, node: Node, meter: &mut Meter) -> Result<ArrayVec<Node, ROW_PITS>, Span> {
-        let band = self.band_with(node, meter.tables);
-        if band != self.band {
-            return Err(band);
+        if let Some(wider) = self.band_with(node, meter.tables).filter(|&it| Some(it) != self.band)
+        {
+            return Err(wider);
         }
         let (board, known) = (self.boards[node.index()].0, self.graph.len());
         let mut successors = ArrayVec::new();
@@ -260,28 +283,39 @@ impl Region {
 
     fn node_after(&mut self, board: Board, pit: Pit, meter: &mut Meter) -> Node {
         let next = board.play(pit);
-        let captured = next.captured_since(board);
-        let value = self.mover(board).orient(Lead::of(captured) - meter.probe(next));
-        let sink = self.sinks[usize::from(value < self.target)];
-        if captured > 0 || !self.is_in_band(value) {
-            return sink;
+        let value = self.value(next, meter);
+        let is_final = |&value: &Lead| next.captured_since(board) > 0 || !self.is_in_band(value);
+        if let Some(value) = value.filter(is_final) {
+            return self.sink(value);
         }
         match self.nodes.get(&next) {
             Some(&node) => node,
-            None if next.moves().is_empty() => sink,
-            None => self.add(next, value),
+            None if next.moves().is_empty() => self.sink(self.lead_at(next, Ending::NoMove)),
+            None => self.add(next, value.unwrap_or(self.target)),
         }
     }
 
+    fn sink(&self, lead: Lead) -> Node {
+        self.sinks[usize::from(lead < self.target)]
+    }
+
+    /// The attacker's lead by the tables, if they hold the board.
+    fn value(&self, board: Board, meter: &mut Meter) -> Option<Lead> {
+        meter.probe(board).map(|lead| self.mover(board).orient(lead))
+    }
+
+    /// The attacker's lead if the game ends so on `board`.
+    fn lead_at(&self, board: Board, ending: Ending) -> Lead {
+        self.mover(board).orient(Lead::in_stores(board) + ending.lead_from_pits(board))
+    }
+
     fn is_in_band(&self, value: Lead) -> bool {
-        (self.band.low..=self.band.high).contains(&value)
+        self.band.is_some_and(|band| (band.low..=band.high).contains(&value))
     }
 
     fn add(&mut self, board: Board, value: Lead) -> Node {
-        let mover = self.mover(board);
-        let winner_on_repeat =
-            Player::winner(mover.orient(Ending::Repetition.lead_from_pits(board)) >= self.target);
-        let node = self.graph.add(mover, winner_on_repeat);
+        let on_repeat = self.lead_at(board, Ending::Repetition);
+        let node = self.graph.add(self.mover(board), Player::winner(on_repeat >= self.target));
         self.boards.push((board, value));
         self.nodes.insert(board, node);
         node
@@ -293,14 +327,15 @@ impl Region {
 
     /// The band that allows for this node having been visited. The strategy for any lead within
     /// a tangled board's span may pass through it.
-    fn band_with(&self, node: Node, tables: &Tables) -> Span {
-        let (board, value) = self.boards[node.index()];
-        let tangle = tables.tangle(board).map(|span| self.graph.mover(node).orient(span));
+    fn band_with(&self, node: Node, tables: &Tables) -> Option<Span> {
+        let (band, (board, value)) = (self.band?, self.boards[node.index()]);
+        let tangle = tables.tangle(board).map(|span| span + Lead::in_stores(board));
+        let tangle = tangle.map(|span| self.graph.mover(node).orient(span));
         let span = tangle.into_iter().fold(Span::exactly(value), Span::join);
-        match self.graph.winner_on_repeat(node) {
-            Player::Attacker => Span { low: span.low.min(self.band.low), ..self.band },
-            Player::Defender => Span { high: span.high.max(self.band.high), ..self.band },
-        }
+        Some(match self.graph.winner_on_repeat(node) {
+            Player::Attacker => Span { low: span.low.min(band.low), ..band },
+            Player::Defender => Span { high: span.high.max(band.high), ..band },
+        })
     }
 
     fn by_tables(&self, node: Node) -> (Node, Player) {
@@ -324,7 +359,7 @@ impl Region {
             return;
         }
         let is_in_band = |board| {
-            !meter.spend(1) && self.is_in_band(self.mover(board).orient(meter.probe(board)))
+            !meter.spend(1) && self.value(board, meter).is_some_and(|value| self.is_in_band(value))
         };
         let found = ancestors(root, self.graph.len() / 4, is_in_band);
         let Some(leads_back) = found.filter(|_| !meter.is_stopped()) else { return };
@@ -349,6 +384,7 @@ impl Region {
         }
     }
 
+    /// The winners if the tables are right about every board that is still to be expanded.
     fn guess(&mut self, starts: &[Node]) -> Vec<Player> {
         let (mark, open) = (self.graph.mark(), self.graph.open_region(starts));
         let edge = open.iter().filter(|&&node| !self.graph.is_expanded(node));
@@ -358,5 +394,66 @@ impl Region {
         let winners = starts.iter().map(winner).collect();
         self.graph.undo(mark);
         winners
+    }
+}
+
+/// Counts the solver's work, and knows when it must stop.
+pub(crate) struct Meter<'a> {
+    pub(super) tables: &'a Tables,
+    table_seeds: u8,
+    pub nodes: u64,
+    pub probes: u64,
+    should_stop: &'a mut dyn FnMut(u64) -> bool,
+    next_poll: u64,
+    is_stopped: bool,
+    /// Whether a probe met damage, which makes all findings since then worthless.
+    pub has_failed: bool,
+}
+
+impl<'a> Meter<'a> {
+    /// `should_stop` gets the nodes so far.
+    pub fn new(tables: &'a Tables, should_stop: &'a mut dyn FnMut(u64) -> bool) -> Self {
+        Self {
+            tables,
+            table_seeds: tables.max_seeds(),
+            nodes: 0,
+            probes: 0,
+            should_stop,
+            next_poll: LEAST_NODES,
+            is_stopped: false,
+            has_failed: false,
+        }
+    }
+
+    pub(super) fn has_entry(&self, board: Board) -> bool {
+        board.seeds() <= self.table_seeds
+    }
+
+    /// The mover's final lead by the tables, if they hold the board. If its bytes are damaged, it
+    /// stops the work and gives a stand-in.
+    pub(super) fn probe(&mut self, board: Board) -> Option<Lead> {
+        if !self.has_entry(board) {
+            return None;
+        }
+        self.probes += 1;
+        let from_pits = self.tables.probe(board).unwrap_or_else(|| {
+            (self.has_failed, self.is_stopped) = (true, true);
+            Lead::of(board.seeds())
+        });
+        Some(Lead::in_stores(board) + from_pits)
+    }
+
+    /// Counts work, and says whether to stop.
+    pub(super) fn spend(&mut self, nodes: u64) -> bool {
+        self.nodes += nodes;
+        if self.nodes >= self.next_poll && !self.is_stopped {
+            self.next_poll = self.nodes + POLL_NODES;
+            self.is_stopped = (self.should_stop)(self.nodes);
+        }
+        self.is_stopped
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.is_stopped
     }
 }

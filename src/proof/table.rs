@@ -8,10 +8,7 @@ use std::{
     thread,
 };
 
-use super::{
-    cost::{Cost, PROVEN},
-    goal::GoalKey,
-};
+use super::goal::{Cost, GoalKey, PROVEN};
 use crate::{game::Pit, prefetch::prefetch};
 
 const SLOTS: usize = 5;
@@ -24,7 +21,7 @@ pub(super) struct Entry {
     pub cost: Cost,
     /// The move that was being worked on. At the claimant's turn, the one that proved it.
     pub choice: Option<Pit>,
-    /// The bits in the number of nodes that it has taken, up to 31. The least go first.
+    /// The bits in the number of nodes that it has taken, up to 31. A full table drops the least first.
     pub effort: u8,
 }
 
@@ -53,7 +50,7 @@ impl Slot {
     }
 
     /// Least for the slot to give up first.
-    fn worth(self) -> (bool, u8) {
+    fn priority(self) -> (bool, u8) {
         (self.0 != 0, self.entry().effort)
     }
 }
@@ -101,11 +98,11 @@ impl Bucket {
 }
 
 /// It grows with the work, up to its limit. Threads share it.
-pub(super) struct Memory {
+pub(super) struct ProofTable {
     buckets: Vec<Bucket>,
 }
 
-impl Memory {
+impl ProofTable {
     /// With up to so many megabytes, or with less if the machine refuses them.
     pub fn new(megabytes: usize) -> Self {
         let mut buckets = Vec::new();
@@ -161,7 +158,7 @@ impl Memory {
             Some(place) if bucket.get(place).entry().cost == PROVEN => {}
             Some(place) => bucket.set(place, slot),
             None => {
-                let least = (0..SLOTS).min_by_key(|&place| bucket.get(place).worth());
+                let least = (0..SLOTS).min_by_key(|&place| bucket.get(place).priority());
                 bucket.set(least.unwrap_or(0), slot);
             }
         });
@@ -181,7 +178,7 @@ impl Memory {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::proof::cost::HOPELESS;
+    use crate::proof::goal::HOPELESS;
 
     const fn key(board: u64) -> GoalKey {
         GoalKey { board, halves: 96 }
@@ -189,17 +186,17 @@ mod tests {
 
     #[test]
     fn entries_survive_growth_and_a_proof_stays() {
-        let mut memory = Memory::new(1);
+        let mut table = ProofTable::new(1);
         let entry = |board: u64| Entry {
             cost: [PROVEN, 1.0, 1536.0, HOPELESS][board as usize % 4],
             choice: Pit::new(board as usize % 7),
             effort: (board % 32) as u8,
         };
-        (1..500).for_each(|board| memory.store(key(board), entry(board)));
-        memory.grow_to_hold(u64::MAX);
-        assert_eq!(memory.buckets.len() * size_of::<Bucket>(), 1 << 20);
-        memory.store(key(4), entry(5));
-        assert!((1..500).all(|board| memory.probe(key(board)) == Some(entry(board))));
-        assert_eq!(memory.probe(GoalKey { halves: 95, ..key(4) }), None);
+        (1..500).for_each(|board| table.store(key(board), entry(board)));
+        table.grow_to_hold(u64::MAX);
+        assert_eq!(table.buckets.len() * size_of::<Bucket>(), 1 << 20);
+        table.store(key(4), entry(5));
+        assert!((1..500).all(|board| table.probe(key(board)) == Some(entry(board))));
+        assert_eq!(table.probe(GoalKey { halves: 95, ..key(4) }), None);
     }
 }

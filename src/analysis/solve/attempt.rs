@@ -1,0 +1,481 @@
+//! One attempt at a problem, with one set of tables.
+//!
+//! Two methods take turns, and share the bounds that they prove. The *root solver* follows every
+//! repetition, and inside the tables it settles most roots at once, but it explores blindly. The
+//! *prover* heads for small proofs, but can't prove what holds only by a repetition below the root.
+
+use std::{cmp::Reverse, time::Duration};
+
+use web_time::Instant;
+
+use super::{Problem, Solution};
+use crate::{
+    analysis::search_every_move,
+    control::Control,
+    endgame::{self, Meter, Question, Root, RootSolver, Tables},
+    engine::Engine,
+    eval::Network,
+    game::{Certainty, Lead, Move, Pit, Rules, Source, Span, Value, ValuedMove},
+    proof::{Checkpoint, Proof, Prover, Resources, Subject},
+    search::Limits,
+};
+
+const TIME_INSIDE_TABLES: Duration = Duration::from_secs(60);
+const TIME_BEYOND_TABLES: Duration = Duration::from_secs(2);
+/// The nodes of one turn of the root solver. Most roots inside the tables need less than its first.
+const SOLVER_TURN_NODES: u64 = 1 << 16;
+/// How far beyond the tables the root solver may still be of use, and the prover's nodes before it is tried.
+const SOLVER_SEEDS_BEYOND_TABLES: u8 = 4;
+const PROVER_HEAD_START: u64 = 1 << 19;
+/// The nodes for the estimates when nothing is left of the budget, or only the result matters.
+const LEAST_ESTIMATE_NODES: u64 = 4_000;
+const MOST_ESTIMATE_NODES: u64 = 2_000_000;
+
+/// How much a [`Solver`](crate::Solver) is to prove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    /// A win, a draw or a loss, and no line.
+    Result,
+    /// The result, then the score, then that of each move, with a line for each.
+    Score,
+}
+
+/// What a caller hears on the way.
+pub(crate) enum SolveEvent<'a> {
+    /// A moment's work has been done. The prover has all the bounds so far.
+    Step(&'a Prover<'a>),
+    /// Nothing more will be proven.
+    Proven(&'a Prover<'a>),
+    /// The values are final. The lines and the proof are still to come.
+    Values(&'a Solution),
+    /// A moment's work has been done on a proof of what is already known.
+    ProofStep(&'a Prover<'a>),
+}
+
+/// What is asked, and what may be used for it.
+#[derive(Clone, Copy)]
+pub(super) struct Task<'a> {
+    pub problem: &'a Problem,
+    pub root: &'a Root,
+    pub tables: &'a Tables,
+    pub network: &'a Network,
+    pub limits: &'a Limits,
+    pub control: &'a Control,
+    pub aim: Aim,
+    pub resources: Resources,
+}
+
+impl Task<'_> {
+    fn is_inside_tables(&self) -> bool {
+        self.root.board.seeds() <= self.tables.max_seeds()
+    }
+}
+
+/// What is being proven. The stages come in this order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Result,
+    Score,
+    Moves,
+}
+
+impl Stage {
+    /// The share of the remaining budget that it may take. The rest is for later stages, estimates
+    /// and lines.
+    const fn share(self) -> f64 {
+        match self {
+            Self::Result => 0.96,
+            Self::Score => 0.5,
+            Self::Moves => 0.6,
+        }
+    }
+}
+
+pub(super) struct Attempt<'a> {
+    task: Task<'a>,
+    is_inside_tables: bool,
+    budget: Budget<'a>,
+    listener: &'a mut dyn FnMut(SolveEvent<'_>),
+    /// It keeps the bounds, whichever method has proven them.
+    prover: Prover<'a>,
+    solver: RootSolver<'a>,
+    solver_nodes: u64,
+    /// Whether both methods gave up on something, with some of the budget left.
+    is_out_of_memory: bool,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(
+        task: Task<'a>,
+        checkpoint: Option<&Checkpoint>,
+        listener: &'a mut dyn FnMut(SolveEvent<'_>),
+    ) -> Self {
+        let Task { root, tables, network, resources, .. } = task;
+        let mut prover = Prover::new(root, tables, network, resources);
+        checkpoint.inspect(|checkpoint| prover.resume(checkpoint));
+        let mut solver =
+            RootSolver::new(root, root.moves(), &mut Meter::new(tables, &mut |_| false));
+        solver.lift_limits(resources.megabytes / 2);
+        Self {
+            task,
+            is_inside_tables: task.is_inside_tables(),
+            budget: Budget::new(task),
+            listener,
+            prover,
+            solver,
+            solver_nodes: 0,
+            is_out_of_memory: false,
+        }
+    }
+
+    /// Gives a line to so many of the best moves. The proof comes last, so that it changes nothing else.
+    pub fn run(mut self, engine: &mut Engine, lines: usize, wants_proof: bool) -> Solution {
+        if self.is_inside_tables {
+            self.assume_entry();
+            self.step_solver();
+        }
+        self.prove(Stage::Result);
+        if self.task.aim == Aim::Score {
+            self.prove(Stage::Score);
+            self.prove(Stage::Moves);
+        }
+        (self.listener)(SolveEvent::Proven(&self.prover));
+
+        let mut solution = self.solution(engine);
+        (self.listener)(SolveEvent::Values(&solution));
+        for valued in solution.moves.iter_mut().take(lines) {
+            if valued.value.certainty() == Certainty::Exact {
+                let line = self.line(valued.first().pit(), valued.value.proven().low);
+                *valued = ValuedMove::new(valued.value, line);
+            }
+        }
+        solution.proof = wants_proof.then(|| self.proof()).flatten();
+        solution
+    }
+
+    /// With no history, the root's entry is its value.
+    fn assume_entry(&mut self) {
+        let Task { root, tables, .. } = self.task;
+        if let Some(entry) = tables.probe(root.board).filter(|_| root.earlier.is_empty()) {
+            let lead = entry + Lead::in_stores(root.board);
+            self.prover.assume(Subject::Position, Span::exactly(lead));
+        }
+    }
+
+    /// Works until the stage is done, or its share of the budget is gone.
+    fn prove(&mut self, stage: Stage) {
+        let until = self.used() + stage.share() * (1.0 - self.used());
+        while !self.is_done(stage) && self.used() < until {
+            let has_worked = match self.is_solvers_turn() {
+                true => self.step_solver() || self.step_prover(stage),
+                false => self.step_prover(stage) || self.step_solver(),
+            };
+            if !has_worked {
+                self.is_out_of_memory |= self.used() < until;
+                break;
+            }
+            self.report_step();
+        }
+    }
+
+    /// Where both methods are of use, each gets as many nodes as the other. Under Abapa, no value
+    /// beyond the built-in tables is known to rest on a repetition, but under Awari many do.
+    fn is_solvers_turn(&self) -> bool {
+        let (board, lag) =
+            (self.task.root.board, self.prover.nodes().checked_sub(self.solver_nodes));
+        if self.is_inside_tables {
+            return lag.is_some();
+        }
+        board.rules() == Rules::Awari
+            && board.seeds() <= self.task.tables.max_seeds() + SOLVER_SEEDS_BEYOND_TABLES
+            && lag >= Some(PROVER_HEAD_START)
+    }
+
+    fn is_done(&self, stage: Stage) -> bool {
+        let position = self.prover.bounds(Subject::Position);
+        match stage {
+            Stage::Result => self.result_within(position).is_some(),
+            Stage::Score => position.is_exact(),
+            Stage::Moves => self.task.root.moves().all(|pit| self.bounds(pit).is_exact()),
+        }
+    }
+
+    /// Returns false if the prover has nothing left to try.
+    fn step_prover(&mut self, stage: Stage) -> bool {
+        let has_worked = match stage {
+            _ if self.is_inside_tables => self.step_open_moves(stage),
+            Stage::Result => {
+                self.prover.step_to_one_of(Subject::Position, &self.task.problem.results())
+            }
+            Stage::Score => self.prover.step_to_lead(&[Subject::Position]),
+            Stage::Moves => false,
+        };
+        has_worked || {
+            let moves: Vec<_> = self.task.root.moves().map(Subject::Move).collect();
+            self.prover.step_to_lead(&moves)
+        }
+    }
+
+    /// Takes a step on each move that keeps the stage open. Inside the tables the prover sees which
+    /// answer is likely, so it goes straight for that, and doesn't move a bound a seed at a time.
+    fn step_open_moves(&mut self, stage: Stage) -> bool {
+        let position = self.prover.bounds(Subject::Position);
+        let (floor, mut has_worked) = (Span::exactly(position.low), false);
+        for pit in self.task.root.moves() {
+            let bounds = self.bounds(pit);
+            let (answers, is_open) = match stage {
+                Stage::Result => {
+                    (self.task.problem.results(), self.result_within(bounds.best(floor)).is_none())
+                }
+                Stage::Score => (self.each_lead(bounds), bounds.high > position.low),
+                Stage::Moves => (self.each_lead(bounds), true),
+            };
+            has_worked |= is_open && self.prover.step_to_one_of(Subject::Move(pit), &answers);
+        }
+        has_worked
+    }
+
+    /// Returns false if the root solver has nothing left to try.
+    fn step_solver(&mut self) -> bool {
+        if self.task.tables.has_damaged_layer() {
+            return false;
+        }
+        self.tell_solver();
+        let has_worked = self.with_solver(|solver, meter| solver.work(SOLVER_TURN_NODES, meter));
+        for valued in self.solver.valued_moves() {
+            self.prover.assume(Subject::Move(valued.first().pit()), valued.value.proven());
+        }
+        has_worked
+    }
+
+    /// Passes the prover's bounds on to the root solver.
+    fn tell_solver(&mut self) {
+        for pit in self.task.root.moves() {
+            self.solver.assume(pit, self.bounds(pit));
+        }
+    }
+
+    /// Runs the root solver within the budget, and counts its nodes.
+    fn with_solver<T>(&mut self, work: impl FnOnce(&mut RootSolver, &mut Meter) -> T) -> T {
+        let (budget, before) = (self.budget, self.nodes());
+        let should_stop = &mut |nodes| budget.is_spent(before + nodes);
+        let meter = &mut Meter::new(self.task.tables, should_stop);
+        let found = work(&mut self.solver, meter);
+        self.solver_nodes += meter.nodes;
+        found
+    }
+
+    fn report_step(&mut self) {
+        (self.listener)(SolveEvent::Step(&self.prover));
+        self.task.control.report(self.used());
+    }
+
+    /// The values, with no lines and no proof yet.
+    fn solution(&mut self, engine: &mut Engine) -> Solution {
+        let Task { problem, root, tables, .. } = self.task;
+        let position = self.prover.bounds(Subject::Position);
+        self.tell_solver();
+        let moves = match self.is_inside_tables {
+            true => self.solver.valued_moves(),
+            false => self.moves_by_search(engine),
+        };
+        let best = moves.iter().map(|valued| valued.value).max_by_key(|value| value.hundredths());
+        Solution {
+            problem: problem.clone(),
+            value: self.rounded(best.unwrap_or(Value::likely(position.low)), position),
+            moves,
+            is_inside_tables: self.is_inside_tables,
+            is_out_of_memory: self.is_out_of_memory,
+            bad_table: tables.bad_file_for(root.board.seeds()).cloned(),
+            nodes: self.prover.nodes(),
+            proof: None,
+        }
+    }
+
+    /// The moves, best first. Those that are open get the engine's estimate.
+    fn moves_by_search(&self, engine: &mut Engine) -> Vec<ValuedMove> {
+        let (root, position) = (self.task.root, self.prover.bounds(Subject::Position));
+        let estimates =
+            if self.is_done(Stage::Moves) { Vec::new() } else { self.estimates(engine) };
+        let value_move = |pit: Pit| {
+            let (first, proven) = (Move::new(root.board.mover(), pit), self.bounds(pit));
+            let estimate = estimates.iter().find(|it| it.first() == first && !proven.is_exact());
+            let (value, pv) = estimate.map_or_else(
+                || (Value::likely(proven.low), vec![first]),
+                |estimate| (estimate.value, estimate.pv.clone()),
+            );
+            let rounded = self.rounded(value, proven);
+            // A move that is proven to keep what the position is goes before any guess.
+            let keeps = proven.low == position.low && rounded.result().is_some();
+            let rank = (keeps, rounded.hundredths(), proven.is_exact(), value.hundredths());
+            (Reverse(rank), ValuedMove::new(rounded, pv))
+        };
+        let mut moves: Vec<_> = root.moves().map(value_move).collect();
+        moves.sort_by_key(|(rank, _)| *rank);
+        moves.into_iter().map(|(_, valued)| valued).collect()
+    }
+
+    /// The possible lead within `proven` that is nearest to the estimate.
+    fn rounded(&self, estimate: Value, proven: Span) -> Value {
+        let leads = self.each_lead(proven).into_iter().map(|lead| 100 * i32::from(lead.low.0));
+        let nearest = leads.min_by_key(|lead| (lead - estimate.hundredths()).abs());
+        let value = Value::estimate(nearest.unwrap_or(0), estimate.chances()).within(proven);
+        value.with_source(match self.result_within(proven) {
+            _ if self.is_inside_tables && !self.task.root.moves().is_empty() => Source::Tables,
+            Some(_) => Source::Proof,
+            None => Source::Search,
+        })
+    }
+
+    /// The engine's value of each move, for the problem's own stores.
+    fn estimates(&self, engine: &mut Engine) -> Vec<ValuedMove> {
+        let Task { problem, root, control, aim, .. } = self.task;
+        let game = problem.running_game();
+        let shift = Lead::in_stores(root.board) - Lead::in_stores(game.position().board());
+        let shifted = |valued: ValuedMove| {
+            let hundredths = valued.value.hundredths() + 100 * i32::from(shift.0);
+            ValuedMove { value: Value::estimate(hundredths, valued.value.chances()), ..valued }
+        };
+        let moves = if aim == Aim::Result || self.budget.is_spent(self.nodes()) {
+            search_every_move(engine, &game, &Limits::nodes(LEAST_ESTIMATE_NODES), &Control::new())
+        } else {
+            let rest = self.budget.rest(self.nodes());
+            let nodes = rest.nodes.unwrap_or(u64::MAX);
+            let nodes = Some(nodes.clamp(LEAST_ESTIMATE_NODES, MOST_ESTIMATE_NODES));
+            search_every_move(engine, &game, &Limits { nodes, ..rest }, control)
+        };
+        moves.into_iter().map(shifted).collect()
+    }
+
+    /// Best play from a move that is worth exactly `lead`. Down to the tables, each side follows its
+    /// proof.
+    fn line(&mut self, first: Pit, mut lead: Lead) -> Vec<Move> {
+        if self.is_inside_tables {
+            return self.with_solver(|solver, meter| solver.line(first, lead, meter));
+        }
+        let (budget, solver_nodes) = (self.budget, self.solver_nodes);
+        let should_stop = &mut |nodes| budget.is_spent(solver_nodes + nodes);
+        let (mut root, mut line, mut next) = (self.task.root.clone(), Vec::new(), Some(first));
+        while let Some(pit) = next {
+            line.push(Move::new(root.board.mover(), pit));
+            root.play(pit);
+            lead = -lead;
+            let (question, used) =
+                (Question { moves: root.moves(), multi_pv: 1 }, self.prover.nodes());
+            let should_stop_tables = |more| should_stop(used + more);
+            if let Some(rest) =
+                endgame::solve(self.task.tables, &root, question, should_stop_tables)
+            {
+                let best = rest.moves.into_iter().find(|best| best.value.proven().low == lead);
+                line.extend(best.into_iter().flat_map(|best| best.pv));
+                break;
+            }
+            let is_over = root.ending().is_some();
+            next = if is_over {
+                None
+            } else {
+                self.prover.keeping_move(root.board, lead, should_stop)
+            };
+        }
+        line
+    }
+
+    /// The proof of the position's bounds, or for [`Aim::Result`] of only its result.
+    fn proof(&mut self) -> Option<Proof> {
+        let known = self.prover.bounds(Subject::Position);
+        let result = self.result_within(known)?;
+        let wanted = if self.task.aim == Aim::Result { result } else { known };
+        let span = if self.solver_nodes > 0 { self.prove_again(result, wanted)? } else { wanted };
+        // The prover's table has lost a little of the proof, which is worth some work even after a stop.
+        let (control, grace) = (self.task.control, self.prover.nodes() * 5 / 4);
+        let should_stop = &mut |nodes| control.is_stopped() && nodes > grace;
+        self.prover.record(self.task.problem.game(), span, should_stop)
+    }
+
+    /// What the root solver finds can't be written as a proof, so the prover must find it too, on a
+    /// new budget. Gives as much of `wanted` as it has proven, if that includes the `result`.
+    fn prove_again(&mut self, result: Span, wanted: Span) -> Option<Span> {
+        let (budget, before) = (Budget::new(self.task), self.prover.nodes());
+        self.prover.forget_bounds();
+        for span in [result, wanted] {
+            while !budget.is_spent(self.prover.nodes() - before)
+                && self.prover.step_to_one_of(Subject::Position, &[span])
+            {
+                (self.listener)(SolveEvent::ProofStep(&self.prover));
+            }
+        }
+        let proven = self.prover.bounds(Subject::Position).join(wanted);
+        self.result_within(proven).map(|_| proven)
+    }
+
+    fn bounds(&self, pit: Pit) -> Span {
+        self.prover.bounds(Subject::Move(pit))
+    }
+
+    /// The leads of the one result that `bounds` allow, if they settle it.
+    fn result_within(&self, bounds: Span) -> Option<Span> {
+        self.task.problem.results().into_iter().find(|result| result.meet(bounds) == Some(bounds))
+    }
+
+    /// Each lead that is possible within `bounds`, as a span of its own.
+    fn each_lead(&self, bounds: Span) -> Vec<Span> {
+        let step = Lead::step(self.task.root.board.rules()).0.unsigned_abs();
+        (bounds.low.0..=bounds.high.0).step_by(step.into()).map(Lead).map(Span::exactly).collect()
+    }
+
+    fn nodes(&self) -> u64 {
+        self.prover.nodes() + self.solver_nodes
+    }
+
+    fn used(&self) -> f64 {
+        self.budget.used(self.nodes())
+    }
+}
+
+/// The time and the nodes that solving may take.
+#[derive(Clone, Copy)]
+struct Budget<'a> {
+    tables: &'a Tables,
+    control: &'a Control,
+    started: Instant,
+    time: Option<Duration>,
+    nodes: Option<u64>,
+}
+
+impl<'a> Budget<'a> {
+    fn new(task: Task<'a>) -> Self {
+        let usual = if task.is_inside_tables() { TIME_INSIDE_TABLES } else { TIME_BEYOND_TABLES };
+        let (time, nodes) = match *task.limits {
+            Limits { infinite: true, .. } => (None, None),
+            Limits { move_time: None, nodes: None, .. } => (Some(usual), None),
+            Limits { move_time, nodes, .. } => (move_time, nodes),
+        };
+        Self { tables: task.tables, control: task.control, started: Instant::now(), time, nodes }
+    }
+
+    /// The share that is gone after so many nodes: all of it after a stop, or after damage to the
+    /// tables, which makes further work worthless.
+    fn used(&self, nodes: u64) -> f64 {
+        let by_time = self.time.map(|time| self.started.elapsed().div_duration_f64(time));
+        let by_nodes = self.nodes.map(|limit| nodes as f64 / limit as f64);
+        let by_stop = (self.control.is_stopped() || self.tables.has_damaged_layer()).then_some(1.0);
+        [by_time, by_nodes, by_stop]
+            .into_iter()
+            .flatten()
+            .map(|share| share.min(1.0))
+            .fold(0.0, f64::max)
+    }
+
+    fn is_spent(&self, nodes: u64) -> bool {
+        self.used(nodes) >= 1.0
+    }
+
+    /// What is left after so many nodes, for a search.
+    fn rest(&self, nodes: u64) -> Limits {
+        Limits {
+            move_time: self.time.map(|time| time.saturating_sub(self.started.elapsed())),
+            nodes: self.nodes.map(|limit| limit.saturating_sub(nodes)),
+            ..Limits::default()
+        }
+    }
+}

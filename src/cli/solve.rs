@@ -1,0 +1,360 @@
+//! `bonduc solve`
+
+use std::{
+    fmt::{self, Write as _},
+    io::{self, Write},
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, ensure};
+use indicatif::HumanCount;
+use serde::Serialize;
+
+use super::{
+    batch::{Batch, Layout, one_by_one},
+    interruption,
+    progress::note,
+    shared::{NumberingFlag, ThreadsFlag},
+    tb::TableFlags,
+};
+use crate::{
+    analysis::{Aim, Problem, Solution, SolveEvent, Solver},
+    control::Control,
+    endgame::Tables,
+    engine::Engine,
+    format::FileError,
+    game::{Certainty, Side, Value},
+    notation::joined,
+    proof::{Checkpoint, Proof, Subject},
+    search::Limits,
+    system::{Journal, Kind, Outputs, free_memory},
+};
+
+const DEFAULT_HASH: usize = 1024;
+const REPORT_INTERVAL: Duration = Duration::from_secs(3);
+const SIDES: [Side; 2] = [Side::South, Side::North];
+
+/// Give the result with best play, the value of every move and a best line
+///
+/// Inside the endgame tables that mostly takes a moment. Beyond them it proves the result first, and then
+/// narrows the score. An interrupted run goes on when it is started again. Totals play on past 25 seeds.
+#[derive(clap::Args)]
+#[command(after_help = "Example: bonduc solve 1-0-3-0-1-1-3-1-0-2-1-0-23-12-S")]
+pub(super) struct Arguments {
+    /// Pits A to f, South's store, North's store, and S or N; or only the pits, with South to move
+    /// [default: one a line from stdin, each with any moves after it]
+    position: Vec<String>,
+    /// Moves to play first, such as FfBe. They count for repetition. With no POSITION they are
+    /// played from the start
+    #[arg(long, value_name = "M")]
+    moves: Option<String>,
+    #[command(flatten)]
+    numbering: NumberingFlag,
+    /// Write one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// The most time for each position, in milliseconds [default: 2000, or 60000 inside the tables]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
+    movetime: Option<u32>,
+    /// The most nodes for each position
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Go on until it is solved, or interrupted
+    #[arg(long, conflicts_with_all = ["movetime", "nodes"])]
+    infinite: bool,
+    /// Prove only whether it is a win, a draw or a loss
+    #[arg(long)]
+    result: bool,
+    /// The most megabytes for the prover's memory, on all threads [default: 1024, or half of what is free]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
+    hash: Option<u32>,
+    /// Write the proof, for bonduc check
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Keep the prover's work in this file, and go on from it [default: only after an interruption, in
+    /// bonduc/checkpoints in your data directory]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    tables: TableFlags,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let move_time = arguments.movetime.map(|ms| Duration::from_millis(ms.into()));
+    let Arguments { nodes, infinite, .. } = *arguments;
+    let run = Run {
+        arguments,
+        tables: arguments.tables.open().0,
+        limits: Limits { move_time, nodes, infinite, ..Limits::default() },
+        megabytes: megabytes(arguments.hash)?,
+    };
+    match (arguments.position.join(" "), arguments.moves.as_deref()) {
+        (position, None) if position.is_empty() => run.solve_stdin(),
+        (position, moves) => {
+            let options = arguments.numbering.options(arguments.tables.rules.rules);
+            run.solve_one(&super::games::problem(&position, moves.unwrap_or(""), options)?)
+        }
+    }
+}
+
+/// The memory is taken only as it is needed, so too much would be found out hours later.
+fn megabytes(asked: Option<u32>) -> anyhow::Result<usize> {
+    let free = free_memory().map_or(usize::MAX, |bytes| (bytes >> 20) as usize);
+    let Some(asked) = asked.map(|asked| asked as usize) else {
+        return Ok(DEFAULT_HASH.min(free / 2));
+    };
+    ensure!(asked <= free, "--hash {asked} is more than the {free} MB that are free");
+    Ok(asked)
+}
+
+struct Run<'a> {
+    arguments: &'a Arguments,
+    tables: Tables,
+    limits: Limits,
+    megabytes: usize,
+}
+
+impl Run<'_> {
+    /// Each thread takes positions of its own.
+    fn solve_stdin(&self) -> anyhow::Result<()> {
+        let Self { arguments, tables, .. } = self;
+        let has_file = arguments.proof.is_some() || arguments.checkpoint.is_some();
+        ensure!(
+            !has_file,
+            "--proof and --checkpoint are for one position: give POSITION or --moves"
+        );
+        let (pool, layout) = (arguments.threads.pool()?, Layout::json_or_text(arguments.json));
+        let megabytes = self.megabytes / pool.current_num_threads();
+        let options = arguments.numbering.options(tables.rules());
+        Batch { pool, options, layout, lines_at_once: 1 }.answer_stdin(|| {
+            let (mut engine, control) = (arguments.tables.engine(tables)?, Control::new());
+            Ok(one_by_one(move |problem: &Problem| {
+                let solver = self.solver(&mut engine).megabytes(megabytes).threads(1);
+                let solution = solver.solve(problem, &self.limits, &control);
+                self.ensure_finished(&solution).with_context(|| problem.to_string())?;
+                self.output(&solution)
+            }))
+        })
+    }
+
+    fn solve_one(&self, problem: &Problem) -> anyhow::Result<()> {
+        let Self { arguments, tables, .. } = self;
+        let mut outputs = Outputs::default().with_stdout()?;
+        for (path, format) in
+            [(&arguments.proof, Proof::FORMAT), (&arguments.checkpoint, Checkpoint::FORMAT)]
+        {
+            path.as_deref().map(|path| outputs.claim(path, Kind::stored(format))).transpose()?;
+        }
+        let Arguments { result, movetime, nodes, infinite, .. } = arguments;
+        let question = format!("{result} {movetime:?} {nodes:?} {infinite}");
+        let mut journal = Journal::new(problem, tables, arguments.checkpoint.clone(), &question)?;
+        let (checkpoint, control) = (self.checkpoint(&journal)?, interruption::catch()?);
+
+        let mut engine = arguments.tables.engine(tables)?;
+        let mut reporter = Reporter {
+            run: self,
+            problem,
+            control: &control,
+            journal: &mut journal,
+            next_report: Instant::now() + REPORT_INTERVAL,
+            shown: String::new(),
+        };
+        let solver = self.solver(&mut engine).threads(arguments.threads.count_or(None));
+        let solver = solver.resume(checkpoint.as_ref()).on_event(|event| reporter.hear(&event));
+        let solution = solver.solve(problem, &self.limits, &control);
+        let shown = reporter.shown;
+
+        let save = |path| self.save_proof(&solution, path, &control);
+        let ended = arguments.proof.as_deref().map_or(Ok(()), save);
+        let ended = self.ensure_finished(&solution).and(ended);
+        if ended.is_ok() {
+            journal.close();
+        }
+        let output = self.output(&solution)?;
+        // The values come again only if a table was lost since.
+        let rest = output.strip_prefix(&shown).unwrap_or(&output);
+        ended.and(io::stdout().write_all(rest.as_bytes()).map_err(Into::into))
+    }
+
+    fn solver<'e>(&self, engine: &'e mut Engine) -> Solver<'e> {
+        let Arguments { result, json, proof, .. } = self.arguments;
+        let solver = Solver::new(engine).aim(if *result { Aim::Result } else { Aim::Score });
+        let solver = solver.with_proof(proof.is_some()).megabytes(self.megabytes);
+        if *json { solver } else { solver.lines(1) }
+    }
+
+    /// A bad file is an error only if the user named it.
+    fn checkpoint(&self, journal: &Journal) -> anyhow::Result<Option<Checkpoint>> {
+        let checkpoint = match journal.checkpoint() {
+            Err(error) if self.arguments.checkpoint.is_none() => {
+                note(format_args!("warning: {error}; starting afresh"));
+                None
+            }
+            found => found?,
+        };
+        if let Some((checkpoint, path)) = checkpoint.as_ref().zip(journal.path()) {
+            let nodes = HumanCount(checkpoint.nodes());
+            note(format_args!("going on from {nodes} nodes in {}", path.display()));
+        }
+        Ok(checkpoint)
+    }
+
+    /// With no limit, anything that is left open is a failure.
+    fn ensure_finished(&self, solution: &Solution) -> anyhow::Result<()> {
+        ensure!(
+            !(self.limits.infinite && solution.is_out_of_memory()),
+            "the memory is too small to finish; try a larger --hash, or larger tables"
+        );
+        Ok(())
+    }
+
+    fn save_proof(
+        &self,
+        solution: &Solution,
+        path: &Path,
+        control: &Control,
+    ) -> anyhow::Result<()> {
+        let why = match solution.proven(solution.value()).result {
+            _ if control.is_stopped() => "interrupted",
+            None => "the result is open; try --infinite, or larger tables",
+            Some(_) if self.limits.infinite => {
+                "the result rests on a repetition, which no proof file can hold"
+            }
+            Some(_) => "the prover did not finish one; try --infinite",
+        };
+        let proof = solution.proof().with_context(|| format!("no proof was written: {why}"))?;
+        proof.save(path)?;
+        let boards = HumanCount(proof.boards() as u64);
+        note(format_args!("wrote a proof of {boards} boards to {}", path.display()));
+        Ok(())
+    }
+
+    fn output(&self, solution: &Solution) -> anyhow::Result<String> {
+        let build =
+            solution.tables_needed().map(|seeds| self.arguments.tables.build_command(seeds));
+        Ok(match *self.arguments {
+            Arguments { json: true, .. } => {
+                serde_json::to_string(&Advised { solution, build })? + "\n"
+            }
+            Arguments { result: true, .. } => self.values_text(solution),
+            _ => self.values_text(solution) + &line_text(solution, build),
+        })
+    }
+
+    /// What can be shown before there is a line.
+    fn values_text(&self, solution: &Solution) -> String {
+        let value = solution.value();
+        let ([south, north], proven) =
+            (SIDES.map(|side| solution.total(value, side)), solution.proven(value));
+        let (result, mut text) =
+            (proven.result_in_words(), format!("Position:  {}\n", solution.problem()));
+        if self.arguments.result {
+            let label = if proven.result.is_some() { "Proven:" } else { "Unproven:" };
+            return format!("{text}{label:10} {result}\n");
+        }
+        text += &match value.certainty() {
+            Certainty::Exact => format!("Exact:     South {south}, North {north}: {result}\n"),
+            _ => format!("Proven:    {proven}\nEstimated: South {south}, North {north}\n"),
+        };
+        for valued in solution.moves() {
+            let _ =
+                writeln!(text, "Move {}:    {}", valued.first(), totals(solution, valued.value()));
+        }
+        text
+    }
+}
+
+/// The line, and the command that would make the value exact.
+fn line_text(solution: &Solution, build: Option<String>) -> String {
+    if solution.moves().is_empty() {
+        return "The game is over.\n".to_owned();
+    }
+    let cut = if solution.is_cut(solution.value(), solution.pv()) { " (cut)" } else { "" };
+    let mut text = format!("Line:      {}{cut}\n", joined(solution.pv()));
+    if let Some(path) = solution.bad_table().map(|error| error.path().display()) {
+        let _ = writeln!(text, "The answer is no longer exact, since {path} can't be used.");
+    }
+    if let Some(command) = build {
+        let _ = writeln!(text, "For an exact answer, run: {command}");
+    }
+    text
+}
+
+fn totals(solution: &Solution, value: Value) -> String {
+    let [south, north] = SIDES.map(|side| solution.total(value, side));
+    if value.certainty() == Certainty::Exact {
+        return format!("{south}-{north}");
+    }
+    let [south_least, north_least] = SIDES.map(|side| solution.least_total(value, side));
+    format!("about {south}-{north} (proven: South at least {south_least}, North {north_least})")
+}
+
+/// A solution with the command that would make it exact, which only the flags can give.
+#[derive(Serialize)]
+struct Advised<'a> {
+    #[serde(flatten)]
+    solution: &'a Solution,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    build: Option<String>,
+}
+
+/// Shows how the work on one position is going, and has the journal save it.
+struct Reporter<'a, 'j> {
+    run: &'a Run<'a>,
+    problem: &'a Problem,
+    control: &'a Control,
+    journal: &'a mut Journal<'j>,
+    next_report: Instant,
+    /// The part of the answer that has been printed.
+    shown: String,
+}
+
+impl Reporter<'_, '_> {
+    fn hear(&mut self, event: &SolveEvent<'_>) {
+        // A failure costs only the checkpoint, so the work goes on.
+        if let Err(error) = self.handle(event) {
+            note(format_args!("warning: {error}; going on without a checkpoint"));
+        }
+    }
+
+    fn handle(&mut self, event: &SolveEvent<'_>) -> Result<(), FileError> {
+        match *event {
+            SolveEvent::Step(prover) => {
+                let (problem, bounds) = (self.problem, prover.bounds(Subject::Position));
+                let [south, north] = SIDES.map(|side| problem.least_total(bounds, side));
+                let news = format_args!("South at least {south}, North at least {north}");
+                self.report(prover.nodes(), news);
+                self.journal.step(prover)?;
+            }
+            SolveEvent::ProofStep(prover) => {
+                self.report(prover.nodes(), format_args!("working on the proof"));
+                self.journal.step(prover)?;
+            }
+            SolveEvent::Proven(prover) => {
+                let was_interrupted = self.control.is_stopped();
+                self.journal.finish(prover, was_interrupted)?;
+                if let Some(path) = self.journal.path().filter(|_| was_interrupted) {
+                    let path = path.display();
+                    note(format_args!("interrupted; the same command goes on from {path}"));
+                }
+            }
+            SolveEvent::Values(solution) if !self.run.arguments.json && self.shown.is_empty() => {
+                self.shown = self.run.values_text(solution);
+                // A closed output is reported with the rest of the answer.
+                let _ = io::stdout().write_all(self.shown.as_bytes());
+            }
+            SolveEvent::Values(_) => {}
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, nodes: u64, news: fmt::Arguments<'_>) {
+        if Instant::now() >= self.next_report {
+            self.next_report = Instant::now() + REPORT_INTERVAL;
+            note(format_args!("{} nodes: {news}", HumanCount(nodes)));
+        }
+    }
+}
