@@ -10,6 +10,7 @@
 //! | Read and write game files | [`read_games`], [`Record`] |
 //! | Go through a game | [`Engine::review`] |
 //! | Prove the result | [`Engine::solve`] |
+//! | Make and check a proof | [`Solver`], [`Proof`] |
 //! | Find puzzles in a game | [`Engine::puzzles`] |
 //! | Look a position up | [`Book::look_up`], [`Tables::final_lead`] |
 //!
@@ -60,9 +61,9 @@ mod retrograde;
 mod training;
 
 pub use analysis::{
-    Grade, Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary,
+    Aim, Grade, Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary,
     PositionAnalysis, Problem, Puzzle, PuzzleError, PuzzleLine, Results, Review, ReviewedMove,
-    Scorecard, Solution, Theme,
+    Scorecard, Solution, Solver, Theme,
 };
 pub use api::answer_board;
 pub use book::{Book, BookError, BookMove, BookPage};
@@ -79,10 +80,11 @@ pub use notation::{
     Annotation, GameReader, Mark, Node, NodeId, Note, Numbering, PositionError, ReadError,
     ReadGame, ReadOptions, Record, Tags, UnknownNumbering, read_games,
 };
+pub use proof::{Proof, ProofError};
 pub use protocol::serve;
 pub use search::{Clock, Info, Limits};
 #[cfg(feature = "system")]
-pub use system::{default_directory, write_games};
+pub use system::default_directory;
 
 /// Compiles and runs the README's example as a test.
 #[cfg(doctest)]
@@ -93,7 +95,8 @@ struct Readme;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::bindings::{
-        Evaluation, ProofFile, built_in_network, evaluate, move_at, place_of, proof_bytes, solve,
+        Evaluation, add_variation, book_moves, built_in_network, diagram, evaluate, move_at,
+        place_of, read_game,
     };
     pub use crate::eval::{NetworkExercise, check_kernels};
     #[cfg(feature = "cli")]

@@ -5,7 +5,7 @@ mod probe;
 mod puzzles;
 mod quiet;
 mod review;
-pub(crate) mod solve;
+mod solve;
 
 pub use analyse::PositionAnalysis;
 pub(crate) use analyse::{analyse, search_every_move};
@@ -16,8 +16,8 @@ pub use review::{
     Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary, Results, Review,
     ReviewedMove, Scorecard,
 };
-pub(crate) use solve::{Aim, Proven, SolveEvent, Task};
-pub use solve::{Problem, Solution};
+pub use solve::{Aim, Problem, Solution, Solver};
+pub(crate) use solve::{Proven, SolveEvent};
 
 use crate::{
     control::Control,

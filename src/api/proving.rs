@@ -6,11 +6,10 @@ use serde::Serialize;
 
 use super::values::Thought;
 use crate::{
-    analysis::{Aim, Task},
+    analysis::{Aim, Solver},
     control::Control,
     engine::Engine,
     game::Game,
-    proof::Resources,
     search::Limits,
 };
 
@@ -38,10 +37,8 @@ impl Engine {
         limits: &Limits,
         control: &Control,
     ) -> Attempt {
-        let (problem, resources) =
-            (game.clone().into(), Resources { megabytes: MEGABYTES, ..self.prover_resources() });
-        let task = Task { aim: Aim::Result, lines: 0, ..Task::new(&problem, limits, resources) };
-        let solution = self.solve_task(task, control, &mut |_| {});
+        let solver = Solver::new(self).aim(Aim::Result).megabytes(MEGABYTES);
+        let solution = solver.solve(&game.clone().into(), limits, control);
         let proven = solution.proven(solution.value());
         let proof = proven.result.map(|_| {
             let analysis = self.analyse_on(

@@ -19,7 +19,7 @@ use crate::{
     engine::TablePath,
     eval::{BLOCK, Network, Parameters, Shape},
     game::Rules,
-    proof::Sizes,
+    proof::SizeNetwork,
     system::{FileId, Kind, Outputs, map, open_tables, write_stored},
     training::{
         Dataset, Fit, GameFolder, Recipe, Schedule, SelfPlay, Step, train_sizes, write_untrained,
@@ -225,13 +225,13 @@ struct SizesFlags {
 }
 
 fn sizes(SizesFlags { out, samples, start, common }: &SizesFlags) -> anyhow::Result<()> {
-    start.outputs()?.claim(out, Kind::stored(Sizes::FORMAT))?;
+    start.outputs()?.claim(out, Kind::stored(SizeNetwork::FORMAT))?;
     let (network, tables) = (Network::new(&start.parameters()?), common.tables()?);
     let progress = Progress::new("training");
     let control = progress.follow(interruption::catch()?);
     let sizes = train_sizes(&tables, &network, *samples, common.seed, &control)?;
     tables.ensure_sound()?;
-    Ok(write_stored(out, Sizes::FORMAT, |file| sizes.write_body(file))?)
+    Ok(write_stored(out, SizeNetwork::FORMAT, |file| sizes.write_body(file))?)
 }
 
 #[derive(clap::Args)]

@@ -7,5 +7,5 @@ pub(crate) mod loops;
 mod solver;
 mod tables;
 
-pub(crate) use solver::{Question, Root, Solver, solve, solve_game};
+pub(crate) use solver::{Meter, Question, Root, RootSolver, solve, solve_game};
 pub use tables::{TableError, Tables};

@@ -10,7 +10,7 @@ mod mapped;
 mod memory;
 mod outputs;
 mod paced;
-pub(crate) mod proofs;
+mod proofs;
 mod scratch;
 mod tables;
 #[cfg(feature = "cli")]
@@ -25,6 +25,7 @@ pub use outputs::write_games;
 pub(crate) use outputs::{
     Kind, Output, Outputs, remove_unfinished, write_atomically, write_stored,
 };
+pub(crate) use proofs::Journal;
 pub(crate) use scratch::ScratchFile;
 pub use tables::default_directory;
 pub(crate) use tables::{build_command, open_layer, open_tables, write_layer};

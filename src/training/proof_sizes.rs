@@ -14,7 +14,7 @@ use crate::{
     endgame::Tables,
     eval::Network,
     game::{Board, Lead, Position, ROW_PITS, Rules, Side},
-    proof::{Clues, FIRST, Goal, INPUTS, ONE, ROWS, SECOND, Sizes},
+    proof::{FIRST_UNITS, Features, Goal, INPUTS, ROWS, SECOND_UNITS, SizeNetwork, WEIGHT_SCALE},
 };
 
 /// Samples between two updates of the estimate that labels them.
@@ -36,7 +36,7 @@ const LEAST_TABLE_SEEDS: u8 = 8;
 const MAX_PLIES: usize = 200;
 
 /// A goal, and the binary logarithm of its proof's size.
-type Sample = (Clues, f32);
+type Sample = (Features, f32);
 
 /// Trains on so many samples. `tables` say which goals hold, and above them `network` does.
 pub(crate) fn train_sizes(
@@ -45,7 +45,7 @@ pub(crate) fn train_sizes(
     samples: u64,
     seed: u64,
     control: &Control,
-) -> Result<Sizes, Stopped> {
+) -> Result<SizeNetwork, Stopped> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut model = Model::new(&mut random);
     let mut recent = VecDeque::new();
@@ -60,7 +60,9 @@ pub(crate) fn train_sizes(
         recent.drain(..recent.len().saturating_sub(RECENT_SAMPLES));
         lessons.extend((0..REPLAYS * BATCH).map(|_| recent[random.random_range(0..recent.len())]));
         lessons.shuffle(&mut random);
-        lessons.iter().for_each(|(clues, size)| model.learn(clues, *size, RATE * (1.02 - done)));
+        lessons
+            .iter()
+            .for_each(|(features, size)| model.learn(features, *size, RATE * (1.02 - done)));
     }
     Ok(model.rounded())
 }
@@ -69,14 +71,14 @@ pub(crate) fn train_sizes(
 #[derive(Clone, Copy)]
 struct Branch {
     goal: Goal,
-    clues: Clues,
+    features: Features,
     size: f32,
 }
 
 struct Walker<'a> {
     tables: &'a Tables,
     network: &'a Network,
-    sizes: Sizes,
+    sizes: SizeNetwork,
     random: &'a mut ChaCha8Rng,
 }
 
@@ -138,7 +140,7 @@ impl Walker<'_> {
         let mut next = self.branch(goal, table_seeds).ok();
         // Each goal, the size of the child that was followed if it counts, and that of the rest.
         let mut line = Vec::new();
-        while let Some(Branch { goal, clues, .. }) = next.filter(|_| line.len() < MAX_PLIES) {
+        while let Some(Branch { goal, features, .. }) = next.filter(|_| line.len() < MAX_PLIES) {
             let (mut open, mut is_any_proven) = (ArrayVec::<_, ROW_PITS>::new(), false);
             for pit in goal.board.moves() {
                 match self.branch(goal.after(pit), table_seeds) {
@@ -151,23 +153,27 @@ impl Walker<'_> {
                 let weights = |branch: &Branch| branch.size + 0.1 * sum;
                 next = open.choose_weighted(self.random, weights).ok().copied();
                 let followed = next.map_or(0.0, |next| next.size);
-                line.push((clues, followed, (sum - followed).max(0.0)));
+                line.push((features, followed, (sum - followed).max(0.0)));
             } else if is_any_proven {
                 next = None;
-                line.push((clues, 0.0, 0.0));
+                line.push((features, 0.0, 0.0));
             } else {
-                let cost = |branch: &&Branch| (branch.size * branch.clues.doubt()).to_bits();
+                let cost = |branch: &&Branch| (branch.size * branch.features.risk()).to_bits();
                 let Some(&best) = open.iter().min_by_key(cost) else { break };
                 let is_trial = self.random.random_bool(TRIAL_SHARE);
                 next = Some(*open.choose(self.random).filter(|_| is_trial).unwrap_or(&best));
-                line.push(if is_trial { (clues, 0.0, best.size) } else { (clues, best.size, 0.0) });
+                line.push(if is_trial {
+                    (features, 0.0, best.size)
+                } else {
+                    (features, best.size, 0.0)
+                });
             }
         }
         let mut later: Option<f32> = None;
-        for (clues, followed, rest) in line.into_iter().rev() {
+        for (features, followed, rest) in line.into_iter().rev() {
             let blend = |later: f32| (followed * later).sqrt();
             let size = 1.0 + rest + later.filter(|_| followed > 0.0).map_or(followed, blend);
-            samples.push((clues, size.log2()));
+            samples.push((features, size.log2()));
             later = Some(size);
         }
     }
@@ -181,17 +187,17 @@ impl Walker<'_> {
         if exact == Some(false) {
             return Err(false);
         }
-        let clues = Clues::of(goal, self.network, table_seeds);
-        let holds = exact.unwrap_or(clues.is_likely());
+        let features = Features::of(goal, self.network, table_seeds);
+        let holds = exact.unwrap_or(features.is_likely());
         if !holds || goal.board.seeds() <= table_seeds {
             return Err(holds);
         }
-        Ok(Branch { goal, clues, size: self.sizes.doublings(&clues).exp2() })
+        Ok(Branch { goal, features, size: self.sizes.log2_size(&features).exp2() })
     }
 }
 
-/// The rows of [`Sizes`], as floats.
-struct Model(Vec<[f32; FIRST]>);
+/// The rows of [`SizeNetwork`], as floats.
+struct Model(Vec<[f32; FIRST_UNITS]>);
 
 impl Model {
     fn new(random: &mut impl Rng) -> Self {
@@ -205,30 +211,30 @@ impl Model {
         Self((0..2 * ROWS).map(row).collect())
     }
 
-    fn rounded(&self) -> Sizes {
-        let round = |(row, weights): (usize, &[f32; FIRST])| {
+    fn rounded(&self) -> SizeNetwork {
+        let round = |(row, weights): (usize, &[f32; FIRST_UNITS])| {
             let grain = if row % ROWS < INPUTS { INPUT_GRAIN } else { 1.0 };
-            weights.map(|weight| ((weight * ONE as f32 / grain).round() * grain) as i16)
+            weights.map(|weight| ((weight * WEIGHT_SCALE as f32 / grain).round() * grain) as i16)
         };
-        Sizes::new(self.0.iter().enumerate().flat_map(round))
+        SizeNetwork::new(self.0.iter().enumerate().flat_map(round))
     }
 
     /// One step of gradient descent.
-    fn learn(&mut self, clues: &Clues, label: f32, rate: f32) {
-        let (inputs, rest) = self.0[clues.turn() * ROWS..][..ROWS].split_at_mut(INPUTS);
+    fn learn(&mut self, features: &Features, label: f32, rate: f32) {
+        let (inputs, rest) = self.0[features.turn() * ROWS..][..ROWS].split_at_mut(INPUTS);
         let (last, units) = rest.split_last_mut().expect("there is a last row");
-        let (biases, outputs) = last.split_at_mut(SECOND);
-        let mut first = [0.0; FIRST];
-        clues.inputs().for_each(|input| add(&mut first, &inputs[input], 1.0));
+        let (biases, outputs) = last.split_at_mut(SECOND_UNITS);
+        let mut first = [0.0; FIRST_UNITS];
+        features.inputs().for_each(|input| add(&mut first, &inputs[input], 1.0));
         let first = first.map(|sum| sum.max(0.0));
-        let second: [f32; SECOND] =
+        let second: [f32; SECOND_UNITS] =
             array::from_fn(|unit| (dot(&units[unit], &first) + biases[unit]).max(0.0));
         let output: f32 = second.iter().zip(&*outputs).map(|(unit, weight)| unit * weight).sum();
 
         let error = (((label - output) * TAIL_WEIGHT).exp2() - 1.0) / (TAIL_WEIGHT * LN_2);
         let step = rate * error.clamp(-4.0, 8.0) / (1.0 + output.abs() / 16.0);
-        let mut first_steps = [0.0; FIRST];
-        for unit in (0..SECOND).filter(|&unit| second[unit] > 0.0) {
+        let mut first_steps = [0.0; FIRST_UNITS];
+        for unit in (0..SECOND_UNITS).filter(|&unit| second[unit] > 0.0) {
             let unit_step = step * outputs[unit];
             add(&mut first_steps, &units[unit], unit_step);
             add(&mut units[unit], &first, 0.25 * unit_step);
@@ -236,16 +242,16 @@ impl Model {
             outputs[unit] += 0.1 * step * second[unit];
         }
         let first_steps = array::from_fn(|i| if first[i] > 0.0 { first_steps[i] } else { 0.0 });
-        clues.inputs().for_each(|input| add(&mut inputs[input], &first_steps, 1.0));
+        features.inputs().for_each(|input| add(&mut inputs[input], &first_steps, 1.0));
     }
 }
 
-fn add(sum: &mut [f32; FIRST], row: &[f32; FIRST], factor: f32) {
+fn add(sum: &mut [f32; FIRST_UNITS], row: &[f32; FIRST_UNITS], factor: f32) {
     sum.iter_mut().zip(row).for_each(|(sum, weight)| *sum += factor * weight);
 }
 
 /// Sums in eight lanes, which the compiler may turn into vectors.
-fn dot(a: &[f32; FIRST], b: &[f32; FIRST]) -> f32 {
-    let lane = |lane: usize| (0..FIRST / 8).map(|i| a[8 * i + lane] * b[8 * i + lane]).sum();
+fn dot(a: &[f32; FIRST_UNITS], b: &[f32; FIRST_UNITS]) -> f32 {
+    let lane = |lane: usize| (0..FIRST_UNITS / 8).map(|i| a[8 * i + lane] * b[8 * i + lane]).sum();
     array::from_fn::<f32, 8, _>(lane).iter().sum()
 }
