@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use bonduc::{Position, Rules, internals::perft};
+use bonduc::{Position, Rules};
 use criterion::{Criterion, Throughput};
 
 fn main() {
@@ -11,8 +11,8 @@ fn main() {
     let mut group = criterion.benchmark_group("perft");
     for rules in [Rules::Abapa, Rules::Awari] {
         let start = Position::start(rules);
-        group.throughput(Throughput::Elements(perft(start, DEPTH)));
-        group.bench_function(rules.to_string(), |b| b.iter(|| perft(black_box(start), DEPTH)));
+        group.throughput(Throughput::Elements(start.perft(DEPTH)));
+        group.bench_function(rules.to_string(), |b| b.iter(|| black_box(start).perft(DEPTH)));
     }
     group.finish();
     criterion.final_summary();

@@ -1,6 +1,6 @@
 //! The network on the boards of random games, with each kernel that the processor can run.
 
-use bonduc::{Game, Position, Rules, internals::NetworkExercise};
+use bonduc::{Game, Network, Position, Rules};
 use criterion::{Criterion, Throughput};
 use rand::{SeedableRng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
@@ -17,8 +17,9 @@ fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     let mut group = criterion.benchmark_group("network");
     group.throughput(Throughput::Elements(positions.len() as u64));
-    for (kernel, network) in NetworkExercise::all() {
-        group.bench_function(kernel, |b| b.iter(|| network.run(&positions)));
+    for (kernel, network) in Network::built_in().on_each_kernel() {
+        let leads = || positions.iter().map(|&position| network.evaluate(position).lead);
+        group.bench_function(kernel, |b| b.iter(|| leads().sum::<f32>()));
     }
     group.finish();
     criterion.final_summary();

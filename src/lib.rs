@@ -70,7 +70,7 @@ pub use book::{Book, BookError, BookMove, BookPage};
 pub use control::Control;
 pub use endgame::{TableError, Tables};
 pub use engine::{Analysis, BENCH_DEPTH, Engine, Event, OptionError, bench};
-pub use eval::Network;
+pub use eval::{Evaluation, Network};
 pub use format::FileError;
 pub use game::{
     Certainty, Ending, Game, GameResult, IllegalMove, Move, Outcome, Position, Rules, Side, Source,
@@ -98,8 +98,4 @@ pub mod internals {
         Evaluation, add_variation, book_moves, built_in_network, diagram, evaluate, move_at,
         place_of, read_game,
     };
-    pub use crate::eval::{NetworkExercise, check_kernels};
-    #[cfg(feature = "cli")]
-    pub use crate::game::perft;
-    pub use crate::search::TableExercise;
 }

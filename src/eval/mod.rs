@@ -1,7 +1,6 @@
 //! The network that judges a board without searching. docs/network.md describes it.
 
 mod chance;
-mod exercise;
 mod features;
 mod format;
 mod kernel;
@@ -11,7 +10,6 @@ mod outputs;
 mod shape;
 
 pub(crate) use chance::InverseTemperature;
-pub use exercise::{NetworkExercise, check_kernels};
 pub(crate) use features::Features;
 pub(crate) use format::Parameters;
 pub use network::Network;

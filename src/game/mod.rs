@@ -19,9 +19,7 @@ pub(crate) use lead::{Lead, Span};
 pub(crate) use moves::{ALL_SEEDS, HALF_SEEDS, LAP, PITS, Pit, PitSet, ROW_PITS, landing};
 pub use moves::{IllegalMove, Move, Side};
 #[cfg(feature = "cli")]
-pub(crate) use perft::divide;
-#[cfg(feature = "cli")]
-pub use perft::perft;
+pub(crate) use perft::{divide, perft};
 pub use position::{Position, WrongSeedCount};
 pub use rules::{Rules, UnknownRules};
 pub use value::{Certainty, Source, Value};

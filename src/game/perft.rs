@@ -25,7 +25,7 @@ impl Position {
 
 /// [`Position::perft`] on rayon's current pool.
 #[cfg(feature = "cli")]
-pub fn perft(position: Position, depth: u8) -> u64 {
+pub(crate) fn perft(position: Position, depth: u8) -> u64 {
     /// Subtrees this shallow take a few milliseconds, so sharing them out would gain nothing.
     const SERIAL_DEPTH: u8 = 9;
     if depth <= SERIAL_DEPTH {

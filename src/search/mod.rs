@@ -7,7 +7,6 @@
 //! the moves that another is searching. The answer is that of the thread that has got furthest.
 
 mod deepening;
-mod exercise;
 mod info;
 mod limits;
 mod movepick;
@@ -28,7 +27,6 @@ use std::{
 };
 
 use deepening::{Deepening, Root};
-pub use exercise::TableExercise;
 pub use info::Info;
 pub use limits::{Clock, Limits};
 pub(crate) use limits::{LeadEffort, SearchOptions};

@@ -4,10 +4,10 @@
 
 use std::error::Error;
 
-use bonduc::{BENCH_DEPTH, Engine, bench, internals::check_kernels};
+use bonduc::{BENCH_DEPTH, Engine, Network, bench};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("{}", check_kernels()?.join(" "));
+    println!("{}", Network::check_kernels()?.join(" "));
     let mut engine = Engine::new()?;
     engine.set_option("TablePath", "none")?;
     for (position, best) in bench(&mut engine, BENCH_DEPTH) {

@@ -1,8 +1,11 @@
-//! How much room the machine has, where the system says.
+//! What the machine has to give: free disk, free memory, large pages and vector instructions.
 
-use std::{fs, path::Path};
+use std::{fs, io, path::Path};
 
+use memmap2::MmapMut;
 use sysinfo::{MemoryRefreshKind, System};
+
+use crate::search::{OutOfMemory, TranspositionTable};
 
 /// Bytes that can still be written under `folder`, which need not exist yet.
 pub(crate) fn free_disk(folder: &Path) -> Option<u64> {
@@ -56,6 +59,31 @@ fn room_in_cgroups(groups: &str, mount: &Path) -> Option<u64> {
         Path::new(group).ancestors().filter_map(room_in).min()
     };
     groups.lines().filter_map(room).min()
+}
+
+/// Memory that is not touched until it is used, in huge pages where the system has them.
+pub(crate) fn zeroed_pages(bytes: usize) -> io::Result<MmapMut> {
+    let memory = MmapMut::map_anon(bytes)?;
+    // Only a hint: the memory works without them, more slowly.
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
+}
+
+pub(crate) fn transposition_table(megabytes: usize) -> Result<TranspositionTable, OutOfMemory> {
+    TranspositionTable::new(megabytes, |bytes| {
+        // The system may promise memory that it lacks, and kill the engine when that is touched.
+        let fits = free_memory().is_none_or(|free| free >= bytes as u64);
+        fits.then(|| zeroed_pages(bytes).ok())?
+    })
+}
+
+/// Runs `work` with the widest vectors that this processor has. It is compiled once for each width,
+/// which takes effect only if it is inlined here: mark it `#[inline(always)]`.
+#[cfg(feature = "cli")]
+#[inline(always)]
+pub(crate) fn vectorised(work: impl FnOnce()) {
+    pulp::Arch::new().dispatch(work);
 }
 
 #[cfg(test)]
