@@ -26,7 +26,6 @@
 
 mod analysis;
 mod api;
-mod bindings;
 mod book;
 mod control;
 mod endgame;
@@ -66,9 +65,9 @@ pub use analysis::{
     Scorecard, Solution, Solver, Theme,
 };
 pub use api::answer_board;
-pub use book::{Book, BookError, BookMove, BookPage};
+pub use book::{Book, BookMove, BookPage};
 pub use control::Control;
-pub use endgame::{TableError, Tables};
+pub use endgame::Tables;
 pub use engine::{Analysis, BENCH_DEPTH, Engine, Event, OptionError, bench};
 pub use eval::{Evaluation, Network};
 pub use format::FileError;
@@ -84,18 +83,9 @@ pub use proof::{Proof, ProofError};
 pub use protocol::serve;
 pub use search::{Clock, Info, Limits};
 #[cfg(feature = "system")]
-pub use system::default_directory;
+pub use system::{default_directory, write_games};
 
 /// Compiles and runs the README's example as a test.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
-
-/// What the benchmarks, the fuzzer and the bindings need. It is no part of the stable interface.
-#[doc(hidden)]
-pub mod internals {
-    pub use crate::bindings::{
-        Evaluation, add_variation, book_moves, built_in_network, diagram, evaluate, move_at,
-        place_of, read_game,
-    };
-}

@@ -9,7 +9,7 @@ use std::{
 
 /// Each may use only those before it.
 const CORE: &str = "control prefetch game notation format endgame eval search proof book engine \
-                    analysis play protocol api bindings";
+                    analysis play protocol api";
 const HOSTED: &str = "system batch retrograde book_builder training arena gui cli";
 
 /// A module's path, such as `["search", "root"]`.

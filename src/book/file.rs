@@ -27,9 +27,6 @@ struct Preamble {
     leaf_nodes: [u8; 8],
 }
 
-/// A book file that can't be used. It displays as the path and what is wrong.
-pub type BookError = FileError;
-
 /// An opening book. Clones share the data.
 ///
 /// ```

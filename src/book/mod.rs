@@ -11,5 +11,5 @@ pub use browse::{BookMove, BookPage};
 pub(crate) use browse::{TooFewOpenings, reachable};
 pub(crate) use calibration::calibrated;
 pub(crate) use entry::{Entry, just_below};
-pub use file::{Book, BookError};
+pub use file::Book;
 pub(crate) use record::{Effort, Outlook};

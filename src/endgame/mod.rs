@@ -8,4 +8,4 @@ mod solver;
 mod tables;
 
 pub(crate) use solver::{Meter, Question, Root, RootSolver, solve, solve_game};
-pub use tables::{TableError, Tables};
+pub use tables::Tables;

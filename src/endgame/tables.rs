@@ -15,9 +15,6 @@ use crate::{
     game::{ALL_SEEDS, Board, Ending, Lead, Position, Rules, Span},
 };
 
-/// A table file that can't be used. It displays as the path and what is wrong.
-pub type TableError = FileError;
-
 macro_rules! assets {
     ($rules:literal: $($seeds:literal)*) => {
         &[$(include_bytes!(concat!("../../assets/tables/", $rules, "-", $seeds, ".tb"))),*]

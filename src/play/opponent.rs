@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::{
     control::Control,
-    endgame::TableError,
     engine::{Engine, Event, OptionError, Setting, SkillLevel},
+    format::FileError,
     game::{Game, Move, Outcome, Value, ValuedMove},
     search::{Info, Limits},
 };
@@ -21,7 +21,7 @@ pub(crate) struct Opponent {
     pub level: SkillLevel,
     limits: Limits,
     /// The tables that searches have found damaged, until the caller has told of them.
-    pub bad_tables: Vec<TableError>,
+    pub bad_tables: Vec<FileError>,
 }
 
 impl Opponent {

@@ -10,7 +10,7 @@ use std::{
     time::Instant,
 };
 
-use bonduc::{Position, Rules, Side, Tables, internals};
+use bonduc::{Network, Position, Rules, Side, Tables};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut bytes = Vec::new();
@@ -22,10 +22,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let positions = positions.collect::<Result<Vec<_>, _>>()?;
 
     if env::args().nth(1).is_some_and(|work| work == "evaluate") {
-        let network = internals::built_in_network();
-        time(|| {
-            positions.iter().map(|&at| black_box(internals::evaluate(&network, at)).lead).collect()
-        });
+        let network = Network::built_in();
+        time(|| positions.iter().map(|&at| black_box(network.evaluate(at)).lead).collect());
     } else {
         let open = |folder: String| Tables::open(Path::new(&folder), Rules::Abapa).0;
         let tables = env::args().nth(2).map_or_else(|| Tables::built_in(Rules::Abapa), open);

@@ -1,9 +1,8 @@
 //! The library's answers as the dataclasses of `bonduc._answers`.
 
 use bonduc::{
-    Analysis, Info, MoveCounts, PlayerSummary, PositionAnalysis, Review, ReviewedMove, Side,
+    Analysis, Info, MoveCounts, PlayerSummary, PositionAnalysis, Proof, Review, ReviewedMove, Side,
     Solution, Value, ValuedMove,
-    internals::{ProofFile, proof_bytes},
 };
 use pyo3::prelude::*;
 
@@ -67,13 +66,13 @@ impl Answer for Solution {
             "north": f64::from(self.total(self.value(), Side::North)),
             "moves": self.moves().answer(py)?,
             "nodes": self.nodes(),
-            "proof": proof_bytes(self),
+            "proof": self.proof().map(Proof::to_bytes),
         })
     }
 }
 
 /// A sound proof, and what it proves.
-impl Answer for (ProofFile, Value) {
+impl Answer for (Proof, Value) {
     fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
         let (proof, value) = self;
         dataclass!(py, CheckedProof {
@@ -120,6 +119,7 @@ impl Answer for Ply<'_> {
             "judgement": judgement.transpose()?,
             "lost_score": reviewed.lost_score(),
             "lost_seeds": reviewed.lost_seeds(),
+            "imposed": reviewed.is_imposed(),
         })
     }
 }

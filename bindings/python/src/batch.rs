@@ -2,7 +2,7 @@
 
 use std::{array, ops::BitOr, time::Instant};
 
-use bonduc::{Game, Rules, Side, internals};
+use bonduc::{Evaluation, Game, Rules, Side};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::{exceptions::PyMemoryError, prelude::*};
 
@@ -124,7 +124,7 @@ fn row_of(position: bonduc::Position) -> [u8; COLUMNS] {
 fn by_pit(position: bonduc::Position) -> [Option<bonduc::Move>; ROW_PITS] {
     let mut moves = [None; ROW_PITS];
     for chosen in position.legal_moves() {
-        moves[internals::place_of(chosen) % ROW_PITS] = Some(chosen);
+        moves[chosen.place() % ROW_PITS] = Some(chosen);
     }
     moves
 }
@@ -185,8 +185,8 @@ pub fn evaluate<'py>(
     network: &Network,
 ) -> PyResult<Array<'py, f32>> {
     rows.map(py, rules, |position| {
-        let internals::Evaluation { lead, chances, policy: [a, b, c, d, e, f] } =
-            internals::evaluate(&network.inner, position);
+        let Evaluation { lead, chances, policy: [a, b, c, d, e, f], .. } =
+            network.inner.evaluate(position);
         let [win, draw, loss] =
             [chances.win, chances.draw, chances.loss].map(|n| n as f32 / 1000.0);
         [lead, win, draw, loss, a, b, c, d, e, f]

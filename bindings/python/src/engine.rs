@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use bonduc::{Clock, Control, Event, IllegalMove, Limits, internals};
+use bonduc::{Aim, Clock, Control, Event, IllegalMove, Limits, Solver};
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
     prelude::*,
@@ -201,7 +201,8 @@ impl Engine {
         let problem = game_from(game)?.into();
         let limits = limit.map(solving_limits_from).transpose()?.unwrap_or_default();
         let solve = |engine: &mut bonduc::Engine, control: &Control, _news: Sender<()>| {
-            internals::solve(engine, &problem, &limits, result_only, proof, control)
+            let aim = if result_only { Aim::Result } else { Aim::Score };
+            Solver::new(engine).aim(aim).with_proof(proof).solve(&problem, &limits, control)
         };
         self.run(py, solve, |_, ()| Ok(()))?.answer(py)
     }

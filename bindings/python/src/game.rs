@@ -1,9 +1,6 @@
 //! `Move`, `Position` and `Game`.
 
-use bonduc::{
-    Ending, Outcome, Rules, Side,
-    internals::{move_at, place_of},
-};
+use bonduc::{Ending, Outcome, Rules, Side};
 use pyo3::{
     exceptions::{PyIndexError, PyTypeError},
     prelude::*,
@@ -38,7 +35,7 @@ impl Move {
         let first = side_named(side)? as usize * ROW_PITS;
         let index = pit.extract::<usize>().ok().filter(|&index| index < ROW_PITS);
         index
-            .and_then(|index| move_at(first + index))
+            .and_then(|index| bonduc::Move::from_place(first + index))
             .map(Self)
             .ok_or_else(|| raise::<InvalidMoveError>(format!("{pit:?} is not a pit from 0 to 5")))
     }
@@ -52,7 +49,7 @@ impl Move {
     /// The pit's place in its row, from 0 to 5.
     #[getter]
     fn pit(&self) -> usize {
-        place_of(self.0) % ROW_PITS
+        self.0.place() % ROW_PITS
     }
 
     fn __str__(&self) -> String {

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use bonduc::{Control, default_directory, internals::ProofFile};
+use bonduc::{Control, Proof, default_directory};
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyBytes};
 
 use crate::{
@@ -64,7 +64,7 @@ impl Network {
     #[pyo3(signature = (path = None))]
     fn new(py: Python<'_>, path: Option<PathBuf>) -> PyResult<Self> {
         let Some(path) = path else {
-            return Ok(Self { inner: bonduc::internals::built_in_network(), path });
+            return Ok(Self { inner: bonduc::Network::built_in(), path });
         };
         ensure_exists(py, &path)?;
         let network = py.detach(|| bonduc::Network::open(&path)).map_err(raise::<FileError>)?;
@@ -163,33 +163,27 @@ impl Tables {
 #[pyo3(signature = (proof, tables = None))]
 pub fn check_proof<'py>(proof: &Bound<'py, PyAny>, tables: Option<&Tables>) -> Object<'py> {
     let py = proof.py();
-    let (name, bytes) = named_bytes(proof)?;
-    let proof = ProofFile::decode(&name, bytes).map_err(raise::<ProofError>)?;
-    let (rules, seeds) = (proof.game().start().rules(), proof.table_seeds());
+    let proof = match proof.cast::<PyBytes>() {
+        Ok(bytes) => Proof::from_bytes(bytes.as_bytes().to_vec()),
+        Err(_) => {
+            let path: PathBuf = proof.extract()?;
+            ensure_exists(py, &path)?;
+            Proof::open(&path)
+        }
+    };
+    let proof = proof.map_err(raise::<ProofError>)?;
     let tables = match tables {
         Some(tables) => tables,
-        None => &Tables::new(py, None, &rules.to_string())?,
+        None => &Tables::new(py, None, &proof.game().start().rules().to_string())?,
     };
-    if tables.inner.rules() != rules || tables.promised_seeds < seeds {
-        let found = &tables.inner;
-        let complaint = format!("the proof needs {rules} tables to {seeds} seeds, not {found:?}");
-        return Err(PyValueError::new_err(complaint));
-    }
     let control = Control::new();
     let check = |_news| proof.check(&tables.inner, &control);
-    let verdict = interruptible::run(py, &control, check, |_, ()| Ok(()))?;
-    if let Some(error) = tables.inner.bad_file().filter(|_| tables.inner.max_seeds() < seeds) {
-        return Err(raise::<FileError>(error));
+    match interruptible::run(py, &control, check, |_, ()| Ok(()))? {
+        Ok(value) => (proof, value).answer(py),
+        Err(bonduc::ProofError::BadTable(error)) => Err(raise::<FileError>(error)),
+        Err(error @ bonduc::ProofError::NeedsTables { .. }) => {
+            Err(PyValueError::new_err(format!("{error}, not {:?}", tables.inner)))
+        }
+        Err(error) => Err(raise::<ProofError>(error)),
     }
-    let refused = |why| raise::<ProofError>(format!("{}: {why}", name.display()));
-    (proof, verdict.map_err(refused)?).answer(py)
-}
-
-fn named_bytes(source: &Bound<'_, PyAny>) -> PyResult<(PathBuf, Vec<u8>)> {
-    if let Ok(bytes) = source.cast::<PyBytes>() {
-        return Ok(("proof".into(), bytes.as_bytes().to_vec()));
-    }
-    let path: PathBuf = source.extract()?;
-    let bytes = path.as_path().into_pyobject(source.py())?.call_method0("read_bytes")?;
-    Ok((path, bytes.cast::<PyBytes>()?.as_bytes().to_vec()))
 }

@@ -128,7 +128,10 @@ class CheckedProof(PickledFields):
 
 @dataclass(frozen=True)
 class ReviewedMove(PickledFields):
-    """A move that was played, beside the best one. `ply` counts from 1."""
+    """A move that was played, beside the best one. `ply` counts from 1.
+
+    A move is `imposed` if a match's opening laid it down. It is then not judged or counted.
+    """
 
     ply: int
     move: Move
@@ -137,6 +140,7 @@ class ReviewedMove(PickledFields):
     judgement: Judgement | None
     lost_score: float
     lost_seeds: float
+    imposed: bool = False
 
 
 @dataclass(frozen=True)
