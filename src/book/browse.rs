@@ -6,7 +6,7 @@ use rand::{Rng, seq::IndexedRandom};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{Book, Entry, calibration::calibrated};
+use super::{Book, Entry};
 use crate::{
     endgame::Root,
     game::{Ending, Game, GameResult, Move, Position, ROW_PITS, Rules, Value, ValuedMove},
@@ -138,7 +138,12 @@ impl Book {
         while next.is_some_and(|chosen| end.play(chosen).is_ok()) {
             next = self.entry(end.position()).map(|entry| self.preferred(&entry)[0].0);
         }
-        ValuedMove::new(calibrated(value), end.moves()[game.moves().len()..].to_vec())
+        // A book's value rests on a line of searches, so it counts as that of one very deep search.
+        let (depth, seeds_to_tables) = (32, 24);
+        ValuedMove::new(
+            value.calibrated(depth, seeds_to_tables),
+            end.moves()[game.moves().len()..].to_vec(),
+        )
     }
 
     /// Lines to different positions, each within `margin` thousandths of a point of even. Without

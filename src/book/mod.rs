@@ -1,7 +1,6 @@
 //! The opening book: a graph of positions with values for their moves. books/README.md describes it.
 
 mod browse;
-mod calibration;
 mod entry;
 mod file;
 mod old_formats;
@@ -9,7 +8,6 @@ mod record;
 
 pub use browse::{BookMove, BookPage};
 pub(crate) use browse::{TooFewOpenings, reachable};
-pub(crate) use calibration::calibrated;
 pub(crate) use entry::{Entry, just_below};
 pub use file::Book;
 pub(crate) use record::{Effort, Outlook};

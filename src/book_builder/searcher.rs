@@ -10,7 +10,7 @@ use crate::{
     format::FileError,
     game::{Game, GameResult, Move, Position, ROW_PITS, Value},
     proof::{Prover, Resources, Subject, is_belief},
-    search::{Info, Limits, OutOfMemory, Search, SearchOptions, TranspositionTable},
+    search::{Info, LeadEffort, Limits, OutOfMemory, Search, SearchOptions, TranspositionTable},
     system::transposition_table,
 };
 
@@ -121,7 +121,8 @@ impl Searcher<'_> {
         limits: &Limits,
         multi_pv: usize,
     ) -> Vec<Info> {
-        let options = &SearchOptions { multi_pv, ..SearchOptions::DEFAULT };
+        let options =
+            &SearchOptions { multi_pv, lead_effort: LeadEffort::Play, ..SearchOptions::DEFAULT };
         let (control, network) = (self.control, &Network::built_in());
         Search { game, limits, options, control, network, endgames }.run(&mut self.tt, None)
     }
