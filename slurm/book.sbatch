@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # Grows a book for each first move, as many at once as there are tasks, and merges them into DIR/all.book.
 #   sbatch slurm/book.sbatch POSITIONS DIR [flags of book grow]
-# The same command goes on.
+# The same command resumes it. A thread needs at most 256 MB, and the rest of the memory is for the book.
+# To ask for more, use --mem-per-cpu: with --mem, the first task would take it all.
 #SBATCH --job-name bonduc-book
 #SBATCH --ntasks 6
 #SBATCH --cpus-per-task 8
+#SBATCH --mem-per-cpu 1G
 #SBATCH --requeue
 set -euo pipefail
 

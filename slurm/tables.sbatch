@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds tables on several nodes, with a bonduc that has the feature `mpi`.
 #   sbatch --nodes 16 slurm/tables.sbatch SEEDS DIR [flags of tb build]
-# Every node must see DIR. The same command goes on, with any number of nodes.
+# Every node must see DIR. The same command resumes it, with any number of nodes.
 #SBATCH --job-name bonduc-tables
 #SBATCH --ntasks-per-node 1
 #SBATCH --exclusive

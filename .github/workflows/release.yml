@@ -24,24 +24,31 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15-intel, macos-15, windows-2022, windows-11-arm]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2022, windows-11-arm]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update && rustup default stable
       - if: runner.os != 'Windows'
         run: curl --proto '=https' --tlsv1.2 -LsSf "$DIST_INSTALLER.sh" | sh
       - if: runner.os == 'Windows'
         shell: pwsh
         run: irm "$env:DIST_INSTALLER.ps1" | iex
-      - run: .ci/dist archive
+      - if: runner.os != 'Linux'
+        run: .ci/dist archive
+      # A program needs the glibc that it was linked with, so it is built in Ubuntu 22.04.
+      - if: runner.os == 'Linux'
+        run: |
+          docker run --rm --user "$(id -u):$(id -g)" --volume "$HOME:$HOME" --workdir "$PWD" \
+            --env HOME --env PATH --env GITHUB_REPOSITORY --env RELEASE_TAG \
+            buildpack-deps:jammy .ci/dist archive
 
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - uses: PyO3/maturin-action@v1
         with:
-          # On Linux it builds in a container, which must not meet the archive's build.
+          # On Linux it builds in a container with an old glibc, apart from the archive's build.
           args: --release --manifest-path bindings/python/Cargo.toml --target-dir target/wheel --out wheels
           manylinux: auto
       - name: Test the wheel
@@ -49,14 +56,14 @@ jobs:
           python -m pip install wheels/*.whl pytest
           python -m pytest bindings/python/tests/test_{game,engine,batch}.py
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: archive-${{ matrix.runner }}
           path: |
             target/distrib/*.tar.xz*
             target/distrib/*.zip*
             target/distrib/*-dist-manifest.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.runner }}
           path: wheels
@@ -64,7 +71,7 @@ jobs:
   portable:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: PyO3/maturin-action@v1
         with:
           command: sdist
@@ -73,7 +80,7 @@ jobs:
       - run: cargo install wasm-bindgen-cli --version "$(cargo pkgid wasm-bindgen | cut -d @ -f 2)"
       - run: node web/tools/build-site.js target/bonduc-site
       - run: tar --create --gzip --file target/portable/bonduc-site.tar.gz --directory target bonduc-site
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: portable
           path: target/portable
@@ -84,9 +91,9 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: curl --proto '=https' --tlsv1.2 -LsSf "$DIST_INSTALLER.sh" | sh
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: target/distrib
           merge-multiple: true
