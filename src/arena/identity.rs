@@ -16,7 +16,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 
-use super::entrant::Entrant;
+use super::settings::EngineConfig;
 
 /// Of a longer file only the length and this much are compared, so that engines start quickly.
 const MAX_COMPARED_BYTES: u64 = 256 << 20;
@@ -56,11 +56,11 @@ impl Launch {
 
 impl Identity {
     /// The identity of an engine that is ready to play, and runs as process `root` or below it.
-    pub fn of(entrant: &Entrant, name: Option<String>, root: u32, launch: &Launch) -> Self {
+    pub fn of(config: &EngineConfig, name: Option<String>, root: u32, launch: &Launch) -> Self {
         let mut identity = Self { name, ..Self::default() };
         let mut seen = Vec::new();
-        for word in named_files(entrant) {
-            let path = locate(entrant, &word);
+        for word in named_files(config) {
+            let path = locate(config, &word);
             identity.named.extend(launch.checksum_of_input(&path).map(|sum| (word, sum)));
             seen.extend(path.canonicalize());
         }
@@ -88,16 +88,15 @@ impl Identity {
     }
 
     /// Like [`difference`](Self::difference), as far as can be told without starting the engine.
-    pub fn difference_on_disk(&self, entrant: &Entrant) -> Option<String> {
-        let differs = |file, sum| checksum(&locate(entrant, file)).is_ok_and(|now| now != sum);
+    pub fn difference_on_disk(&self, config: &EngineConfig) -> Option<String> {
+        let differs = |file, sum| checksum(&locate(config, file)).is_ok_and(|now| now != sum);
         let mut files = self.named.iter().chain(&self.running);
         files.find(|&(file, sum)| differs(file, sum.as_str())).map(|(file, _)| has_changed(file))
     }
 
     /// Like [`difference`](Self::difference), where only the time of the match's start is known.
-    pub fn change_since(&self, entrant: &Entrant, start: SystemTime) -> Option<String> {
-        let is_newer =
-            |file: &&String| last_change(&locate(entrant, file)).is_ok_and(|t| t > start);
+    pub fn change_since(&self, config: &EngineConfig, start: SystemTime) -> Option<String> {
+        let is_newer = |file: &&String| last_change(&locate(config, file)).is_ok_and(|t| t > start);
         self.named.keys().chain(self.running.keys()).find(is_newer).map(|file| has_changed(file))
     }
 }
@@ -112,9 +111,9 @@ fn first_missing<'a>(these: &'a Checksums, those: &Checksums) -> Option<&'a Stri
 }
 
 /// Everything in an engine's command and options that may be a file.
-fn named_files(entrant: &Entrant) -> impl Iterator<Item = String> {
-    let values = entrant.options.iter().map(|option| &option.value);
-    entrant.command.iter().chain(values).flat_map(|word| paths_in(word))
+fn named_files(config: &EngineConfig) -> impl Iterator<Item = String> {
+    let values = config.options.iter().map(|option| &option.value);
+    config.command.iter().chain(values).flat_map(|word| paths_in(word))
 }
 
 /// The word itself, and the paths in a word such as `--net=a.nnue` or `a.jar:b.jar`.
@@ -127,8 +126,8 @@ fn paths_in(word: &str) -> Vec<String> {
 }
 
 /// A program that is named without a folder is found on `PATH`.
-fn locate(entrant: &Entrant, word: &str) -> PathBuf {
-    let is_searched_for = word == entrant.command[0] && !word.contains(std::path::is_separator);
+fn locate(config: &EngineConfig, word: &str) -> PathBuf {
+    let is_searched_for = word == config.command[0] && !word.contains(std::path::is_separator);
     let folders = env::var_os("PATH").filter(|_| is_searched_for);
     let mut places = folders.iter().flat_map(env::split_paths).map(|folder| folder.join(word));
     places.find(|place| place.is_file()).unwrap_or_else(|| word.into())

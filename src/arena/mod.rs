@@ -1,33 +1,31 @@
-//! Engine matches: processes, the referee, schedules, saved games and statistics.
+//! Matches between engines.
+//!
+//! `runner` plays the games that `settings` schedule and that the match's `folder` still lacks. In
+//! each game a `referee` asks two `player`s for their moves. `report` sums the games up.
 
-mod entrant;
-mod error;
-mod game_file;
+mod folder;
 mod identity;
+#[cfg(target_os = "linux")]
+pub(crate) mod keeper;
 mod limit;
-mod log;
 mod openings;
+mod pipes;
 mod player;
-mod pool;
 mod process;
+mod ratings;
 mod referee;
 mod report;
-mod result;
 mod runner;
-mod schedule;
 mod settings;
-mod slot;
-mod stats;
-mod store;
-mod tally;
+mod statistics;
 
-pub(crate) use entrant::{EngineOption, Entrant, check_name, split_command};
+pub(crate) use folder::{is_match_file, sum_runs};
 pub(crate) use limit::{Limit, MAX_MILLISECONDS, TimeControl};
 pub(crate) use openings::Openings;
-#[cfg(target_os = "linux")]
-pub(crate) use process::keeper;
+pub(crate) use process::Log;
 pub(crate) use report::{Report, Standing};
 pub(crate) use runner::{Event, Match, Run};
-pub(crate) use settings::{Adjudication, Format, Settings};
-pub(crate) use stats::{Elo, Hypothesis, Sprt, SprtState};
-pub(crate) use store::sum_runs;
+pub(crate) use settings::{
+    Adjudication, EngineConfig, EngineOption, Format, Settings, check_name, split_command,
+};
+pub(crate) use statistics::{Elo, Sprt, SprtState};

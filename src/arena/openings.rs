@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::{self, BufRead, Read},
     ops::Range,
     path::Path,
 };
@@ -13,8 +13,8 @@ use rand_chacha::ChaCha8Rng;
 use crate::{
     game::{Game, Move, Position, Rules},
     notation::{
-        LineError, Numbering, ReadError, ReadOptions, TextLines, is_game_file, joined, play_line,
-        read_games, read_noted_opening, read_position,
+        LineError, Numbering, ReadError, ReadOptions, decoded, is_game_file, joined, play_line,
+        read_game, read_games,
     },
 };
 
@@ -71,8 +71,9 @@ pub(crate) struct Openings {
 impl Openings {
     /// The built-in openings that the rules allow.
     pub fn built_in(rules: Rules) -> Self {
-        let games = entries(BUILT_IN).filter_map(|line| Some(read_position(line, rules).ok()?.1));
+        let options = ReadOptions::default().with_rules(rules);
         let mut suite = Self::default();
+        let games = entries(BUILT_IN).filter_map(|line| Game::read(line, options).ok());
         games.filter(is_running).for_each(|game| suite.push(&game));
         suite
     }
@@ -94,7 +95,7 @@ impl Openings {
     ) -> Result<Self, OpeningsError> {
         let mut head = Vec::new();
         let is_cut = source.by_ref().take(HEAD_BYTES).read_to_end(&mut head)? as u64 == HEAD_BYTES;
-        let text = TextLines::new(&head[..]).collect::<io::Result<String>>()?;
+        let text = io::read_to_string(decoded(&head[..]))?;
         let whole_lines = text.rsplit_once('\n').filter(|_| is_cut).map_or(&*text, |parts| parts.0);
         let (mut suite, source) = (Self::default(), head.chain(source));
         if is_game_file(entries(whole_lines)) {
@@ -111,16 +112,15 @@ impl Openings {
         options: ReadOptions,
         mut note: impl FnMut(String, &[Numbering]),
     ) -> Result<(), OpeningsError> {
-        for (number, line) in (1..).zip(TextLines::new(source)) {
+        for (number, line) in (1..).zip(decoded(source).lines()) {
             let line = line?;
             let Some(entry) = entries(&line).next() else { continue };
             let bad = |why: BadOpening| OpeningsError::Line(number, why);
-            let (game, remark) =
-                read_noted_opening(entry, options).map_err(|error| bad(error.into()))?;
-            if let Some(remark) = remark {
-                note(format!("line {number}: {}", remark.text()), remark.numberings());
-            }
-            self.add(&Some(game).filter(is_running).ok_or_else(|| bad(BadOpening::Over))?)?;
+            let read = read_game(entry, options).map_err(|error| bad(error.into()))?;
+            read.notes
+                .iter()
+                .for_each(|remark| note(format!("line {number}: {}", remark.text()), &[]));
+            self.add(&as_opening(read.record.game(), options.rules).map_err(bad)?)?;
         }
         Ok(())
     }
@@ -133,7 +133,7 @@ impl Openings {
     ) -> Result<(), OpeningsError> {
         for (number, read) in (1_u64..).zip(read_games(source, options)) {
             let opening = read.map_err(OpeningsError::from).and_then(|read| {
-                read.notes.iter().for_each(|remark| note(remark.to_string(), remark.numberings()));
+                read.notes.iter().for_each(|remark| note(remark.to_string(), &[]));
                 let opening = as_opening(read.record.game(), options.rules);
                 opening.map_err(|why| OpeningsError::Line(read.line, why))
             });

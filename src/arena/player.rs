@@ -2,18 +2,14 @@
 
 use std::{io, time::Duration};
 
-use super::{
-    entrant::EngineOption,
-    error::EngineError,
-    identity::Identity,
-    process::{PipeError, Process},
-    result::Cause,
-};
+use serde::Serialize;
+
+use super::{identity::Identity, pipes::PipeError, process::Process, settings::EngineOption};
 use crate::{
-    game::{Game, Move, Side},
+    game::{Ending, Game, Move, Position, Side},
     notation::quoted,
-    protocol::{Command, Dialect, Reply},
-    search::{Info, Limits},
+    protocol::{Dialect, split_word},
+    search::{Clock, Limits},
 };
 
 const GREETING_TIME: Duration = Duration::from_secs(10);
@@ -22,6 +18,61 @@ const UCI_HEAD_START: Duration = Duration::from_secs(2);
 const QUITTING_TIME: Duration = Duration::from_millis(500);
 /// Aalina's option for the side that it plays, which decides who it thinks a draw is bad for.
 const SIDE_OPTION: &str = "EngineTurn";
+
+/// Why an engine gave no usable answer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EngineError {
+    #[error(transparent)]
+    Spawn(#[from] io::Error),
+    /// It loses the game, with a cause and details for the game's file.
+    #[error("{1}")]
+    Forfeit(Cause, String),
+    #[error("it refused an option: {0}")]
+    Refusal(String),
+    #[error("it is not the one that began the match: {0}")]
+    Replaced(String),
+    #[error("the match was stopped")]
+    Stopped,
+}
+
+/// What ended a game: the rules, an adjudication that the user asked for, or an engine's fault.
+/// Game files hold these names, so they must never change.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display, strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Cause {
+    Majority,
+    #[strum(serialize = "no move")]
+    NoMove,
+    Repetition,
+    Resignation,
+    #[strum(serialize = "move limit")]
+    MoveLimit,
+    Time,
+    #[strum(serialize = "illegal move")]
+    IllegalMove,
+    Crash,
+    Hang,
+    Flood,
+}
+
+impl Cause {
+    pub const fn is_forfeit(self) -> bool {
+        matches!(self, Self::Time | Self::IllegalMove | Self::Crash | Self::Hang | Self::Flood)
+    }
+}
+
+impl From<Ending> for Cause {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Majority => Self::Majority,
+            Ending::NoMove => Self::NoMove,
+            Ending::Repetition => Self::Repetition,
+        }
+    }
+}
 
 /// What an engine says of itself.
 #[derive(Clone, Debug, Default)]
@@ -42,15 +93,23 @@ impl Greeting {
 pub(super) struct TimedMove {
     pub chosen: Move,
     pub time: Duration,
-    /// The last `info` on the best move.
-    pub info: Option<Info>,
+    pub score: Option<Score>,
 }
 
+/// An engine's last exact score for its best move.
+#[derive(Clone, Copy)]
+pub(super) struct Score {
+    /// The mover's expected lead.
+    pub centiseeds: i32,
+    pub depth: u32,
+}
+
+/// A running engine that has been greeted.
 pub(super) struct Player<'a> {
-    process: Process<'a>,
+    pub process: Process<'a>,
     pub greeting: Greeting,
     /// A `position` that goes out with the next commands, in the same write.
-    unsent_position: Option<Command>,
+    unsent_position: Option<String>,
 }
 
 impl<'a> Player<'a> {
@@ -71,7 +130,7 @@ impl<'a> Player<'a> {
                 found => found.map(drop),
             },
         };
-        let awaited = dialect.map_or("uciok or ugiok".to_owned(), |d| format!("{}ok", d.name()));
+        let awaited = dialect.map_or("uciok or ugiok".to_owned(), |d| format!("{d}ok"));
         heard.map_err(|error| player.explain(error, &awaited, GREETING_TIME))?;
         Ok(player)
     }
@@ -91,13 +150,18 @@ impl<'a> Player<'a> {
     }
 
     fn hear_greeting(&mut self, dialect: Dialect, allowed: Duration) -> Result<(), PipeError> {
-        self.ask(&[Command::Greet(dialect)], allowed)?;
+        self.ask([dialect.to_string()], allowed)?;
         loop {
-            match self.receive()? {
-                Reply::Name(name) => self.greeting.name = Some(name),
-                Reply::Option(declaration) => self.greeting.options.push(option_name(&declaration)),
-                Reply::Greeted(dialect) => {
-                    self.greeting.dialect = dialect;
+            let line = self.process.receive()?;
+            let (keyword, rest) = split_word(&line);
+            match (keyword, split_word(rest)) {
+                ("id", ("name", name)) => self.greeting.name = Some(name.to_owned()),
+                ("option", (_, declaration)) => {
+                    self.greeting.options.push(option_name(declaration))
+                }
+                ("uciok" | "ugiok", _) => {
+                    self.greeting.dialect =
+                        if keyword == "uciok" { Dialect::Uci } else { Dialect::Ugi };
                     return Ok(());
                 }
                 _ => {}
@@ -110,75 +174,72 @@ impl<'a> Player<'a> {
         options: &[EngineOption],
         allowed: Duration,
     ) -> Result<(), EngineError> {
-        let set = |EngineOption { name, value }| Command::SetOption { name, value };
-        let commands: Vec<_> = options.iter().cloned().map(set).chain([Command::IsReady]).collect();
-        match self.synchronise(&commands, allowed)? {
+        let commands = options.iter().map(|option| option_command(&option.name, &option.value));
+        match self.synchronise(commands, allowed)? {
             Some(complaint) => Err(EngineError::Refusal(complaint)),
             None => Ok(()),
         }
     }
 
     pub fn new_game(&mut self, side: Side, allowed: Duration) -> Result<(), EngineError> {
-        let turn = self.greeting.has_option(SIDE_OPTION).then(|| Command::SetOption {
-            name: SIDE_OPTION.to_owned(),
-            value: side.to_string().to_lowercase(),
-        });
-        let commands: Vec<_> =
-            turn.into_iter().chain([Command::NewGame, Command::IsReady]).collect();
-        self.synchronise(&commands, allowed).map(drop)
+        let turn = option_command(SIDE_OPTION, &side.to_string().to_lowercase());
+        let turn = self.greeting.has_option(SIDE_OPTION).then_some(turn);
+        let new_game = format!("{}newgame", self.greeting.dialect);
+        self.synchronise(turn.into_iter().chain([new_game]), allowed).map(drop)
     }
 
-    /// Waits for `readyok`, and gives the first error that the engine reports on the way.
+    /// Sends the commands and `isready`, waits for `readyok`, and gives the first error that the
+    /// engine reports on the way.
     fn synchronise(
         &mut self,
-        commands: &[Command],
+        commands: impl IntoIterator<Item = String>,
         allowed: Duration,
     ) -> Result<Option<String>, EngineError> {
         let mut complaint = None;
-        let heard = self.ask(commands, allowed).and_then(|()| {
-            loop {
-                match self.receive()? {
-                    Reply::Ready => return Ok(()),
-                    Reply::Note(note) if complaint.is_none() => {
-                        complaint = note.strip_prefix("error: ").map(printable);
-                    }
-                    _ => {}
+        let asked = self.ask(commands.into_iter().chain(["isready".to_owned()]), allowed);
+        let heard = asked.and_then(|()| {
+            self.wait_for("readyok", |info| {
+                if let (None, ("string", note)) = (&complaint, split_word(info)) {
+                    complaint = note.strip_prefix("error: ").map(printable);
                 }
-            }
+            })
         });
-        heard.map(|()| complaint).map_err(|error| self.explain(error, "readyok", allowed))
+        heard.map(|_| complaint).map_err(|error| self.explain(error, "readyok", allowed))
     }
 
     /// A UGI engine may rely on an `isready` after `position`, and has `allowed` to answer it.
     pub fn set_position(&mut self, game: &Game, allowed: Duration) -> Result<(), EngineError> {
-        let moves = game.moves().to_vec();
-        self.unsent_position = Some(Command::Position { start: game.start(), moves });
+        self.unsent_position = Some(position_command(game, self.greeting.dialect));
         if self.greeting.dialect == Dialect::Ugi {
-            self.synchronise(&[Command::IsReady], allowed)?;
+            self.synchronise([], allowed)?;
         }
         Ok(())
     }
 
-    pub fn think(&mut self, limits: Limits, allowed: Duration) -> Result<TimedMove, EngineError> {
-        let heard = self.ask(&[Command::Go(limits)], allowed);
-        let (best, info) = heard
-            .and_then(|()| self.hear_best_move())
+    pub fn think(&mut self, limits: &Limits, allowed: Duration) -> Result<TimedMove, EngineError> {
+        let mut score = None;
+        let answer = self
+            .ask([go_command(limits, self.greeting.dialect)], allowed)
+            .and_then(|()| self.wait_for("bestmove", |info| score = read_score(info).or(score)))
             .map_err(|error| self.explain(error, "bestmove", allowed))?;
-        let time = self.process.elapsed();
-        best.map(|chosen| TimedMove { chosen, time, info }).map_err(|text| {
-            EngineError::Forfeit(Cause::IllegalMove, format!("{} is not a move", quoted(&text)))
-        })
+        let (time, (word, _)) = (self.process.elapsed(), split_word(&answer));
+        let chosen = word.parse().ok().and_then(Move::from_letter).ok_or_else(|| {
+            EngineError::Forfeit(Cause::IllegalMove, format!("{} is not a move", quoted(word)))
+        })?;
+        Ok(TimedMove { chosen, time, score })
     }
 
-    fn hear_best_move(&mut self) -> Result<(Result<Move, String>, Option<Info>), PipeError> {
-        let mut last = None;
+    /// The rest of the next line that begins with `keyword`. `on_info` gets the rest of each `info`
+    /// before it. Engines say all sorts of things, so other lines are ignored.
+    fn wait_for(
+        &mut self,
+        keyword: &str,
+        mut on_info: impl FnMut(&str),
+    ) -> Result<String, PipeError> {
         loop {
-            match self.receive()? {
-                Reply::Info(info) if info.rank == 1 => last = Some(info),
-                Reply::BestMove { best, .. } => {
-                    return Ok((best.ok_or_else(|| "0000".into()), last));
-                }
-                Reply::BadMove(text) => return Ok((Err(text), last)),
+            match split_word(&self.process.receive()?) {
+                (word, rest) if word == keyword => return Ok(rest.to_owned()),
+                ("info", rest) => on_info(rest),
                 _ => {}
             }
         }
@@ -187,30 +248,20 @@ impl<'a> Player<'a> {
     /// Asks the engine to exit. [`wait_for_exit`](Self::wait_for_exit) gives it a moment to.
     pub fn ask_to_quit(&mut self) {
         self.process.ignore_stop();
-        _ = self.ask(&[Command::Stop, Command::Quit], QUITTING_TIME);
+        _ = self.ask(["stop", "quit"].map(String::from), QUITTING_TIME);
     }
 
     pub fn wait_for_exit(mut self) {
         while self.process.receive().is_ok() {}
     }
 
-    pub fn process_id(&self) -> u32 {
-        self.process.id()
-    }
-
-    /// Adds a remark to the log.
-    pub fn note(&self, text: impl std::fmt::Display) {
-        self.process.note(text);
-    }
-
-    fn ask(&mut self, commands: &[Command], allowed: Duration) -> Result<(), PipeError> {
-        let format = |command: &Command| command.format(self.greeting.dialect);
-        let position = self.unsent_position.take();
-        self.process.ask(&position.iter().chain(commands).map(format).collect::<Vec<_>>(), allowed)
-    }
-
-    fn receive(&mut self) -> Result<Reply, PipeError> {
-        Ok(Reply::parse(&self.process.receive()?))
+    fn ask(
+        &mut self,
+        commands: impl IntoIterator<Item = String>,
+        allowed: Duration,
+    ) -> Result<(), PipeError> {
+        let lines: Vec<_> = self.unsent_position.take().into_iter().chain(commands).collect();
+        self.process.ask(&lines, allowed)
     }
 
     fn explain(&mut self, error: PipeError, awaited: &str, allowed: Duration) -> EngineError {
@@ -218,7 +269,7 @@ impl<'a> Player<'a> {
             PipeError::Stopped => EngineError::Stopped,
             PipeError::Closed => EngineError::Forfeit(
                 Cause::Crash,
-                printable(&format!("it {}", self.process.post_mortem())),
+                printable(&format!("it {}", self.process.describe_exit())),
             ),
             PipeError::Late => {
                 let seconds = allowed.as_millis() as f64 / 1000.0;
@@ -229,12 +280,89 @@ impl<'a> Player<'a> {
     }
 }
 
+fn option_command(name: &str, value: &str) -> String {
+    match value {
+        "" => format!("setoption name {name}"),
+        _ => format!("setoption name {name} value {value}"),
+    }
+}
+
+fn position_command(game: &Game, dialect: Dialect) -> String {
+    let start = match game.start() {
+        start if start == Position::start(start.rules()) => "startpos".to_owned(),
+        start => format!("fen {start}"),
+    };
+    match game.moves() {
+        [] => format!("position {start}"),
+        moves => format!("position {start} moves {}", dialect.format_moves(moves)),
+    }
+}
+
+fn go_command(limits: &Limits, dialect: Dialect) -> String {
+    let mut words = vec!["go".to_owned()];
+    let sides = match dialect {
+        Dialect::Uci => ["w", "b"],
+        Dialect::Ugi => ["p1", "p2"],
+    };
+    for (side, clock) in sides.into_iter().zip([limits.south_clock, limits.north_clock]) {
+        words.extend(clock.map(|Clock { time, increment }| {
+            format!("{side}time {} {side}inc {}", time.as_millis(), increment.as_millis())
+        }));
+    }
+    words.extend(limits.moves_to_go.map(|moves| format!("movestogo {moves}")));
+    words.extend(limits.depth.map(|depth| format!("depth {depth}")));
+    words.extend(limits.nodes.map(|nodes| format!("nodes {nodes}")));
+    words.extend(limits.move_time.map(|time| format!("movetime {}", time.as_millis())));
+    words.join(" ")
+}
+
+/// The score in an `info` line, if it is in `cp`, is no mere bound, and is of the best line.
+fn read_score(info: &str) -> Option<Score> {
+    let (mut depth, mut centiseeds) = (0, None);
+    let mut words = info.split_whitespace();
+    while let Some(word) = words.next() {
+        match word {
+            "depth" => depth = words.next()?.parse().ok()?,
+            "cp" => centiseeds = words.next()?.parse().ok(),
+            "multipv" if words.next()? != "1" => return None,
+            "lowerbound" | "upperbound" => return None,
+            "string" => break,
+            _ => {}
+        }
+    }
+    Some(Score { centiseeds: centiseeds?, depth })
+}
+
 fn option_name(declaration: &str) -> String {
-    let words = declaration.split_whitespace().skip(1).take_while(|&word| word != "type");
+    let words = declaration.split_whitespace().take_while(|&word| word != "type");
     words.collect::<Vec<_>>().join(" ")
 }
 
 /// An engine's text, made safe for a terminal and cut short.
 pub(super) fn printable(text: &str) -> String {
     text.chars().take(300).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_exact_score_of_the_best_line_counts() {
+        let score = |text| read_score(text).map(|score| (score.depth, score.centiseeds));
+        assert_eq!(
+            score("depth 3 seldepth 4 multipv 1 score cp -50 nodes 20 pv FfB"),
+            Some((3, -50))
+        );
+        for text in [
+            "depth 3 multipv 2 score cp 50",
+            "depth 3 score cp 50 lowerbound nodes 5",
+            "depth 3 score upperbound cp 50",
+            "depth 3 score mate 2",
+            "depth 3 score cp",
+            "string depth 3 score cp 50",
+        ] {
+            assert_eq!(score(text), None, "{text}");
+        }
+    }
 }

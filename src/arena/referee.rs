@@ -1,12 +1,13 @@
 //! One game: the referee keeps the clocks, checks every move and says when it is over.
 
-use std::time::Duration;
+use std::{
+    ops::{AddAssign, Index, IndexMut},
+    time::Duration,
+};
 
 use super::{
-    error::EngineError,
     limit::{GameClock, Limit},
-    player::{Player, TimedMove},
-    result::{BySide, Cause, SIDES, Thinking},
+    player::{Cause, EngineError, Player, Score, TimedMove},
     settings::Settings,
 };
 use crate::{
@@ -20,24 +21,24 @@ const AGREEING_PLIES: u32 = 6;
 const CENTISEEDS: i64 = 100;
 
 /// Who won a game, and why.
-pub(super) struct Ruling {
+pub(super) struct GameEnd {
     pub winner: Option<Side>,
     pub cause: Cause,
     pub detail: Option<String>,
 }
 
-impl From<Outcome> for Ruling {
+impl From<Outcome> for GameEnd {
     fn from(outcome: Outcome) -> Self {
         Self { winner: outcome.winner(), cause: outcome.ending().into(), detail: None }
     }
 }
 
 /// A finished game.
-pub(super) struct Played {
+pub(super) struct FinishedGame {
     pub record: Record,
     pub opening_plies: usize,
-    pub ruling: Ruling,
-    pub thinking: BySide<Thinking>,
+    pub end: GameEnd,
+    pub time_used: BySide<TimeUsed>,
 }
 
 pub(super) struct Referee<'a, 'p> {
@@ -46,7 +47,7 @@ pub(super) struct Referee<'a, 'p> {
     limits: BySide<Limit>,
     clocks: BySide<Option<GameClock>>,
     record: Record,
-    thinking: BySide<Thinking>,
+    time_used: BySide<TimeUsed>,
     /// For how many plies in a row the engines' scores have put a side `resign_seeds` ahead.
     plies_ahead: BySide<u32>,
 }
@@ -65,33 +66,33 @@ impl<'a, 'p> Referee<'a, 'p> {
             limits,
             clocks: BySide(clocks),
             record: Record::new(opening.clone()),
-            thinking: BySide::default(),
+            time_used: BySide::default(),
             plies_ahead: BySide::default(),
         }
     }
 
     /// `None` if the match is stopped first.
-    pub fn play(mut self) -> Option<Played> {
+    pub fn play(mut self) -> Option<FinishedGame> {
         let opening_plies = self.record.game().moves().len();
-        let ruling = match self.play_out() {
-            Ok(ruling) => ruling,
+        let end = match self.play_out() {
+            Ok(end) => end,
             Err((loser, EngineError::Forfeit(cause, detail))) => {
-                self.players[loser].note(format_args!("lost by {cause}: {detail}"));
-                Ruling { winner: Some(!loser), cause, detail: Some(detail) }
+                self.players[loser].process.note(format_args!("lost by {cause}: {detail}"));
+                GameEnd { winner: Some(!loser), cause, detail: Some(detail) }
             }
             Err(_) => return None,
         };
-        Some(Played { record: self.record, opening_plies, ruling, thinking: self.thinking })
+        Some(FinishedGame { record: self.record, opening_plies, end, time_used: self.time_used })
     }
 
-    fn play_out(&mut self) -> Result<Ruling, (Side, EngineError)> {
+    fn play_out(&mut self) -> Result<GameEnd, (Side, EngineError)> {
         for side in SIDES {
             let ready = self.players[side].new_game(side, self.settings.ready_timeout());
             ready.map_err(|error| (side, error))?;
         }
         loop {
-            if let Some(ruling) = self.ruling() {
-                return Ok(ruling);
+            if let Some(end) = self.end() {
+                return Ok(end);
             }
             let mover = self.record.game().position().mover();
             self.play_move(mover).map_err(|error| (mover, error))?;
@@ -107,10 +108,9 @@ impl<'a, 'p> Referee<'a, 'p> {
         if let Some(clock) = &mut self.clocks[mover] {
             clock.press(time);
         }
-        // Whole microseconds, as the game's file keeps them.
-        self.thinking[mover] += Thinking::of_move(Duration::from_micros(time.as_micros() as u64));
+        self.time_used[mover] += TimeUsed { moves: 1, total: time, longest: time };
         self.record.annotation_mut(node).comment = comment(&answer);
-        self.note_lead(mover, answer.info.map(|info| info.lead.into()));
+        self.note_lead(mover, answer.score.map(|score| score.centiseeds.into()));
         Ok(())
     }
 
@@ -119,14 +119,14 @@ impl<'a, 'p> Referee<'a, 'p> {
         let player = &mut self.players[mover];
         player.set_position(self.record.game(), self.settings.ready_timeout())?;
         let Some((time, margin)) = deadline else {
-            return player.think(limits, self.settings.search_timeout());
+            return player.think(&limits, self.settings.search_timeout());
         };
         let loss_on_time = || {
             let [time, margin] = [time, margin].map(|time| time.as_millis());
             let detail = format!("no move within its {time} ms and the margin of {margin} ms");
             Err(EngineError::Forfeit(Cause::Time, detail))
         };
-        match player.think(limits, time + margin) {
+        match player.think(&limits, time + margin) {
             Err(EngineError::Forfeit(Cause::Hang, _)) => loss_on_time(),
             // A runner that was held up past the deadline may find a late move waiting.
             Ok(answer) if answer.time > time + margin => loss_on_time(),
@@ -164,31 +164,67 @@ impl<'a, 'p> Referee<'a, 'p> {
         }
     }
 
-    fn ruling(&self) -> Option<Ruling> {
+    fn end(&self) -> Option<GameEnd> {
         let game = self.record.game();
         if let Some(outcome) = game.outcome() {
             return Some(outcome.into());
         }
         if let Some(side) = SIDES.into_iter().find(|&s| self.plies_ahead[s] >= AGREEING_PLIES) {
-            return Some(Ruling { winner: Some(side), cause: Cause::Resignation, detail: None });
+            return Some(GameEnd { winner: Some(side), cause: Cause::Resignation, detail: None });
         }
         let max_plies = self.settings.adjudication.max_plies?;
         (game.moves().len() >= max_plies as usize).then(|| {
             let outcome = Outcome::new(game.position().board(), Ending::Repetition);
             let detail = Some(format!("{outcome} with the board shared out"));
-            Ruling { winner: outcome.winner(), cause: Cause::MoveLimit, detail }
+            GameEnd { winner: outcome.winner(), cause: Cause::MoveLimit, detail }
         })
     }
 }
 
 /// The mover's expected lead in seeds, its depth and its time: `+0.35/12 4.1ms`.
-fn comment(TimedMove { time, info, .. }: &TimedMove) -> String {
+fn comment(TimedMove { time, score, .. }: &TimedMove) -> String {
     let milliseconds = time.as_secs_f64() * 1000.0;
-    match info {
-        Some(info) => {
-            let lead = f64::from(info.lead) / CENTISEEDS as f64;
-            format!("{lead:+.2}/{} {milliseconds:.1}ms", info.depth)
+    match score {
+        Some(Score { centiseeds, depth }) => {
+            let lead = f64::from(*centiseeds) / CENTISEEDS as f64;
+            format!("{lead:+.2}/{depth} {milliseconds:.1}ms")
         }
         None => format!("{milliseconds:.1}ms"),
+    }
+}
+
+/// The time that an engine took over its moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct TimeUsed {
+    pub moves: u64,
+    pub total: Duration,
+    pub longest: Duration,
+}
+
+impl AddAssign for TimeUsed {
+    fn add_assign(&mut self, more: Self) {
+        self.moves = self.moves.saturating_add(more.moves);
+        self.total = self.total.saturating_add(more.total);
+        self.longest = self.longest.max(more.longest);
+    }
+}
+
+/// A value for each side of the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct BySide<T>(pub [T; 2]);
+
+pub(super) const SIDES: [Side; 2] = [Side::South, Side::North];
+
+impl<T> Index<Side> for BySide<T> {
+    type Output = T;
+
+    fn index(&self, side: Side) -> &T {
+        &self.0[side as usize]
+    }
+}
+
+impl<T> IndexMut<Side> for BySide<T> {
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        &mut self.0[side as usize]
     }
 }

@@ -1,29 +1,54 @@
-//! A whole match: what is already saved is counted, and the rest is played.
+//! A whole match: the games that are already saved are counted, and the rest are played.
+//!
+//! Each game slot has a thread, and a process of its own for every engine. The calling thread saves
+//! the finished games, so that no slot waits for the disk.
 
 use std::{
     collections::HashSet,
+    io,
+    panic::resume_unwind,
     path::Path,
+    sync::{
+        Arc, Mutex,
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread::{self, Builder},
     time::{Duration, Instant},
 };
 
 use super::{
-    error::{EngineError, MatchError},
-    game_file,
-    log::Log,
+    folder::{Folder, tagged_record},
+    identity::{Identity, Launch},
     openings::Openings,
-    player::{Greeting, printable},
-    pool::Pool,
-    report::Report,
-    schedule::Schedule,
-    settings::{Format, Settings},
-    slot::{RULES_OPTION, Shared},
-    store::Store,
-    tally::Tally,
+    player::{Cause, EngineError, Greeting, Player, printable},
+    process::{EngineLog, Log, Process},
+    referee::{BySide, FinishedGame, Referee, SIDES},
+    report::{Report, Tally},
+    settings::{EngineId, EngineOption, Fixture, Format, Schedule, Settings},
 };
-use crate::{control::Control, game::Rules, notation::quoted};
+use crate::{control::Control, format::FileError, game::Rules, notation::quoted};
 
 /// Games can end by the thousand each second, which is more often than anyone can read.
 const STANDINGS_INTERVAL: Duration = Duration::from_millis(100);
+/// The longest that the display goes without being refreshed.
+const HEARTBEAT: Duration = Duration::from_millis(500);
+/// The option by which an engine is told the rules, if it has it.
+const RULES_OPTION: &str = "Rules";
+/// A job scheduler ends a job by signalling all its processes, so an engine may die just before
+/// the runner is stopped. A crash counts only if the match is still running this much later.
+const SIGNAL_DELAY: Duration = Duration::from_millis(100);
+
+pub(crate) struct Match<'a> {
+    pub settings: &'a Settings,
+    /// Already shuffled.
+    pub openings: &'a Openings,
+    pub directory: &'a Path,
+    pub concurrency: u16,
+    pub log: Option<Arc<Log>>,
+    /// The match stops it itself when it ends, to end the games that are still running. The progress
+    /// that it is told is this run's, so that a resumed match starts from 0.
+    pub control: &'a Control,
+}
 
 /// What the user should hear of while a match runs.
 pub(crate) enum Event<'a> {
@@ -34,16 +59,6 @@ pub(crate) enum Event<'a> {
     Warning(String),
 }
 
-pub(crate) struct Match<'a> {
-    pub settings: &'a Settings,
-    /// Already shuffled.
-    pub openings: &'a Openings,
-    pub directory: &'a Path,
-    pub concurrency: u16,
-    /// A file to append the exchange with the engines to.
-    pub log: Option<&'a Path>,
-}
-
 /// How far a match got.
 pub(crate) struct Run {
     /// `None` if the match never began, or failed before any game ended.
@@ -52,20 +67,24 @@ pub(crate) struct Run {
     pub error: Option<MatchError>,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum MatchError {
+    #[error(transparent)]
+    Folder(#[from] FileError),
+    #[error("can't start engine {number} ({command}): {reason}")]
+    Start { number: usize, command: String, reason: EngineError },
+    #[error("can't start a thread: {0}")]
+    Thread(io::Error),
+    #[error("interrupted; run the same command again to resume")]
+    Interrupted,
+}
+
 impl Match<'_> {
-    /// Plays the games that the directory still lacks, unless `control` is stopped first. The match
-    /// stops `control` itself when it ends, to end the games that are still running. The progress
-    /// that it reports is this run's, so that a resumed match starts from 0.
-    pub fn run(&self, control: &Control, on_event: &mut dyn FnMut(Event)) -> Run {
-        let open = |path| Log::open(path).map_err(|error| MatchError::Log(path.into(), error));
-        let log = match self.log.map(open).transpose() {
-            Ok(log) => log,
-            Err(error) => return Run { report: None, error: Some(error) },
-        };
-        let shared = Shared { settings: self.settings, openings: self.openings, log, control };
+    /// Plays the games that the directory still lacks, unless the match is stopped first.
+    pub fn run(&self, on_event: &mut dyn FnMut(Event)) -> Run {
         let mut tally = None;
-        let result = self.resume(&shared, &mut tally, on_event);
-        if let Some(error) = shared.log.as_ref().and_then(|log| log.failure()) {
+        let result = self.resume(&mut tally, on_event);
+        if let Some(error) = self.log.as_ref().and_then(|log| log.failure()) {
             on_event(Event::Warning(format!("the log is incomplete: {error}")));
         }
         let report = tally.map(|tally| tally.report());
@@ -83,77 +102,221 @@ impl Match<'_> {
     /// Keeps `tally` up to date, so that it is there to report on after an error too.
     fn resume(
         &self,
-        shared: &Shared,
         tally: &mut Option<Tally>,
         on_event: &mut dyn FnMut(Event),
     ) -> Result<(), MatchError> {
         let settings = self.settings;
-        let mut store = Store::open(self.directory, settings)?;
-        let mut results = store.results()?;
-        *tally = store.names().map(|names| Tally::new(settings, names, &results));
-        if tally.as_ref().is_some_and(Tally::is_complete) {
-            return Ok(store.check_engine_files().inspect_err(|_| *tally = None)?);
+        let mut folder = Folder::open(self.directory, settings)?;
+        let mut games = folder.games()?;
+        let saved = folder.names().map(|names| Tally::new(settings, names, &games));
+        if saved.as_ref().is_some_and(Tally::is_complete) {
+            folder.check_engine_files()?;
+            *tally = saved;
+            return Ok(());
         }
+
         let schedule = Schedule::new(settings);
-        let pool = Pool::open(shared, self.slots(schedule.games() - results.len() as u64))?;
-        let greetings = pool.greetings();
+        let slots = self.open_slots(schedule.games() - games.len() as u64)?;
+        let greetings: Vec<_> = slots[0].first_greetings.iter().flatten().cloned().collect();
         let names = names(settings, &greetings);
-        let identities = greetings.iter().map(|greeting| greeting.identity.clone()).collect();
-        store.begin(&names, identities).inspect_err(|_| *tally = None)?;
-        let tally = tally.get_or_insert_with(|| Tally::new(settings, &names, &[]));
+        folder.begin(&names, greetings.iter().map(|said| said.identity.clone()).collect())?;
+        let tally = tally.insert(saved.unwrap_or_else(|| Tally::new(settings, &names, &[])));
         for warning in option_warnings(settings, &greetings, &names) {
             on_event(Event::Warning(warning));
         }
-        let done: HashSet<_> = results.iter().map(|result| result.fixture.number).collect();
-        let fixtures = schedule.fixtures().filter(|fixture| !done.contains(&fixture.number));
         let start = tally.report();
         on_event(Event::Start(&start));
+
+        let done: HashSet<_> = games.iter().map(|game| game.fixture.number).collect();
+        let fixtures = schedule.fixtures().filter(|fixture| !done.contains(&fixture.number));
         let mut last_standings = Instant::now();
-        pool.play(fixtures, |finished| {
+        self.play_in_parallel(slots, fixtures, |finished| {
             if let Some((fixture, played)) = finished {
-                let (result, record) = game_file::describe(played, fixture, &names);
-                store.save(fixture.number, &record)?;
-                let copies = tally.copies;
-                tally.add(&result);
-                let is_first_copy = copies == 0 && tally.copies == 1;
-                let copy = is_first_copy
+                let record = tagged_record(played, fixture, &names);
+                let (game, had_copies) = (folder.save(fixture, &record)?, tally.copies > 0);
+                tally.add(&game);
+                let forfeit = record.tags.get("Termination").filter(|_| game.cause.is_forfeit());
+                let first_copy = (!had_copies && tally.copies > 0)
                     .then_some("it copies an earlier game, and copies count for no Elo or verdict");
-                let forfeit = record.tags.get("Termination").filter(|_| result.cause.is_forfeit());
-                for text in forfeit.into_iter().chain(copy) {
+                for text in forfeit.into_iter().chain(first_copy) {
                     on_event(Event::Warning(format!("game {}: {text}", fixture.number.0)));
                 }
-                results.push(result);
+                games.push(game);
                 if tally.is_complete() {
-                    // Which of two games is the copy depends on their order. The last word goes to
-                    // that of the schedule, in which the folder will be read.
-                    results.sort_by_key(|result| result.fixture.number);
-                    *tally = Tally::new(settings, &names, &results);
+                    // Which of two games is the copy depends on their order. The schedule's order
+                    // has the last word, since the folder will be read in it.
+                    games.sort_by_key(|game| game.fixture.number);
+                    *tally = Tally::new(settings, &names, &games);
                 }
             }
             if last_standings.elapsed() >= STANDINGS_INTERVAL {
                 let report = tally.report();
                 on_event(Event::Standings(&report));
-                shared.control.report(report.progress_since(&start));
+                self.control.report(report.progress_since(&start));
                 last_standings = Instant::now();
             }
             Ok(tally.is_complete())
         })
     }
 
-    fn slots(&self, games_left: u64) -> usize {
-        match self.settings.format {
+    /// Starts every engine before any clock runs. The first slot finds the dialects for the rest.
+    fn open_slots(&self, games_left: u64) -> Result<Vec<Slot<'_>>, MatchError> {
+        let count = match self.settings.format {
             // Any game may decide it, so they are played in order.
             Format::BestOf(_) => 1,
             _ => games_left.min(self.concurrency.into()) as usize,
+        };
+        let mut slots = vec![Slot::open(self, 0, vec![None; self.settings.engines.len()])?];
+        thread::scope(|scope| {
+            let spawn = |index| {
+                let greetings = slots[0].first_greetings.clone();
+                Builder::new().spawn_scoped(scope, move || Slot::open(self, index, greetings))
+            };
+            for starting in (1..count).map(spawn).collect::<Vec<_>>() {
+                let joined = starting.map_err(MatchError::Thread)?.join();
+                slots.push(joined.unwrap_or_else(|panic| resume_unwind(panic))?);
+            }
+            Ok(slots)
+        })
+    }
+
+    /// Gives `take` each finished game, or `None` at a heartbeat, until it returns `true` or the
+    /// fixtures run out. Games that are still running then are abandoned.
+    fn play_in_parallel(
+        &self,
+        slots: Vec<Slot>,
+        fixtures: impl Iterator<Item = Fixture> + Send,
+        mut take: impl FnMut(Option<(Fixture, FinishedGame)>) -> Result<bool, MatchError>,
+    ) -> Result<(), MatchError> {
+        let fixtures = Mutex::new(fixtures);
+        let next = &|| fixtures.lock().ok()?.next();
+        // With no queue, a slot is never more than one game ahead of the disk.
+        let (sender, finished) = mpsc::sync_channel(0);
+        thread::scope(|scope| {
+            let started = slots.into_iter().try_for_each(move |mut slot| {
+                let sender = sender.clone();
+                let work = move || {
+                    while let Some(fixture) = next()
+                        && let Some(played) = slot.play(fixture).transpose()
+                        && sender.send(played.map(|played| (fixture, played))).is_ok()
+                    {
+                    }
+                };
+                Builder::new().spawn_scoped(scope, work).map(drop)
+            });
+            let result = started.map_err(MatchError::Thread).and_then(move |()| {
+                loop {
+                    let game = match finished.recv_timeout(HEARTBEAT) {
+                        Ok(game) => Some(game?),
+                        Err(RecvTimeoutError::Timeout) => None,
+                        Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                    };
+                    if take(game)? {
+                        return Ok(());
+                    }
+                }
+            });
+            self.control.stop();
+            result
+        })
+    }
+}
+
+/// Plays one game at a time. Dropping it lets its engines quit.
+struct Slot<'a> {
+    owner: &'a Match<'a>,
+    index: usize,
+    /// What each engine said when the match first started it.
+    first_greetings: Vec<Option<Greeting>>,
+    /// `None` for an engine that is yet to be started, or started again.
+    players: Vec<Option<Player<'a>>>,
+}
+
+impl<'a> Slot<'a> {
+    /// A slot with its engines running.
+    fn open(
+        owner: &'a Match<'a>,
+        index: usize,
+        first_greetings: Vec<Option<Greeting>>,
+    ) -> Result<Self, MatchError> {
+        let players = first_greetings.iter().map(|_| None).collect();
+        let mut slot = Self { owner, index, first_greetings, players };
+        (0..slot.players.len()).try_for_each(|engine| slot.ensure_running(EngineId(engine)))?;
+        Ok(slot)
+    }
+
+    fn ensure_running(&mut self, engine: EngineId) -> Result<(), MatchError> {
+        if self.players[engine.0].is_none() {
+            let command = &self.owner.settings.engines[engine.0].command;
+            let player = self.start(engine).map_err(|reason| MatchError::Start {
+                number: engine.0 + 1,
+                command: shell_words::join(command),
+                reason,
+            })?;
+            self.first_greetings[engine.0].get_or_insert_with(|| player.greeting.clone());
+            self.players[engine.0] = Some(player);
         }
+        Ok(())
+    }
+
+    fn start(&self, engine: EngineId) -> Result<Player<'a>, EngineError> {
+        let Match { settings, log, control, .. } = self.owner;
+        let config = &settings.engines[engine.0];
+        let engine_log = EngineLog { log: log.clone(), slot: self.index, engine };
+        let spawn = || Process::spawn(&config.command, engine_log.clone(), control);
+        let (first, launch) = (self.first_greetings[engine.0].as_ref(), Launch::now());
+        let mut player = Player::greet(&spawn, first.map(|said| said.dialect).or(config.dialect))?;
+        let rules = EngineOption { name: RULES_OPTION.into(), value: settings.rules.to_string() };
+        let rules = player.greeting.has_option(RULES_OPTION).then_some(rules);
+        let options: Vec<_> = rules.into_iter().chain(config.options.iter().cloned()).collect();
+        player.set_options(&options, settings.ready_timeout())?;
+        let name = player.greeting.name.clone();
+        player.greeting.identity = Identity::of(config, name, player.process.id(), &launch);
+        let difference =
+            first.and_then(|first| first.identity.difference(&player.greeting.identity));
+        difference.map_or(Ok(player), |difference| Err(EngineError::Replaced(difference)))
+    }
+
+    /// `None` if the match is stopped first.
+    fn play(&mut self, fixture: Fixture) -> Result<Option<FinishedGame>, MatchError> {
+        let Match { settings, openings, control, .. } = self.owner;
+        let engines = SIDES.map(|side| fixture.engine(side));
+        engines.into_iter().try_for_each(|engine| self.ensure_running(engine))?;
+        let Ok([Some(south), Some(north)]) = self.players.get_disjoint_mut(engines.map(|id| id.0))
+        else {
+            unreachable!("a fixture has two engines, and both are running")
+        };
+        south.process.note(format_args!("game {}, as South", fixture.number.0));
+        north.process.note(format_args!("game {}, as North", fixture.number.0));
+        let opening = openings.of_round(fixture.round);
+        let limits = BySide(engines.map(|engine| settings.engines[engine.0].limit));
+        let played = Referee::new(settings, BySide([south, north]), limits, &opening).play();
+        if let Some(FinishedGame { end, .. }) = &played
+            && let Some(winner) = end.winner.filter(|_| end.cause.is_forfeit())
+        {
+            // The loser may still be thinking, so it is killed, and started again for its next game.
+            self.players[fixture.engine(!winner).0] = None;
+            if end.cause == Cause::Crash {
+                thread::sleep(SIGNAL_DELAY);
+                return Ok(played.filter(|_| !control.is_stopped()));
+            }
+        }
+        Ok(played)
+    }
+}
+
+impl Drop for Slot<'_> {
+    fn drop(&mut self) {
+        self.players.iter_mut().flatten().for_each(Player::ask_to_quit);
+        self.players.drain(..).flatten().for_each(Player::wait_for_exit);
     }
 }
 
 /// Warns of options that an engine doesn't list, since it may ignore them in silence.
 fn option_warnings(settings: &Settings, greetings: &[Greeting], names: &[String]) -> Vec<String> {
     let mut warnings = Vec::new();
-    for ((entrant, greeting), name) in settings.engines.iter().zip(greetings).zip(names) {
-        for option in entrant.options.iter().filter(|option| !greeting.has_option(&option.name)) {
+    for ((config, greeting), name) in settings.engines.iter().zip(greetings).zip(names) {
+        for option in config.options.iter().filter(|option| !greeting.has_option(&option.name)) {
             warnings.push(format!("{name} lists no option {}", quoted(&option.name)));
         }
         let rules = settings.rules;
@@ -167,9 +330,9 @@ fn option_warnings(settings: &Settings, greetings: &[Greeting], names: &[String]
 /// Each engine's name: the one that the user gave, else its own, else its program's. Engines that
 /// share a name get their numbers added.
 fn names(settings: &Settings, greetings: &[Greeting]) -> Vec<String> {
-    let plain = settings.engines.iter().zip(greetings).map(|(entrant, greeting)| {
+    let plain = settings.engines.iter().zip(greetings).map(|(config, greeting)| {
         let own = greeting.name.as_ref().filter(|name| !name.is_empty());
-        printable(entrant.name.as_ref().or(own).unwrap_or(&entrant.command[0]))
+        printable(config.name.as_ref().or(own).unwrap_or(&config.command[0]))
     });
     let plain: Vec<_> = plain.collect();
     let distinct = |(number, name): (usize, &String)| {

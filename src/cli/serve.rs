@@ -7,7 +7,7 @@ use anyhow::Context;
 use super::shared::RulesFlag;
 use crate::{
     engine::{Engine, Setting},
-    protocol::{Dialect, Reply, serve},
+    protocol::{error_line, serve},
 };
 
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
         }
     }
     for complaint in complaints {
-        writeln!(io::stdout(), "{}", Reply::error(&complaint).format(Dialect::default()))?;
+        writeln!(io::stdout(), "{}", error_line(&complaint))?;
     }
     if io::stdin().is_terminal() {
         writeln!(io::stderr(), "Bonduc {}. Type help for commands.", env!("CARGO_PKG_VERSION"))?;

@@ -1,14 +1,16 @@
-//! What a client says to an engine.
+//! Reads the commands that a client sends, in either dialect.
 
-use super::{dialect::Dialect, error::CommandError, go, text::split_word};
+use std::{str::FromStr, time::Duration};
+
+use super::wire::{Dialect, split_word};
 use crate::{
     game::{Move, Position, Rules},
-    notation::{parse_moves, quoted},
-    search::Limits,
+    notation::{LineError, PositionError, parse_moves, quoted},
+    search::{Clock, Limits},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Command {
+pub(super) enum Command {
     Greet(Dialect),
     IsReady,
     NewGame,
@@ -26,33 +28,43 @@ pub(crate) enum Command {
     PonderHit,
     Query(Query),
     /// Part of UCI, so it is accepted, though it changes nothing.
-    Debug(bool),
+    Debug,
     Draw,
     Help,
     Quit,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Query {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum Query {
+    #[strum(serialize = "p1turn")]
     SouthToMove,
     GameOver,
     Result,
 }
 
-impl Query {
-    const ALL: [Self; 3] = [Self::SouthToMove, Self::GameOver, Self::Result];
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum CommandError {
+    #[error("unknown command {0}; try help")]
+    Unknown(String),
+    #[error("{after}: expected {expected}, found {found}")]
+    Expected { after: String, expected: &'static str, found: String },
+    #[error(transparent)]
+    Position(#[from] PositionError),
+    #[error(transparent)]
+    Moves(#[from] LineError),
+    #[error("{}", .0.iter().map(Self::to_string).collect::<Vec<_>>().join("; "))]
+    Several(Vec<CommandError>),
+}
 
-    const fn name(self) -> &'static str {
-        match self {
-            Self::SouthToMove => "p1turn",
-            Self::GameOver => "gameover",
-            Self::Result => "result",
-        }
+impl CommandError {
+    fn expected(after: &str, expected: &'static str, found: &str) -> Self {
+        let found = if found.is_empty() { "nothing".to_owned() } else { quoted(found) };
+        Self::Expected { after: after.to_owned(), expected, found }
     }
 }
 
 impl Command {
-    /// Reads either dialect.
     pub fn parse(line: &str) -> Result<Self, CommandError> {
         let (keyword, rest) = split_word(line);
         Ok(match keyword {
@@ -62,37 +74,19 @@ impl Command {
             "ucinewgame" | "uginewgame" => Self::NewGame,
             "setoption" => parse_option(rest)?,
             "position" => parse_position(rest)?,
-            "go" => Self::Go(go::parse(rest)?),
+            "go" => Self::Go(parse_go(rest)?),
             "stop" => Self::Stop,
             "ponderhit" => Self::PonderHit,
-            "query" => Self::Query(parse_query(rest)?),
-            "debug" if matches!(rest, "on" | "off") => Self::Debug(rest == "on"),
+            "query" => Self::Query(rest.parse().map_err(|_| {
+                CommandError::expected(keyword, "p1turn, gameover or result", rest)
+            })?),
+            "debug" if matches!(rest, "on" | "off") => Self::Debug,
             "debug" => return Err(CommandError::expected(keyword, "on or off", rest)),
             "d" => Self::Draw,
             "help" => Self::Help,
             "quit" => Self::Quit,
             _ => return Err(CommandError::Unknown(quoted(keyword))),
         })
-    }
-
-    /// The line to send, without its line break.
-    pub fn format(&self, dialect: Dialect) -> String {
-        match self {
-            Self::Greet(greeting) => greeting.name().into(),
-            Self::IsReady => "isready".into(),
-            Self::NewGame => format!("{}newgame", dialect.name()),
-            Self::SetOption { name, value } if value.is_empty() => format!("setoption name {name}"),
-            Self::SetOption { name, value } => format!("setoption name {name} value {value}"),
-            Self::Position { start, moves } => format_position(*start, moves, dialect),
-            Self::Go(limits) => go::format(limits, dialect),
-            Self::Stop => "stop".into(),
-            Self::PonderHit => "ponderhit".into(),
-            Self::Query(query) => format!("query {}", query.name()),
-            Self::Debug(on) => format!("debug {}", if *on { "on" } else { "off" }),
-            Self::Draw => "d".into(),
-            Self::Help => "help".into(),
-            Self::Quit => "quit".into(),
-        }
     }
 }
 
@@ -127,22 +121,125 @@ fn parse_position(text: &str) -> Result<Command, CommandError> {
     }
 }
 
-fn format_position(start: Position, moves: &[Move], dialect: Dialect) -> String {
-    let mut line = if start == Position::start(start.rules()) {
-        "position startpos".to_owned()
-    } else {
-        format!("position fen {start}")
-    };
-    if !moves.is_empty() {
-        line += " moves ";
-        line += &dialect.format_moves(moves);
-    }
-    line
+/// The search that a malformed `go` gets when none of its limits can be read.
+const FALLBACK_TIME: Duration = Duration::from_millis(100);
+const GO_KEYWORDS: [&str; 15] = [
+    "infinite",
+    "ponder",
+    "depth",
+    "nodes",
+    "movestogo",
+    "movetime",
+    "wtime",
+    "btime",
+    "winc",
+    "binc",
+    "p1time",
+    "p2time",
+    "p1inc",
+    "p2inc",
+    "searchmoves",
+];
+
+fn parse_go(text: &str) -> Result<Limits, CommandError> {
+    let (limits, errors) = read_go(text);
+    if errors.is_empty() { Ok(limits) } else { Err(CommandError::Several(errors)) }
 }
 
-fn parse_query(text: &str) -> Result<Query, CommandError> {
-    let query = Query::ALL.into_iter().find(|query| query.name() == text);
-    query.ok_or_else(|| CommandError::expected("query", "p1turn, gameover or result", text))
+/// The limits that can be read in a malformed `go`, or a brief one if there are none. It must still
+/// be answered with a move, and soon, or the client loses the game.
+pub(super) fn salvage_go(text: &str) -> Limits {
+    let (mut limits, _) = read_go(text);
+    if !(limits.has_bound() || limits.infinite || limits.ponder) {
+        limits.move_time = Some(FALLBACK_TIME);
+    }
+    limits
+}
+
+/// Reads each keyword with the words up to the next one, so that a mistake spoils no other limit.
+fn read_go(text: &str) -> (Limits, Vec<CommandError>) {
+    /// More would only lengthen the message.
+    const MAX_ERRORS: usize = 4;
+    let (mut arguments, mut errors) = (GoArguments::default(), Vec::new());
+    let words: Vec<_> = text.split_whitespace().collect();
+    for clause in words.chunk_by(|_, next| !GO_KEYWORDS.contains(next)) {
+        let result = arguments.read_clause(clause[0], &clause[1..]);
+        errors.extend(result.err().filter(|_| errors.len() < MAX_ERRORS));
+    }
+    (arguments.into_limits(), errors)
+}
+
+#[derive(Default)]
+struct GoArguments {
+    limits: Limits,
+    /// South's and North's.
+    times: [Option<Duration>; 2],
+    increments: [Option<Duration>; 2],
+}
+
+impl GoArguments {
+    fn read_clause(&mut self, keyword: &str, values: &[&str]) -> Result<(), CommandError> {
+        let mut values = values.iter().copied();
+        let mut value = || values.next().unwrap_or_default();
+        let limits = &mut self.limits;
+        match keyword {
+            "infinite" => limits.infinite = true,
+            "ponder" => limits.ponder = true,
+            "depth" => limits.depth = Some(count(keyword, value())?),
+            "nodes" => limits.nodes = Some(count(keyword, value())?),
+            "movestogo" => limits.moves_to_go = Some(count(keyword, value())?),
+            "movetime" => limits.move_time = Some(time(keyword, value())?),
+            "wtime" | "p1time" => self.set_clock(0, time(keyword, value()))?,
+            "btime" | "p2time" => self.set_clock(1, time(keyword, value()))?,
+            "winc" | "p1inc" => self.increments[0] = Some(time(keyword, value())?),
+            "binc" | "p2inc" => self.increments[1] = Some(time(keyword, value())?),
+            "searchmoves" => {
+                for word in [value()].into_iter().chain(&mut values) {
+                    let moves = parse_moves(word).ok().filter(|moves| !moves.is_empty());
+                    let error = || CommandError::expected("go searchmoves", "moves", word);
+                    limits.search_moves.extend(moves.ok_or_else(error)?);
+                }
+            }
+            _ => return Err(unknown(keyword)),
+        }
+        values.next().map_or(Ok(()), |word| Err(unknown(word)))
+    }
+
+    /// A clock that can't be read counts as nearly spent. Left out, it would be taken to equal the
+    /// opponent's.
+    fn set_clock(
+        &mut self,
+        side: usize,
+        time: Result<Duration, CommandError>,
+    ) -> Result<(), CommandError> {
+        self.times[side] = Some(*time.as_ref().unwrap_or(&FALLBACK_TIME));
+        time.map(drop)
+    }
+
+    fn into_limits(self) -> Limits {
+        let Self { mut limits, times, increments } = self;
+        // An increment counts as a clock only if no side has a real one.
+        let times = if times == [None; 2] { increments } else { times };
+        [limits.south_clock, limits.north_clock] = [0, 1].map(|side| {
+            times[side].map(|time| Clock { time, increment: increments[side].unwrap_or_default() })
+        });
+        limits
+    }
+}
+
+fn count<T: FromStr>(keyword: &str, value: &str) -> Result<T, CommandError> {
+    let error =
+        |_| CommandError::expected(&format!("go {keyword}"), "a whole number in range", value);
+    value.parse().map_err(error)
+}
+
+/// Clients send a negative time once a flag has fallen; it counts as none left.
+fn time(keyword: &str, value: &str) -> Result<Duration, CommandError> {
+    count::<i64>(keyword, value).map(|ms| Duration::from_millis(ms.max(0).cast_unsigned()))
+}
+
+fn unknown(word: &str) -> CommandError {
+    CommandError::expected("go", "a limit such as depth or movetime", word)
 }
 
 #[cfg(test)]
@@ -150,27 +247,44 @@ mod tests {
     use super::*;
 
     #[test]
-    fn commands_are_written_as_they_were_read() {
-        let uci = [
-            "uci",
-            "ucinewgame",
-            "setoption name Clear Hash",
-            "setoption name Path value /my  tables/value x",
-            "position startpos",
-            "position fen 1-0-0-0-0-1-1-0-0-0-0-0-22-23-S moves AaB",
-            "go ponder wtime 10 winc 1 btime 20 binc 0 movestogo 3",
-            "go infinite depth 3 nodes 4 movetime 5 searchmoves AF",
-        ];
-        let ugi = [
-            "uginewgame",
-            "position startpos moves F f B",
-            "go p1time 10 p1inc 1 p2time 20 p2inc 2",
-            "query p1turn",
-        ];
-        for (dialect, lines) in [(Dialect::Uci, &uci[..]), (Dialect::Ugi, &ugi[..])] {
-            for line in lines {
-                assert_eq!(Command::parse(line).unwrap().format(dialect), *line);
-            }
+    fn an_option_keeps_the_spaces_in_its_name_and_value() {
+        for (line, name, value) in [
+            ("setoption name Clear Hash", "Clear Hash", ""),
+            ("setoption name Path value /my  tables/value x", "Path", "/my  tables/value x"),
+        ] {
+            let expected = Command::SetOption { name: name.into(), value: value.into() };
+            assert_eq!(Command::parse(line), Ok(expected));
+        }
+    }
+
+    #[test]
+    fn both_dialects_give_the_same_clocks() {
+        let limits = parse_go("wtime 10 winc 1 btime 20 binc 2 movestogo 3").unwrap();
+        let [time, increment] = [20, 2].map(Duration::from_millis);
+        assert_eq!(
+            (limits.north_clock, limits.moves_to_go),
+            (Some(Clock { time, increment }), Some(3))
+        );
+        assert_eq!(parse_go("p1time 10 p1inc 1 p2time 20 p2inc 2 movestogo 3"), Ok(limits));
+    }
+
+    #[test]
+    fn a_mistake_spoils_no_other_limit() {
+        for (malformed, meant) in [
+            ("depth 2 fancy", "depth 2"),
+            ("mate 3 nodes 7", "nodes 7"),
+            ("depth movetime 9", "movetime 9"),
+            ("depth 5 depth -1", "depth 5"),
+            ("searchmoves e2e4 depth 2", "depth 2"),
+            ("infinite please", "infinite"),
+            ("ponder 1", "ponder"),
+            ("fancy", "movetime 100"),
+            ("movetime 2.5", "movetime 100"),
+            ("movestogo 3 searchmoves A z", "movestogo 3 searchmoves A movetime 100"),
+            ("wtime 1e4 btime 60000 winc x", "wtime 100 btime 60000"),
+        ] {
+            assert!(parse_go(malformed).is_err(), "{malformed}");
+            assert_eq!(salvage_go(malformed), parse_go(meant).unwrap(), "{malformed}");
         }
     }
 }

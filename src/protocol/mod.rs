@@ -1,17 +1,10 @@
-//! UCI, in Aualé's dialect, and UGI: parsed and formatted in both directions, and served.
+//! The engine's side of UCI, in Aualé's dialect, and of UGI. The client's side is `arena::player`.
 
 mod command;
-mod dialect;
-mod error;
-mod go;
-mod output;
-mod reply;
 mod searcher;
 mod session;
-mod text;
+mod wire;
 
-pub(crate) use command::Command;
-pub(crate) use dialect::Dialect;
-pub(crate) use reply::Reply;
+pub(crate) use searcher::error_line;
 pub use session::serve;
-pub(crate) use text::{TextLine, read_line};
+pub(crate) use wire::{Dialect, TextLine, read_line, split_word};

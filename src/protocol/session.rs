@@ -9,13 +9,9 @@ use std::{
 };
 
 use super::{
-    command::{Command, Query},
-    dialect::Dialect,
-    go,
-    output::Output,
-    reply::Reply,
-    searcher::{Go, Job, Queue, work},
-    text::{TextLine, read_line, split_word},
+    command::{Command, Query, salvage_go},
+    searcher::{Go, Job, Output, Queue, error_line, work},
+    wire::{Dialect, TextLine, read_line, split_word},
 };
 use crate::{
     control::Control,
@@ -63,12 +59,13 @@ pub fn serve(
         options: engine.protocol,
         game: Some(Game::new(Position::start(engine.protocol.rules))),
     };
-    session.speak(Dialect::default());
+    session.set_dialect(Dialect::default());
     // Never joined: when the output closes, it may be blocked on input for good.
     thread::Builder::new().spawn(move || session.listen(reader))?;
     work(&mut engine, &queue, &output)
 }
 
+/// What the reading thread knows.
 struct Session {
     queue: Arc<Queue>,
     output: Arc<Output>,
@@ -85,7 +82,7 @@ impl Session {
             match read_line(&mut reader) {
                 Ok(Some(line)) => {
                     if self.handle(&line) == Some(Command::Quit) || self.output.status().is_err() {
-                        self.queue.each_go(|go| go.control.stop());
+                        self.queue.for_each_search(|go| go.control.stop());
                         break;
                     }
                 }
@@ -121,18 +118,18 @@ impl Session {
             Command::Greet(dialect) => self.greet(*dialect),
             Command::IsReady => {
                 self.queue.push(Job::OpenTables(self.options.rules));
-                self.send(&Reply::Ready);
+                self.send("readyok");
             }
             Command::NewGame => self.queue.push(Job::NewGame),
             Command::SetOption { name, value } => self.set_option(name, value),
             Command::Position { start, moves } => self.set_position(*start, moves),
             Command::Go(limits) => self.go(limits.clone()),
-            Command::Stop => self.queue.each_go(|go| go.control.stop()),
-            Command::PonderHit => self.queue.each_go(|go| go.control.ponder_hit()),
+            Command::Stop => self.queue.for_each_search(|go| go.control.stop()),
+            Command::PonderHit => self.queue.for_each_search(|go| go.control.ponder_hit()),
             Command::Query(query) => self.query(*query),
             Command::Draw => self.draw(),
-            Command::Help => self.print(HELP.trim_end()),
-            Command::Debug(_) | Command::Quit => {}
+            Command::Help => self.send(HELP.trim_end()),
+            Command::Debug | Command::Quit => {}
         }
     }
 
@@ -141,12 +138,12 @@ impl Session {
         self.error(&error);
         match split_word(line) {
             ("position", _) => self.game = None,
-            ("go", arguments) => self.go(go::salvage(arguments)),
+            ("go", arguments) => self.go(salvage_go(arguments)),
             _ => {}
         }
     }
 
-    fn speak(&mut self, dialect: Dialect) {
+    fn set_dialect(&mut self, dialect: Dialect) {
         self.dialect = dialect;
         if !self.options.is_book_chosen {
             self.queue.push(Job::Set(Setting::OwnBook(dialect.expects_book())));
@@ -154,13 +151,13 @@ impl Session {
     }
 
     fn greet(&mut self, dialect: Dialect) {
-        self.speak(dialect);
-        self.send(&Reply::Name(concat!("Bonduc ", env!("CARGO_PKG_VERSION")).into()));
-        self.send(&Reply::Author("the Bonduc developers".into()));
+        self.set_dialect(dialect);
+        self.send(concat!("id name Bonduc ", env!("CARGO_PKG_VERSION")));
+        self.send("id author the Bonduc developers");
         for option in options(dialect.expects_book()) {
-            self.send(&Reply::Option(option.to_string()));
+            self.send(&format!("option {option}"));
         }
-        self.send(&Reply::Greeted(dialect));
+        self.send(&format!("{dialect}ok"));
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
@@ -211,7 +208,7 @@ impl Session {
 
     /// Ends the searches that would otherwise keep what follows them waiting for ever.
     fn stop_unbounded_searches(&self) {
-        self.queue.each_go(|go| {
+        self.queue.for_each_search(|go| {
             if go.is_unbounded() {
                 go.control.stop();
             }
@@ -236,7 +233,7 @@ impl Session {
                 None => "none".into(),
             },
         };
-        self.send(&Reply::Response(answer));
+        self.send(&format!("response {answer}"));
     }
 
     fn draw(&self) {
@@ -247,20 +244,15 @@ impl Session {
             None => game.legal_moves().fold("Moves:".into(), |text, m| format!("{text} {m}")),
         };
         let (diagram, rules) = (Diagram(position), position.rules());
-        self.print(&format!("{diagram}\nPosition: {position}\nRules: {rules}\n{status}"));
+        self.send(&format!("{diagram}\nPosition: {position}\nRules: {rules}\n{status}"));
     }
 
-    fn send(&self, reply: &Reply) {
-        self.print(&reply.format(self.dialect));
-    }
-
-    fn print(&self, lines: &str) {
-        self.queue.settle();
-        self.output.text(lines);
+    fn send(&self, lines: &str) {
+        self.queue.wait_for_earlier_jobs();
+        self.output.send(lines);
     }
 
     fn error(&self, error: &impl Display) {
-        self.queue.settle();
-        self.output.error(error);
+        self.send(&error_line(error));
     }
 }

@@ -59,6 +59,33 @@ fn damage_is_named_and_nothing_is_overwritten() {
 }
 
 #[test]
+fn the_log_is_no_file_of_the_match() {
+    let arena = Arena::new();
+    fs::create_dir(arena.path("out")).unwrap();
+    for name in ["match.json", "game-000002.ogn"] {
+        let words = format!("match {ENGINES} --games 2 --out out --log out/{name}");
+        arena.refuses(&words, "--log names a file of the match");
+    }
+    arena.play(&format!("{ENGINES} --games 1 --log out/log"));
+    arena.run(&format!("match {ENGINES} --games 1 --out again --log out/log"));
+    assert_eq!(arena.read("out/log").matches("game 1, as South").count(), 2);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_appears_under_the_name_of_a_game_is_kept() {
+    let arena = Arena::new();
+    arena.write("intruder", "echo mine >out/game-000001.ogn; exec \"$1\"");
+    let engine = shell_words::join(["sh", "intruder", crate::home::PROGRAM]);
+    let engine = shell_words::quote(&engine);
+    arena.refuses(
+        &format!("match @bonduc --engine {engine} --depth 1 --games 1 --out out"),
+        "would lose",
+    );
+    assert_eq!(arena.game(1), "mine\n");
+}
+
+#[test]
 fn runs_with_different_seeds_are_summed() {
     let arena = Arena::new();
     let run = |out, flags| arena.json(&format!("match {ENGINES} {flags} --out {out}"));

@@ -103,7 +103,10 @@ fn later_lines_never_show_a_higher_score() {
     let lines = loop {
         engine.new_game();
         let analysis = engine.search(&game, &Limits::depth(4), &Control::new(), |_| {});
-        if !analysis.lines.is_sorted_by(|earlier, later| earlier.lead >= later.lead) {
+        if !analysis
+            .lines
+            .is_sorted_by(|earlier, later| earlier.value().lead() >= later.value().lead())
+        {
             break analysis.lines.len();
         }
         game.play(analysis.best_move().expect("a position with rising leads")).unwrap();

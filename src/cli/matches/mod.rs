@@ -1,10 +1,6 @@
 //! `bonduc match`, and `bonduc tally`, which reports on saved matches.
 
-mod engines;
 mod flags;
-#[cfg(target_os = "linux")]
-pub(super) mod keep;
-mod live;
 mod text;
 
 use std::{
@@ -15,29 +11,55 @@ use std::{
 use anyhow::{Context, ensure};
 pub(super) use flags::Arguments;
 
-use super::games::{Notes, choice};
-use super::interruption;
+use super::{
+    games::{Notes, choice},
+    interruption,
+    progress::{Progress, note},
+};
 use crate::{
-    arena::{Match, Openings, Report, Run, sum_runs},
-    system::FileId,
+    arena::{Event, Log, Match, Openings, Report, Run, is_match_file, sum_runs},
+    system::{FileId, Outputs},
 };
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let openings = openings(arguments)?;
-    let [input, log] = [&arguments.openings, &arguments.log].map(|it| FileId::of(it.as_ref()?));
-    ensure!(log.is_none() || log != input, "--log names the file of openings");
     let settings = arguments.settings(&openings)?;
+    let (directory, log) = (&arguments.out, arguments.log.as_deref());
+    ensure!(
+        !log.is_some_and(|log| is_match_file(directory, log)),
+        "--log names a file of the match"
+    );
+    let mut outputs =
+        Outputs::beside(arguments.openings.as_deref().and_then(FileId::of)).with_stdout()?;
+    let log = log.map(|path| Log::open(path, &mut outputs)).transpose()?;
+    let progress = Progress::new("");
     let contest = Match {
         settings: &settings,
         openings: &openings.shuffled(settings.seed),
-        directory: &arguments.out,
+        directory,
         concurrency: arguments.concurrency,
-        log: arguments.log.as_deref(),
+        log,
+        // A second signal must not end the runner, which has engines to kill first.
+        control: &progress.follow(interruption::catch_patiently()?),
     };
-    // A second signal must not end the runner, which has engines to kill first.
-    let Run { report, error } = live::play(&contest, interruption::catch_patiently()?);
+    let Run { report, error } = contest.run(&mut |event| show(event, &progress));
+    drop(progress);
     let printed = report.map_or(Ok(()), |report| print(&report, arguments.json));
     error.map_or(printed, |error| Err(error.into()))
+}
+
+fn show(event: Event, progress: &Progress) {
+    let say = |line: String| progress.suspend(|| note(line));
+    match event {
+        Event::Start(report) => {
+            let verb = if report.games == 0 { "Starting" } else { "Resuming" };
+            let (title, games, planned) = (text::title(report), report.games, report.planned_games);
+            say(format!("{verb} {title}: {games} of {planned} games played"));
+            progress.set_label(text::summary(report));
+        }
+        Event::Standings(report) => progress.set_label(text::summary(report)),
+        Event::Warning(text) => say(format!("warning: {text}")),
+    }
 }
 
 fn openings(arguments: &Arguments) -> anyhow::Result<Openings> {
@@ -69,4 +91,27 @@ pub(super) fn tally(arguments: &TallyArguments) -> anyhow::Result<()> {
 fn print(report: &Report, as_json: bool) -> anyhow::Result<()> {
     let text = if as_json { serde_json::to_string_pretty(report)? } else { text::report(report) };
     Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+/// The hidden subcommand that `bonduc match` runs each engine under.
+#[cfg(target_os = "linux")]
+pub(super) mod keep {
+    use std::ffi::OsString;
+
+    use crate::{arena::keeper, cli::progress::note};
+
+    #[derive(clap::Args)]
+    pub(in crate::cli) struct Arguments {
+        program: OsString,
+        arguments: Vec<OsString>,
+    }
+
+    pub(in crate::cli) fn run(Arguments { program, arguments }: &Arguments) -> ! {
+        let code =
+            keeper::keep(program, arguments, rustix::stdio::stdin()).unwrap_or_else(|error| {
+                note(error);
+                keeper::NOT_STARTED
+            });
+        std::process::exit(code)
+    }
 }

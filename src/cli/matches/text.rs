@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt::Display};
 
 use crate::{
-    arena::{Elo, Hypothesis, Report, SprtState, Standing},
+    arena::{Elo, Report, SprtState, Standing},
     cli::table::plain_table,
 };
 
@@ -30,10 +30,10 @@ pub(super) fn summary(report: &Report) -> String {
 pub(super) fn report(report: &Report) -> String {
     let mut lines = vec![heading(report)];
     match &report.engines[..] {
-        [first, _] => lines.extend(duel(&first.overall)),
+        [first, _] => lines.extend(head_to_head(&first.overall)),
         _ => lines.extend([String::new(), cross_table(report), String::new(), scale(report)]),
     }
-    lines.extend(report.sprt.map(|sprt| labelled("SPRT", test(sprt))));
+    lines.extend(report.sprt.map(|sprt| labelled("SPRT", sprt_state(sprt))));
     lines.extend(best_of(report).map(|result| labelled("Match", result)));
     lines.push(labelled("Endings", counts(&report.endings)));
     if report.repeated_games > 0 {
@@ -45,7 +45,7 @@ pub(super) fn report(report: &Report) -> String {
         let remark = "the engines only repeat their games, so a verdict needs more openings";
         lines.push(labelled("Stopped", remark.to_owned()));
     }
-    lines.extend([String::new(), conduct(report)]);
+    lines.extend([String::new(), times_and_forfeits(report)]);
     lines.join("\n")
 }
 
@@ -61,7 +61,7 @@ fn labelled(label: &str, text: String) -> String {
     format!("{label:<9}{text}")
 }
 
-fn duel(first: &Standing) -> [String; 3] {
+fn head_to_head(first: &Standing) -> [String; 3] {
     let [none, half, one, most, both] = first.score.pentanomial.0;
     [
         labelled("Score", format!("{} ({})", record(first), percentage(first))),
@@ -85,12 +85,8 @@ fn interval(Elo { estimate, low, high }: Elo) -> String {
     format!("{estimate:+.1} [{low:+.1}, {high:+.1}]")
 }
 
-fn test(SprtState { test, llr, lower_bound, upper_bound, accepted }: SprtState) -> String {
-    let decision = match accepted {
-        Some(Hypothesis::H0) => "H0 accepted",
-        Some(Hypothesis::H1) => "H1 accepted",
-        None => "undecided",
-    };
+fn sprt_state(SprtState { test, llr, lower_bound, upper_bound, accepted }: SprtState) -> String {
+    let decision = accepted.map_or("undecided".to_owned(), |which| format!("{which} accepted"));
     let (elo0, elo1) = (test.elo0, test.elo1);
     format!("{decision}: LLR {llr:.2} [{lower_bound:.2}, {upper_bound:.2}] for Elo {elo0} v {elo1}")
 }
@@ -140,7 +136,7 @@ fn scale(report: &Report) -> String {
     labelled("Elo", remark.to_owned())
 }
 
-fn conduct(report: &Report) -> String {
+fn times_and_forfeits(report: &Report) -> String {
     let header = ["Engine", "Limit", "Moves", "Time", "A move", "Longest", "Forfeits"];
     let rows = report.engines.iter().map(|engine| {
         [

@@ -1,6 +1,51 @@
-//! Lines of bounded length from a peer that may send anything, and their words.
+//! What both ends of the protocol share: the two dialects, and reading lines from a peer that may
+//! send anything.
 
 use std::io::{self, BufRead, Read};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    game::Move,
+    notation::{decode, joined, spaced},
+};
+
+/// A dialect's name is its greeting, and also begins its `…ok` and `…newgame`.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub(crate) enum Dialect {
+    #[default]
+    Uci,
+    Ugi,
+}
+
+impl Dialect {
+    /// The default of `OwnBook`. UGI is for match runners, which bring their own openings.
+    pub(super) fn expects_book(self) -> bool {
+        self == Self::Uci
+    }
+
+    /// Aualé reads only joined letters, and UGI runners only spaced ones.
+    pub fn format_moves(self, moves: &[Move]) -> String {
+        match self {
+            Self::Uci => joined(moves),
+            Self::Ugi => spaced(moves),
+        }
+    }
+}
 
 /// Room for a game of half a million moves.
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -33,13 +78,13 @@ pub(crate) fn read_line(reader: &mut impl BufRead) -> io::Result<Option<TextLine
     } else {
         str::from_utf8(&bytes).is_err().then_some(TextError::NotUtf8)
     };
-    let text = String::from_utf8_lossy(&bytes);
+    let text = decode(&bytes);
     let text = text.trim_start().trim_start_matches('\u{FEFF}').trim().to_owned();
     Ok(Some(TextLine { text, error }))
 }
 
 /// The first word of `text`, and the rest without the space around it.
-pub(super) fn split_word(text: &str) -> (&str, &str) {
+pub(crate) fn split_word(text: &str) -> (&str, &str) {
     let text = text.trim();
     text.split_once(char::is_whitespace)
         .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))

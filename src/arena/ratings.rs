@@ -4,7 +4,13 @@
 
 use std::f64::consts::LN_10;
 
-use super::elo::{Elo, Pentanomial, Z_95, score_of};
+use nalgebra::{DMatrix, DVector};
+use petgraph::{
+    algo::{connected_components, kosaraju_scc},
+    graph::{DiGraph, NodeIndex},
+};
+
+use super::statistics::{Elo, Pentanomial, Z_95, score_of};
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 
@@ -29,28 +35,27 @@ impl Ratings {
     pub fn fit(engines: usize, encounters: &[Encounter]) -> Option<Self> {
         let mut terms: Vec<_> =
             encounters.iter().filter(|met| met.pairs.pairs() > 0).map(Term::new).collect();
-        let links = terms.iter().flat_map(|&Term { first, second, .. }| both_ways(first, second));
-        if reachability(engines, links)[0].contains(&false) {
-            return None;
-        }
         // The likelihood has a maximum only if a chain of points taken leads from every engine to
-        // every other.
-        let scored_on = reachability(engines, terms.iter().flat_map(Term::points_taken));
-        let dominates = |one: usize, other: usize| scored_on[one][other] && !scored_on[other][one];
-        let is_sweep =
-            |term: &Term| dominates(term.first, term.second) || dominates(term.second, term.first);
-        let sweeps = terms.iter().filter(|term| is_sweep(term)).count();
-        for term in terms.iter_mut().filter(|term| is_sweep(term)) {
-            term.added_draws = 0.5 / sweeps as f64;
+        // every other. Between two groups that lack such chains, one has swept the other.
+        let points_taken: Vec<_> = terms.iter().flat_map(Term::points_taken).collect();
+        let group = groups(engines, &points_taken)?;
+        let sweeps: Vec<_> = points_taken
+            .iter()
+            .map(|&(winner, loser)| (group[winner], group[loser]))
+            .filter(|(winners, losers)| winners != losers)
+            .collect();
+        for term in terms.iter_mut().filter(|term| group[term.first] != group[term.second]) {
+            term.added_draws = 0.5 / sweeps.len() as f64;
         }
 
-        let strengths = maximise_likelihood(engines, &terms);
-        let inverse = inverse_information(&terms, &strengths);
+        let strengths = maximise_likelihood(engines, &terms)?;
+        let inverse = inverse_information(&terms, &strengths)?;
         let elo = |engine: usize| {
             let estimate = ELO_PER_LOGIT * strengths[engine];
-            let margin = Z_95 * ELO_PER_LOGIT * deviation(&inverse[engine], &terms, &strengths);
-            let is_above_some = (0..engines).any(|other| dominates(engine, other));
-            let is_below_some = (0..engines).any(|other| dominates(other, engine));
+            let error = standard_error(&inverse.column(engine).into(), &terms, &strengths);
+            let margin = Z_95 * ELO_PER_LOGIT * error;
+            let is_above_some = sweeps.iter().any(|&(winners, _)| winners == group[engine]);
+            let is_below_some = sweeps.iter().any(|&(_, losers)| losers == group[engine]);
             let (low, high) = match (is_above_some, is_below_some) {
                 (true, false) => (estimate - margin, f64::INFINITY),
                 (false, true) => (f64::NEG_INFINITY, estimate + margin),
@@ -58,7 +63,7 @@ impl Ratings {
             };
             Elo { estimate, low, high }
         };
-        Some(Self { elos: (0..engines).map(elo).collect(), swept: sweeps > 0 })
+        Some(Self { elos: (0..engines).map(elo).collect(), swept: !sweeps.is_empty() })
     }
 }
 
@@ -84,11 +89,11 @@ impl Term {
     }
 
     /// The first engine's value less the second's.
-    fn difference(&self, by_engine: &[f64]) -> f64 {
+    fn difference(&self, by_engine: &DVector<f64>) -> f64 {
         by_engine[self.first] - by_engine[self.second]
     }
 
-    fn expected_score(&self, strengths: &[f64]) -> f64 {
+    fn expected_score(&self, strengths: &DVector<f64>) -> f64 {
         score_of(ELO_PER_LOGIT * self.difference(strengths))
     }
 
@@ -97,7 +102,7 @@ impl Term {
     }
 
     /// The variance of the pairs' total score, as observed.
-    fn variance(&self, strengths: &[f64]) -> f64 {
+    fn variance(&self, strengths: &DVector<f64>) -> f64 {
         /// Pairs that all ended alike show no variance. So many all-or-nothing pairs stand in for
         /// the outcomes not seen, which gives about the interval of [`Pentanomial::elo`].
         const UNSEEN_PAIRS: u64 = 4;
@@ -111,81 +116,62 @@ fn both_ways(one: usize, other: usize) -> [(usize, usize); 2] {
     [(one, other), (other, one)]
 }
 
-/// Whether a path of edges leads from each node to each other, by Warshall's algorithm.
-fn reachability(nodes: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<Vec<bool>> {
-    let mut reaches = vec![vec![false; nodes]; nodes];
-    edges.for_each(|(from, to)| reaches[from][to] = true);
-    for via in 0..nodes {
-        let onward = reaches[via].clone();
-        for row in reaches.iter_mut().filter(|row| row[via]) {
-            row.iter_mut().zip(&onward).for_each(|(reached, onward)| *reached |= onward);
-        }
+/// The number of each engine's strongly connected component, or `None` if some are not linked.
+fn groups(engines: usize, edges: &[(usize, usize)]) -> Option<Vec<usize>> {
+    let mut graph = DiGraph::<(), (), usize>::default();
+    let nodes: Vec<NodeIndex<usize>> = (0..engines).map(|_| graph.add_node(())).collect();
+    graph.extend_with_edges(edges.iter().map(|&(from, to)| (nodes[from], nodes[to])));
+    let mut group = vec![0; engines];
+    for (number, members) in kosaraju_scc(&graph).iter().enumerate() {
+        members.iter().for_each(|member| group[member.index()] = number);
     }
-    reaches
+    (connected_components(&graph) == 1).then_some(group)
 }
 
 /// Newton's method, from all engines level. Every step sums to zero, so the mean stays there.
-fn maximise_likelihood(engines: usize, terms: &[Term]) -> Vec<f64> {
+fn maximise_likelihood(engines: usize, terms: &[Term]) -> Option<DVector<f64>> {
     const MAX_STEPS: u32 = 500;
     const TOLERANCE: f64 = 1e-8;
-    let mut strengths = vec![0.0; engines];
+    let mut strengths = DVector::zeros(engines);
     for _ in 0..MAX_STEPS {
-        let mut gradient = vec![0.0; engines];
+        let mut gradient = DVector::<f64>::zeros(engines);
         for term in terms {
             let expected = term.expected_score(&strengths);
             let surplus = term.sum(|score| score - expected);
             gradient[term.first] += surplus;
             gradient[term.second] -= surplus;
         }
-        let times_gradient = |row: &Vec<f64>| row.iter().zip(&gradient).map(|(a, b)| a * b).sum();
-        let step: Vec<f64> =
-            inverse_information(terms, &strengths).iter().map(times_gradient).collect();
+        let step = inverse_information(terms, &strengths)? * gradient;
         let length = terms.iter().map(|term| term.difference(&step).abs()).fold(0.0, f64::max);
         if length < TOLERANCE {
             break;
         }
         // A long step could overshoot. Cut to this length, it always raises the likelihood.
-        let damping = length.ln_1p() / length;
-        strengths.iter_mut().zip(step).for_each(|(strength, step)| *strength += damping * step);
+        strengths += step * (length.ln_1p() / length);
     }
-    strengths
+    Some(strengths)
 }
 
 /// The inverse of the Fisher information. The games fix only differences, which makes it singular;
 /// adding 1 to every entry cures that, and changes no product with a vector that sums to zero.
-fn inverse_information(terms: &[Term], strengths: &[f64]) -> Vec<Vec<f64>> {
-    let mut matrix = vec![vec![1.0; strengths.len()]; strengths.len()];
+fn inverse_information(terms: &[Term], strengths: &DVector<f64>) -> Option<DMatrix<f64>> {
+    let mut matrix = DMatrix::repeat(strengths.len(), strengths.len(), 1.0);
     for term in terms {
         let expected = term.expected_score(strengths);
         let information = term.sum(|_| expected * (1.0 - expected));
         for (one, other) in both_ways(term.first, term.second) {
-            matrix[one][one] += information;
-            matrix[one][other] -= information;
+            matrix[(one, one)] += information;
+            matrix[(one, other)] -= information;
         }
     }
-    invert(matrix)
+    matrix.lu().try_inverse()
 }
 
-/// Gauss-Jordan elimination in place. The matrix is positive definite, so no rows need swapping.
-fn invert(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    for index in 0..matrix.len() {
-        let mut pivot_row = std::mem::take(&mut matrix[index]);
-        let pivot = std::mem::replace(&mut pivot_row[index], 1.0);
-        pivot_row.iter_mut().for_each(|entry| *entry /= pivot);
-        for row in matrix.iter_mut().filter(|row| !row.is_empty()) {
-            let factor = std::mem::take(&mut row[index]);
-            row.iter_mut().zip(&pivot_row).for_each(|(entry, above)| *entry -= factor * above);
-        }
-        matrix[index] = pivot_row;
-    }
-    matrix
-}
-
-/// An engine's standard error, from its row of the inverse information. This is the sandwich
+/// An engine's standard error, from its column of the inverse information. This is the sandwich
 /// estimate, which takes the pairs' variance as observed: draws and unfair openings make it far
 /// smaller than the model's.
-fn deviation(inverse_row: &[f64], terms: &[Term], strengths: &[f64]) -> f64 {
-    let variance = |term: &Term| term.difference(inverse_row).powi(2) * term.variance(strengths);
+fn standard_error(column: &DVector<f64>, terms: &[Term], strengths: &DVector<f64>) -> f64 {
+    let variance = |term: &Term| term.difference(column).powi(2) * term.variance(strengths);
     terms.iter().map(variance).sum::<f64>().sqrt()
 }
 
