@@ -38,6 +38,9 @@ fn every_way_of_writing_a_game_reads_alike() {
         "1. 4–4 2. 6–2 3. 5–5",
         "1:4 4\n2:6 2\n3:5 5",
         "1. 4 4\n2. 6 2\n3. 5(3) 5 (2)",
+        "0 4 4\n1 6 2\n2 5 5",
+        "1) D d 2) F b 3) E e 26 - 22",
+        "DdFbEe; good; or not",
         "0. D d 1. F b 2. E e",
         "D d F b E e # a bad deed",
         "position startpos moves D d F b E e",
@@ -132,6 +135,7 @@ fn a_remark_after_a_position_is_no_move() {
     let moves = [" Eb", "\tEb", "\tE\tb", " E\tb ; C", " Eb\t22", " Eb#C"];
     let after = "0-0-1-0-0-2-0-0-1-2-1-0-22-19-S";
     assert_eq!(read(&moves.map(|moves| format!("{start}{moves}"))), [after; 6]);
+    home.feed("probe", "*").refusal("holds no position and no move");
     let pits = "0-0-1-0-2-1-1-1-0-2-1-0";
     assert_eq!(read(&[" ; N", "\t5\t4", " # 1"].map(|it| format!("{pits}{it}"))), [pits; 3]);
 }

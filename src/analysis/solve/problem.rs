@@ -36,6 +36,12 @@ impl Problem {
         Ok((Self { game, made_up }, notes))
     }
 
+    /// Whether a line of a list holds no problem: only a remark, or a table's empty row.
+    pub(crate) fn is_blank(line: &str) -> bool {
+        let text = line.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
+        text.is_empty() || text.starts_with(['#', ';'])
+    }
+
     /// The game, whose last position is the one to solve.
     pub const fn game(&self) -> &Game {
         &self.game

@@ -110,7 +110,10 @@ impl Draft {
             if matches!(token, Token::Tag(..))
                 || draft.is_ended_by(line, &token) && !draft.is_cut_off
             {
-                return Err(ReadError::at(line, "expected the moves of one game, with no tags"));
+                return Err(ReadError::at(
+                    line,
+                    format!("{} is not one game without tags", quoted(text)),
+                ));
             }
             draft.add(line, token);
         }
@@ -141,10 +144,8 @@ impl Draft {
         let has_body = self.has_body();
         match token {
             _ if self.is_cut_off => true,
-            Token::Tag(name, _) => has_body || self.is_head_ended_by(&canonical_name(name)),
-            Token::BadTag(_) | Token::CutTag if has_body && !self.is_foreign => {
-                self.has_gap || self.has_result()
-            }
+            Token::Tag(name, _) => has_body || self.is_head_ended_by(line, &canonical_name(name)),
+            Token::BadTag(_) if has_body && !self.is_foreign => self.has_gap || self.has_result(),
             // Another game's moves can look like anything, even like a result.
             _ if self.is_foreign => self.has_result() && self.has_gap,
             Token::Title(_) => has_body,
@@ -163,15 +164,13 @@ impl Draft {
     }
 
     /// Whether a tag that follows other tags, with no moves between, begins another game.
-    fn is_head_ended_by(&self, name: &str) -> bool {
-        match self.tags.iter().position(|(known, _)| known == name) {
-            Some(0) => self.has_gap || self.tags.iter().count() > 1 || self.error.is_some(),
-            Some(_) => self.has_gap,
-            None => {
-                self.tags.is_empty()
-                    && self.error.as_ref().is_some_and(|error| error.message == UNCLOSED_TAG)
-            }
-        }
+    fn is_head_ended_by(&self, line: usize, name: &str) -> bool {
+        let cut_tag = self.error.as_ref().filter(|error| error.message == UNCLOSED_TAG);
+        let follows_cut = cut_tag.is_some_and(|cut| self.tags.is_empty() || cut.line == Some(line));
+        let place = self.tags.iter().position(|(known, _)| known == name);
+        let starts_over =
+            place == Some(0) && (self.tags.iter().count() > 1 || self.error.is_some());
+        follows_cut || starts_over || self.has_gap && place.is_some()
     }
 
     /// Whether the numbering goes back to its beginning, which is 1 or 0.
@@ -234,10 +233,6 @@ impl Draft {
             }
             Token::BadTag(message) if !self.has_body() => self.fail(line, message),
             Token::BadTag(message) => self.add_move(line, Err(message)),
-            Token::CutTag => {
-                self.add(line, Token::BadTag(UNCLOSED_TAG.to_owned()));
-                self.is_cut_off = true;
-            }
             Token::CutOff(message) => {
                 self.add_move(line, Err(message));
                 self.is_cut_off = true;
@@ -328,7 +323,7 @@ impl Draft {
     }
 
     /// Turns the numbers without a dot that count the moves into move numbers. Among letters that
-    /// is all of them, and among numbered pits it is a first column that counts up from 1.
+    /// is all of them, and among numbered pits it is a first column that counts up from 1 or 0.
     pub fn take_move_numbers(&mut self) {
         let numbers = self.moves.iter().filter(|it| it.bare_number().is_some()).count();
         let is_numeric = numbers == self.moves.iter().filter(|it| it.spelling.is_ok()).count();
@@ -355,8 +350,9 @@ impl Draft {
 
     fn has_number_column(&self) -> bool {
         let lines = self.moves.chunk_by(|a, b| a.line == b.line);
-        let numbers =
-            |line: &[Written]| line.iter().map(|it| it.bare_number().unwrap_or(0)).collect();
+        let numbers = |line: &[Written]| {
+            line.iter().map(|it| it.bare_number().unwrap_or(usize::MAX)).collect()
+        };
         self.last_number.is_none()
             && leniency::has_number_column(&Vec::from_iter(lines.map(numbers)))
     }

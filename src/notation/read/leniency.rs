@@ -10,6 +10,7 @@ use crate::{
     notation::{
         moves::Numbering,
         position::{Head, PITS},
+        tags::scores,
     },
 };
 
@@ -27,7 +28,8 @@ pub(super) fn without_label(line: &str) -> &str {
 pub(super) fn is_position(line: &str, last_move: Option<Spelling>, options: ReadOptions) -> bool {
     let numbers = match Head::of(line) {
         Head::Position => return true,
-        Head::Other => return false,
+        // In a file, this word may begin a title.
+        Head::Other => return options.expected != Expected::File && line.starts_with("start "),
         Head::Numbers(numbers) => numbers,
     };
     let sides_alternate =
@@ -106,8 +108,16 @@ fn names_round(line: &str) -> bool {
 /// Given what follows a semicolon after a word: whether it parts moves, as in `D; d; F`, instead of
 /// beginning a comment.
 pub(super) fn is_semicolon_list(after: &str) -> bool {
-    let next_word = after.trim_start_matches(' ');
-    next_word.trim_start_matches(|c: char| !c.is_whitespace() && c != ';').starts_with(';')
+    let after = after.trim_start_matches(' ');
+    let end = after.find(|c: char| c.is_whitespace() || c == ';').unwrap_or(after.len());
+    after[end..].starts_with(';') && tokens_of(&after[..end]).all(|token| token.is_some())
+}
+
+/// The length of a result with spaces in it, such as `26 - 22`, if the line ends with that.
+pub(super) fn spaced_result(text: &str) -> Option<usize> {
+    const LONGEST: usize = "24.5 – 23.5 ".len();
+    let end = text.bytes().chain([b'\n']).take(LONGEST + 1).position(|byte| byte == b'\n')?;
+    scores(&text[..end]).map(|_| end)
 }
 
 /// Whether all that follows a tab on a position's line is moves, and not further columns of a table.
@@ -149,10 +159,11 @@ pub(super) fn north_begins(moves: impl Iterator<Item = Spelling>) -> bool {
 
 /// Given the numbers on each line: whether they are a score sheet's, with the move's number first.
 pub(super) fn has_number_column(lines: &[Vec<usize>]) -> bool {
-    let is_entry = |(number, line): (usize, &Vec<usize>)| {
-        (line.len() == 3 || line.len() == 2 && number == lines.len()) && line[0] == number
+    let is_entry = |(index, line): (usize, &Vec<usize>)| {
+        let is_whole = line.len() == 3 || line.len() == 2 && index + 1 == lines.len();
+        is_whole && line[0] == lines[0][0] + index
     };
-    lines.len() > 1 && (1..).zip(lines).all(is_entry)
+    lines.len() > 1 && lines[0][0] <= 1 && lines.iter().enumerate().all(is_entry)
 }
 
 /// The seeds that a lone number in brackets counts, as in `5(3)`. It is never a variation.

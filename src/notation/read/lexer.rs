@@ -146,6 +146,12 @@ impl<R: Read> Lexer<R> {
                 None
             }
             _ => {
+                if first.is_ascii_digit()
+                    && matches!(self.last_move, Some(Spelling::Letter(_) | Spelling::Squares(..)))
+                    && let Some(length) = leniency::spaced_result(self.rest())
+                {
+                    return Some(Token::Result(self.take(length).replace(char::is_whitespace, "")));
+                }
                 // In a file, `E#` is a move that ends the game, as in chess.
                 let ends = if expected == Expected::File { "[]{}();" } else { "[]{}();#" };
                 let length = self.rest().find(|c| is_space(c) || ends.contains(c));
@@ -194,6 +200,12 @@ impl<R: Read> Lexer<R> {
             None => (Token::BadWord(self.text[start..end].to_owned()), 0),
         };
         self.take(end - left - self.at);
+        if let Token::Move(Spelling::Number(number)) = token
+            && self.rest().starts_with(')')
+        {
+            self.take(1);
+            return Token::MoveNumber(number);
+        }
         if let Some(after) = self.rest().strip_prefix(';')
             && (self.semicolon_line == self.line || leniency::is_semicolon_list(after))
         {
@@ -225,7 +237,7 @@ impl<R: Read> Lexer<R> {
     fn tag(&mut self) -> Token {
         if let Some(length) = cut_tag_length(self.rest()) {
             self.take(length);
-            return Token::CutTag;
+            return Token::BadTag(UNCLOSED_TAG.to_owned());
         }
         if let Some((name, value, rest)) = split_tag(self.rest()) {
             let token = Token::Tag(name.to_owned(), value);
@@ -299,7 +311,8 @@ fn next_line(source: &mut Decoded<impl Read>) -> io::Result<String> {
     Ok(line)
 }
 
-/// Where a whole tag begins inside the one that `text` begins with, if any does.
+/// Where a whole tag begins inside the one that `text` begins with, as when a file that was cut
+/// off is added to.
 fn cut_tag_length(text: &str) -> Option<usize> {
     /// Keeps a line of nothing but cut tags from being scanned again for each.
     const LONGEST_TAG: usize = 500;

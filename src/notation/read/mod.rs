@@ -72,8 +72,14 @@ pub fn read_games<R: Read>(source: R, options: ReadOptions) -> GameReader<R> {
 
 /// Reads text that is one game without tags, such as an argument. Its errors name no line.
 pub(crate) fn read_game(text: &str, options: ReadOptions) -> Result<ReadGame, ReadError> {
-    let game = Draft::of_text(text, options).and_then(|draft| replay::game(draft, options));
-    game.map_err(ReadError::without_line)
+    let draft = Draft::of_text(text, options).map_err(ReadError::without_line)?;
+    // No text at all means the start, but a stray sign must not.
+    let is_stray = draft.setup.is_none() && draft.moves.is_empty() && !text.trim().is_empty();
+    if is_stray && !matches!(options.expected, Expected::MovesFrom(_)) {
+        let message = format!("{} holds no position and no move", quoted(text));
+        return Err(ReadError::at(1, message).without_line());
+    }
+    replay::game(draft, options).map_err(ReadError::without_line)
 }
 
 impl Game {

@@ -39,8 +39,6 @@ pub(super) enum Token {
     Filler,
     BadWord(String),
     BadTag(String),
-    /// A tag that breaks off where another game's begins, as when a file that was cut is added to.
-    CutTag,
     /// A comment or a variation that doesn't end. What follows belongs to another game.
     CutOff(String),
 }
