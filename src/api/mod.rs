@@ -3,12 +3,13 @@
 
 mod files;
 mod page;
-mod proving;
-mod request;
 mod review;
 mod scene;
 mod service;
+mod sitting;
 mod tree;
 mod values;
 
+#[cfg(feature = "cli")]
+pub(crate) use page::{APP, review_page};
 pub use service::answer_board;

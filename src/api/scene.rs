@@ -2,7 +2,10 @@
 
 use serde::Serialize;
 
-use crate::game::{Ending, Game, IllegalMove, Move, Outcome, Position, Rules, Side};
+use crate::{
+    game::{Ending, Game, IllegalMove, Move, Outcome, Position, Rules, Side},
+    play::Conclusion,
+};
 
 const SIDES: [Side; 2] = [Side::South, Side::North];
 
@@ -22,27 +25,39 @@ impl Scene {
             pits: position.pits(),
             stores: SIDES.map(|side| position.store(side)),
             mover: position.mover() as u8,
-            end: game.outcome().map(|end| End::new(position, end, reason(position, end))),
+            end: game.outcome().map(|end| End::new(position, Conclusion::PlayedOut(end))),
         }
     }
 }
 
 /// A finished game, with its last seeds shared out.
 #[derive(Serialize)]
-struct End {
+pub(super) struct End {
     pits: [u8; 12],
     stores: [f64; 2],
     winner: Option<u8>,
     reason: String,
+    /// Then the stores are no score.
+    is_resigned: bool,
 }
 
 impl End {
-    fn new(position: Position, outcome: Outcome, reason: String) -> Self {
+    pub fn new(position: Position, conclusion: Conclusion) -> Self {
+        let (outcome, reason) = match conclusion {
+            Conclusion::PlayedOut(outcome) => (Some(outcome), reason(position, outcome)),
+            Conclusion::Agreed(outcome) => {
+                (Some(outcome), "You agreed to stop, so each side keeps its row.".into())
+            }
+            Conclusion::Resigned(loser) => (None, format!("{loser} resigned.")),
+        };
+        let is_shared_out = outcome.is_some_and(|it| it.ending() != Ending::Majority);
+        let total = |side| outcome.map_or(position.store(side).into(), |it| it.total(side).into());
         Self {
-            pits: if outcome.ending() == Ending::Majority { position.pits() } else { [0; 12] },
-            stores: SIDES.map(|side| outcome.total(side).into()),
-            winner: outcome.winner().map(|side| side as u8),
+            pits: if is_shared_out { [0; 12] } else { position.pits() },
+            stores: SIDES.map(total),
+            winner: conclusion.winner().map(|side| side as u8),
             reason,
+            is_resigned: outcome.is_none(),
         }
     }
 }
@@ -133,11 +148,10 @@ impl Look {
             Some(words) => Choice::Refused(words),
             None => Choice::Legal(Step::play(&mut game.clone(), chosen).expect("it is legal")),
         };
-        let agreed = "You agreed to stop, so each side keeps its row.".into();
         Self {
             position: position.to_string(),
             choices: every_pit().map(choice).collect(),
-            stop: End::new(position, Outcome::agreed(position.board()), agreed),
+            stop: End::new(position, Conclusion::Agreed(Outcome::agreed(position.board()))),
         }
     }
 }

@@ -1,24 +1,25 @@
 //! The engine behind the board, and what it does with each request.
 
-use std::{slice, time::Duration};
+use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{json, value::Value as Json};
 
 use super::{
     files,
-    request::{Played, Request, read_options},
+    review::ShownReview,
     scene::{Look, Step},
-    tree::Refusal,
-    values::{Thought, Valued},
+    sitting::{Act, Standing, StoredSitting},
+    tree::{Parsed, Played, Refusal, Tree},
+    values::{ProofAttempt, ProvenMove, ShownAnalysis, Valued},
 };
 use crate::{
-    analysis::{Puzzle, no_capture_can_happen},
+    analysis::{Puzzle, analyse},
     control::Control,
     engine::{Engine, OptionError, Setting, SkillLevel},
     game::{Game, Outcome, Position, Rules, Side},
-    notation::parse_moves,
-    play::Opponent,
+    notation::{Numbering, ReadOptions, parse_moves},
+    play::{Opponent, no_capture_can_happen},
     search::Limits,
 };
 
@@ -28,6 +29,94 @@ const OPPONENT_HASH_MEGABYTES: usize = 16;
 const PUZZLE_PROOF_NODES: u64 = 50_000;
 const OVER: &str = "the game is over";
 
+#[derive(Deserialize)]
+#[serde(tag = "request", rename_all = "lowercase")]
+enum Request {
+    About,
+    Look {
+        game: Played,
+    },
+    Line {
+        game: Played,
+        line: String,
+    },
+    Grow {
+        tree: Tree,
+    },
+    Write {
+        tree: Tree,
+    },
+    Arrange {
+        rules: Parsed<Rules>,
+        pits: [u8; 12],
+        stores: [u8; 2],
+        mover: u8,
+    },
+    List {
+        rules: Parsed<Rules>,
+        numbering: Option<Parsed<Numbering>>,
+        skip: usize,
+    },
+    Read {
+        rules: Parsed<Rules>,
+        numbering: Option<Parsed<Numbering>>,
+        index: usize,
+    },
+    Analyse {
+        game: Played,
+        milliseconds: Milliseconds,
+        book: bool,
+        #[serde(default)]
+        proven: Vec<ProvenMove>,
+    },
+    Prove {
+        game: Played,
+        milliseconds: Milliseconds,
+        #[serde(default)]
+        proven: Vec<ProvenMove>,
+    },
+    Book {
+        game: Played,
+    },
+    Sit {
+        sitting: StoredSitting,
+        act: Option<Act>,
+    },
+    Choose {
+        game: Played,
+        level: u8,
+        seed: u32,
+    },
+    Hint {
+        game: Played,
+    },
+    Offer {
+        game: Played,
+    },
+    Dry {
+        game: Played,
+    },
+    Review {
+        tree: Tree,
+        milliseconds: Milliseconds,
+    },
+    Puzzles,
+    Find {
+        game: Played,
+        #[serde(default)]
+        tags: Vec<(String, String)>,
+    },
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Milliseconds(u16);
+
+impl From<Milliseconds> for Limits {
+    fn from(Milliseconds(count): Milliseconds) -> Self {
+        Self::move_time(Duration::from_millis(count.into()))
+    }
+}
+
 /// Answers a request of the board in web/app.
 ///
 /// `request` is a line of JSON, followed by the file that it is about, if any. The reply is a line
@@ -36,13 +125,13 @@ pub fn answer_board(engine: &mut Engine, request: &[u8], control: &Control) -> S
     let line_end = request.iter().position(|&byte| byte == b'\n').unwrap_or(request.len());
     let file = request.get(line_end + 1..).unwrap_or_default();
     let request = serde_json::from_slice(&request[..line_end]).map_err(Refusal::from);
-    match request.and_then(|request| meet(engine, request, file, control)) {
+    match request.and_then(|request| answer(engine, request, file, control)) {
         Ok(answer) => format!("{{\"answer\":{answer}}}"),
         Err(refusal) => json!({ "error": refusal.to_string() }).to_string(),
     }
 }
 
-fn meet(
+fn answer(
     engine: &mut Engine,
     request: Request,
     file: &[u8],
@@ -64,24 +153,24 @@ fn meet(
         Request::Read { rules, numbering, index } => {
             text(files::read(file, read_options(rules, numbering), index)?)
         }
-        Request::Analyse { game: Played(game), milliseconds, book } => {
+        Request::Analyse { game: Played(game), milliseconds, book, proven } => {
             engine.apply(Setting::OwnBook(book))?;
-            let analysis = engine.analyse_on(&game, &milliseconds.into(), control, &mut |_| {});
+            let analysis = analyse(engine, &game, &milliseconds.into(), control, &mut |_| {});
             engine.apply(Setting::OwnBook(true))?;
-            let tables = engine.tables(game.position().rules());
-            text(Thought::new(&game, &analysis, &tables))
+            text(ShownAnalysis::new(engine, &game, &analysis, &proven))
         }
-        Request::Prove { game, milliseconds } => {
-            text(engine.attempt_proof(&game.0, &milliseconds.into(), control))
+        Request::Prove { game, milliseconds, proven } => {
+            text(ProofAttempt::make(engine, &game.0, &proven, &milliseconds.into(), control))
         }
         Request::Book { game } => text(book_page(engine, &game.0)),
+        Request::Sit { sitting, act } => text(Standing::after(sitting, act)?),
         Request::Choose { game: Played(mut game), level, seed } => {
             let chosen = opponent(engine, level, seed)?.choose(&game, control).ok_or(OVER)?;
             text(Step::play(&mut game, chosen)?)
         }
         Request::Hint { game: Played(game) } => {
             let best = adviser(engine)?.advise(&game, control).ok_or(OVER)?;
-            text(Valued::new(&game, &best, slice::from_ref(&best)))
+            text(Valued::all(&game, &[best]).pop())
         }
         Request::Offer { game: Played(game) } => {
             let stopped = Outcome::agreed(game.position().board());
@@ -90,12 +179,14 @@ fn meet(
         Request::Dry { game } => text(no_capture_can_happen(game.0.position())),
         Request::Review { tree, milliseconds } => {
             let review = engine.review(tree.record()?, &milliseconds.into(), control);
-            text(engine.show_review(&review, control))
+            text(ShownReview::new(engine, &review, control))
         }
         Request::Puzzles => text(Puzzle::built_in()),
-        Request::Find { game } => {
-            text(engine.puzzles(&game.0, &Limits::nodes(PUZZLE_PROOF_NODES), control))
-        }
+        Request::Find { game, tags } => text(engine.puzzles_in(
+            &game.with_tags(&tags),
+            &Limits::nodes(PUZZLE_PROOF_NODES),
+            control,
+        )),
     }
 }
 
@@ -135,6 +226,10 @@ fn book_page(engine: &Engine, game: &Game) -> Vec<Valued> {
         valued.positions = Some(known.positions());
     }
     shown
+}
+
+fn read_options(rules: Parsed<Rules>, pits: Option<Parsed<Numbering>>) -> ReadOptions {
+    ReadOptions::default().with_rules(rules.0).with_numbering(pits.map(|numbering| numbering.0))
 }
 
 fn text(answer: impl Serialize) -> Result<String, Refusal> {

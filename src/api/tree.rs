@@ -1,11 +1,13 @@
-//! A record as the board holds it: a flat list, depth first, so that no depth can exhaust a stack.
+//! Games as the board holds them: a line of moves, or a tree with variations.
 
-use serde::{Deserialize, Serialize};
+use std::{fmt::Display, str::FromStr};
+
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::scene::{Scene, Step};
 use crate::{
-    game::{Game, Move, Position},
-    notation::{Mark, Record, quoted},
+    game::{Game, Move, Position, Rules},
+    notation::{Mark, Record, parse_moves, play_line, quoted},
 };
 
 /// Why a request can't be met, in words for the user.
@@ -14,6 +16,48 @@ pub(super) type Refusal = Box<dyn std::error::Error>;
 /// A browser can list and store this many with ease.
 const MAX_MOVES: usize = 20_000;
 
+/// A field that is written as its type's usual text.
+pub(super) struct Parsed<T>(pub T);
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Parsed<T> {
+    fn deserialize<D: Deserializer<'de>>(text: D) -> Result<Self, D::Error> {
+        String::deserialize(text)?.parse().map(Self).map_err(de::Error::custom)
+    }
+}
+
+/// A start and the moves from it.
+#[derive(Deserialize)]
+#[serde(try_from = "GameFields")]
+pub(super) struct Played(pub Game);
+
+impl Played {
+    pub fn with_tags(self, tags: &[(String, String)]) -> Record {
+        let mut record = Record::new(self.0);
+        tags.iter().for_each(|(name, value)| record.tags_mut().set(name, value));
+        record
+    }
+}
+
+#[derive(Deserialize)]
+struct GameFields {
+    rules: Parsed<Rules>,
+    start: Option<Parsed<Position>>,
+    moves: String,
+}
+
+impl TryFrom<GameFields> for Played {
+    type Error = Refusal;
+
+    fn try_from(GameFields { rules, start, moves }: GameFields) -> Result<Self, Refusal> {
+        let start = start.map_or(Position::start(rules.0), |start| start.0.with_rules(rules.0));
+        let mut game = Game::new(start);
+        Tree::check_size(moves.len())?;
+        play_line(&mut game, &parse_moves(&moves)?)?;
+        Ok(Self(game))
+    }
+}
+
+/// A record as a flat list, depth first, so that no depth can exhaust a stack.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Tree {
     rules: String,
@@ -79,8 +123,7 @@ impl Tree {
     }
 
     pub fn record(&self) -> Result<Record, Refusal> {
-        let mut record = Record::new(Game::new(self.start()?));
-        self.tags.iter().for_each(|(name, value)| record.tags_mut().set(name, value));
+        let mut record = Played(Game::new(self.start()?)).with_tags(&self.tags);
         let mut path = vec![record.root()];
         for (index, entry) in self.entries.iter().enumerate() {
             if index > 0 {

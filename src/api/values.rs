@@ -1,101 +1,130 @@
-//! The values of moves, as the board shows them.
+//! The values of moves, as the board shows them. What it has once seen proven stays proven.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, time::Duration};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    analysis::{Judgement, PositionAnalysis, ReviewedMove},
-    endgame::Tables,
-    game::{Certainty, Game, Source, ValuedMove, Wdl},
-    notation::joined,
+    analysis::{Aim, Judgement, PositionAnalysis, ReviewedMove, Solver, analyse},
+    control::Control,
+    engine::Engine,
+    game::{Certainty, Game, Lead, Source, Span, ValuedMove},
+    notation::parse_moves,
+    search::Limits,
 };
 
 /// Few players follow a line further.
-pub(super) const SHOWN_PLIES: usize = 20;
+const SHOWN_PLIES: usize = 20;
+const PROVER_MEGABYTES: usize = 128;
+/// For the estimates that go with a proof.
+const TIME_AFTER_A_PROOF: Duration = Duration::from_millis(300);
 
+/// A move's value, and how it compares with the others'.
 #[derive(Clone, Serialize)]
 pub(super) struct Valued {
-    r#move: char,
+    #[serde(flatten)]
+    pub valued: ValuedMove,
+    #[serde(skip)]
+    pub line: String,
     from: usize,
-    lead: f64,
-    chances: [u32; 3],
-    source: Source,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    result: Option<String>,
-    exact: bool,
+    /// The mover's seeds and the opponent's, if the move ends the game.
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<[f64; 2]>,
     best: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    judgement: Option<Judgement>,
+    pub judgement: Option<Judgement>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    mark: Option<&'static str>,
-    pub line: String,
+    pub mark: Option<&'static str>,
+    /// How many of the book's positions lie behind the move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub positions: Option<usize>,
 }
 
 impl Valued {
-    /// One of `moves`, judged as a review would judge it.
-    pub fn new(game: &Game, valued: &ValuedMove, moves: &[ValuedMove]) -> Self {
-        let (chosen, value) = (valued.first(), valued.value());
-        let mut after = game.clone();
-        let outcome = after.play_on(chosen).ok().and_then(|()| after.outcome());
-        let verdict = ReviewedMove::new(chosen, moves.to_vec(), None);
-        let judgement = verdict.as_ref().and_then(ReviewedMove::judgement);
-        Self {
-            r#move: chosen.letter(),
-            from: chosen.place(),
-            lead: value.lead(),
-            chances: percents(value.chances()),
-            source: value.source(),
-            result: value.result().map(|result| result.to_string()),
-            exact: value.certainty() == Certainty::Exact,
-            score: outcome.map(|end| [chosen.side(), !chosen.side()].map(|s| end.total(s).into())),
-            best: verdict.is_some_and(|verdict| verdict.was_best()),
-            judgement,
-            mark: judgement.map(Judgement::mark),
-            line: joined(&valued.pv()[..valued.pv().len().min(SHOWN_PLIES)]),
-            positions: None,
-        }
-    }
-
+    /// Each move, judged as a review would judge it.
     pub fn all(game: &Game, moves: &[ValuedMove]) -> Vec<Self> {
-        moves.iter().map(|valued| Self::new(game, valued, moves)).collect()
+        let judged = |valued: &ValuedMove| {
+            let (chosen, mut after) = (valued.first(), game.clone());
+            let outcome = after.play_on(chosen).ok().and_then(|()| after.outcome());
+            let sides = [chosen.side(), !chosen.side()];
+            let verdict = ReviewedMove::judge(game, chosen, moves.to_vec());
+            let judgement = verdict.as_ref().and_then(ReviewedMove::judgement);
+            let mut valued = valued.clone();
+            valued.pv.truncate(SHOWN_PLIES);
+            Self {
+                line: crate::notation::joined(&valued.pv),
+                valued,
+                from: chosen.place(),
+                score: outcome.map(|end| sides.map(|side| end.total(side).into())),
+                best: verdict.is_some_and(|verdict| verdict.was_best()),
+                judgement,
+                mark: judgement.map(Judgement::mark),
+                positions: None,
+            }
+        };
+        moves.iter().map(judged).collect()
     }
 }
 
-/// Win, draw and loss in whole percents that add up to 100. Only a certainty shows as 100.
-fn percents(Wdl { win, draw, loss }: Wdl) -> [u32; 3] {
-    let thousandths = [win, draw, loss];
-    let mut percents = thousandths.map(|chance| chance / 10);
-    let mut by_remainder = [0, 1, 2];
-    by_remainder.sort_by_key(|&i| (percents[i] == 99, Reverse(thousandths[i] % 10)));
-    let missing = 100 - percents.iter().sum::<u32>();
-    by_remainder.into_iter().take(missing as usize).for_each(|i| percents[i] += 1);
-    percents
+/// What an earlier answer proved of a move in the same position.
+#[derive(Deserialize)]
+pub(super) struct ProvenMove {
+    bounds: [i8; 2],
+    source: String,
+    line: String,
+}
+
+impl ProvenMove {
+    /// Narrows a new value of the same move. Where this knows more, its source and line stay too.
+    fn narrow(&self, valued: &mut ValuedMove) {
+        let line = parse_moves(&self.line).unwrap_or_default();
+        let [low, high] = self.bounds.map(|seeds| Lead(seeds.into()));
+        let known = valued.value.proven();
+        let narrower = known.meet(Span { low, high }).filter(|&both| both != known);
+        if let Some(both) = narrower.filter(|_| line.first() == Some(&valued.first())) {
+            let mut sources = [Source::Book, Source::Tables].into_iter();
+            let source = sources.find(|it| it.to_string() == self.source).unwrap_or(Source::Proof);
+            valued.value = valued.value.within(both);
+            if valued.value.result().is_some() {
+                (valued.value, valued.pv) = (valued.value.with_source(source), line);
+            }
+        }
+    }
 }
 
 #[derive(Serialize)]
-pub(super) struct Thought {
+pub(super) struct ShownAnalysis {
+    /// Best first.
     moves: Vec<Valued>,
     depth: u32,
     nodes: u64,
+    /// Whether more thought can change nothing.
     settled: bool,
+    /// Whether the position is inside the tables, where the engine proves and doesn't search.
     solving: bool,
 }
 
-impl Thought {
-    pub fn new(game: &Game, analysis: &PositionAnalysis, tables: &Tables) -> Self {
+impl ShownAnalysis {
+    pub fn new(
+        engine: &mut Engine,
+        game: &Game,
+        analysis: &PositionAnalysis,
+        proven: &[ProvenMove],
+    ) -> Self {
+        let mut moves = analysis.moves().to_vec();
+        for valued in &mut moves {
+            proven.iter().for_each(|proven| proven.narrow(valued));
+        }
+        moves.sort_by_key(|valued| Reverse(valued.value().rank()));
+        // The depth of a move from the book or the tables says nothing of the search.
         let is_open = |valued: &&ValuedMove| {
             valued.value().source() != Source::Book
                 && valued.value().certainty() != Certainty::Exact
         };
-        // The depth of a move from the book or the tables says nothing of the search.
-        let depth = analysis.moves().iter().filter(is_open).map(ValuedMove::depth).min();
+        let depth = moves.iter().filter(is_open).map(ValuedMove::depth).min();
+        let tables = engine.tables(game.position().rules());
         Self {
-            moves: Valued::all(game, analysis.moves()),
+            moves: Valued::all(game, &moves),
             depth: depth.unwrap_or(0),
             nodes: analysis.nodes(),
             settled: depth.is_none(),
@@ -104,20 +133,40 @@ impl Thought {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// What came of "Prove it".
+#[derive(Serialize)]
+pub(super) struct ProofAttempt {
+    nodes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<ShownProof>,
+}
 
-    #[test]
-    fn percents_add_up_to_100_and_keep_100_for_a_certainty() {
-        for (win, draw) in (0..=1000).flat_map(|win| (0..=1000 - win).map(move |d| (win, d))) {
-            let chances = [win, draw, 1000 - win - draw];
-            let shown = percents(Wdl { win, draw, loss: chances[2] });
-            assert_eq!(shown.iter().sum::<u32>(), 100);
-            for (percent, chance) in shown.into_iter().zip(chances) {
-                assert!((10 * percent).abs_diff(chance) < 10, "{chances:?}");
-                assert_eq!(percent == 100, chance == 1000, "{chances:?}");
+#[derive(Serialize)]
+struct ShownProof {
+    result: &'static str,
+    analysis: ShownAnalysis,
+}
+
+impl ProofAttempt {
+    pub fn make(
+        engine: &mut Engine,
+        game: &Game,
+        proven: &[ProvenMove],
+        limits: &Limits,
+        control: &Control,
+    ) -> Self {
+        let solver = Solver::new(engine).aim(Aim::Result).megabytes(PROVER_MEGABYTES);
+        let solution = solver.solve(&game.clone().into(), limits, control);
+        let verdict = solution.proven(solution.value());
+        let proof = verdict.result.map(|_| {
+            let limits = Limits::move_time(TIME_AFTER_A_PROOF);
+            let analysis = analyse(engine, game, &limits, &control.silent(), &mut |_| {});
+            let analysis = analysis.within(solution.moves());
+            ShownProof {
+                result: verdict.result_in_words(),
+                analysis: ShownAnalysis::new(engine, game, &analysis, proven),
             }
-        }
+        });
+        Self { nodes: solution.nodes(), proof }
     }
 }

@@ -1,10 +1,8 @@
 // Starts the app: connects to the core, and shows the screen that the address names.
 
 /** @import { App } from "./screens/app.js" */
-import { coreOver } from "./core/core.js";
-import { serverTransport } from "./core/server.js";
-import { Thinker } from "./core/thinker.js";
-import { workerTransport } from "./core/workers.js";
+import { Thinker } from "./state/thinker.js";
+import { connect } from "./loading.js";
 import { Analyse } from "./screens/analyse.js";
 import { openFile } from "./screens/files.js";
 import { Learn } from "./screens/learn.js";
@@ -25,41 +23,15 @@ import { capital } from "./ui/words.js";
 const SECTIONS = ["play", "analyse", "review", "train", "learn"];
 /** Screens that belong to another's section. @type {Record<string, string>} */
 const PARENTS = { setup: "analyse", retry: "review" };
-const STOPPED =
-  "Bonduc has stopped. Your work is kept: run bonduc gui again, and this page goes on.";
 
 const [header, main] = ["header", "main"].map((tag) => document.getElementsByTagName(tag)[0]);
 const shell = new Shell(/** @type {HTMLElement} */ (main));
 
-/** The static site names the files that its engine loads later. `bonduc gui` has no such list. */
-async function connect() {
-  const extras = document.querySelector("meta[name=engine-extras]")?.getAttribute("content");
-  if (!extras) {
-    const banner = mount(main, h("div.banner", { role: "alert" }));
-    const transport = serverTransport((isRunning) =>
-      patch(banner, !isRunning && h("p", {}, STOPPED)),
-    );
-    return { transport, loadExtras: async () => {} };
-  }
-  const { transport, loadExtras } = await workerTransport(extras.split(" "));
-  const load = async () => {
-    await loadExtras();
-    // A browser that forbids this, as some do in private, still plays online.
-    navigator.serviceWorker?.register("service-worker.js").catch(() => {});
-  };
-  return { transport, loadExtras: load };
-}
-
-const { transport, loadExtras } = await connect().catch((error) => {
-  shell.notify(`The engine could not be loaded: ${error.message}`);
-  throw error;
-});
-const core = coreOver(transport);
+const { core, extrasLoaded } = connect();
 const store = new Store(shell.notify);
-const shelf = new Shelf(core, store);
+const shelf = new Shelf(core, store, () => shell.redraw());
 const settings = new Settings(store, shell);
 store.onChange(() => shell.redraw());
-const firstScreen = Promise.withResolvers();
 /** @type {App} */
 const app = {
   core,
@@ -68,8 +40,8 @@ const app = {
   shelf,
   settings,
   go,
-  thinker: new Thinker(core, () => shell.redraw()),
-  extrasLoaded: firstScreen.promise.then(loadExtras).catch((error) => shell.notify(error.message)),
+  thinker: new Thinker(core, store, () => shell.redraw()),
+  extrasLoaded,
 };
 
 const review = new ReviewScreen(app);
@@ -82,7 +54,8 @@ const screens = new Map(
 const navigation = mount(header, h("nav", { "aria-label": "Sections" }));
 let section = "";
 
-shell.onDrawn = () => shelf.save();
+shell.warning = () => settings.warning;
+shell.onDrawn = () => shelf.notePlace();
 onRoute(async (route, params) => {
   const name = screens.has(route) ? route : "play";
   section = PARENTS[name] ?? name;
@@ -103,8 +76,7 @@ onRoute(async (route, params) => {
   patch(navigation, [SECTIONS.map(link), button(openSettings)]);
   await shell.enter(/** @type {Activity} */ (screens.get(name)), params);
   document.body.dataset.screen = name;
-}).finally(() => firstScreen.resolve(undefined));
-addEventListener("online", loadExtras);
+});
 
 const open = (/** @type {Blob} */ file) =>
   openFile(app, file, section === "analyse" ? section : "review");

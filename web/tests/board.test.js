@@ -4,6 +4,7 @@
 
 import { after, describe, it } from "node:test";
 import * as analyse from "./jobs/analyse.js";
+import * as chance from "./jobs/chance.js";
 import * as hosting from "./jobs/hosting.js";
 import * as keep from "./jobs/keep.js";
 import * as looks from "./jobs/looks.js";
@@ -51,7 +52,7 @@ for (const [browserName, launch] of Object.entries(BROWSERS)) {
           }
         });
       };
-      for (const job of [play, analyse, review, train, keep, page, hosting, looks]) {
+      for (const job of [play, analyse, review, train, keep, chance, page, hosting, looks]) {
         testsOfJob = 0;
         job.tests(test);
       }

@@ -23,7 +23,7 @@ interface End extends Layout {
   winner: Side | null;
   reason: string;
   /** Then the stores are no score. */
-  isResigned?: boolean;
+  is_resigned: boolean;
 }
 
 interface Scene extends Layout {
@@ -61,13 +61,16 @@ interface Valued {
   move: string;
   from: number;
   lead: number;
-  /** Of a win, a draw and a loss, in whole percents that add up to 100. */
-  chances: number[];
+  /** The chances, from 0 to 1. */
+  win: number;
+  draw: number;
+  loss: number;
+  proven_result: "win" | "draw" | "loss" | null;
+  /** Of the lead. */
+  certainty: "estimated" | "bounded" | "exact";
+  /** The least and the greatest lead that no proof has ruled out. */
+  bounds: number[];
   source: "search" | "book" | "tables" | "proof";
-  /** Set if the result is proven. */
-  result?: "win" | "draw" | "loss";
-  /** Whether the lead is proven too. */
-  exact: boolean;
   /** Set if the move ends the game: the mover's seeds and the opponent's. */
   score?: number[];
   best: boolean;
@@ -135,6 +138,8 @@ interface ReviewedPly {
   moves: Valued[];
   /** South's expected score before the move and after it, from 0 to 1. */
   south: number[];
+  /** Whether a match's opening prescribed the move. */
+  imposed?: boolean;
 }
 
 interface PlayerSummary {
@@ -151,6 +156,8 @@ interface Review {
   /** The moves that were reviewed. */
   line: string;
   plies: (ReviewedPly | null)[];
+  /** The moves from the last position, if the game could go on. */
+  next: Valued[];
   players: PlayerSummary[];
   /** How the game ended, and what its record says. */
   ending: string;
@@ -166,10 +173,56 @@ interface Puzzle {
   goal: "win" | "draw";
   line: string;
   turns: { only: boolean; accepted: string }[];
-  wrong: { move: string; line: string }[];
+  lead: number | null;
+  wrong: { move: string; line: string; lead: number | null }[];
   theme: string;
   grade: string;
   game: string | null;
+}
+
+/** What the players have agreed on. */
+interface Terms {
+  /** The engine's, or null for two people. */
+  level: number | null;
+  /** The first player's, or null to draw lots. */
+  side: Side | null;
+  rules: Rules;
+  isBestOfFive: boolean;
+}
+
+/** A game of the Play screen, as it is stored. */
+interface Sitting {
+  /** That of its game among the user's. */
+  id: string;
+  terms: Terms;
+  /** For the lots and the engine's choices. */
+  seed: number;
+  /** Of the match's earlier games: the first player, the second or neither. */
+  winners: (0 | 1 | null)[];
+  game: Game;
+  tags: [string, string][];
+  /** The game before each take-back since the last move. */
+  takenBack?: Pick<Sitting, "game" | "tags">[];
+  flipped?: boolean;
+}
+
+type Act = { play: string } | "take_back" | "resign" | "stop";
+
+/** Where a sitting stands. */
+interface Standing {
+  moves: string;
+  tags: [string, string][];
+  /** The first player's. */
+  side: Side;
+  end?: End;
+  is_engines_turn: boolean;
+  can_take_back: boolean;
+  /** These count this game too, if it is over. */
+  winners: Sitting["winners"];
+  wins: number[];
+  champion: 0 | 1 | null;
+  /** Whether there is more to play, in this game or in its match. */
+  goes_on: boolean;
 }
 
 interface About {
@@ -189,16 +242,17 @@ interface Requests {
   arrange: [{ rules: Rules; mover: Side } & Layout, string];
   list: [{ rules: Rules; numbering?: string; skip: number }, Listing];
   read: [{ rules: Rules; numbering?: string; index: number }, { tree: Tree; notes: string[] }];
-  analyse: [{ game: Game; milliseconds: number; book: boolean }, Analysis];
-  prove: [{ game: Game; milliseconds: number }, ProofAttempt];
+  analyse: [{ game: Game; milliseconds: number; book: boolean; proven: Valued[] }, Analysis];
+  prove: [{ game: Game; milliseconds: number; proven: Valued[] }, ProofAttempt];
   book: [{ game: Game }, Valued[]];
+  sit: [{ sitting: Sitting; act?: Act }, Standing];
   choose: [{ game: Game; level: number; seed: number }, Step];
   hint: [{ game: Game }, Valued];
   offer: [{ game: Game }, boolean];
   dry: [{ game: Game }, boolean];
   review: [{ tree: Tree; milliseconds: number }, Review];
   puzzles: [object, Puzzle[]];
-  find: [{ game: Game }, Puzzle[]];
+  find: [{ game: Game; tags?: [string, string][] }, Puzzle[]];
 }
 
 /** Requests on one lane wait for each other, and never for those on another. */

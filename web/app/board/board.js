@@ -1,13 +1,13 @@
 // The board as a component. It knows no rules: it shows what it is given, and says what is picked.
 
 import { h, mount, patch } from "../ui/dom.js";
+import { PIT_LABELS, SIDES } from "../ui/words.js";
 import { Seeds } from "./seeds.js";
 import { LONG, PITS, ROW, SQUARE } from "./shapes.js";
 import { paintWood } from "./wood.js";
 
-export const SIDES = ["South", "North"];
-/** What is carved beside each pit. */
-export const PIT_LABELS = [..."ABCDEFabcdef"];
+export { PIT_LABELS, SIDES };
+
 /** A finger that stays this long is looking, and not playing. */
 const HOLD_MILLISECONDS = 450;
 /** A tap this soon after the seeds have landed was still meant to skip their sowing. */

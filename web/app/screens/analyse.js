@@ -2,15 +2,16 @@
 
 /** @import { Node } from "../state/study.js" */
 /** @import { App } from "./app.js" */
-import { SIDES } from "../board/board.js";
 import { unpack } from "../state/link.js";
+import { movesTo } from "../state/tree.js";
 import { h } from "../ui/dom.js";
 import { moveList } from "../ui/move-list.js";
 import { actions, button, progress } from "../ui/parts.js";
+import { setAddress } from "../ui/route.js";
 import { badges, valueList } from "../ui/values.js";
-import { capital, outcome } from "../ui/words.js";
+import { capital, outcome, SIDES } from "../ui/words.js";
 import { openFile, openGame } from "./files.js";
-import { gameTools, moveTools } from "./study-tools.js";
+import { editTools, gameTools } from "./study-tools.js";
 import { Walk } from "./walk.js";
 
 export class Analyse {
@@ -27,7 +28,7 @@ export class Analyse {
 
   async enter(/** @type {URLSearchParams} */ params) {
     // The link goes from the address, or a reload would open it again over the user's work.
-    history.replaceState(history.state, "", "#/analyse");
+    setAddress("#/analyse", { atOnce: true });
     await this.#followLink(params).catch((error) => this.#app.shell.notify(error.message));
     this.#walk = new Walk(this.#app, await this.#app.shelf.current());
   }
@@ -44,8 +45,8 @@ export class Analyse {
       if (given.ok) await openFile(this.#app, await given.blob(), "analyse");
     } else if (game ?? position) {
       const file = game ? await unpack(game) : new Blob([position ?? ""]);
-      const study = await openGame(this.#app, file, { rules });
-      study.node = study.nodes[Number(params.get("at"))] ?? study.root;
+      const { study, tree } = await openGame(this.#app, file, { rules });
+      study.node = study.find(movesTo(tree, Number(params.get("at"))));
     }
   }
 
@@ -54,16 +55,16 @@ export class Analyse {
     const { thinker, settings } = this.#app;
     const walk = this.#walk;
     const { study, node } = walk;
-    if (settings.showsValues) thinker.watch(study);
+    if (settings.now.showsValues) thinker.watch(study);
     else thinker.rest();
-    const moves = settings.showsValues ? node.analysis?.moves : undefined;
+    const moves = settings.now.showsValues ? node.analysis?.moves : undefined;
     const { first, back, forward, last, flip } = walk.controls;
-    const toggle = () => settings.change({ showsValues: !settings.showsValues });
+    const toggle = () => settings.change({ showsValues: !settings.now.showsValues });
     const engine = {
       label: "Engine",
       icon: "engine",
       bare: true,
-      pressed: settings.showsValues,
+      pressed: settings.now.showsValues,
       run: toggle,
     };
     const { open, save, share, playOn, setUp, details, clear } = gameTools(
@@ -71,10 +72,11 @@ export class Analyse {
       walk,
       "analyse",
     );
+    const { foot, keys } = editTools(walk);
     const mover = SIDES[node.scene.mover];
     return {
       board: { ...walk.board(), badges: badges(moves) },
-      ...walk.caption(settings.showsValues ? `Values are ${mover}'s lead in seeds.` : ""),
+      ...walk.caption(settings.now.showsValues ? `Values are ${mover}'s lead in seeds.` : ""),
       controls: [first, back, forward, last, engine, flip],
       cards: [
         { name: "Lines", body: this.#lines(engine) },
@@ -82,7 +84,7 @@ export class Analyse {
           name: "Moves",
           fills: true,
           body: moveList(study, walk.goTo, study.review),
-          foot: moveTools(walk),
+          foot,
         },
         { name: "Book", below: true, body: this.#book() },
         {
@@ -95,7 +97,7 @@ export class Analyse {
         },
       ],
       pick: (place) => walk.play(place),
-      keys: walk.keys,
+      keys: { ...walk.keys, ...keys },
     };
   }
 
@@ -136,7 +138,7 @@ export class Analyse {
           { class: thinker.isThinking && "thinking" },
           `${state}. Leads count play past 25.`,
         ),
-        !isProven && !thinker.isThinking && !thinker.proving && !attempt?.proof && button(deepen),
+        !isProven && !thinker.isThinking && !thinker.proving && !attempt?.result && button(deepen),
         button({
           label: "What the values mean",
           icon: "hint",
@@ -158,7 +160,7 @@ export class Analyse {
       const stop = { label: "Stop", icon: "stop", run: () => proving.stop.abort() };
       return [row("Proving the result…", stop), progress("Time for the proof", proving.share)];
     }
-    if (attempt?.proof) return row(`Proven: ${attempt.proof.result}.`, false);
+    if (attempt?.result) return row(`Proven: ${attempt.result}.`, false);
     const prove = { label: "Prove it", icon: "check", run: () => thinker.prove() };
     return row(attempt ? `No proof in ${attempt.nodes.toLocaleString()} positions.` : "", prove);
   }

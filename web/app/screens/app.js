@@ -4,7 +4,7 @@
  * @typedef {object} App
  * @property {Core} core
  * @property {import("../ui/shell.js").Shell} shell
- * @property {import("../core/thinker.js").Thinker} thinker
+ * @property {import("../state/thinker.js").Thinker} thinker
  * @property {import("../state/storage.js").Store} store
  * @property {import("../state/shelf.js").Shelf} shelf
  * @property {import("../state/settings.js").Settings} settings

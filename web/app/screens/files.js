@@ -5,10 +5,20 @@
 /** @import { App } from "./app.js" */
 import { Refusal } from "../core/core.js";
 import { gameLink, positionLink } from "../state/link.js";
+import { isBackup } from "../state/storage.js";
+import { forFile, indexAfter, isKnown } from "../state/tree.js";
 import { field, h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
-import { actions, button, RULES, segments, textField } from "../ui/parts.js";
-import { plural } from "../ui/words.js";
+import {
+  actions,
+  button,
+  download,
+  entry,
+  fileButton,
+  RULES,
+  segments,
+  textField,
+} from "../ui/parts.js";
+import { moment, plural, SIDES } from "../ui/words.js";
 
 const MOST_MIB = 32;
 
@@ -25,7 +35,7 @@ export async function openGame(
   const study = await shelf.open(tree);
   shell.closeDialog();
   if (notes.length > 0) shell.notify(notes.slice(0, 3).join(". "));
-  return study;
+  return { study, tree };
 }
 
 /** Opens the file's one game, or asks which. Then it goes to `route`. */
@@ -38,12 +48,14 @@ export async function openFile(
 ) {
   if (file.size > MOST_MIB << 20)
     throw new Refusal(`That is too large: the board opens up to ${MOST_MIB} MiB.`);
-  const link = /^\s*https?:\S*#\/analyse\?(\S+)\s*$/.exec(await file.slice(0, 4 << 20).text());
+  const start = await file.slice(0, 4 << 20).text();
+  if (isBackup(start)) return app.settings.restore(file);
+  const link = /^\s*https?:\S*#\/analyse\?(\S+)\s*$/.exec(start);
   if (link) return app.go("analyse", Object.fromEntries(new URLSearchParams(link[1])));
   const { games, more } = await app.core.ask("list", { ...reading, skip }, { file });
   const open = async (/** @type {number} */ index, numbering = reading.numbering) => {
-    const study = await openGame(app, file, { ...reading, numbering }, index);
-    app.go(study.root.children[0] ? route : "analyse");
+    const { study } = await openGame(app, file, { ...reading, numbering }, index);
+    app.go(study.last.step ? route : "analyse");
   };
   if (skip === 0 && games.length === 1 && games[0].numberings.length === 0) return open(0);
 
@@ -53,7 +65,7 @@ export async function openFile(
       return h(
         "li",
         {},
-        entry(title, details, () => open(index)),
+        entry(title, [details], () => open(index)),
       );
     const readings = numberings.map(({ name, words }) => ({
       label: `Pits ${words}`,
@@ -72,57 +84,39 @@ export async function openFile(
   ]);
 }
 
-/** @type {(title: string, details: string, onclick: () => unknown) => Markup} */
-function entry(title, details, onclick) {
-  return h("button.entry", { onclick }, h("b", {}, title), h("small", {}, details));
-}
-
 /** A form for pasting a game, choosing a file, or picking one of the user's games. */
 export function opener(/** @type {App} */ app, /** @type {string} */ route) {
   const { shelf, shell } = app;
   /** @type {Reading} */
   const reading = { rules: "abapa" };
   let text = "";
-  let games = shelf.list();
-  const onchange = (/** @type {Event} */ event) => {
-    const [file] = field(event).files ?? [];
-    field(event).value = "";
-    return file && openFile(app, file, route, reading);
-  };
-  const row = (/** @type {Kept} */ kept) => {
-    const tags = new Map(kept.tree.tags);
-    const title = ["South", "North"]
-      .map((side) => tags.get(side)?.replace(/^\?$/, "") || side)
-      .join(" v ");
-    const when = new Date(kept.time).toLocaleString([], {
-      dateStyle: "medium",
-      timeStyle: "short",
-    });
+  /** What puts back each game that was deleted here. @type {(() => void)[]} */
+  const deleted = [];
+  const row = (/** @type {Kept} */ { id, tree, time }) => {
+    const tags = new Map(tree.tags);
+    const title = SIDES.map((side) => (isKnown(tags.get(side)) ? tags.get(side) : side)).join(
+      " v ",
+    );
     const reopen = async () => {
-      await shelf.reopen(kept.id);
-      shell.closeDialog();
+      await shelf.reopen(id);
       app.go(route);
     };
-    const remove = () => {
-      const restore = shelf.remove(kept);
-      games = shelf.list();
-      shell.notify("The game is deleted.", () => {
-        restore();
-        games = shelf.list();
-      });
+    const run = () => {
+      deleted.push(shelf.remove(id));
+      const undo = () => deleted.splice(0).forEach((putBack) => putBack());
+      shell.notify(`Deleted ${plural(deleted.length, "game")}.`, undo);
     };
+    const remove = { label: `Delete ${title}`, icon: "remove", bare: true, run };
     return h(
       "li",
       {},
-      entry(title, `${plural(kept.tree.entries.length - 1, "move")} · ${when}`, reopen),
-      button({
-        label: `Delete ${title}`,
-        icon: "remove",
-        bare: true,
-        disabled: shelf.isOpen(kept.id),
-        run: remove,
-      }),
+      entry(title, [plural(tree.entries.length - 1, "move"), moment(time)], reopen),
+      button({ ...remove, disabled: shelf.isOpen(id) }),
     );
+  };
+  const games = () => {
+    const rows = shelf.list().map(row);
+    return rows.length > 0 && [h("h3", {}, "Your games"), h("ol.games", {}, rows)];
   };
   const placeholder = "OGN, PGN, a position, or moves: FfBe";
   return () => [
@@ -147,37 +141,33 @@ export function opener(/** @type {App} */ app, /** @type {string} */ route) {
         },
         "primary",
       ),
-      h(
-        "label.button",
-        {},
-        icon("open"),
-        "Choose a file",
-        h("input.unseen", { type: "file", onchange }),
-      ),
+      fileButton("Choose a file", (file) => openFile(app, file, route, reading)),
     ),
     h("p.quiet", {}, "You can also drop a file on the page, or paste anywhere."),
     segments("Rules, if the game names none", RULES, reading.rules, (rules) => {
       reading.rules = rules;
     }),
-    games.length > 0 && [h("h3", {}, "Your games"), h("ol.games", {}, games.map(row))],
+    games(),
   ];
 }
 
 export async function saveGame(/** @type {App} */ { core }, /** @type {Study} */ study) {
-  const text = await core.ask("write", { tree: study.tree });
-  const href = URL.createObjectURL(new Blob([text], { type: "application/x-oware" }));
+  const text = await core.ask("write", { tree: forFile(study.tree) });
   const name = study.names
     .map((name) => name.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40))
     .join("-v-");
-  Object.assign(document.createElement("a"), { href, download: `${name}.ogn` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download(`${name}.ogn`, new Blob([text], { type: "application/x-oware" }));
 }
 
 export async function shareGame(/** @type {App} */ { core, shell }, /** @type {Study} */ study) {
   const { position } = await core.ask("look", { game: study.gameAt() });
-  const ogn = await core.ask("write", { tree: study.tree });
+  const tree = forFile(study.tree);
+  const ogn = await core.ask("write", { tree });
   const texts = [
-    ["Link to the game, with its variations", await gameLink(ogn, study.nodes.indexOf(study.node))],
+    [
+      "Link to the game, with its variations",
+      await gameLink(ogn, indexAfter(tree, study.gameAt().moves)),
+    ],
     ["Link to this position", positionLink(position, study.rules)],
     ["The position", position],
   ];

@@ -1,240 +1,253 @@
-// The Play screen.
+// The Play screen, and its dialog for the terms of a new game.
 
-/** @import { Series, Terms } from "../state/series.js" */
+/** @import { Kept } from "../state/shelf.js" */
 /** @import { App } from "./app.js" */
-import { SIDES } from "../board/board.js";
-import {
-  after,
-  champion,
-  firstPlayersSide,
-  newSeries,
-  playerNames,
-  USUAL_TERMS,
-  wins,
-} from "../state/series.js";
-import { Study, treeOf } from "../state/study.js";
 import { h } from "../ui/dom.js";
 import { moveList } from "../ui/move-list.js";
-import { actions } from "../ui/parts.js";
-import { capital, outcome, played } from "../ui/words.js";
-import { askTerms } from "./new-game.js";
-import { Sitting } from "./sitting.js";
+import { actions, entry, menu, RULES, segments } from "../ui/parts.js";
+import { setAddress } from "../ui/route.js";
+import { capital, moment, outcome, played, plural, SIDES } from "../ui/words.js";
+import { playerNames, Table, USUAL_TERMS } from "./table.js";
+import { undoKeys } from "./walk.js";
 
-/** @typedef {{series: Series, tree: Tree, flipped: boolean, declared?: End, shelved?: [string, string]}} Kept */
+const LEVEL_NAMES = { 0: "the easiest", 10: "full strength" };
 
-const DAMAGED = "The game that this browser kept is damaged, so a new one begins.";
+const RULE_NOTES = {
+  abapa: "The tournament rules. A move that would take all the opponent's seeds takes none.",
+  awari:
+    "The rules of the research papers. You may leave the opponent no seeds only if every move does.",
+};
 
 export class Play {
-  /** @type {Sitting} */
-  #sitting;
-  /** The id of the game's copy on the shelf, and the tree that was copied. @type {[string, string] | undefined} */
-  #shelved;
-  #written = "";
+  #table;
   #app;
 
   constructor(/** @type {App} */ app) {
     this.#app = app;
+    this.#table = new Table(app);
   }
 
   async enter(/** @type {URLSearchParams} */ params) {
-    /** @type {Kept | undefined} */
-    const kept = this.#sitting ? undefined : this.#app.store.read("play");
-    if (kept) await this.#resume(kept).catch(() => this.#app.shell.notify(DAMAGED));
+    const table = this.#table;
+    // What a link asks for goes from the address, or a reload would do it again.
+    setAddress("#/play", { atOnce: true });
+    await table.refresh();
     const level = Number.parseInt(params.get("level") ?? "", 10);
-    const isLevel = level >= 0 && level <= 10;
-    if (!this.#sitting || isLevel) {
+    if (level >= 0 && level <= 10) {
       const seed = Math.abs(Number.parseInt(params.get("seed") ?? "", 10) % 2 ** 30);
-      await this.#start(newSeries({ ...USUAL_TERMS, ...(isLevel && { level }) }, seed));
+      await table.start({ ...USUAL_TERMS, level }, { seed });
     }
     if (params.get("from") === "board") {
       const study = await this.#app.shelf.current();
-      const { level } = this.#sitting.series.terms;
-      /** @type {Terms} */
-      const terms = {
-        level: level ?? USUAL_TERMS.level,
-        side: study.node.scene.mover,
-        rules: study.rules,
-        isBestOfFive: false,
-      };
-      askTerms(this.#app, terms, (chosen) => this.#start(newSeries(chosen), study.gameAt()), true);
+      const level = table.sitting.terms.level ?? USUAL_TERMS.level;
+      const terms = { ...USUAL_TERMS, level, side: study.node.scene.mover, rules: study.rules };
+      await this.#askTerms(terms, study.gameAt());
     }
-    history.replaceState(history.state, "", "#/play");
   }
 
-  async #resume(/** @type {Kept} */ kept) {
-    const study = await Study.grow(this.#app.core, kept.tree);
-    [study.node, study.flipped] = [study.last, kept.flipped];
-    this.#sitting = new Sitting(this.#app, study, kept.series);
-    [this.#sitting.declared, this.#shelved] = [kept.declared, kept.shelved];
+  leave() {
+    const { standing, sitting } = this.#table;
+    if (standing.end && sitting.game.moves) this.#table.putOnShelf();
   }
-
-  async #start(/** @type {Series} */ series, game = { rules: series.terms.rules, moves: "" }) {
-    const study = await Study.grow(this.#app.core, treeOf(game));
-    if (this.#sitting?.study.root.children[0]) this.#shelve();
-    const side = firstPlayersSide(series);
-    playerNames(series.terms).forEach((name, player) => {
-      study.setTag(SIDES[(side + player) % 2], name);
-    });
-    study.setTag("Date", new Date().toLocaleDateString("sv").replaceAll("-", "."));
-    if (series.terms.isBestOfFive) study.setTag("Round", String(series.winners.length + 1));
-    [study.node, study.flipped] = [study.last, series.terms.level !== null && side === 1];
-    [this.#sitting, this.#shelved] = [new Sitting(this.#app, study, series), undefined];
-    this.#app.shell.redraw();
-  }
-
-  /** Puts a copy of the game among the user's games, once for each state of it. */
-  #shelve() {
-    const { shelf } = this.#app;
-    const { study } = this.#sitting;
-    const tree = JSON.stringify(study.tree);
-    const [id, copied] = this.#shelved ?? [];
-    if (id && copied === tree && shelf.has(id)) return id;
-    this.#shelved = [shelf.put(study), tree];
-    return this.#shelved[0];
-  }
-
-  #save() {
-    const { series, study, declared } = this.#sitting;
-    /** @type {Kept} */
-    const kept = {
-      series,
-      tree: study.tree,
-      flipped: study.flipped,
-      declared,
-      shelved: this.#shelved,
-    };
-    const text = JSON.stringify(kept);
-    if (text !== this.#written) this.#app.store.write("play", kept);
-    this.#written = text;
-  }
-
-  async #study(/** @type {string} */ route, params = {}) {
-    const id = this.#shelve();
-    this.#save();
-    if (!(await this.#app.shelf.reopen(id))) await this.#app.shelf.open(this.#sitting.study.tree);
-    this.#app.go(route, params);
-  }
-
-  #askTerms = () =>
-    askTerms(this.#app, this.#sitting.series.terms, (terms) => this.#start(newSeries(terms)));
 
   /** @returns {View} */
   view() {
-    const sitting = this.#sitting;
-    const { study, end, series } = sitting;
-    sitting.attend();
-    this.#save();
-    const board = sitting.board();
-    const isLatest = sitting.node === study.last;
-    const isWaiting = Boolean(end) || sitting.isEnginesTurn;
-    const isScored = Boolean(end) && series.terms.isBestOfFive;
+    const table = this.#table;
+    const { walk, sitting, standing } = table;
+    const { study } = walk;
+    const { end } = standing;
+    const { shell } = this.#app;
+    table.attend();
+    const board = walk.board();
+    const isLatest = walk.node === study.last;
+    const isWaiting = Boolean(end) || standing.is_engines_turn;
+    const takeBack = () => shell.hold(table.takeBack());
+    const turn = () => table.turn();
     return {
       board: {
         ...board,
-        names: sitting.names,
+        names: table.names,
         end: isLatest ? end : undefined,
         moves: isLatest && !isWaiting ? board.moves : undefined,
-        hint: sitting.remark?.place,
+        hint: table.remark?.place,
       },
       ...this.#caption(),
       controls: [
-        { label: "New game", icon: "plus", run: this.#askTerms },
-        {
-          label: "Take back",
-          icon: "undo",
-          disabled: isScored || !(sitting.lastOwnMove || sitting.declared),
-          run: () => sitting.takeBack(),
-        },
-        { label: "Hint", icon: "hint", disabled: isWaiting, run: () => sitting.hint() },
-        { label: "Stop", icon: "stop", disabled: isWaiting, run: () => sitting.offerToStop() },
-        { label: "Resign", icon: "resign", disabled: Boolean(end), run: () => sitting.resign() },
-        { ...sitting.controls.flip, label: "Turn", bare: false },
+        { label: "New game", icon: "plus", run: () => shell.hold(this.#askTerms(sitting.terms)) },
+        { label: "Take back", icon: "undo", disabled: !standing.can_take_back, run: takeBack },
+        { label: "Hint", icon: "hint", disabled: isWaiting, run: () => table.hint() },
+        { label: "Stop", icon: "stop", disabled: isWaiting, run: () => table.offerToStop() },
+        { label: "Resign", icon: "resign", disabled: Boolean(end), run: () => table.resign() },
+        { label: "Turn", icon: "flip", run: turn },
       ],
       cards: [
         { name: end ? "Result" : "Game", body: end ? this.#result(end) : this.#terms() },
-        { name: "Moves", fills: true, body: moveList(study, sitting.goTo) },
+        { name: "Moves", fills: true, body: moveList(study, walk.goTo) },
       ],
-      pick: (place) => sitting.pick(place),
-      keys: sitting.keys,
+      pick: (place) => shell.hold(table.pick(place)),
+      keys: { ...walk.keys, f: turn, ...undoKeys(takeBack, this.#redo) },
     };
   }
 
+  #redo = () => this.#app.shell.hold(this.#table.redo());
+
+  /** @type {Go} */
+  #study = (route, params) => {
+    this.#table.putOnShelf();
+    this.#app.go(route, params);
+  };
+
   /** @returns {Pick<View, "caption" | "tone">} */
   #caption() {
-    const { node, study, end, refusal, remark, isEnginesTurn, level, ownSide } = this.#sitting;
-    const { step, scene } = node;
-    if (refusal) return { caption: refusal, tone: "bad" };
-    const { names } = this.#sitting;
+    const { walk, sitting, standing, remark, names } = this.#table;
+    const { step, scene } = walk.node;
+    const { end } = standing;
+    const isForTwo = sitting.terms.level === null;
+    if (walk.refusal) return { caption: walk.refusal, tone: "bad" };
     const move = step ? played(step, names[step.side]) : "";
-    if (node !== study.last)
+    if (walk.node !== walk.study.last) {
       return { caption: `${move} Pick any pit to return to the game.`, tone: "variation" };
+    }
     if (end) {
       const caption = `${step?.slam ?? ""} ${end.reason} ${outcome(end, names)}`;
-      return { caption, tone: level === null || end.winner === ownSide ? "good" : undefined };
+      return { caption, tone: isForTwo || end.winner === standing.side ? "good" : undefined };
     }
-    const turn = level === null ? `${names[scene.mover]} to move.` : "Your move.";
-    return { caption: remark?.words ?? `${move} ${isEnginesTurn ? "Bonduc is thinking…" : turn}` };
+    const turn = isForTwo ? `${names[scene.mover]} to move.` : "Your move.";
+    const state = standing.is_engines_turn ? "Bonduc is thinking…" : turn;
+    return { caption: remark?.words ?? `${move} ${state}` };
   }
 
   #terms() {
-    const { series, study, level, ownSide } = this.#sitting;
-    const title = level === null ? "Two players" : `You against level ${level}`;
-    const seat = level === null ? "" : `You play ${SIDES[ownSide]}. `;
-    const isNew = !study.root.children[0] && !this.#app.store.keys("lesson").length;
+    const { sitting, standing } = this.#table;
+    const { terms, game, takenBack = [] } = sitting;
+    const seat = terms.level === null ? "" : `You play ${SIDES[standing.side]}. `;
+    const isNew = !game.moves && !this.#app.store.keys("lesson").length;
     return [
-      h("h3", {}, title),
-      h("p.quiet", {}, `${seat}${capital(study.rules)} rules. Capture 25 seeds to win.`),
-      scoreboard(series),
+      h("h3", {}, titleOf(terms)),
+      h("p.quiet", {}, `${seat}${capital(game.rules)} rules. Capture 25 seeds to win.`),
+      scoreboard(terms, standing),
       actions([
-        isNew && { label: "Learn the rules", icon: "learn", run: () => this.#app.go("learn") },
-        !isNew && { label: "Analyse or save", icon: "analyse", run: () => this.#study("analyse") },
+        isNew
+          ? { label: "Learn the rules", icon: "learn", run: () => this.#app.go("learn") }
+          : { label: "Analyse or save", icon: "analyse", run: () => this.#study("analyse") },
+        takenBack.length > 0 && { label: "Redo", icon: "redo", repeats: true, run: this.#redo },
       ]),
     ];
   }
 
   #result(/** @type {End} */ end) {
-    const { series, study, level, ownSide } = this.#sitting;
-    const counted = after(series, end);
-    const goesOn = series.terms.isBestOfFive && champion(counted) < 0;
-    const hasMoves = study.root.children.length > 0;
-    const next = () => this.#start(goesOn ? counted : newSeries(series.terms));
+    const table = this.#table;
+    const { sitting, standing } = table;
+    const hasMoves = sitting.game.moves !== "";
+    const review = { label: "Review the game", icon: "review", run: () => this.#study("review") };
+    const retry = {
+      label: "Retry my mistakes",
+      icon: "retry",
+      run: () => this.#study("retry", { side: standing.side }),
+    };
+    const next = {
+      label: standing.goes_on ? "Next game" : "Play again",
+      icon: "play",
+      run: () => this.#app.shell.hold(table.playNext()),
+    };
     return [
-      h("h3.result", {}, outcome(end, this.#sitting.names)),
-      scoreboard(counted),
-      actions(
-        [
-          hasMoves && {
-            label: "Review the game",
-            icon: "review",
-            run: () => this.#study("review"),
-          },
-          hasMoves &&
-            level !== null && {
-              label: "Retry my mistakes",
-              icon: "retry",
-              run: () => this.#study("retry", { side: ownSide }),
-            },
-          { label: goesOn ? "Next game" : "Play again", icon: "play", run: next },
-        ],
-        true,
-      ),
+      h("h3.result", {}, outcome(end, table.names)),
+      scoreboard(sitting.terms, standing),
+      actions([hasMoves && review, hasMoves && sitting.terms.level !== null && retry, next], true),
     ];
+  }
+
+  /** From a given game, the rules are that game's, and there is no match. */
+  async #askTerms(/** @type {Terms} */ usual, /** @type {Game | undefined} */ game = undefined) {
+    const { core, shell, shelf } = this.#app;
+    const table = this.#table;
+    const { levels } = await core.ask("about", {});
+    const terms = { ...usual };
+    const close = (/** @type {Promise<void>} */ work) => {
+      shell.closeDialog();
+      return shell.hold(work);
+    };
+    const start = { label: "Start", icon: "play", run: () => close(table.start(terms, { game })) };
+    const row = (/** @type {Kept} */ { id, sitting, isUnfinished, time }) => {
+      if (!sitting || !isUnfinished || id === table.sitting.id) return [];
+      const round =
+        sitting.terms.isBestOfFive && `Best of five, game ${sitting.winners.length + 1}`;
+      const details = [round, plural(sitting.game.moves.length, "move"), moment(time)];
+      const resume = () => close(table.resume(sitting));
+      return [h("li", {}, entry(titleOf(sitting.terms), details, resume))];
+    };
+    shell.openDialog(game ? "Play on from here" : "New game", () => {
+      const unfinished = game ? [] : shelf.list().flatMap(row);
+      return [
+        termsForm(terms, usual.level ?? USUAL_TERMS.level, levels, Boolean(game)),
+        actions([start], true),
+        unfinished.length > 0 && [h("h3", {}, "Or go on with"), h("ol.games", {}, unfinished)],
+      ];
+    });
   }
 }
 
-function scoreboard(/** @type {Series} */ series) {
-  if (!series.terms.isBestOfFive) return null;
-  const names = playerNames(series.terms);
-  const [first, second] = wins(series);
-  const winner = names[champion(series)];
-  const state = winner
-    ? `The match goes to ${winner === "You" ? "you" : winner}.`
-    : "The first to three wins.";
-  return h(
-    "p.score",
-    {},
-    `${names[0]} `,
-    h("b", {}, `${first}–${second}`),
-    ` ${names[1]}. ${state}`,
-  );
+/** It changes `terms` as the user chooses. @type {(terms: Terms, usualLevel: number | null, levels: About["levels"], isFromPosition: boolean) => Content} */
+function termsForm(terms, usualLevel, levels, isFromPosition) {
+  const set = (/** @type {Partial<Terms>} */ changes) => Object.assign(terms, changes);
+  /** @type {[number, string][]} */
+  const strengths = levels.map(({ level, elo }) => {
+    const notes = [Reflect.get(LEVEL_NAMES, level), elo !== null && `Elo ${elo}`].filter(Boolean);
+    return [level, [`Level ${level}`, ...notes].join(" · ")];
+  });
+  return [
+    segments(
+      "Opponent",
+      [
+        [true, "Bonduc"],
+        [false, "A friend here"],
+      ],
+      terms.level !== null,
+      (isEngine) => set({ level: isEngine ? usualLevel : null }),
+    ),
+    terms.level !== null && menu("Strength", strengths, terms.level, (level) => set({ level })),
+    !isFromPosition &&
+      segments(
+        "Length",
+        [
+          [false, "One game"],
+          [true, "Best of five"],
+        ],
+        terms.isBestOfFive,
+        (isBestOfFive) => set({ isBestOfFive }),
+      ),
+    terms.isBestOfFive
+      ? h(
+          "p.quiet",
+          {},
+          "The first to three wins. Lots decide who starts, and then you take turns.",
+        )
+      : terms.level !== null &&
+        segments(
+          "Your side",
+          [
+            [0, "South"],
+            [null, "By lot"],
+            [1, "North"],
+          ],
+          terms.side,
+          (side) => set({ side: /** @type {Side | null} */ (side) }),
+        ),
+    !isFromPosition && segments("Rules", RULES, terms.rules, (rules) => set({ rules })),
+    !isFromPosition && h("p.quiet", {}, RULE_NOTES[terms.rules], " South starts."),
+  ];
+}
+
+function titleOf(/** @type {Terms} */ { level }) {
+  return level === null ? "Two players" : `You against level ${level}`;
+}
+
+function scoreboard(/** @type {Terms} */ terms, /** @type {Standing} */ { wins, champion }) {
+  if (!terms.isBestOfFive) return null;
+  const names = playerNames(terms);
+  const state =
+    champion === null
+      ? "The first to three wins."
+      : `The match goes to ${names[champion].replace("You", "you")}.`;
+  return h("p.score", {}, `${names[0]} `, h("b", {}, wins.join("–")), ` ${names[1]}. ${state}`);
 }

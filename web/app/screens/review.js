@@ -2,16 +2,18 @@
 
 /** @import { Study } from "../state/study.js" */
 /** @import { App } from "./app.js" */
-import { SIDES } from "../board/board.js";
 import { forkOf } from "../state/study.js";
+import { forFile } from "../state/tree.js";
 import { h } from "../ui/dom.js";
 import { moveList } from "../ui/move-list.js";
 import { actions, progress } from "../ui/parts.js";
+import { redirect } from "../ui/route.js";
+import { SIDES } from "../ui/words.js";
 import { opener } from "./files.js";
 import { collectPuzzles } from "./puzzle-box.js";
 import { Retry } from "./retry.js";
-import { mistakesOf, Reviewed } from "./reviewed.js";
-import { gameTools, moveTools } from "./study-tools.js";
+import { mistakesOf, movesAt, Reviewed } from "./reviewed.js";
+import { editTools, gameTools } from "./study-tools.js";
 import { Walk } from "./walk.js";
 
 export class ReviewScreen {
@@ -36,8 +38,8 @@ export class ReviewScreen {
     this.#walk = new Walk(this.#app, study);
     this.#opener = opener(this.#app, "review");
     this.#wanted = params.has("side") ? params : undefined;
-    if (study.review) await this.#beginRetry();
-    else if (study.root.children[0] && this.#job?.study !== study) this.#review();
+    if (study.review) await this.#showReview(study);
+    else if (study.last.step && this.#job?.study !== study) this.#review();
   }
 
   leave() {
@@ -48,6 +50,7 @@ export class ReviewScreen {
   async #review() {
     const { core, shell, settings, shelf } = this.#app;
     const { study } = this.#walk;
+    study.fixGame();
     this.#job?.stop.abort();
     const job = { study, share: 0, stop: new AbortController() };
     const onProgress = (/** @type {number} */ share) => {
@@ -56,29 +59,29 @@ export class ReviewScreen {
     };
     this.#job = job;
     try {
-      const request = { tree: study.tree, milliseconds: settings.effort };
-      study.lastReview = await core.ask("review", request, {
+      const request = { tree: forFile(study.tree), milliseconds: settings.now.effort };
+      const review = await core.ask("review", request, {
         lane: "long",
         signal: job.stop.signal,
         onProgress,
       });
-      shelf.save();
-      if (study === this.#walk.study) await this.#beginRetry();
-      collectPuzzles(this.#app, study);
+      shelf.addReview(study, review);
+      await this.#showReview(study);
     } finally {
       if (this.#job === job) this.#job = undefined;
       shell.redraw();
     }
   }
 
-  async #beginRetry() {
-    const { study } = this.#walk;
+  /** Looks for the game's puzzles, and goes on to retry its mistakes if the address asks for it. */
+  async #showReview(/** @type {Study} */ study) {
     const [params, review] = [this.#wanted, study.review];
-    if (!params || !review) return;
+    if (review) collectPuzzles(this.#app, study);
+    if (!params || !review || study !== this.#walk.study) return;
     const side = params.get("side") === "1" ? 1 : 0;
     if (mistakesOf(study.mainLine, review, side).length === 0) {
       this.#app.shell.notify(`${SIDES[side]} made no mistake to retry.`);
-      return this.#app.go("review");
+      return redirect("review");
     }
     const retry = new Retry(this.#app, study, review, side);
     await retry.enter(params);
@@ -92,18 +95,20 @@ export class ReviewScreen {
     const walk = this.#walk;
     const { review } = walk.study;
     if (!review || this.#job?.study === walk.study) return this.#unreviewed();
-    if (forkOf(walk.node)) thinker.watch(walk.study);
+    if (forkOf(walk.node) || !movesAt(review, walk.node.ply)) thinker.watch(walk.study);
     else thinker.rest();
     const view = new Reviewed(walk, review, (side, ply = 0) => go("retry", { side, ply })).view();
     const [verdict, moves, ...others] = view.cards;
     const { open, save, share, details, playOn } = gameTools(this.#app, walk, "review");
     const again = { label: "Review again", icon: "retry", run: () => this.#review() };
     const tools = [open, save, share, details, playOn, again];
+    const { foot, keys } = editTools(walk);
     const menu = { label: "This game", icon: "more", bare: true };
     return {
       ...view,
       controls: [...view.controls, { ...menu, run: () => shell.openMenu(menu.label, tools) }],
-      cards: [verdict, { ...moves, foot: moveTools(walk) }, ...others],
+      cards: [verdict, { ...moves, foot }, ...others],
+      keys: { ...view.keys, ...keys },
     };
   }
 
@@ -124,7 +129,8 @@ export class ReviewScreen {
           h("h3", {}, "This game has no review yet"),
           actions([{ label: "Review it", icon: "review", run: () => this.#review() }, open], true),
         ];
-    const hasMoves = study.root.children.length > 0;
+    const hasMoves = study.last !== study.root;
+    const { foot, keys } = editTools(walk);
     return {
       board: walk.board(),
       ...walk.caption(hasMoves ? "" : "Open a game to review, or enter its moves on the board."),
@@ -132,11 +138,11 @@ export class ReviewScreen {
       cards: hasMoves
         ? [
             { name: "Review", body: state },
-            { name: "Moves", fills: true, body: moveList(study, walk.goTo) },
+            { name: "Moves", fills: true, body: moveList(study, walk.goTo), foot },
           ]
         : [{ name: "Open a game", fills: true, body: this.#opener() }],
       pick: (place) => walk.play(place),
-      keys: walk.keys,
+      keys: { ...walk.keys, ...keys },
     };
   }
 }

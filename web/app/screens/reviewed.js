@@ -3,14 +3,13 @@
 
 /** @import { Node } from "../state/study.js" */
 /** @import { Walk } from "./walk.js" */
-import { SIDES } from "../board/board.js";
-import { forkOf, pathTo } from "../state/study.js";
+import { forkOf, nextOf, pathTo } from "../state/study.js";
 import { h } from "../ui/dom.js";
 import { graph } from "../ui/graph.js";
 import { moveList } from "../ui/move-list.js";
 import { actions, button } from "../ui/parts.js";
 import { badges, valueList } from "../ui/values.js";
-import { moveName, plural, worth } from "../ui/words.js";
+import { moveName, plural, SIDES, worth } from "../ui/words.js";
 
 /** The marked moves of one side, or of both. */
 export function mistakesOf(
@@ -20,6 +19,11 @@ export function mistakesOf(
 ) {
   const isMarked = (/** @type {Node} */ { ply }) => review.plies[ply - 1]?.played.judgement;
   return mainLine.filter((node) => isMarked(node) && (side < 0 || node.step?.side === side));
+}
+
+/** The values of the moves from the game's position after so many plies. */
+export function movesAt(/** @type {Review} */ { plies, next }, /** @type {number} */ ply) {
+  return ply === plies.length && next.length > 0 ? next : plies[ply]?.moves;
 }
 
 export class Reviewed {
@@ -42,7 +46,7 @@ export class Reviewed {
     const { node } = walk;
     const fork = forkOf(node);
     const reviewed = fork ? undefined : this.#review.plies[node.ply - 1];
-    const moves = (!fork && this.#review.plies[node.ply]?.moves) || node.analysis?.moves;
+    const moves = (!fork && movesAt(this.#review, node.ply)) || node.analysis?.moves;
     const { judgement, mark } = reviewed?.played ?? {};
     const isAtEnd = node === this.#mainLine.at(-1) && !node.scene.end;
     const remark = [
@@ -109,7 +113,8 @@ export class Reviewed {
     const { played, best, moves } = reviewed;
     const quality =
       moves.length === 1 ? "the only move" : played.best ? "the best move" : "a good move";
-    const verdict = played.judgement ? article(played.judgement).toLowerCase() : quality;
+    const judged = played.judgement ? article(played.judgement).toLowerCase() : quality;
+    const verdict = reviewed.imposed ? "part of the imposed opening" : judged;
     const follow = (/** @type {Valued} */ { line }) => walk.follow(line, parent);
     return h(
       "div.verdict",
@@ -139,11 +144,10 @@ export class Reviewed {
   #variation(/** @type {Node} */ fork) {
     const walk = this.#walk;
     const { node } = walk;
-    const instead = fork.parent?.children[0].step;
-    if (!fork.step || !instead) return null;
-    const first = this.#review.plies[fork.ply - 1]?.moves.find(
-      ({ move }) => move === fork.step?.move,
-    );
+    if (!fork.step || !fork.parent) return null;
+    const instead = nextOf(fork.parent)?.step;
+    const place = instead ? `in place of ${instead.move}` : "after the game's last move";
+    const first = movesAt(this.#review, fork.ply - 1)?.find(({ move }) => move === fork.step?.move);
     const letters = pathTo(node)
       .slice(fork.ply)
       .map(({ step }) => step?.move);
@@ -154,7 +158,7 @@ export class Reviewed {
         ? `For ${SIDES[fork.step.side]}, with best play: ${worth(first)}.`
         : now && `For ${SIDES[node.scene.mover]}, with ${now.move} next: ${worth(now)}.`;
     return [
-      h("h3", {}, `Variation: ${moveName(fork.step)} in place of ${instead.move}`),
+      h("h3", {}, `Variation: ${moveName(fork.step)} ${place}`),
       value && h("p", {}, value),
       h("p.quiet", {}, "A green ring marks the line's next move, and a dotted ring the last one."),
       actions([{ label: "Leave the variation", icon: "undo", run: walk.leaveVariation }]),

@@ -2,18 +2,20 @@
 
 /** @import { App } from "./app.js" */
 /** @import { Walk } from "./walk.js" */
-import { SIDES } from "../board/board.js";
-import { forkOf, treeOf } from "../state/study.js";
+import { forkOf } from "../state/study.js";
+import { treeOf } from "../state/tree.js";
 import { actions, button, segments, textField } from "../ui/parts.js";
-import { moveName } from "../ui/words.js";
+import { moveName, SIDES } from "../ui/words.js";
 import { opener, saveGame, shareGame } from "./files.js";
+import { undoKeys } from "./walk.js";
 
 const MOVE_MARKS = ["!", "!!", "!?", "?!", "?", "??"];
 
-/** Comment, promote and delete, for the current move. */
-export function moveTools(/** @type {Walk} */ { study, node, shell }) {
+/** Comment, promote and delete for the current move, and undo and redo: as buttons and as keys. */
+export function editTools(/** @type {Walk} */ { study, node, shell, core }) {
   const name = node.step ? moveName(node.step) : "the start";
   const comment = () => {
+    const group = Symbol();
     const others = node.marks.filter((mark) => !MOVE_MARKS.includes(mark));
     /** @type {[string, string][]} */
     const marks = ["", ...MOVE_MARKS].map((mark) => [mark, mark || "None"]);
@@ -21,7 +23,7 @@ export function moveTools(/** @type {Walk} */ { study, node, shell }) {
       textField(
         "Comment",
         node.comment,
-        (comment) => study.annotate(node, { comment }),
+        (comment) => study.annotate(node, { comment }, group),
         "textarea",
         { rows: 4, autofocus: true },
       ),
@@ -30,17 +32,35 @@ export function moveTools(/** @type {Walk} */ { study, node, shell }) {
           "Mark",
           marks,
           node.marks.find((mark) => MOVE_MARKS.includes(mark)) ?? "",
-          (mark) => study.annotate(node, { marks: mark ? [mark, ...others] : others }),
+          (mark) => study.annotate(node, { marks: mark ? [mark, ...others] : others }, group),
         ),
       actions([{ label: "Done", icon: "check", run: () => shell.closeDialog() }], true),
     ]);
   };
-  const remove = () => shell.notify(`Deleted from ${name} on.`, study.remove(node));
-  return [
+  const undo = (change = study.changes.done.at(-1)) => shell.hold(study.undo(core, change));
+  const redo = () => shell.hold(study.redo(core));
+  const tell = (/** @type {string} */ words) => {
+    const change = study.changes.done.at(-1);
+    shell.notify(words, () => undo(change));
+  };
+  const promote = () => {
+    study.promote(node);
+    if (study.isPlayed(node)) tell("This line is now the game.");
+  };
+  const remove = () => {
+    study.remove(node);
+    tell(`Deleted from ${name} on.`);
+  };
+  const { done, undone } = study.changes;
+  const step = { bare: true, repeats: true };
+  const controls = [
     { label: "Comment", icon: "comment", run: comment },
-    { label: "Promote", icon: "promote", disabled: !forkOf(node), run: () => study.promote(node) },
+    { label: "Promote", icon: "promote", disabled: !forkOf(node), run: promote },
     { label: "Delete", icon: "remove", disabled: !node.step, run: remove },
-  ].map((control) => button(control));
+    { ...step, label: "Undo a change", icon: "undo", disabled: !done[0], run: () => undo() },
+    { ...step, label: "Redo a change", icon: "redo", disabled: !undone[0], run: redo },
+  ];
+  return { foot: controls.map((control) => button(control)), keys: undoKeys(() => undo(), redo) };
 }
 
 /** @returns {Record<"open" | "save" | "share" | "playOn" | "setUp" | "details" | "clear", Control>} */
@@ -50,15 +70,15 @@ export function gameTools(
   /** @type {string} */ route,
 ) {
   const { shell } = app;
-  const details = () =>
+  const details = (/** @type {symbol} */ group) =>
     shell.openDialog("Names and event", () => [
       [...SIDES, "Event", "Site", "Date"].map((tag) =>
-        textField(tag, study.tags.get(tag) ?? "", (value) => study.setTag(tag, value)),
+        textField(tag, study.tags.get(tag) ?? "", (value) => study.setTag(tag, value, group)),
       ),
       actions([{ label: "Done", icon: "check", run: () => shell.closeDialog() }], true),
     ]);
   const clear = async () => {
-    await app.shelf.open(treeOf({ rules: study.rules, moves: "" }));
+    await shell.hold(app.shelf.open(treeOf({ rules: study.rules, moves: "" })));
     app.go("analyse");
   };
   return {
@@ -76,7 +96,7 @@ export function gameTools(
       run: () => app.go("play", { from: "board" }),
     },
     setUp: { label: "Set up a position", icon: "edit", run: () => app.go("setup") },
-    details: { label: "Names", icon: "comment", run: details },
+    details: { label: "Names", icon: "comment", run: () => details(Symbol()) },
     clear: { label: "New board", icon: "plus", run: clear },
   };
 }

@@ -2,9 +2,13 @@
 
 /** @import { Node, Study } from "../state/study.js" */
 /** @import { Shell } from "../ui/shell.js" */
-import { SIDES } from "../board/board.js";
-import { forkOf, lineFrom, pathTo } from "../state/study.js";
-import { moveName, outcome, played } from "../ui/words.js";
+import { forkOf, lineFrom, nextOf, pathTo } from "../state/study.js";
+import { moveName, outcome, played, SIDES } from "../ui/words.js";
+
+/** @type {(undo: () => unknown, redo: () => unknown) => Record<string, () => unknown>} */
+export function undoKeys(undo, redo) {
+  return { "Control+z": undo, "Control+Shift+z": redo, "Control+y": redo };
+}
 
 export class Walk {
   /** Why the last pit that was picked can't be sown. @type {{node: Node, words: string} | undefined} */
@@ -69,11 +73,7 @@ export class Walk {
   /** Adds a line of moves after a node, and returns their nodes. */
   async addLine(/** @type {string} */ line, from = this.node) {
     const steps = await this.core.ask("line", { game: this.study.gameAt(from), line });
-    let node = from;
-    return steps.map((step) => {
-      node = this.study.add(node, step);
-      return node;
-    });
+    return this.study.addLine(from, steps);
   }
 
   /** The same, and goes to its first move. */
@@ -92,7 +92,7 @@ export class Walk {
       step: node.step,
       before: node.parent?.scene,
       // A record may go on past the end, and then its seeds are still needed.
-      end: node.children.length === 0 ? node.scene.end : undefined,
+      end: nextOf(node) ? undefined : node.scene.end,
       names: study.names,
       flipped: study.flipped,
       moves: this.#looked?.look?.choices.map((it) => (typeof it === "string" ? undefined : it)),
@@ -101,21 +101,24 @@ export class Walk {
 
   /** What has just happened, or why a move was refused. @returns {Pick<View, "caption" | "tone">} */
   caption(remark = "") {
-    const { step, scene, children } = this.node;
+    const { step, scene } = this.node;
     if (this.refusal) return { caption: this.refusal, tone: "bad" };
     const fork = forkOf(this.node)?.step;
     const { end } = scene;
     const words = [
       fork && `Variation from ${moveName(fork)}.`,
       end ? step?.slam : step && played(step),
-      end && `${end.reason} ${outcome(end)}${children[0] ? " The record goes on." : ""}`,
+      end && `${end.reason} ${outcome(end)}${nextOf(this.node) ? " The record goes on." : ""}`,
       !end && (remark || `${SIDES[scene.mover]} to move.`),
     ];
     return { caption: words.filter(Boolean).join(" "), tone: fork && "variation" };
   }
 
   /** Back to where the variation left the game. */
-  leaveVariation = () => this.goTo(forkOf(this.node)?.parent?.children[0]);
+  leaveVariation = () => {
+    const before = forkOf(this.node)?.parent;
+    this.goTo(before && (nextOf(before) ?? before));
+  };
 
   /** @returns {Record<"first" | "back" | "forward" | "last" | "flip", Control>} */
   get controls() {
@@ -135,7 +138,7 @@ export class Walk {
     return {
       first: jump("To the start", "first", pathTo(node)[0]),
       back: jump("Back", "back", node.parent),
-      forward: jump("Forward", "forward", node.children[0]),
+      forward: jump("Forward", "forward", nextOf(node)),
       last: jump("To the end", "last", lineFrom(node).at(-1)),
       flip: { label: "Turn the board round", icon: "flip", bare: true, run: flip },
     };

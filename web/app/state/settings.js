@@ -1,37 +1,73 @@
-// The user's preferences.
+// The user's preferences, and the file that holds all their work.
 
 /** @import { Shell } from "../ui/shell.js" */
 /** @import { Store } from "./storage.js" */
+import { Refusal } from "../core/core.js";
 import { h } from "../ui/dom.js";
-import { actions, segments } from "../ui/parts.js";
+import { actions, button, download, fileButton, segments } from "../ui/parts.js";
 import { plural } from "../ui/words.js";
 
-export class Settings {
-  theme = "auto";
+const USUAL = {
+  theme: "auto",
   /** Milliseconds for each seed that is sown. */
-  pace = 170;
+  pace: 170,
   /** Milliseconds for each position of a review. */
-  effort = 150;
-  showsValues = true;
+  effort: 150,
+  showsValues: true,
+};
+const MOST_MIB = 32;
+const UNSAVED = "This browser is not keeping your work: its storage is full, or switched off.";
+
+export class Settings {
   #store;
   #shell;
 
   constructor(/** @type {Store} */ store, /** @type {Shell} */ shell) {
     this.#store = store;
     this.#shell = shell;
-    Object.assign(this, store.read("settings"));
+    store.onChange(() => this.#apply());
     this.#apply();
   }
 
-  change(/** @type {Partial<Settings>} */ changes) {
-    Object.assign(this, changes);
+  /** @returns {typeof USUAL} */
+  get now() {
+    return { ...USUAL, ...this.#store.read("settings") };
+  }
+
+  change(/** @type {Partial<typeof USUAL>} */ changes) {
     this.#store.update("settings", (now) => ({ ...now, ...changes }));
     this.#apply();
   }
 
   #apply() {
-    document.documentElement.dataset.theme = this.theme;
-    this.#shell.pace = this.pace;
+    document.documentElement.dataset.theme = this.now.theme;
+    this.#shell.pace = this.now.pace;
+  }
+
+  /** @type {Control} */
+  #saveEverything = {
+    label: "Save everything",
+    icon: "save",
+    run: () => {
+      const file = new Blob([this.#store.backup()], { type: "application/json" });
+      download(`bonduc-${new Date().toLocaleDateString("sv")}.json`, file);
+    },
+  };
+
+  async restore(/** @type {Blob} */ file) {
+    if (file.size > MOST_MIB << 20) {
+      throw new Refusal(`Nothing was restored: this file has more than ${MOST_MIB} MiB.`);
+    }
+    const games = () => this.#store.keys("game:").length;
+    const before = games();
+    this.#store.restore(await file.text());
+    this.#shell.notify(`Restored, with ${plural(games() - before, "new game")}.`);
+  }
+
+  /** Shown for as long as some work would go with this tab. */
+  get warning() {
+    const words = h("p", {}, UNSAVED);
+    return this.#store.hasUnsaved && h("div.notice", {}, words, button(this.#saveEverything));
   }
 
   /** @param {{core: Core, extrasLoaded: Promise<unknown>}} app */
@@ -46,7 +82,7 @@ export class Settings {
           [70, "Fast"],
           [0, "Skip"],
         ],
-        this.pace,
+        this.now.pace,
         (pace) => this.change({ pace }),
       ),
       segments(
@@ -56,7 +92,7 @@ export class Settings {
           ["light", "Light"],
           ["dark", "Dark"],
         ],
-        this.theme,
+        this.now.theme,
         (theme) => this.change({ theme }),
       ),
       segments(
@@ -66,8 +102,19 @@ export class Settings {
           [150, "Normal"],
           [1000, "Deep"],
         ],
-        this.effort,
+        this.now.effort,
         (effort) => this.change({ effort }),
+      ),
+      h(
+        "div.actions",
+        {},
+        button(this.#saveEverything),
+        fileButton("Restore", (file) => this.restore(file)),
+      ),
+      h(
+        "p.quiet",
+        {},
+        "One file holds your games, matches, puzzles and settings. Restoring it adds to what is here.",
       ),
       actions([
         {

@@ -58,14 +58,6 @@ export class Store {
     this.#hasAskedToPersist = true;
   }
 
-  write(/** @type {string} */ key, /** @type {unknown} */ value) {
-    this.update(key, () => value);
-  }
-
-  remove(/** @type {string} */ key) {
-    this.update(key, () => undefined);
-  }
-
   /** The keys that begin so. */
   keys(/** @type {string} */ start) {
     const keys = [...new Set([...storedKeys(), ...this.#unsaved.keys()])];
@@ -177,18 +169,22 @@ function itemsOf(/** @type {string} */ text) {
   if (version !== BACKUP.version || !(items instanceof Object)) {
     throw refusal("this file is damaged, or was cut short");
   }
-  return Object.entries(items).map(([key, item]) => {
-    if (item?.version > VERSION) throw refusal(`a newer Bonduc saved this file's “${key}”`);
-    const value = valueOf(key, item);
-    if (value === undefined) throw refusal(`this file's “${key}” is damaged`);
-    return [key, value];
-  });
+  // Sorted, so that games come before what refers to them.
+  return Object.keys(items)
+    .sort()
+    .map((key) => {
+      const item = items[key];
+      if (item?.version > VERSION) throw refusal(`a newer Bonduc saved this file's “${key}”`);
+      const value = valueOf(key, item);
+      if (value === undefined) throw refusal(`this file's “${key}” is damaged`);
+      return [key, value];
+    });
 }
 
 /** Enough of some items' shapes to list them. The core checks a game when it is opened. @type {Record<string, (value: any) => boolean>} */
 const SHAPES = {
   game: ({ id, tree }) => id && tree.tags.every(Array.isArray) && tree.entries[0].ply === 0,
-  //R review: (reviews) => reviews.every((/** @type {Review} */ { plies }) => Array.isArray(plies)),
+  review: (reviews) => reviews.every((/** @type {Review} */ { plies }) => Array.isArray(plies)),
   proof: ({ moves }) => Array.isArray(moves),
 };
 

@@ -32,6 +32,7 @@ const KEYS = [
   ["Escape", "From a variation back to the game"],
   ["m M", "The next or the last mistake"],
   ["b", "The better line"],
+  ["Ctrl Z", "Undo. With Shift, redo"],
   ["f", "Turn the board round"],
   ["?", "This key"],
 ];

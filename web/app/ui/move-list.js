@@ -1,6 +1,7 @@
 // A study's moves, with their marks, comments and variations.
 
 /** @import { Node, Study } from "../state/study.js" */
+import { lineFrom, nextOf } from "../state/study.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { moveName, moveNumber } from "./words.js";
@@ -51,9 +52,10 @@ export function moveList(
     /** @type {Content[]} */
     const parts = [];
     let isNumbered = true;
-    for (let node = first; node; node = node.children[0]) {
-      const [main, ...others] = node.parent?.children ?? [];
-      const variations = main === node ? others : [];
+    for (const node of lineFrom(first)) {
+      const { parent } = node;
+      const others = parent && nextOf(parent) === node ? parent.children.slice(1) : [];
+      const variations = node.endsGame ? [...others, ...node.children] : others;
       parts.push(
         move(node, isMain, isNumbered),
         node.comment && h("p.comment", {}, node.comment),

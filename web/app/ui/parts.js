@@ -48,13 +48,7 @@ export function segments(label, options, chosen, choose) {
     };
     return h("label", {}, h("input", input), h("span", {}, words));
   };
-  // Without a key, these radio buttons could be reused for another group, and lose their check.
-  return h(
-    "fieldset.segments",
-    { key: label },
-    h("legend", {}, label),
-    h("div", {}, options.map(option)),
-  );
+  return h("fieldset.segments", {}, h("legend", {}, label), h("div", {}, options.map(option)));
 }
 
 /**
@@ -77,6 +71,32 @@ export function menu(label, options, chosen, choose) {
 export function textField(label, value, set, tag = "input", props = {}) {
   const oninput = (/** @type {Event} */ event) => set(field(event).value);
   return h("label.field", {}, h("span", {}, label), h(tag, { value, oninput, ...props }));
+}
+
+/** A row of a list of games. @type {(title: string, details: (string | false)[], onclick: () => unknown) => Markup} */
+export function entry(title, details, onclick) {
+  const small = h("small", {}, details.filter(Boolean).join(" · "));
+  return h("button.entry", { onclick }, h("b", {}, title), small);
+}
+
+/** A button that asks for a file. */
+export function fileButton(
+  /** @type {string} */ label,
+  /** @type {(file: File) => unknown} */ take,
+) {
+  const onchange = (/** @type {Event} */ event) => {
+    const [file] = field(event).files ?? [];
+    field(event).value = "";
+    return file && take(file);
+  };
+  return h("label.button", {}, icon("open"), label, h("input.unseen", { type: "file", onchange }));
+}
+
+/** Has the browser save a file. */
+export function download(/** @type {string} */ name, /** @type {Blob} */ file) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export function progress(/** @type {string} */ label, /** @type {number} */ share) {

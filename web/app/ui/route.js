@@ -21,12 +21,12 @@ export function redirect(route, params = {}) {
   dispatchEvent(new Event("hashchange"));
 }
 
-/** Changes the address, for a reload, without showing anything anew. */
-export function setAddress(/** @type {string} */ hash) {
+/** Changes the address, for a reload, without showing anything anew. Fast changes are spaced out. */
+export function setAddress(/** @type {string} */ hash, { atOnce = false } = {}) {
   nextAddress.hash = hash;
   clearTimeout(nextAddress.timer);
   const wait = nextAddress.changedAt + ADDRESS_MILLISECONDS - performance.now();
-  if (wait > 0) nextAddress.timer = window.setTimeout(writeAddress, wait);
+  if (wait > 0 && !atOnce) nextAddress.timer = window.setTimeout(writeAddress, wait);
   else writeAddress();
 }
 

@@ -15,6 +15,8 @@ const NOTICE_MILLISECONDS = 9000;
 export class Shell {
   /** Milliseconds for each seed that is sown. */
   pace = 170;
+  /** A notice that stays, while there is no other. @type {() => Content} */
+  warning = () => null;
   /** Called after each drawing. */
   onDrawn = () => {};
   /** @type {Activity | undefined} */
@@ -160,7 +162,7 @@ export class Shell {
     }
     const dialog = this.#dialog;
     const notice = this.#drawNotice();
-    patch(this.#noticeElement, !dialog && notice);
+    patch(this.#noticeElement, !dialog && (notice ?? this.warning()));
     const close = button({
       label: "Close",
       icon: "close",

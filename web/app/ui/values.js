@@ -1,9 +1,8 @@
 // The values of moves: beside their pits, and in a list with their lines.
 
-import { SIDES } from "../board/board.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { figure, plural, tone, trust, worth } from "./words.js";
+import { figure, percents, plural, SIDES, tone, trust, worth } from "./words.js";
 
 /** @returns {Badge[]} */
 export function badges(/** @type {Valued[]} */ moves = []) {
@@ -16,7 +15,8 @@ export function badges(/** @type {Valued[]} */ moves = []) {
   }));
 }
 
-function chancesBar(/** @type {Valued} */ { chances }) {
+function chancesBar(/** @type {Valued} */ valued) {
+  const chances = percents(valued);
   const part = (/** @type {string} */ result, /** @type {number} */ index) =>
     h(`i.${result}`, { "--share": chances[index] });
   return h(

@@ -1,6 +1,8 @@
 // The core's answers, in words.
 
-import { PIT_LABELS, SIDES } from "../board/board.js";
+export const SIDES = ["South", "North"];
+/** What is carved beside each pit. */
+export const PIT_LABELS = [..."ABCDEFabcdef"];
 
 const SOURCES = {
   search: "Estimated by a search",
@@ -15,6 +17,11 @@ export function plural(/** @type {number} */ count, /** @type {string} */ one, m
 
 export function capital(/** @type {string} */ text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A date and a time, as the user's country writes them. */
+export function moment(/** @type {number} */ time) {
+  return new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 }
 
 export function moveNumber(/** @type {Step} */ step) {
@@ -37,14 +44,15 @@ export function foreseen(/** @type {Step} */ { move, sown, captured, slam }) {
   return slam ? `${landing}. ${slam}` : `${landing} and captures ${captured || "nothing"}.`;
 }
 
-export function outcome(/** @type {End} */ { winner, stores, isResigned }, names = SIDES) {
+export function outcome(/** @type {End} */ { winner, stores, is_resigned }, names = SIDES) {
   if (winner === null) return `A draw, ${stores.join("–")}.`;
-  const score = isResigned ? "" : ` ${stores[winner]}–${stores[1 - winner]}`;
+  const score = is_resigned ? "" : ` ${stores[winner]}–${stores[1 - winner]}`;
   return `${names[winner]} ${names[winner] === "You" ? "win" : "wins"}${score}.`;
 }
 
 /** A move's value at its shortest: the score if it ends the game, and else the lead. */
-export function figure(/** @type {Valued} */ { score, lead, exact, result }) {
+export function figure(/** @type {Valued} */ { score, lead, certainty, proven_result: result }) {
+  const exact = certainty === "exact";
   if (score) return score.join("–");
   if (result && !exact) return capital(result);
   const seeds = Math.abs(lead).toFixed(exact ? 0 : 1);
@@ -52,18 +60,29 @@ export function figure(/** @type {Valued} */ { score, lead, exact, result }) {
 }
 
 /** How far a value can be trusted. */
-export function trust(/** @type {Valued} */ { result, source }) {
-  if (result) return { word: "Proven", icon: "check" };
+export function trust(/** @type {Valued} */ { proven_result, source }) {
+  if (proven_result) return { word: "Proven", icon: "check" };
   return source === "book"
     ? { word: "Book", icon: "book" }
     : { word: "Estimate", icon: "estimate" };
 }
 
+/** Win, draw and loss in whole percents that add up to 100. Only a certainty shows as 100. */
+export function percents(/** @type {Valued} */ { win, draw, loss }) {
+  const thousandths = [win, draw, loss].map((chance) => Math.round(1000 * chance));
+  const whole = thousandths.map((chance) => Math.floor(chance / 10));
+  const rest = thousandths.map((chance) => (chance >= 990 ? -1 : chance % 10));
+  const missing = 100 - whole[0] - whole[1] - whole[2];
+  const roundedUp = [0, 1, 2].sort((a, b) => rest[b] - rest[a]).slice(0, missing);
+  return whole.map((percent, index) => percent + Number(roundedUp.includes(index)));
+}
+
 /** All that is known of a move's value. */
 export function worth(/** @type {Valued} */ valued) {
-  const { score, result, exact, chances, source } = valued;
+  const { score, proven_result: result, certainty, source } = valued;
+  const chances = percents(valued);
   if (score) return `ends the game ${figure(valued)}`;
-  const lead = result && !exact ? "" : `${figure(valued)} seeds, `;
+  const lead = result && certainty !== "exact" ? "" : `${figure(valued)} seeds, `;
   const odds = `win ${chances[0]}%, draw ${chances[1]}%, loss ${chances[2]}%`;
   return `${lead}${result ? `a proven ${result}` : odds}. ${SOURCES[source]}`;
 }

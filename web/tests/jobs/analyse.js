@@ -1,5 +1,11 @@
 import assert from "node:assert/strict";
-import { ABOVE_THE_TABLES, SLOW_PROOF, START, THROWN_WIN } from "../support/games.js";
+import {
+  ABOVE_THE_TABLES,
+  FLEETING_PROOF,
+  SLOW_PROOF,
+  START,
+  THROWN_WIN,
+} from "../support/games.js";
 
 export function tests(test) {
   test("values every pit, and says how sure each value is", async (arrive) => {
@@ -38,11 +44,34 @@ export function tests(test) {
     ["chromium"],
   );
 
+  test(
+    "keeps a proof through deeper searches and a reload",
+    async (arrive) => {
+      const user = await arrive(`#/analyse?position=${FLEETING_PROOF}`);
+      const proven = user.page.locator(".value", { hasText: "Proven" });
+      await proven.first().waitFor();
+      let most = 0;
+      for (let slice = 0; slice < 4; slice++) {
+        await user.page.waitForResponse(/api\/deep/);
+        const count = await proven.count();
+        assert.ok(count >= most);
+        most = count;
+      }
+      await user.reload();
+      await user.page.locator(".badge").first().waitFor();
+      assert.ok((await proven.count()) >= most);
+    },
+    ["chromium", "native"],
+  );
+
   test("proves a result on request, and stops a proof that is out of reach", async (arrive) => {
     const user = await arrive(`#/analyse?position=${ABOVE_THE_TABLES}`);
     await user.press("Prove it");
     await user.sees("Proven: a draw", user.card("Lines"));
     await user.page.locator(".pit[aria-label*='a proven draw']").first().waitFor();
+    await user.reload();
+    await user.sees("Proven: a draw", user.card("Lines"));
+    assert.ok(await user.page.locator(".pit[aria-label*='a proven draw']").count());
 
     await user.paste(`${START}-S`);
     await user.press("Prove it");
@@ -82,8 +111,18 @@ export function tests(test) {
     await user.press("1… f");
     await user.press("Delete");
     assert.equal(await user.moves(), "FcA!?");
+    await user.press("1. F");
+    await user.sow("f");
     await user.press("Undo");
-    assert.equal(await user.moves(), "Fc(fB)A!?");
+    await user.lists("Fc(fB)A!?");
+
+    await user.reload();
+    for (const moves of ["Fc(f)A!?", "FcA!?", "Fc(fB)A!?", "Fc(fB)A", "Ff(cA)B", "Ff(c)B", "FfB"]) {
+      await user.type("Control+z");
+      await user.lists(moves);
+    }
+    await user.press("Redo a change", "Redo a change");
+    await user.lists("Ff(cA)B");
   });
 
   test("works by the keyboard alone, and keeps the focus", async (arrive) => {

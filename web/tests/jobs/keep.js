@@ -6,6 +6,9 @@ import { bonduc } from "../support/hosts.js";
 const NAME = '<img src=x onerror="throw 1">';
 const COMMENT = "</p><script>throw 2</script> (so) [x]";
 const GAME = `[South "${NAME.replaceAll('"', '\\"')}"]\n1. F f ( 1... c! { ${COMMENT} } 2. A ( 2. B e ) ) 2. B *`;
+/** As version 1 shared it. */
+const LINK_1 =
+  "#/analyse?game=eJyLDkssykzMK1FQ8i9PLEpVcExKLEhUiuWKdi1LBYnag9jBmSWpUKZLIpwZlF-alwJTkV9akgFl--UXwdlBqcWlOUBjtIAcLkM9BTeFNAUNBUM9PT2FZEUFIz0FRwVNEOWkoMUFACgfJNM&at=5";
 const TREE = "Ff(c!A(Be))B";
 
 async function hasTheGame(user) {
@@ -78,7 +81,7 @@ export function tests(test) {
     "opens what version 1 stored, and leaves a later version's alone",
     async (arrive) => {
       const stored = JSON.parse(fs.readFileSync(new URL("../storage-1.json", import.meta.url)));
-      const later = '{"version":2,"value":"not for us"}';
+      const later = '{"version":3,"value":"not for us"}';
       const user = await arrive("#/learn");
       await user.page.evaluate((items) => Object.assign(localStorage, items), {
         ...stored,
@@ -88,12 +91,17 @@ export function tests(test) {
       await user.sees("A newer Bonduc", ".notice");
       assert.equal(await user.page.evaluate(() => localStorage["bonduc:lesson"]), later);
       await user.visit("Play");
-      assert.equal(await user.moves(), "Dd");
+      await user.lists("Dd");
       await user.visit("Review");
       await user.sees("Ama", ".player");
       assert.equal(await user.moves(), "C(A!)");
       await user.visit("Train");
       await user.sees("From Ama v Kofi", user.card("Puzzle"));
+      await user.visit("Review");
+      assert.match(await user.pit("A").getAttribute("aria-label"), /\+10 seeds, a proven win/);
+      await user.page.goto(new URL(LINK_1, user.page.url()).href);
+      await user.sees("Variation from 1… c");
+      await user.lists("Ff(c!A)B");
     },
     ["site"],
   );
@@ -104,6 +112,8 @@ export function tests(test) {
       const user = await arrive("#/learn");
       const item = (value) => JSON.stringify({ version: 1, value });
       const damaged = item({
+        id: "x",
+        series: { terms: {}, seed: 1, winners: [] },
         tree: { rules: "abapa", tags: [], entries: [{ ply: 0 }, { ply: 7 }] },
       });
       await user.page.evaluate((items) => Object.assign(localStorage, items), {
@@ -119,24 +129,87 @@ export function tests(test) {
     ["chromium", "site"],
   );
 
+  test("merges what two tabs do to one game, and writes nothing for looking", async (arrive) => {
+    const user = await arrive("#/analyse", { settings: { showsValues: false } });
+    await user.sow("F");
+    const other = await user.openTab("#/analyse");
+    await other.sow("a");
+    await user.page.bringToFront();
+    await user.lists("Fa");
+    await user.sow("bA");
+    await other.lists("Fa(bA)");
+    await other.page.bringToFront();
+    await other.type("Control+z");
+    await user.lists("FbA");
+
+    const stored = await other.stored();
+    await other.type("End", "ArrowLeft", "f");
+    for (const section of ["Play", "Train", "Learn", "Analyse"]) await other.visit(section);
+    await other.reload();
+    assert.deepEqual(await other.stored(), stored);
+    await other.press("Open");
+    assert.equal(await other.page.locator(".entry").count(), 1);
+  });
+
   test(
-    "keeps both versions of a game that two tabs change",
+    "saves everything, and restores it without losing what is there",
+    async (arrive) => {
+      const user = await withTheGame(arrive);
+      await user.visit("Play");
+      await user.newGame("A friend here");
+      await user.sow("Dd");
+      await user.press("Settings");
+      const backup = await user.download("Save everything");
+
+      const other = await arrive();
+      await other.newGame("A friend here");
+      await other.sow("C");
+      const stored = await other.stored();
+      await other.press("Settings");
+      const restore = async (text, message) => {
+        const file = { name: "all.json", mimeType: "application/json", buffer: Buffer.from(text) };
+        await other.page.getByLabel("Restore").setInputFiles(file);
+        await other.sees(message, ".notice");
+      };
+      await restore("1. F f", "not from “Save everything”");
+      await restore(backup.slice(0, -20), "cut short");
+      await restore(backup.replace('"version":1', '"version":2'), "a newer Bonduc");
+      await restore(backup.replaceAll('"entries"', '"x"'), /“game:.*” is damaged/);
+      assert.deepEqual(await other.stored(), stored);
+      await restore(`\ufeff${JSON.stringify(JSON.parse(backup), null, 2)}\r\n`, "2 new games");
+      await restore(backup, "0 new games");
+      await restore(backup.replace("(so)", "(not so)"), "1 new game");
+      await other.press("Close");
+      await other.lists("C");
+      await other.press("New game");
+      await other.page.locator(".entry", { hasText: "2 moves" }).click();
+      await other.lists("Dd");
+      await other.visit("Analyse");
+      await hasTheGame(other);
+    },
+    ["chromium", "native"],
+  );
+
+  test(
+    "goes on, and says so, when the storage is full or switched off",
     async (arrive) => {
       const user = await arrive("#/analyse");
-      await user.sow("F");
-      const other = await user.context.newPage();
-      await other.goto(user.page.url());
-      await other.locator('.pit[aria-label^="Pit a,"]').click();
-      await other.getByText("North played a").waitFor();
-      await user.sow("bA");
-      await user.press("Open");
-      const games = await user.page.locator(".entry small").allInnerTexts();
-      assert.deepEqual(
-        games.map((text) => text.split(" ")[0]),
-        ["3", "2"],
-      );
+      await user.page.evaluate(fillStorage);
+      await user.sow("Ff");
+      await user.sees("not keeping your work", ".notice");
+      assert.match(await user.download("Save everything"), /"move":"f"/);
+      await user.page.evaluate(() => localStorage.removeItem("filler"));
+      await user.sow("B");
+      await user.page.locator(".notice").waitFor({ state: "detached" });
+      await user.reload();
+      await user.lists("FfB");
+
+      const refused = await arrive("#/play?level=0", { script: refuseStorage });
+      await refused.sow("F");
+      await refused.sees("Bonduc played");
+      await refused.sees("not keeping your work", ".notice");
     },
-    ["chromium", "site"],
+    ["chromium", "native"],
   );
 }
 
@@ -146,4 +219,22 @@ function dropZeros(size) {
   document.body.dispatchEvent(
     Object.assign(new Event("drop", { bubbles: true }), { dataTransfer }),
   );
+}
+
+function fillStorage() {
+  for (let size = 1 << 23; size >= 1; size /= 2) {
+    try {
+      localStorage.filler = (localStorage.filler ?? "") + "x".repeat(size);
+    } catch {
+      // Half as much may still fit.
+    }
+  }
+}
+
+function refuseStorage() {
+  const get = () => {
+    throw new DOMException("Access is denied", "SecurityError");
+  };
+  for (const name of ["localStorage", "sessionStorage"])
+    Object.defineProperty(window, name, { get });
 }

@@ -2,13 +2,6 @@ import assert from "node:assert/strict";
 import { DRAWN, START } from "../support/games.js";
 import { UPRIGHT } from "../support/user.js";
 
-async function newGame(user, ...choices) {
-  await user.press("New game");
-  for (const choice of choices) await user.page.getByLabel(choice).check();
-  await user.press("Start");
-  await user.sees("No moves yet", ".moves");
-}
-
 /** Always the first pit that can be sown, until the game ends. */
 async function playToTheEnd(user) {
   const next = user.page.locator('.pit.playable, [data-card="Result"]').first();
@@ -26,12 +19,14 @@ export function tests(test) {
   });
 
   test("shares out the seeds of a game between two people, and reviews it", async (arrive) => {
-    const user = await arrive();
-    await newGame(user, "A friend here");
+    const user = await arrive("#/analyse");
+    await user.sow("F");
+    await user.visit("Play");
+    await user.newGame("A friend here");
     await user.sow(DRAWN);
     await user.sees(/keeps the rest\. A draw, 24–24/);
     assert.equal(await user.counts(), `${"0-".repeat(12)}24-24`);
-    await user.press("Review the game");
+    await user.visit("Review");
     await user.sees("Player 1", ".player");
   });
 
@@ -51,14 +46,14 @@ export function tests(test) {
     await user.press("Take back");
     await user.sees("No moves yet", ".moves");
     assert.equal(await user.counts(), START);
+    await user.reload();
+    await user.press("Redo");
+    await user.sees(/Bonduc played [a-f]\. Your move/);
   });
 
   test("lets the engine start, under Awari", async (arrive) => {
     const user = await arrive();
-    await user.press("New game");
-    for (const choice of ["North", "Awari"])
-      await user.page.getByLabel(choice, { exact: true }).check();
-    await user.press("Start");
+    await user.newGame("North", "Awari");
     await user.sees(/Bonduc played [A-F]\. Your move/);
     await user.sees("You play North. Awari rules", user.card("Game"));
     const [own, other] = [await user.pit("a").boundingBox(), await user.pit("A").boundingBox()];
@@ -66,23 +61,26 @@ export function tests(test) {
   });
 
   test("stops only when the engine loses nothing by it", async (arrive) => {
-    for (const [position, answer] of [
-      ["3-0-0-0-0-0-0-0-0-0-1-1-22-21-S", /You agreed to stop.* You win 25–23/],
-      ["0-0-0-0-0-9-1-0-0-0-0-0-16-22-S", /Bonduc plays on/],
+    for (const [position, pit, answer] of [
+      ["3-0-0-0-0-0-0-0-0-0-1-1-22-21-S", "A", /You agreed to stop.* You win 25–23/],
+      ["0-0-0-0-0-9-1-0-0-0-0-0-16-22-S", "F", /Bonduc plays on/],
     ]) {
       const user = await arrive(`#/analyse?position=${position}`);
       await user.press("Play from here", "Start");
       await user.page.locator(".store[aria-label*=' 22 ']").waitFor();
-      await user.press("Stop", "Offer to stop");
+      await user.press("Stop");
+      // The pointer is left on a pit, whose preview must not cover the answer.
+      await user.button("Offer to stop").waitFor();
+      const { x, y } = await user.pit(pit).boundingBox();
+      await user.page.mouse.move(x + 20, y + 20);
+      await user.button("Offer to stop").press("Enter");
       await user.sees(answer);
     }
   });
 
   test("keeps the score of a best of five, and changes sides", async (arrive) => {
     const user = await arrive();
-    await user.press("New game");
-    await user.page.getByLabel("Best of five").check();
-    await user.press("Start");
+    await user.newGame("Best of five");
     const sides = [];
     for (const lost of [1, 2, 3]) {
       await user.sees(`0–${lost - 1}`, user.card("Game"));
@@ -94,6 +92,58 @@ export function tests(test) {
     }
     await user.sees("The match goes to Bonduc", ".score");
     assert.ok(sides[0] !== sides[1] && sides[0] === sides[2], sides.join());
+  });
+
+  test("keeps a match that a new game replaces, and takes it up again", async (arrive) => {
+    const user = await arrive();
+    await user.press("New game");
+    await user.page.getByLabel("A friend here").check();
+    assert.ok(await user.page.getByLabel("Abapa").isChecked());
+    await user.type("Escape");
+    await user.newGame("A friend here", "Best of five");
+    await user.press("Resign", "Resign", "Next game");
+    await user.sow("Ff");
+    const score = await user.page.locator(".score").innerText();
+    await user.page.goto(`${user.page.url()}?level=0`);
+    await user.sees("Your unfinished match is kept", ".notice");
+    await user.reload();
+    await user.sees("You against level 0", "h3");
+    await user.press("New game");
+    await user.page.locator(".entry", { hasText: "Best of five, game 2 · 2 moves" }).click();
+    await user.lists("Ff");
+    assert.match(score, /1–0|0–1/);
+    assert.equal(await user.page.locator(".score").innerText(), score);
+  });
+
+  test("resigns in the last position when the engine has replied meanwhile", async (arrive) => {
+    const user = await arrive("#/play?level=0&seed=1", { settings: { pace: 150 } });
+    await user.sow("F");
+    await user.press("Resign");
+    await user.sees(/Bonduc played/);
+    await user.page.locator('.board[aria-busy="false"]').waitFor();
+    const counts = await user.counts();
+    await user.press("Resign");
+    await user.sees("South resigned");
+    assert.equal(await user.counts(), counts);
+  });
+
+  test("takes a tap while seeds move, or a double tap, for nothing more", async (arrive) => {
+    const user = await arrive("#/analyse", { settings: { pace: 60_000 } });
+    await user.sow("F");
+    await user.pit("f").click();
+    await user.isReady();
+    assert.equal(await user.moves(), "F");
+    await user.sow("f");
+    await user.pit("B").click();
+    await user.button("Delete").dblclick();
+    await user.lists("F");
+
+    await user.pit("a").focus();
+    await user.pit("b").hover();
+    await user.type("?");
+    await user.page.locator("dialog[open]").waitFor();
+    await user.type("Escape");
+    await user.sow("b");
   });
 
   test(

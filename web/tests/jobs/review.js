@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { DRAWN, THROWN_WIN } from "../support/games.js";
+import { bonduc } from "../support/hosts.js";
 
 export function tests(test) {
   test("reviews one game of several, with its marks, graph and better lines", async (arrive) => {
@@ -39,6 +40,41 @@ export function tests(test) {
     await user.sees("Well found");
     await user.press("Done");
     await user.sees("1. E is a blunder", "h3");
+  });
+
+  test("keeps the game as played apart from what is tried at its end", async (arrive) => {
+    const user = await arrive("#/review");
+    await user.paste('[Winner "South"]\n1. F f 2. B');
+    await user.sees("a win for South", user.card("Summary"));
+    await user.type("End");
+    await user.sow("eA");
+    await user.reload();
+    await user.lists("FfB(eA)");
+    await user.type("ArrowLeft");
+    await user.sees(/2… e after the game's last move.*For North.*seeds/, user.card("Verdict"));
+    await user.sees("a win for South", user.card("Summary"));
+
+    await user.press("This game");
+    const saved = await user.download("Save");
+    assert.equal(bonduc("convert", saved, "--to", "moves").trim(), "FfB");
+    await user.press("Promote");
+    await user.lists("FfBeA");
+    await user.sees("The game ended here. Winner: South", ".comment");
+    await user.press("Undo");
+    await user.sees("a win for South", user.card("Summary"));
+
+    const friend = await arrive("#/analyse");
+    await friend.paste(saved);
+    await friend.lists("FfB(eA)");
+  });
+
+  test("lets Back leave a retry that has no mistakes", async (arrive) => {
+    const user = await arrive(`#/analyse?position=${THROWN_WIN}`);
+    await user.sow("F");
+    await user.page.goto(user.page.url().replace("analyse", "retry?side=0"));
+    await user.sees("South made no mistake", ".notice");
+    await user.page.goBack();
+    await user.isOn("analyse");
   });
 
   test("shows a review's progress, and cancels it", async (arrive) => {

@@ -22,3 +22,6 @@ export const START = "4-4-4-4-4-4-4-4-4-4-4-4-0-0";
 
 /** Three seeds above the built-in tables. No search shows that it is a draw, but the prover does. */
 export const ABOVE_THE_TABLES = "1-0-2-1-3-1-2-0-1-3-1-1-16-16-S";
+
+/** A short search proves some of its moves, and a longer one may not. */
+export const FLEETING_PROOF = "3-1-0-2-0-3-0-4-1-0-2-2-15-15-N";

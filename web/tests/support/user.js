@@ -40,8 +40,8 @@ function logFaults() {
 export class User {
   faults = [];
 
-  /** Nothing is animated and reviews are quick, unless `settings` say otherwise. */
-  static async arrive(browser, address, { settings, ...options } = {}) {
+  /** Nothing is animated and reviews are quick, unless `settings` say otherwise. `script` runs first. */
+  static async arrive(browser, address, { settings, script, ...options } = {}) {
     const user = new User();
     user.context = await browser.newContext({ viewport: DESKTOP, ...options });
     user.context.setDefaultTimeout(PATIENCE);
@@ -58,11 +58,24 @@ export class User {
       );
     }
     await user.context.addInitScript(logFaults);
-    user.page = await user.context.newPage();
-    user.page.on("console", (it) => it.text().startsWith("fault: ") && user.faults.push(it.text()));
-    await user.page.goto(address);
-    await user.pit("A").waitFor();
-    return user;
+    if (script) await user.context.addInitScript(script);
+    return user.#open(address);
+  }
+
+  /** The same person in a second tab. */
+  openTab(route = "") {
+    const { context, faults } = this;
+    return Object.assign(new User(), { context, faults }).#open(
+      new URL(route, this.page.url()).href,
+    );
+  }
+
+  async #open(address) {
+    this.page = await this.context.newPage();
+    this.page.on("console", (it) => it.text().startsWith("fault: ") && this.faults.push(it.text()));
+    await this.page.goto(address);
+    await this.pit("A").waitFor();
+    return this;
   }
 
   async leave() {
@@ -89,12 +102,33 @@ export class User {
   }
 
   async type(...keys) {
-    for (const key of keys) await this.page.keyboard.press(key);
+    for (const key of keys) {
+      await this.#takesInput();
+      await this.page.keyboard.press(key);
+    }
+  }
+
+  #takesInput() {
+    return this.page.locator('.table:not([style*="pointer-events"])').waitFor();
+  }
+
+  /** Waits until a tap on a pit would sow it. */
+  async isReady() {
+    await this.#takesInput();
+    await this.page.locator('.board[aria-busy="false"] .pit.playable').first().waitFor();
+  }
+
+  async newGame(...choices) {
+    await this.press("New game");
+    for (const choice of choices) await this.page.getByLabel(choice, { exact: true }).check();
+    await this.press("Start");
+    await this.#takesInput();
   }
 
   async visit(section) {
     await this.page.getByRole("link", { name: section }).click();
     await this.isOn(section.toLowerCase());
+    await this.#takesInput();
   }
 
   isOn(screen) {
@@ -119,9 +153,27 @@ export class User {
   /** Plays moves for both sides. */
   async sow(letters) {
     for (const letter of letters) {
+      await this.page.locator('.board[aria-busy="false"]').waitFor();
       await this.pit(letter).click();
-      await this.page.locator(`.pit.origin[aria-label^="Pit ${letter},"]`).waitFor();
+      await this.hasSown(letter);
     }
+  }
+
+  hasSown(letter) {
+    return this.page.locator(`.pit.origin[aria-label^="Pit ${letter},"]`).waitFor();
+  }
+
+  /** Waits until the list of moves is this. */
+  async lists(moves) {
+    const deadline = Date.now() + PATIENCE;
+    const listed = () => this.moves().catch(() => undefined);
+    while ((await listed()) !== moves && Date.now() < deadline) await this.page.waitForTimeout(20);
+    assert.equal(await listed(), moves);
+  }
+
+  /** All that the browser keeps, which no person sees. */
+  stored() {
+    return this.page.evaluate(() => ({ ...localStorage }));
   }
 
   /** The seeds that the board shows, as a position is written. */
