@@ -53,7 +53,8 @@ impl Node {
     }
 }
 
-/// A link in the list of edges into one node.
+/// A link in the list of edges into one node. Memory limits what can be solved, and petgraph's edges
+/// are twice the size. They also took 4% more instructions, on random graphs of 4,000 nodes.
 #[derive(Clone, Copy)]
 struct Edge {
     from: Node,

@@ -77,7 +77,7 @@ fn the_board_gets_a_proof_or_hears_that_there_is_none() {
     };
     let proof = &ask("1-0-2-1-3-1-2-0-1-3-1-1-16-16-S", u16::MAX)["proof"];
     assert_eq!(proof["result"], "a draw");
-    assert_eq!(proof["analysis"]["moves"][0]["result"], "draw");
+    assert_eq!(proof["analysis"]["moves"][0]["proven_result"], "draw");
     let open = ask("4-4-4-4-4-4-4-4-4-4-4-4-0-0-S", 1);
     assert!(open["nodes"].is_u64() && open["proof"].is_null());
 }

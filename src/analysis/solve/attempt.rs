@@ -350,7 +350,8 @@ impl<'a> Attempt<'a> {
     /// Best play from a move that is worth exactly `lead`. Down to the tables, each side follows its
     /// proof.
     fn line(&mut self, first: Pit, mut lead: Lead) -> Vec<Move> {
-        if self.is_inside_tables {
+        // The prover could search for ever for what the root solver has found.
+        if self.is_inside_tables || self.solver_nodes > 0 {
             return self.with_solver(|solver, meter| solver.line(first, lead, meter));
         }
         let (budget, solver_nodes) = (self.budget, self.solver_nodes);
