@@ -16,13 +16,12 @@ use super::goal::{Cost, Goal};
 use crate::{
     eval::Network,
     format::{Format, NamedBytes, Stored},
-    game::{Board, ROW_PITS},
+    game::{Board, PITS, landing},
 };
 
 /// The power of a proof's estimated size in its cost. It is under one, since the estimate errs.
 const SIZE_WEIGHT: f32 = 0.8;
 
-const PITS: usize = 2 * ROW_PITS;
 /// Each feature is a number below this, and larger ones count as the largest.
 const FEATURE_VALUES: usize = 64;
 const FEATURES: usize = PITS + 12;
@@ -57,22 +56,15 @@ impl Features {
             0 => 0,
             taken => 8 * taken.min(7) + above.saturating_sub(taken).min(7),
         };
-        let passed = Board::new(board.other(), board.own(), !board.mover(), board.rules());
 
-        let pits = [board.own().pits(), board.other().pits()];
-        let pits = pits.as_flattened();
-        let mut values = [0; FEATURES];
+        let (pits, mut values) = (board.pits(), [0; FEATURES]);
         for (pit, &heap) in pits.iter().enumerate() {
-            let landing = (pit + 1 + (usize::from(heap) + PITS - 2) % (PITS - 1)) % PITS;
-            values[pit] = 4 * heap.min(15) + pits[landing].min(3);
+            values[pit] = 4 * heap.min(15) + pits[landing(pit, heap.into())].min(3);
         }
-        let [a, b, c, d] = odds.map(|odds| (odds / 32 + 24).clamp(0, 48) as u8);
+        values[PITS..][..odds.len()]
+            .copy_from_slice(&odds.map(|it| (it / 32 + 24).clamp(0, 48) as u8));
         let (own, moves) = (board.own().seeds(), board.moves().len() as u8);
         let rest = [
-            a,
-            b,
-            c,
-            d,
             above,
             seeds / 2,
             needed,
@@ -80,9 +72,9 @@ impl Features {
             seeds - own,
             moves,
             capture(board),
-            capture(passed),
+            capture(board.passed()),
         ];
-        values[PITS..].copy_from_slice(&rest);
+        values[PITS + odds.len()..].copy_from_slice(&rest);
         Self { values, is_claimants_turn, odds: odds[0] }
     }
 
@@ -117,6 +109,7 @@ impl Features {
     }
 }
 
+/// Unlike [`Board::largest_capture`], it counts a grand slam that Awari forbids.
 #[inline]
 fn largest_capture(board: Board) -> u8 {
     board.own().occupied().map(|pit| board.play(pit).captured_since(board)).max().unwrap_or(0)

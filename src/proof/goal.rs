@@ -81,8 +81,7 @@ impl Goal {
     /// For a goal that the stores leave open.
     #[inline]
     pub(super) fn key(self) -> GoalKey {
-        let pits = [self.board.own().pits(), self.board.other().pits()];
-        let unary = pits.as_flattened().iter().fold(0, |bits: u64, seeds| (bits << 1 | 1) << seeds);
+        let unary = self.board.pits().iter().fold(0, |bits: u64, seeds| (bits << 1 | 1) << seeds);
         let board = unary << 2 | (self.board.mover() as u64) << 1 | self.claimant as u64;
         GoalKey { board, halves: self.halves as u8 }
     }

@@ -170,15 +170,15 @@ impl<'a> Prover<'a> {
         self.step_within(subject, answers, Cost::MAX)
     }
 
-    /// Works on the answer that seems the cheapest to prove, and of its two ends on the dearer, which is
+    /// Works on the answer that seems the cheapest to prove, and of its two ends on the costlier, which is
     /// the likelier to be false. It gives up if that costs over `most`.
     fn step_within(&mut self, subject: Subject, answers: &[Span], most: Cost) -> bool {
         let total = |claims: &Vec<OpenClaim>| claims.iter().map(|open| open.cost).sum::<Cost>();
         let possible = answers.iter().filter_map(|answer| answer.meet(self.bounds(subject)));
         let claims = possible.map(|answer| self.open_claims(subject, answer).collect());
         let cheapest = claims.min_by(|a, b| total(a).total_cmp(&total(b)));
-        let dearest = cheapest.into_iter().flatten().max_by(by_cost);
-        dearest.filter(|open| open.cost <= most).map(|open| self.step(open)).is_some()
+        let costliest = cheapest.into_iter().flatten().max_by(by_cost);
+        costliest.filter(|open| open.cost <= most).map(|open| self.step(open)).is_some()
     }
 
     /// What is left to prove, for the subject's lead to lie within `span`.

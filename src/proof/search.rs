@@ -21,9 +21,9 @@ use crate::{
 
 /// Keeps the search within a small thread's stack.
 const MAX_PLIES: usize = 400;
-/// The search leaves the claimant's move once it looks so many times as dear as another.
+/// The search leaves the claimant's move once it looks so many times as costly as another.
 const MOVE_SWITCH_RATIO: f32 = 1.3;
-/// It leaves the opponent's reply once another looks so many times as dear.
+/// It leaves the opponent's reply once another looks so many times as costly.
 const REPLY_SWITCH_RATIO: f32 = 4.0;
 const BUSY_SLOTS: usize = 1 << 12;
 
@@ -120,7 +120,7 @@ impl<'a> Worker<'a> {
             }
             let (index, limit) = match goal.is_claimants_turn() {
                 true => cheapest(&children, choice, limit),
-                false => self.dearest(&children, choice, limit),
+                false => self.costliest(&children, choice, limit),
             };
             let child = &mut children[index];
             choice = Some(child.pit);
@@ -180,9 +180,9 @@ impl<'a> Worker<'a> {
         if cost != Some(PROVEN) && is_barred() { Some(2.0 * limit) } else { cost }
     }
 
-    /// The opponent's reply to answer next, and its limit. The dearest is the likeliest to have no
+    /// The opponent's reply to answer next, and its limit. The costliest is the likeliest to have no
     /// answer. Threads take different ones.
-    fn dearest(&self, children: &Children, last: Option<Pit>, limit: Cost) -> (usize, Cost) {
+    fn costliest(&self, children: &Children, last: Option<Pit>, limit: Cost) -> (usize, Cost) {
         let open = (0..children.len()).filter(|&index| children[index].cost != PROVEN);
         let rank = |&index: &usize| {
             let Child { pit, key, cost, .. } = children[index];

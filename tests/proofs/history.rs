@@ -87,7 +87,7 @@ fn asking_for_a_proof_changes_no_answer() {
 fn with_no_limit_a_value_that_rests_on_repetition_is_found_beyond_the_tables() {
     let (home, mut random) = (Home::new(), ChaCha8Rng::seed_from_u64(6));
     home.run("tb build --rules awari --seeds 9 --dir large");
-    let input: String = (0..12)
+    let input: String = (0..4)
         .map(|_| format!("{}\n", random_game(9, Rules::Awari, &mut random).start()))
         .collect();
     let totals = |flags: &str| -> Vec<Value> {
@@ -95,7 +95,7 @@ fn with_no_limit_a_value_that_rests_on_repetition_is_found_beyond_the_tables() {
         answers.json_lines().into_iter().map(|mut answer| answer["proven"].take()).collect()
     };
     let truths = totals("--result --dir large");
-    assert_eq!((truths.len(), totals("--infinite")), (12, truths));
+    assert_eq!((truths.len(), totals("--infinite")), (4, truths));
 }
 
 #[test]

@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::game::{Board, Ending, Game, Lead, Pit, PitSet, ROW_PITS, Row};
+use crate::game::{Board, Ending, Game, Lead, PITS, Pit, PitSet, Row};
 
-const PITS: usize = 2 * ROW_PITS;
 /// The most ancestors to look at for a quick answer.
 const FEW_ANCESTORS: usize = 1 << 12;
 
