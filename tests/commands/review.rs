@@ -188,15 +188,31 @@ fn an_opening_that_a_match_imposed_is_not_held_against_the_players() {
 }
 
 #[test]
-fn a_name_is_one_player_however_its_accents_are_encoded() {
+fn the_games_that_a_match_writes_show_their_imposed_moves() {
     let home = Home::new();
-    let game = |name| format!("[South \"{name}\"]\n[Result \"26-22\"]\n\n1. F f 26-22\n\n");
-    home.write("games", game("\u{c9}sa") + &game("E\u{301}sa"));
+    let engine = format!("--engine '{}'", crate::home::PROGRAM);
+    home.write("suite", "BcC\n");
+    home.run(&format!("match {engine} {engine} --nodes 1 --games 2 --openings suite --out games"));
+    let review = home.json("review games/game-000001.ogn --nodes 1");
+    let imposed = review["moves"].as_array().unwrap().iter().filter(|row| row["imposed"] == true);
+    assert!(imposed.map(|row| &row["move"]).eq(["B", "c", "C"]));
+}
+
+#[test]
+fn a_summary_takes_names_and_results_as_people_write_them() {
+    let home = Home::new();
+    let game = |tag, name, result| {
+        format!("[{tag} \"{name}\"]\n[Result \"{result}\"]\n\n1. F f {result}\n\n")
+    };
+    let games = [
+        game("South", "\u{c9}sa", "26-22"),
+        game("Black", "E\u{301}sa", "0-1"),
+        game("White", "\u{e9}sa", "0-0"),
+    ];
+    home.write("games", games.concat());
     let sums = home.json("review games --depth 1 --summary");
-    assert_eq!(
-        (sums["players"].as_array().unwrap().len(), &sums["players"][1]["wins"]),
-        (2, &json!(2))
-    );
+    let player = sums["players"].as_array().unwrap().last().unwrap();
+    assert_eq!(["games", "wins", "draws", "losses"].map(|field| &player[field]), [3, 2, 0, 0]);
 }
 
 #[test]

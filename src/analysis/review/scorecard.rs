@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
-use unicode_normalization::UnicodeNormalization;
 
 use super::{PlayCounts, Review};
 use crate::{
@@ -73,13 +72,7 @@ impl Scorecard {
         let opening = opening_of(review.record().game());
         for side in [Side::South, Side::North] {
             let name = review.name(side);
-            let key = name
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-                .to_lowercase()
-                .nfc()
-                .collect();
+            let key = name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
             let new_player = || PlayerScore { name, ..PlayerScore::default() };
             let player = self.players.entry(key).or_insert_with(new_player);
             review.count_moves(side, &mut player.play);
@@ -111,10 +104,8 @@ impl PlayerScore {
 
 impl Results {
     fn add(&mut self, review: &Review, side: Side) {
-        let record = review.record();
-        let by_the_rules = || record.game().first_end().map(|(_, outcome)| outcome.winner());
         self.games += 1;
-        match record.recorded_result().map(|recorded| recorded.winner).or_else(by_the_rules) {
+        match review.record().winner() {
             Some(Some(winner)) if winner == side => self.wins += 1,
             Some(Some(_)) => self.losses += 1,
             Some(None) => self.draws += 1,
