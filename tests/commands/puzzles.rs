@@ -126,7 +126,7 @@ fn a_match_folder_gives_the_same_file_on_any_threads() {
     assert_has(&home.read("one"), "game-00000");
     assert_eq!(home.run("puzzles --from one --json"), home.read("one"));
     home.refuses("puzzles games --out games/game-000001.ogn", "no puzzle file");
-    home.refuses("puzzles --from one --count 1 --out ./one", "is the input");
+    home.refuses("puzzles --from one --count 1 --out ./one", "would lose an input");
 }
 
 #[test]

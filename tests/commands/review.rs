@@ -83,7 +83,7 @@ fn each_game_of_a_file_is_reviewed() {
     assert_eq!(home.json("review games --depth 2 --number 2"), reviews[1]);
     home.refuses("review games --number 3", "the games are 1 to 2");
     home.refuses("review games --html missing/g.html", "folder is missing");
-    home.refuses("review games --number 1 --ogn ./games", "would lose its games");
+    home.refuses("review games --number 1 --ogn ./games", "would lose an input");
     home.refuses("review lost.ogn", "is no file");
 }
 
@@ -257,7 +257,7 @@ fn one_bad_file_hides_no_other_and_no_input_is_written_over() {
     ran.refusal("bad: ");
     assert_eq!(ran.json_lines().len(), 1);
     home.write("first", "FfB");
-    home.refuses("review first g-2.ogn --ogn g.ogn", "is the input");
+    home.refuses("review first g-2.ogn --ogn g.ogn", "would lose an input");
     home.refuses("review first g-2.ogn --number 1", "a single file");
 }
 
