@@ -11,10 +11,11 @@ use clap::Parser;
 use games::{plain_engine, self_play, tables_to};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 #[derive(Parser)]
 struct Arguments {
-    #[arg(default_value_t = 4000)]
+    #[arg(default_value_t = 3000)]
     games: u32,
     /// For each move
     #[arg(default_value_t = 2000)]
@@ -80,12 +81,16 @@ impl Tally {
 
 fn main() {
     let Arguments { games, nodes, seed } = Arguments::parse();
-    let (tables, mut engine) = (tables_to(0), plain_engine());
-    let built_in = Tables::built_in(tables.rules());
+    let tables = tables_to(0);
+    let least_seeds = Tables::built_in(tables.rules()).max_seeds() + 1;
+    let play = |engine: &mut _, number: u32| {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        random.set_stream(number.into());
+        self_play(engine, nodes, least_seeds, &mut random)
+    };
+    let played: Vec<_> = (0..games).into_par_iter().map_init(plain_engine, play).collect();
     let (mut by_games, mut by_tables) = (Tally::default(), Tally::default());
-    let mut random = ChaCha8Rng::seed_from_u64(seed);
-    for number in 0..games {
-        let (game, searched) = self_play(&mut engine, nodes, built_in.max_seeds() + 1, &mut random);
+    for (number, (game, searched)) in (0..).zip(played) {
         let end = game.position();
         // A game that ended above the tables has a result, but no final lead.
         let final_lead = tables.final_lead(end);
