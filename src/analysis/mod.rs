@@ -3,7 +3,6 @@
 mod analyse;
 mod probe;
 mod puzzles;
-mod quiet;
 mod review;
 mod solve;
 
@@ -11,7 +10,6 @@ pub use analyse::PositionAnalysis;
 pub(crate) use analyse::{analyse, search_every_move};
 pub(crate) use probe::Probe;
 pub use puzzles::{Grade, Puzzle, PuzzleError, PuzzleLine, Theme};
-pub(crate) use quiet::no_capture_can_happen;
 pub use review::{
     Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary, Results, Review,
     ReviewedMove, Scorecard,
@@ -19,13 +17,7 @@ pub use review::{
 pub use solve::{Aim, Problem, Solution, Solver};
 pub(crate) use solve::{Proven, SolveEvent};
 
-use crate::{
-    control::Control,
-    engine::Engine,
-    game::{Game, ValuedMove},
-    notation::Record,
-    search::Limits,
-};
+use crate::{control::Control, engine::Engine, game::Game, notation::Record, search::Limits};
 
 impl Engine {
     /// Values every legal move of the game's last position, at full strength and with nothing
@@ -53,25 +45,6 @@ impl Engine {
     ) -> PositionAnalysis {
         self.new_game();
         analyse(self, game, limits, control, &mut on_update)
-    }
-
-    pub(crate) fn analyse_on(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-        on_update: &mut dyn FnMut(&PositionAnalysis),
-    ) -> PositionAnalysis {
-        analyse(self, game, limits, control, on_update)
-    }
-
-    fn search_every_move(
-        &mut self,
-        game: &Game,
-        limits: &Limits,
-        control: &Control,
-    ) -> Vec<ValuedMove> {
-        search_every_move(self, game, limits, control)
     }
 
     /// Goes through a game's main line, and gives each of its positions `limits`. `Threads`

@@ -30,22 +30,14 @@ pub struct ReviewedMove {
 
 impl ReviewedMove {
     /// Compares `chosen` with the rest of `moves`, which has every legal move of `game`.
-    pub(crate) fn judge(game: &Game, chosen: Move, moves: Vec<ValuedMove>) -> Option<Self> {
-        let mut after = game.clone();
-        let winner = after.play(chosen).ok().and_then(|()| after.outcome()?.winner());
-        let mut reviewed = Self::new(chosen, moves, None)?;
-        if winner == Some(chosen.side()) {
-            // The game is over, so no seeds that another move might have led to are missed.
-            reviewed.best = reviewed.played;
-        }
-        Some(reviewed)
-    }
-
-    pub(crate) fn new(chosen: Move, mut moves: Vec<ValuedMove>, _: Option<&Self>) -> Option<Self> {
+    pub(crate) fn judge(game: &Game, chosen: Move, mut moves: Vec<ValuedMove>) -> Option<Self> {
         moves.sort_by_key(|valued| Reverse(valued.value.rank()));
         let played = moves.iter().position(|valued| valued.first() == chosen)?;
-        let best = better_than(&moves, played).unwrap_or(played);
-        Some(Self { moves, played, best, is_imposed: false })
+        let mut after = game.clone();
+        let winner = after.play(chosen).ok().and_then(|()| after.outcome()?.winner());
+        // No move betters one that wins outright, however many seeds it might have led to.
+        let better = better_than(&moves, played).filter(|_| winner != Some(chosen.side()));
+        Some(Self { moves, played, best: better.unwrap_or(played), is_imposed: false })
     }
 
     /// Gives the move that led to this position the value of the best reply. The position had a
