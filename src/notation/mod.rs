@@ -21,16 +21,9 @@ pub(crate) use moves::{LineError, bare, joined, parse_moves, play_line, spaced};
 pub use moves::{Numbering, UnknownNumbering};
 pub use position::PositionError;
 pub(crate) use position::{Diagram, Setup, SiteFen};
-pub(crate) use read::{Expected, is_game_file, read_game, read_tags};
+pub(crate) use read::{Expected, is_game_file, read_game};
 pub use read::{GameReader, Note, ReadError, ReadGame, ReadOptions, read_games};
 pub(crate) use record::played_on;
 pub use record::{Node, NodeId, Record};
 pub use tags::Tags;
 pub(crate) use text::{as_text, decode, decoded, quoted};
-
-mod retiring;
-pub use retiring::exercise_reader;
-#[allow(unused_imports, reason = "to be deleted")]
-pub(crate) use retiring::{
-    TextLines, read_moves, read_noted_opening, read_noted_position, read_position,
-};

@@ -2,8 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{position::PITS, text::quoted};
-use crate::game::{Game, IllegalMove, Move, Pit, Position, ROW_PITS, Side};
+use super::text::quoted;
+use crate::game::{Game, IllegalMove, Move, PITS, Pit, Position, ROW_PITS, Side, landing};
 
 /// Why a line of moves can't be played. `number` counts plies from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,9 +53,8 @@ pub(super) struct Square(pub Move);
 impl Square {
     /// Where the last seed of a legal move falls.
     pub fn last_sown(before: Position, chosen: Move) -> Self {
-        // Each lap skips the emptied pit.
-        let steps = (usize::from(before.pits()[chosen.place()]) + PITS - 2) % (PITS - 1) + 1;
-        Self(Move::from_place((chosen.place() + steps) % PITS).unwrap_or(chosen))
+        let last = landing(chosen.place(), before.pits()[chosen.place()].into());
+        Self(Move::from_place(last).expect("a seed lands in a pit"))
     }
 
     /// The square that `text` begins with.

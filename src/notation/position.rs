@@ -3,10 +3,9 @@
 
 use std::{fmt, iter, num::NonZeroU8, str::FromStr};
 
-use super::text::{DASHES, QUOTES, quoted};
-use crate::game::{ALL_SEEDS, Move, Pit, Position, ROW_PITS, Rules, Side, WrongSeedCount};
+use super::text::{is_dash, is_quote, quoted};
+use crate::game::{ALL_SEEDS, Move, PITS, Pit, Position, ROW_PITS, Rules, Side, WrongSeedCount};
 
-pub(super) const PITS: usize = 2 * ROW_PITS;
 /// The pits, the stores and the mover.
 const FIELDS: usize = PITS + 3;
 
@@ -155,7 +154,7 @@ impl Head {
                 || line.starts_with("start moves");
             return if is_start { Self::Position } else { Self::Other };
         }
-        if is_playstrategy(word) || word.matches(DASHES).count() >= PITS - 1 {
+        if is_playstrategy(word) || word.matches(is_dash).count() >= PITS - 1 {
             return Self::Position;
         }
         if word.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', '…']) {
@@ -191,7 +190,7 @@ impl<'a> Fields<'a> {
 
     /// Empty between two separators, and at the end.
     fn next(&mut self) -> &'a str {
-        let is_separator = |c| c == ',' || DASHES.contains(&c) || c == ';' && self.has_semicolons;
+        let is_separator = |c| c == ',' || is_dash(c) || c == ';' && self.has_semicolons;
         let text = self.rest.trim_start_matches(is_padding);
         let text = text.strip_prefix(is_separator).unwrap_or(text).trim_start_matches(is_padding);
         let end = text.find(|c| is_separator(c) || is_padding(c) || matches!(c, ';' | '#'));
@@ -213,7 +212,7 @@ impl<'a> Fields<'a> {
 }
 
 fn is_padding(c: char) -> bool {
-    c.is_whitespace() || QUOTES.contains(&c)
+    c.is_whitespace() || is_quote(c)
 }
 
 fn side(field: &str) -> Result<Side, FieldError> {

@@ -4,7 +4,7 @@ use std::{borrow::Cow, cmp::Ordering, fmt};
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use super::text::{DASHES, quoted};
+use super::text::{is_dash, quoted};
 use crate::game::{Outcome, Rules, Side};
 
 /// The tag for the number of the first move, if that is not 1.
@@ -63,6 +63,9 @@ impl Tags {
     /// outside them. It returns a remark on each thing that had to be left out.
     pub(super) fn settle(&mut self, title: &str, closing_results: &[String]) -> Vec<String> {
         let mut left_out = Vec::new();
+        if self.is_empty() && title.is_empty() && closing_results.is_empty() {
+            return left_out;
+        }
         let players = PLAYER_TAGS.map(|(theirs, ours)| (ours, self.take(theirs)));
         let event = ("Event", Some(title.to_owned()));
         for (name, value) in players.into_iter().chain([event]) {
@@ -198,7 +201,7 @@ impl fmt::Display for RecordedResult {
 /// South's and North's share of a result, in seeds or in points: `25-23`, `1:0`, `1/2-1/2`, or
 /// `+:-` for a forfeit.
 pub(super) fn scores(result: &str) -> Option<[f64; 2]> {
-    let is_dash = |text: &str| text.strip_prefix(DASHES) == Some("");
+    let is_minus = |text: &str| text.strip_prefix(is_dash) == Some("");
     let score = |text: &str| {
         if matches!(text, "1/2" | "½") {
             return Some(0.5);
@@ -208,12 +211,11 @@ pub(super) fn scores(result: &str) -> Option<[f64; 2]> {
         Some(f64::from(seeds) + if whole.is_some() { 0.5 } else { 0.0 })
     };
     let result = result.trim();
-    let (at, sign) =
-        result.char_indices().skip(1).find(|(_, c)| *c == ':' || DASHES.contains(c))?;
+    let (at, sign) = result.char_indices().skip(1).find(|(_, c)| *c == ':' || is_dash(*c))?;
     match (result[..at].trim(), result[at + sign.len_utf8()..].trim()) {
-        ("+", north) if is_dash(north) => Some([1.0, 0.0]),
-        (south, "+") if is_dash(south) => Some([0.0, 1.0]),
-        (south, north) if is_dash(south) && is_dash(north) && sign == ':' => Some([0.0, 0.0]),
+        ("+", north) if is_minus(north) => Some([1.0, 0.0]),
+        (south, "+") if is_minus(south) => Some([0.0, 1.0]),
+        (south, north) if is_minus(south) && is_minus(north) && sign == ':' => Some([0.0, 0.0]),
         (south, north) => Some([score(south)?, score(north)?]),
     }
 }

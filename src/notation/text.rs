@@ -10,12 +10,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, Encoding, UTF_8};
 use serde::Serializer;
 
-/// What keyboards and word processors make of `-`, and of `"` and `'`.
-pub(super) const DASHES: [char; 8] = ['-', '‐', '‑', '‒', '–', '—', '―', '−'];
-pub(super) const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
-
 /// The most of a stream that is looked at to tell its encoding.
-const BLOCK_BYTES: usize = 1 << 16;
+const BLOCK_BYTES: usize = 1 << 14;
 
 /// The one place where an encoding is chosen. A byte-order mark overrides it when decoding.
 fn likeliest_encoding(bytes: &[u8], is_whole: bool) -> &'static Encoding {
@@ -98,6 +94,15 @@ impl<R: Read> Read for Decoded<R> {
         self.fill_buf()?;
         self.block.read(buffer)
     }
+}
+
+/// A hyphen, or what keyboards and word processors make of one.
+pub(super) const fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '−')
+}
+
+pub(super) const fn is_quote(c: char) -> bool {
+    matches!(c, '"' | '\'' | '“' | '”' | '‘' | '’')
 }
 
 /// Quotes input for an error message: escaped so that it stays on one line, and cut short.

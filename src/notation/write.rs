@@ -274,13 +274,17 @@ mod tests {
     use super::*;
     use crate::{
         game::Game,
-        notation::{parse_moves, play_line, read_tags},
+        notation::{ReadOptions, parse_moves, play_line, read_games},
     };
 
     fn record(start: Position, moves: &str) -> Record {
         let mut game = Game::new(start);
         play_line(&mut game, &parse_moves(moves).unwrap()).unwrap();
         Record::new(game)
+    }
+
+    fn read_tags(text: &str) -> Tags {
+        read_games(text.as_bytes(), ReadOptions::default()).next().unwrap().unwrap().record.tags
     }
 
     #[test]
@@ -310,7 +314,7 @@ end } 4. B c+6 5. C+2 *
     fn another_start_gets_its_tag_and_an_ended_game_its_score() {
         let start = "0-0-0-0-0-1-1-0-0-0-0-1-23-22-S";
         let text = record(start.parse().unwrap(), "F").to_ogn();
-        assert_eq!(read_tags(&text).get("FEN"), Some(start));
+        assert!(text.contains(&format!("[FEN \"{start}\"]")), "{text}");
         assert_eq!(read_tags(&text).get("Result"), Some("25-22"));
         assert!(text.ends_with("\n\n1. F+2 25-22\n"), "{text}");
     }

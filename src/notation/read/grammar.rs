@@ -17,11 +17,14 @@ use super::{
     options::{MAX_PLIES, MAX_TAGS, ReadOptions},
     token::{Spelling, Token},
 };
-use crate::notation::{
-    annotation::{Annotation, one_line},
-    position::{PITS, Setup},
-    tags::{Tags, Variant, canonical_name, scores},
-    text::quoted,
+use crate::{
+    game::PITS,
+    notation::{
+        annotation::{Annotation, one_line},
+        position::Setup,
+        tags::{Tags, Variant, canonical_name, scores},
+        text::quoted,
+    },
 };
 
 /// More moves are not gathered, since the game will be refused in any case.

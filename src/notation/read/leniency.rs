@@ -6,12 +6,8 @@ use super::{
     token::{Spelling, Token, is_space, split_tag, tokens_of},
 };
 use crate::{
-    game::{ALL_SEEDS, Move, Position, ROW_PITS, Side},
-    notation::{
-        moves::Numbering,
-        position::{Head, PITS},
-        tags::scores,
-    },
+    game::{ALL_SEEDS, Move, PITS, Position, ROW_PITS, Side},
+    notation::{moves::Numbering, position::Head, tags::scores},
 };
 
 /// A line without a `Moves:` before its moves, or the protocol's words before its position.

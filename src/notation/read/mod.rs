@@ -26,7 +26,6 @@ pub use replay::ReadGame;
 
 use super::{
     annotation::{one_line, unescape},
-    tags::Tags,
     text::{Decoded, decoded, quoted},
 };
 use crate::game::Game;
@@ -98,15 +97,6 @@ impl Game {
     pub fn read(text: &str, options: ReadOptions) -> Result<Self, ReadError> {
         Ok(read_game(text, options.expecting(Expected::Position))?.record.into_game())
     }
-}
-
-/// The tags at the head of a file, one a line, without the work of reading its moves.
-pub(crate) fn read_tags(text: &str) -> Tags {
-    let mut tags = Tags::default();
-    for (name, value, _) in text.lines().map_while(|line| token::split_tag(line.trim())) {
-        tags.set(name, value);
-    }
-    tags
 }
 
 /// The iterator that [`read_games`] returns.

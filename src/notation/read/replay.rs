@@ -110,13 +110,13 @@ pub(super) fn game(mut draft: Draft, options: ReadOptions) -> Result<ReadGame, R
         notes.push(Note::at(moves[0].line, format!("the pits count {}", found.in_words())));
     }
 
-    let left_out = tags.settle(&title, &results);
-    let drops_text = draft.drops_text || !left_out.is_empty();
-    notes.extend(left_out.into_iter().map(|text| Note::at(line, text)));
     // We write what stands before the first move as the tag `Comment`.
     let mut preface = Remarks::default();
     preface.annotation.comment = one_line(&tags.take("Comment").unwrap_or_default());
     preface.absorb(draft.preface);
+    let left_out = tags.settle(&title, &results);
+    let drops_text = draft.drops_text || !left_out.is_empty();
+    notes.extend(left_out.into_iter().map(|text| Note::at(line, text)));
 
     let mut remarks = vec![preface];
     remarks.extend(moves.iter_mut().map(|written| mem::take(&mut written.remarks)));

@@ -9,7 +9,7 @@ use crate::{
         moves::Square,
         position::Setup,
         tags::scores,
-        text::{DASHES, QUOTES},
+        text::{is_dash, is_quote},
     },
 };
 
@@ -55,7 +55,7 @@ pub(super) enum Spelling {
 
 /// Whether a character only parts words.
 pub(super) fn is_space(c: char) -> bool {
-    c.is_whitespace() || QUOTES.contains(&c) || matches!(c, ',' | '\u{FEFF}' | '\u{200B}')
+    c.is_whitespace() || is_quote(c) || matches!(c, ',' | '\u{FEFF}' | '\u{200B}')
 }
 
 /// The tokens of a word, which may hold several: `12.E+3!?` or `FfBe`. `None` is a part that makes
@@ -93,7 +93,7 @@ pub(super) fn take_token(word: &mut &str) -> Option<Token> {
         'x' | '×' => take_number(word).map(Token::Captured),
         '$' => take_number(word)?.try_into().ok().map(Mark).map(Token::Mark),
         '.' | '…' => Some(Token::Ellipsis),
-        _ => (first == '#' || DASHES.contains(&first)).then_some(Token::Filler),
+        _ => (first == '#' || is_dash(first)).then_some(Token::Filler),
     }
 }
 
