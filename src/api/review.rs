@@ -24,7 +24,7 @@ pub(super) struct ShownReview {
     line: String,
     pub plies: Vec<Option<ShownPly>>,
     /// The moves from the last position, if the game could go on.
-    next: Vec<Valued>,
+    pub next: Vec<Valued>,
     players: [PlayerSummary; 2],
     ending: String,
     turn: Option<usize>,
