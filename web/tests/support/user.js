@@ -53,9 +53,10 @@ export class User {
       { pace: 0, effort: 8, ...settings },
     );
     if (process.env.FROM_DISK && !/club|^file/.test(address)) {
-      await user.context.route(/\.(js|css)$/, (route) =>
-        route.fulfill({ path: path.join(app, new URL(route.request().url()).pathname) }),
-      );
+      await user.context.route(/(\.js|\.css|\d\/(#.*)?)$/, (route) => {
+        const name = new URL(route.request().url()).pathname.slice(1) || "index.html";
+        return route.fulfill({ path: path.join(app, name) });
+      });
     }
     await user.context.addInitScript(logFaults);
     if (script) await user.context.addInitScript(script);
