@@ -167,8 +167,6 @@ impl Entry {
     }
 }
 
-/// The inverse of how a mark is displayed.
 fn mark(text: &str) -> Result<Mark, String> {
-    let numbered = || text.strip_prefix('$')?.parse().ok().map(Mark);
-    Mark::from_symbol(text).or_else(numbered).ok_or_else(|| format!("{} is no mark", quoted(text)))
+    Mark::from_symbol(text).ok_or_else(|| format!("{} is no mark", quoted(text)))
 }

@@ -4,11 +4,11 @@
 import { Thinker } from "./state/thinker.js";
 import { connect } from "./loading.js";
 import { Analyse } from "./screens/analyse.js";
-import { openFile } from "./screens/files.js";
 import { Learn } from "./screens/learn.js";
 import { Play } from "./screens/play.js";
 import { ReviewScreen } from "./screens/review.js";
 import { Setup } from "./screens/setup.js";
+import { openFile } from "./screens/study-tools.js";
 import { Train } from "./screens/train.js";
 import { Settings } from "./state/settings.js";
 import { Shelf } from "./state/shelf.js";

@@ -10,8 +10,7 @@ import { actions, button, progress } from "../ui/parts.js";
 import { setAddress } from "../ui/route.js";
 import { badges, valueList } from "../ui/values.js";
 import { capital, outcome, SIDES } from "../ui/words.js";
-import { openFile, openGame } from "./files.js";
-import { editTools, gameTools } from "./study-tools.js";
+import { editTools, gameTools, openFile, openGame } from "./study-tools.js";
 import { Walk } from "./walk.js";
 
 export class Analyse {

@@ -19,6 +19,8 @@ const RULE_NOTES = {
 };
 
 export class Play {
+  /** The finished game that this visit has shown. @type {Sitting | undefined} */
+  #ended;
   #table;
   #app;
 
@@ -31,6 +33,7 @@ export class Play {
     const table = this.#table;
     // What a link asks for goes from the address, or a reload would do it again.
     setAddress("#/play", { atOnce: true });
+    this.#ended = undefined;
     await table.refresh();
     const level = Number.parseInt(params.get("level") ?? "", 10);
     if (level >= 0 && level <= 10) {
@@ -45,11 +48,6 @@ export class Play {
     }
   }
 
-  leave() {
-    const { standing, sitting } = this.#table;
-    if (standing.end && sitting.game.moves) this.#table.putOnShelf();
-  }
-
   /** @returns {View} */
   view() {
     const table = this.#table;
@@ -58,6 +56,11 @@ export class Play {
     const { end } = standing;
     const { shell } = this.#app;
     table.attend();
+    // So Review in the top bar shows the game that has just ended.
+    if (end && sitting.game.moves && this.#app.shelf.has(sitting.id) && sitting !== this.#ended) {
+      table.putOnShelf();
+      this.#ended = sitting;
+    }
     const board = walk.board();
     const isLatest = walk.node === study.last;
     const isWaiting = Boolean(end) || standing.is_engines_turn;

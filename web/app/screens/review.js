@@ -9,11 +9,10 @@ import { moveList } from "../ui/move-list.js";
 import { actions, progress } from "../ui/parts.js";
 import { redirect } from "../ui/route.js";
 import { SIDES } from "../ui/words.js";
-import { opener } from "./files.js";
 import { collectPuzzles } from "./puzzle-box.js";
 import { Retry } from "./retry.js";
 import { mistakesOf, movesAt, Reviewed } from "./reviewed.js";
-import { editTools, gameTools } from "./study-tools.js";
+import { editTools, gameTools, opener } from "./study-tools.js";
 import { Walk } from "./walk.js";
 
 export class ReviewScreen {

@@ -41,7 +41,7 @@ export class Shelf {
     store.onChange((key) => key.endsWith(`:${this.#study?.id}`) && this.#catchUp(this.#study));
     store.onRestore("game:", (here, other) => this.#keepBoth(here, other));
     store.onRestore("play", (here, other) => {
-      if (other.game?.moves && !this.#read(other.id)) this.keepSitting(other, true);
+      if (other.game.moves && !this.#read(other.id)) this.keepSitting(other, true);
       return here;
     });
   }

@@ -183,7 +183,14 @@ function itemsOf(/** @type {string} */ text) {
 
 /** Enough of some items' shapes to list them. The core checks a game when it is opened. @type {Record<string, (value: any) => boolean>} */
 const SHAPES = {
-  game: ({ id, tree }) => id && tree.tags.every(Array.isArray) && tree.entries[0].ply === 0,
+  game: ({ id, time, tree }) =>
+    id &&
+    time >= 0 &&
+    tree.tags.every(Array.isArray) &&
+    tree.entries.every(isEntry) &&
+    tree.entries[0].ply === 0,
+  open: (id) => typeof id === "string",
+  play: ({ id, game, tags }) => id && typeof game.moves === "string" && tags.every(Array.isArray),
   review: (reviews) => reviews.every((/** @type {Review} */ { plies }) => Array.isArray(plies)),
   proof: ({ moves }) => Array.isArray(moves),
 };
@@ -193,9 +200,13 @@ function valueOf(/** @type {string} */ key, /** @type {any} */ item) {
   return orNothing(() => {
     if (item.version !== 1 && item.version !== VERSION) return undefined;
     const value = item.version === 1 ? fromVersion1(key, item.value) : item.value;
-    const hasShape = SHAPES[key.split(":")[0]] ?? ((it) => it !== null);
+    const hasShape = SHAPES[key.split(":")[0]] ?? ((it) => it instanceof Object);
     return hasShape(value) ? value : undefined;
   });
+}
+
+function isEntry(/** @type {Entry} */ { ply, marks = [], comment = "" }) {
+  return ply >= 0 && Array.isArray(marks) && typeof comment === "string";
 }
 
 function isExpendable(/** @type {string} */ key) {
