@@ -82,7 +82,7 @@ impl Batch {
     ) -> anyhow::Result<Vec<Line>> {
         let mut problems = Vec::with_capacity(texts.len());
         let read = |TextLine { text, error }: &TextLine| {
-            if text.is_empty() || text.starts_with(['#', ';']) {
+            if Problem::is_blank(text) {
                 return Line::Skipped;
             }
             if let Some(error) = error {
