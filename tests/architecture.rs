@@ -68,7 +68,7 @@ impl Source {
 
     /// Where an item of `module` is defined, if the module only imports it.
     fn home_of(&self, module: &Module, item: &String) -> Option<Module> {
-        let uses = self.0.get(module)?.split(';').filter(|text| text.contains("use "));
+        let uses = self.0.get(module)?.split(';').filter_map(import);
         match uses.flat_map(paths).find(|path| path.last() == Some(item)) {
             Some(path) => self.resolve(module, &path),
             None => Some(module.clone()),
@@ -76,8 +76,16 @@ impl Source {
     }
 }
 
+/// The `use` declaration that a statement ends in, unless it is inside a function.
+fn import(statement: &str) -> Option<&str> {
+    let starts = ["use ", "pub use ", "pub(crate) use ", "pub(super) use "];
+    let mut lines =
+        statement.match_indices('\n').map(|(at, _)| &statement[at + 1..]).chain([statement]);
+    lines.find(|rest| starts.iter().any(|start| rest.starts_with(start)))
+}
+
 fn is_re_export(statement: &str) -> bool {
-    statement.lines().any(|line| line.starts_with("pub") && line.contains(" use "))
+    import(statement).is_some_and(|declaration| declaration.starts_with("pub"))
 }
 
 /// Every path of two or more names in `code`, with braces multiplied out.
@@ -135,7 +143,7 @@ fn each_part_uses_only_those_above_it() {
 fn no_files_import_each_other_in_a_circle() {
     let source = Source::read();
     let imports: BTreeMap<_, _> = source.0.keys().map(|m| (m, source.imports(m))).collect();
-    assert!(imports.values().map(BTreeSet::len).sum::<usize>() > 500);
+    assert!(imports.values().map(BTreeSet::len).sum::<usize>() > 400);
     let mut circles = Vec::new();
     for (&start, used) in &imports {
         let (mut seen, mut open) = (BTreeSet::new(), Vec::from_iter(used));

@@ -84,7 +84,10 @@ fn a_damaged_file_is_not_counted_as_games() {
 #[test]
 fn a_fit_never_writes_over_its_data() {
     let home = with_three_games();
-    home.refuses(&format!("train fit d --samples 1 --out ./{FIRST}"), "a file that is no network file");
+    home.refuses(
+        &format!("train fit d --samples 1 --out ./{FIRST}"),
+        "a file that is no network file",
+    );
 }
 
 #[cfg(unix)]
