@@ -1,10 +1,10 @@
 // What the site sends before it can be played, and in all.
 
-import { startSite } from "../tests/support/hosts.js";
+import { isExtra, startSite } from "../tests/support/hosts.js";
 import { User } from "../tests/support/user.js";
 
-async function megabytesUntil(browser, holdBack, finish) {
-  const host = Object.assign(await startSite(), { holdBack });
+async function megabytesUntil(browser, intercept, finish) {
+  const host = Object.assign(await startSite(), { intercept });
   const user = await User.arrive(browser, host.address);
   await finish(user);
   await user.leave();
@@ -13,7 +13,6 @@ async function megabytesUntil(browser, holdBack, finish) {
 }
 
 export async function size(browser) {
-  const isExtra = (name) => /\.(book|tb)$/.test(name);
   const first = await megabytesUntil(browser, isExtra, async (user) => {
     await user.pit("F").click();
     await user.sees("Bonduc played");

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bonduc::{Book, Control, Game, Limits, Rules, internals};
+use bonduc::{Book, Control, Game, Limits, Network, Rules};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -97,6 +97,6 @@ pub fn bench(engine: &mut Engine, depth: u32) -> Vec<f64> {
 /// Names the network's kernels in this build, and throws if one differs from plain arithmetic.
 #[wasm_bindgen(js_name = checkKernels)]
 pub fn check_kernels() -> Result<Vec<String>, JsError> {
-    let names = internals::check_kernels().map_err(|difference| JsError::new(&difference))?;
+    let names = Network::check_kernels().map_err(|difference| JsError::new(&difference))?;
     Ok(names.into_iter().map(String::from).collect())
 }

@@ -44,6 +44,35 @@ export function tests(testBoth) {
     await user.press("Find it");
     await user.press("Solution");
     await user.sees("The move is");
+    await user.reload();
+    await user.sees("The move is");
+  });
+
+  test("takes any pace of stepping, where the address may change only so often", async (arrive) => {
+    // Safari's limit is 100 changes in 30 seconds.
+    const script = () => {
+      const [replace, times] = [history.replaceState.bind(history), []];
+      history.replaceState = (...words) => {
+        if (times.push(Date.now()) > 100 && Date.now() - times.at(-101) < 30_000)
+          throw new Error("limit");
+        replace(...words);
+      };
+    };
+    const user = await arrive(pageOf(LONG_GAME, "300"), { script });
+    await user.page.evaluate(async (plies) => {
+      for (let ply = 0; ply < plies; ply++) {
+        await dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));
+      }
+    }, LONG_GAME.length);
+    await user.page.waitForURL(`**/*at=${LONG_GAME}`);
+  });
+
+  test("values a move after the end of a resigned game, as a variation", async (arrive) => {
+    const user = await arrive(pageOf('[Winner "South"]\nF f C b', "300"));
+    await user.type("End");
+    await user.sow("A");
+    await user.sees(/Variation.*3\. A.*For South.*seeds/, user.card("Verdict"));
+    await user.sees("a win for South", user.card("Summary"));
   });
 
   test("hits every dot of the graph, and stays still under the pointer", async (arrive) => {

@@ -46,19 +46,25 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
-/** A plain static host: gzip, no special headers, and the site in a sub-folder. */
+/** The book and the larger tables. */
+export const isExtra = (name) => /\.(book|tb)$/.test(name);
+
+/**
+ * A plain static host: gzip, no special headers, and the site in a sub-folder. A request is left to
+ * `intercept(name, response, file)` if that returns something true.
+ */
 export async function startSite() {
   const folder = "/club/oware/";
   const packed = new Map();
   let sent = 0;
-  const host = { holdBack: () => false, bytesSent: () => sent };
+  const host = { intercept: () => false, bytesSent: () => sent };
   const server = http.createServer((request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
     const name = pathname.slice(folder.length) || "index.html";
     const isBuilt = /^(engine|index|service)/.test(name) || !process.env.FROM_DISK;
     const file = path.join(isBuilt ? site : app, name);
     if (!pathname.startsWith(folder) || !fs.existsSync(file)) return response.writeHead(404).end();
-    if (host.holdBack(name)) return;
+    if (host.intercept(pathname.slice(folder.length), response, file)) return;
     if (request.headers["if-none-match"]) return response.writeHead(304).end();
     if (!packed.has(name)) packed.set(name, gzipSync(fs.readFileSync(file)));
     sent += packed.get(name).length;
