@@ -9,5 +9,12 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
+  // tools/compatibility.js checks the rest of what old browsers need.
+  { files: ["web/app/**"], languageOptions: { ecmaVersion: 2022 } },
+  {
+    files: ["web/app/loading-guard.js"],
+    languageOptions: { ecmaVersion: 5, sourceType: "script" },
+    rules: { "no-var": "off" },
+  },
   { ignores: ["web/app/**"], name: "runs in Node", languageOptions: { globals: globals.node } },
 ];

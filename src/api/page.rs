@@ -8,7 +8,7 @@ use include_dir::{Dir, include_dir};
 use serde_json::json;
 
 use super::{
-    review::{ShownPly, ShownReview},
+    review::ShownReview,
     scene::{Step, every_pit, refusal},
     tree::Tree,
 };
@@ -16,8 +16,8 @@ use crate::{
     analysis::Review,
     control::Control,
     engine::Engine,
-    game::Game,
-    notation::{Record, parse_moves},
+    game::{Game, Move},
+    notation::{Record, joined},
 };
 
 /// The board's files.
@@ -38,7 +38,7 @@ impl Engine {
 
 /// The page's HTML, which needs no other file.
 pub(crate) fn review_page(engine: &mut Engine, review: &Review, control: &Control) -> String {
-    let data = page_data(review.record(), &engine.show_review(review, control));
+    let data = page_data(review.record(), &ShownReview::new(engine, review, control));
     // The data goes in last, so that nothing in a user's text is taken for a placeholder.
     source("page/page.html")
         .replace("/* styles */", &STYLE_SHEETS.map(source).concat())
@@ -80,7 +80,7 @@ fn page_data(record: &Record, shown: &ShownReview) -> serde_json::Value {
     let (mut steps, mut refusals) = (Vec::new(), Vec::new());
     for ply in 0..record.main_line().len() {
         let game = record.game().after(ply);
-        steps.push(known_steps(record, &game, shown.plies.get(ply).and_then(Option::as_ref)));
+        steps.push(known_steps(record, &game, shown));
         refusals.push(every_pit().map(|chosen| refusal(&game, chosen)).collect::<Vec<_>>());
     }
     let mut tree = Tree::of(record);
@@ -92,20 +92,25 @@ fn page_data(record: &Record, shown: &ShownReview) -> serde_json::Value {
 }
 
 /// The steps from a position of the game, each under the moves from there that end in it.
-fn known_steps(record: &Record, game: &Game, shown: Option<&ShownPly>) -> BTreeMap<String, Step> {
-    let played = record.game().moves().get(game.moves().len()).copied();
-    let mut lines: Vec<String> = game.legal_moves().chain(played).map(|m| m.to_string()).collect();
-    if let Some(ShownPly { best, moves, .. }) = shown {
-        lines.push(best.line.clone());
-        lines
-            .extend(moves.iter().map(|valued| valued.line.chars().take(SIDE_LINE_PLIES).collect()));
-    }
+fn known_steps(record: &Record, game: &Game, shown: &ShownReview) -> BTreeMap<String, Step> {
+    let ply = game.moves().len();
+    let played = record.game().moves().get(ply).copied();
+    let (best, valued) = match shown.plies.get(ply) {
+        Some(Some(reviewed)) => (Some(&reviewed.best), &reviewed.moves[..]),
+        Some(None) => (None, &[][..]),
+        None => (shown.next.first(), &shown.next[..]),
+    };
+    let mut lines: Vec<Vec<Move>> = game.legal_moves().chain(played).map(|it| vec![it]).collect();
+    lines.extend(best.map(|best| best.valued.pv().to_vec()));
+    lines.extend(
+        valued.iter().map(|it| it.valued.pv().iter().copied().take(SIDE_LINE_PLIES).collect()),
+    );
+
     let mut steps = BTreeMap::new();
     for line in lines {
         let mut end = game.clone();
-        let moves = parse_moves(&line).unwrap_or_default().into_iter();
-        let played = moves.map_while(|chosen| Step::play(&mut end, chosen).ok());
-        steps.extend((1..).zip(played).map(|(plies, step)| (line[..plies].to_owned(), step)));
+        let played = line.iter().map_while(|&chosen| Step::play(&mut end, chosen).ok());
+        steps.extend((1..).zip(played).map(|(plies, step)| (joined(&line[..plies]), step)));
     }
     steps
 }

@@ -14,15 +14,12 @@ use axum::{
     response::IntoResponse,
     routing::{get, post},
 };
-use include_dir::{Dir, include_dir};
 use tokio::sync::mpsc;
 use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
 
 use self::lanes::Lane;
 pub(crate) use self::lanes::Lanes;
-use crate::control::Control;
-
-static APP: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web/app");
+use crate::{api::APP, control::Control};
 
 /// A little more than the largest file that the board opens.
 const MAX_REQUEST_BYTES: usize = 33 << 20;

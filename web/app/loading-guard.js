@@ -1,7 +1,6 @@
 // Starts the app, or says why it can't start. It is a plain script in the JavaScript of 2009, so
 // that a browser which is too old for the rest still runs it.
 
-/* eslint-disable no-var */
 (function () {
   var TOO_OLD =
     "This browser is too old for the board. It needs Safari 16, Chrome 106, Samsung Internet 20, " +

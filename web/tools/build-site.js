@@ -57,8 +57,7 @@ function copyApp() {
   for (const name of fs.readdirSync(app)) {
     fs.rmSync(path.join(site, name), { recursive: true, force: true });
   }
-  const isServed = (/** @type {string} */ file) =>
-    file !== path.join(app, "page") && !file.endsWith(".d.ts");
+  const isServed = (/** @type {string} */ file) => file !== path.join(app, "page");
   fs.cpSync(app, site, { recursive: true, filter: isServed });
 }
 

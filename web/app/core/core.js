@@ -3,7 +3,7 @@
 /** Something that can't be done, in words for the user. */
 export class Refusal extends Error {}
 
-const QUICK = new Set(["about", "look", "line", "grow", "write", "arrange", "puzzles"]);
+const QUICK = new Set(["about", "look", "line", "grow", "write", "arrange", "puzzles", "sit"]);
 
 /** @returns {Core} */
 export function coreOver(/** @type {Transport} */ transport) {

@@ -2,7 +2,6 @@
 //
 // It is a plain script, since Firefox before 114 runs no module in a worker.
 
-/// <reference path="engine.d.ts" />
 /* global importScripts, wasm_bindgen */
 importScripts("../engine/bonduc.js");
 

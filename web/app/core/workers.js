@@ -85,6 +85,3 @@ class EngineWorker {
     for (const job of this.#jobs.splice(0)) job.reject(reason);
   }
 }
-
-/** Until main.js starts from loading.js. @type {any} */
-export const workerTransport = undefined;

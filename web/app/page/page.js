@@ -1,8 +1,7 @@
 // The page that `bonduc review --html` writes. It has no engine.
 
-import { PIT_LABELS } from "../board/board.js";
 import { Retry } from "../screens/retry.js";
-import { mistakesOf, Reviewed } from "../screens/reviewed.js";
+import { mistakesOf, movesAt, Reviewed } from "../screens/reviewed.js";
 import { Walk } from "../screens/walk.js";
 import { Store } from "../state/storage.js";
 import { forkOf, Study } from "../state/study.js";
@@ -10,6 +9,7 @@ import { h, patch } from "../ui/dom.js";
 import { button } from "../ui/parts.js";
 import { go, onRoute, redirect, setAddress } from "../ui/route.js";
 import { Shell } from "../ui/shell.js";
+import { PIT_LABELS } from "../ui/words.js";
 
 /**
  * @typedef {object} Known
@@ -28,13 +28,14 @@ document.getElementById("unstarted")?.remove();
 const shell = new Shell(document.getElementsByTagName("main")[0]);
 const page = { core: recordedCore(review.line, grown, known), store: tabStore(), shell, go };
 const study = new Study(tree, grown);
+study.addReview(review);
 const walk = new Walk(page, study);
 const reviewed = new Reviewed(walk, review, (side, ply = 0) => go("retry", { side, ply }));
 
 /** The rest of the engine's line, when the user has just left the game for its first move. */
 function continueLine() {
   const { node } = walk;
-  const line = review.plies[node.ply - 1]?.moves.find(({ move }) => move === node.step?.move)?.line;
+  const line = movesAt(review, node.ply - 1)?.find(({ move }) => move === node.step?.move)?.line;
   if (forkOf(node) === node && !node.children[0] && line?.[1]) {
     walk.addLine(line, node.parent).then((nodes) => nodes[1] && shell.redraw());
   }
@@ -45,11 +46,9 @@ const reading = {
   async enter(params) {
     const moves = params.get("at");
     if (moves === null) return;
-    study.node = study.root;
-    for (const move of moves) {
-      const child = study.node.children.find(({ step }) => step?.move === move);
-      study.node = child ?? (await walk.addLine(move))[0] ?? study.node;
-    }
+    study.node = study.find(moves);
+    const tried = await walk.addLine(moves.slice(study.node.ply));
+    study.node = tried.at(-1) ?? study.node;
   },
   view() {
     // The address keeps the place, for a reload.

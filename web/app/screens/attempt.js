@@ -1,12 +1,12 @@
 // One try at finding a line of moves, in a puzzle or where a mistake was made, and what is kept of it.
 
-/** @import { Thinker } from "../core/thinker.js" */
+/** @import { Thinker } from "../state/thinker.js" */
 /** @import { Store } from "../state/storage.js" */
 /** @import { Node } from "../state/study.js" */
 /** @import { Walk } from "./walk.js" */
-import { PIT_LABELS } from "../board/board.js";
 import { moveList } from "../ui/move-list.js";
 import { badges } from "../ui/values.js";
+import { PIT_LABELS } from "../ui/words.js";
 
 /**
  * @typedef {object} Task

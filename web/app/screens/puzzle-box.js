@@ -4,9 +4,9 @@
 /** @import { Study } from "../state/study.js" */
 /** @import { App } from "./app.js" */
 /** @import { Task } from "./attempt.js" */
-import { SIDES } from "../board/board.js";
 import { icon } from "../ui/icons.js";
 import { badges } from "../ui/values.js";
+import { SIDES } from "../ui/words.js";
 
 /** For each goal: what a move that keeps it does, and what is proven of each kind of move. */
 const WORDS = {
@@ -45,15 +45,16 @@ export function taskOf(puzzle, side) {
 function provenValues({ goal, line, lead, turns, wrong }, moves, legal, found) {
   const accepted = turns[moves.length >> 1]?.accepted;
   if (!accepted || !line.startsWith(moves)) return undefined;
-  if (found.length > 0 && found.every(({ exact }) => exact)) return undefined;
+  const exact = found.filter(({ certainty }) => certainty === "exact");
+  if (exact.length === legal.length) return undefined;
   const isReply = moves.length % 2 === 1;
   const firstMoves = moves ? [] : [{ move: line[0], lead }, ...wrong];
   return legal.map(({ move, from }) => {
     const kind = isReply ? "reply" : accepted.includes(move) ? "good" : "bad";
     const tone = kind === "bad" ? "blunder" : move === line[moves.length] ? "best" : "good";
-    const [exact] = badges(found.filter((it) => it.move === move && it.exact));
+    const [badge] = badges(exact.filter((it) => it.move === move));
     const seeds = firstMoves.find((it) => it.move === move)?.lead ?? undefined;
-    const text = exact?.text ?? (seeds === undefined ? WORDS[goal][kind] : signed(seeds));
+    const text = badge?.text ?? (seeds === undefined ? WORDS[goal][kind] : signed(seeds));
     const words = `${tone === "best" ? "the puzzle's move, " : ""}${text}, proven`;
     return { place: from, text, words, tone, icon: icon("check") };
   });
@@ -66,7 +67,7 @@ function signed(/** @type {number} */ seeds) {
 /**
  * The reviewed games, each under its moves. One is listed in full until its search has ended, so that
  * the search can start again after a reload.
- * @typedef {Record<string, {game: Game, name: string} | "done">} Searches
+ * @typedef {Record<string, {game: Game, tags: Tree["tags"], name: string} | "done">} Searches
  */
 
 /** The searches that this page has started, and whether each is still running. @type {Map<string, boolean>} */
@@ -86,7 +87,11 @@ export function searchState(/** @type {Store} */ store) {
 
 /** Looks for puzzles in a game, unless that has been done, and keeps those that are new. */
 export function collectPuzzles(/** @type {App} */ app, /** @type {Study} */ study) {
-  const search = { game: study.gameAt(study.last), name: study.names.join(" v ") };
+  const search = {
+    game: study.gameAt(study.last),
+    tags: [...study.tags],
+    name: study.names.join(" v "),
+  };
   const key = Object.values(search.game).join(" ");
   app.store.update("puzzle-searches", (searches) => ({
     ...searches,
@@ -102,7 +107,11 @@ export function resumeSearches(/** @type {App} */ { core, store, shell }) {
     if (search === "done" || started.has(key)) return;
     started.set(key, true);
     try {
-      const found = await core.ask("find", { game: search.game }, { lane: "long" });
+      const found = await core.ask(
+        "find",
+        { game: search.game, tags: search.tags },
+        { lane: "long" },
+      );
       const named = found.map((puzzle) => ({ ...puzzle, game: search.name }));
       store.update("own-puzzles", (kept) => joinPuzzles(kept, named));
       store.update("puzzle-searches", (now) => ({ ...now, [key]: "done" }));

@@ -1,17 +1,16 @@
 // "Retry my mistakes": each marked move of one side, as a puzzle.
 
-/** @import { Thinker } from "../core/thinker.js" */
+/** @import { Thinker } from "../state/thinker.js" */
 /** @import { Node } from "../state/study.js" */
 /** @import { Shell } from "../ui/shell.js" */
 /** @import { Progress, ResultStore, Task, Verdicts } from "./attempt.js" */
-import { SIDES } from "../board/board.js";
 import { Study } from "../state/study.js";
 import { treeOf } from "../state/tree.js";
 import { h } from "../ui/dom.js";
 import { actions } from "../ui/parts.js";
 import { setAddress } from "../ui/route.js";
 import { badges } from "../ui/values.js";
-import { figure, moveName } from "../ui/words.js";
+import { figure, moveName, SIDES } from "../ui/words.js";
 import { Attempt, joinVerdicts } from "./attempt.js";
 import { mistakesOf } from "./reviewed.js";
 import { Walk } from "./walk.js";

@@ -1,12 +1,11 @@
 // Setting up a position by hand.
 
 /** @import { App } from "./app.js" */
-import { PIT_LABELS, SIDES } from "../board/board.js";
 import { PITS, ROW } from "../board/shapes.js";
 import { treeOf } from "../state/tree.js";
 import { field, h } from "../ui/dom.js";
 import { actions, RULES, segments, textField } from "../ui/parts.js";
-import { plural } from "../ui/words.js";
+import { PIT_LABELS, plural, SIDES } from "../ui/words.js";
 
 /** As many as there are in the bag. */
 const SEEDS = 48;

@@ -2,12 +2,11 @@
 
 /** @import { App } from "./app.js" */
 /** @import { Progress, Verdicts } from "./attempt.js" */
-import { SIDES } from "../board/board.js";
 import { Study } from "../state/study.js";
 import { treeOf } from "../state/tree.js";
 import { h } from "../ui/dom.js";
 import { actions, menu, progress, segments } from "../ui/parts.js";
-import { capital, plural } from "../ui/words.js";
+import { capital, plural, SIDES } from "../ui/words.js";
 import { Attempt, joinVerdicts } from "./attempt.js";
 import {
   joinPuzzles,

@@ -67,7 +67,7 @@ export function tests(test) {
     async (arrive, host) => {
       host.intercept = redirectIndex;
       const user = await arrive();
-      await user.sees("Ready to use offline", ".download");
+      await user.sees("Ready to use offline", ".download p");
       if (user.context.browser().browserType().name() === "chromium") {
         const tools = await user.context.newCDPSession(user.page);
         const { installabilityErrors } = await tools.send("Page.getInstallabilityErrors");
@@ -92,7 +92,7 @@ export function tests(test) {
           ? response.writeHead(200, { "content-type": "text/javascript" }).end(FIRST_SERVICE_WORKER)
           : redirectIndex(name, response);
       const user = await arrive();
-      await user.sees("Ready to use offline", ".download");
+      await user.sees("Ready to use offline", ".download p");
       const visit = () => user.page.goto(host.address).then(Boolean, () => false);
       assert.equal(await visit(), false);
 
@@ -129,16 +129,16 @@ export function tests(test) {
 
     host.intercept = fail("abapa-11.tb");
     await user.press("Try again");
-    await user.sees("the server answered 503. The engine goes on without", ".download");
+    await user.sees("the server answered 503. The engine goes on without", ".download p");
     await user.pit("F").click();
     await user.sees("Bonduc played");
 
     host.intercept = fail("icon-512.png");
     await user.press("Try again");
-    await user.sees("could not be kept for use offline", ".download");
+    await user.sees("could not be kept for use offline", ".download p");
     host.intercept = () => false;
     await user.press("Try again");
-    await user.sees("Ready to use offline", ".download");
+    await user.sees("Ready to use offline", ".download p");
     await user.press("Settings");
     await user.sees("exact endgames up to 13 seeds", "dialog");
   });

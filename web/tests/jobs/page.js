@@ -71,7 +71,7 @@ export function tests(testBoth) {
     const user = await arrive(pageOf('[Winner "South"]\nF f C b', "300"));
     await user.type("End");
     await user.sow("A");
-    await user.sees(/Variation.*3\. A.*For South.*seeds/, user.card("Verdict"));
+    await user.sees(/3\. A.*last move.*For South.*seeds/, user.card("Verdict"));
     await user.sees("a win for South", user.card("Summary"));
   });
 

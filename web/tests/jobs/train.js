@@ -17,7 +17,7 @@ function arriveAt(arrive, number, options) {
     version: 1,
     value: { open: `${rules} ${position}`, verdicts: {} },
   });
-  const script = `localStorage["bonduc:training"] ??= ${JSON.stringify(item)}`;
+  const script = `if (location.host) localStorage["bonduc:training"] ??= ${JSON.stringify(item)}`;
   return arrive("#/train", { script, ...options });
 }
 
