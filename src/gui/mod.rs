@@ -17,8 +17,8 @@ use axum::{
 use tokio::sync::mpsc;
 use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
 
-use self::lanes::Lane;
 pub(crate) use self::lanes::Lanes;
+use self::lanes::{Job, Lane};
 use crate::{api::APP, control::Control};
 
 /// A little more than the largest file that the board opens.
@@ -39,7 +39,7 @@ pub(crate) fn serve(listener: TcpListener, lanes: Lanes, given: Option<String>) 
     let (port, lanes) = (listener.local_addr()?.port(), Arc::new(lanes));
     let lane = |lane| {
         let lanes = Arc::clone(&lanes);
-        post(move |request| async move { answer(lanes, lane, request) })
+        post(move |request| async move { answer(&lanes, lane, request) })
     };
     let guard = move |request: Request, next: Next| async move {
         if is_welcome(&request, port) {
@@ -92,12 +92,12 @@ fn is_welcome(request: &Request, port: u16) -> bool {
 
 /// Streams a line for each share of the work that is done, then the answer. The work stops if the
 /// page hangs up.
-fn answer(lanes: Arc<Lanes>, lane: Lane, request: Bytes) -> Body {
-    let (sender, lines) = mpsc::unbounded_channel();
-    let (stopper, reports) = (StopOnDrop(Control::new()), sender.clone());
+fn answer(lanes: &Arc<Lanes>, lane: Lane, request: Bytes) -> Body {
+    let (reply, lines) = mpsc::unbounded_channel();
+    let (stopper, reports) = (StopOnDrop(Control::new()), reply.clone());
     let control =
         stopper.0.clone().on_progress(move |share| _ = reports.send(format!("{share}\n")));
-    tokio::task::spawn_blocking(move || _ = sender.send(lanes.answer(lane, &request, &control)));
+    lanes.give(lane, Job { request, control, reply });
     Body::from_stream(UnboundedReceiverStream::new(lines).map(move |line| {
         let _held_by_the_stream = &stopper;
         Ok::<_, Infallible>(line)

@@ -1,54 +1,94 @@
 // The memory of both builds during a long analysis. It reads /proc, so it needs Linux.
+//
+// While Playwright is attached, Chromium keeps a log of every request in the tab's own process, which
+// looks like a leak. So the page steps by itself, and Playwright attaches only for each reading.
 
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
 import { LONG_GAME } from "../tests/support/games.js";
-import { BROWSERS, User } from "../tests/support/user.js";
+import { scratch } from "../tests/support/hosts.js";
+import { User } from "../tests/support/user.js";
 
 const MINUTES = Number(process.env.MINUTES ?? 60);
-/** The share of the time before each reading in which the engine is on. */
-const DUTY = Number(process.env.DUTY ?? 1);
 const READINGS = 12;
-const STEP_MILLISECONDS = 300;
+/** The engine thinks about each position for this long. */
+const STEP_MILLISECONDS = Number(process.env.STEP ?? 2000);
 
 /** Without mapped files, which the system can drop. */
 function ownMegabytes(pid) {
   return /RssAnon:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024;
 }
 
-/** Steps through a game, over and over, with the engine thinking about each position. */
-async function analyseAtLength(build, host) {
-  // A browser of its own, so that all its pages' processes belong to this build.
-  const browser = await BROWSERS.chromium();
-  const user = await User.arrive(browser, `${host.address}#/analyse`);
-  const browserTools = await browser.newBrowserCDPSession();
-  const pageTools = await user.context.newCDPSession(user.page);
-  await user.paste(LONG_GAME);
-  await user.sees("74.", ".moves");
-  const start = Date.now();
-  for (let reading = 1, step = 1; reading <= READINGS; reading++) {
-    const minutes = (MINUTES * reading) / READINGS;
-    const end = start + minutes * 60_000;
-    const rest = ((1 - DUTY) * MINUTES * 60_000) / READINGS;
-    while (Date.now() < end - rest) {
-      await user.type(step++ % LONG_GAME.length ? "ArrowRight" : "Home");
-      await user.page.waitForTimeout(STEP_MILLISECONDS);
-    }
-    await user.press("Engine");
-    await user.page.waitForTimeout(Math.max(end - Date.now(), 0));
-    await user.press("Engine");
-    await pageTools.send("HeapProfiler.collectGarbage");
-    const heap = (await pageTools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20;
-    const { processInfo } = await browserTools.send("SystemInfo.getProcessInfo");
-    const pages = processInfo.filter(({ type }) => type === "renderer");
-    const tab = pages.reduce((sum, { id }) => sum + ownMegabytes(id), 0);
-    const server = host.pid ? `, bonduc gui ${ownMegabytes(host.pid).toFixed(0)}` : "";
-    const sizes = `heap ${heap.toFixed(1)}, tab ${tab.toFixed(0)}${server}`;
-    console.log(
-      `${build}: after ${minutes.toFixed(0)} minutes and ${step - 1} positions, MiB: ${sizes}`,
-    );
+/** A browser that outlives a connection to it. All its pages' processes belong to one build. */
+async function startChromium(build) {
+  const flags = ["--headless", "--disable-gpu", "--disable-background-networking"];
+  flags.push("--remote-debugging-port=0", `--user-data-dir=${path.join(scratch, build)}`);
+  if (process.getuid?.() === 0) flags.push("--no-sandbox");
+  const program = spawn(process.env.CHROMIUM ?? "chromium", [
+    ...flags,
+    "--window-size=1280,800",
+    "about:blank",
+  ]);
+  for await (const line of createInterface(program.stderr)) {
+    const [address] = /ws:\S+/.exec(line) ?? [];
+    if (address) return program.stderr.resume() && { program, address };
   }
-  await user.leave();
-  await browser.close();
+  throw new Error("Chromium ended");
+}
+
+async function whileAttached(address, work) {
+  const browser = await chromium.connectOverCDP(address);
+  await work(browser, browser.contexts()[0].pages()[0]).finally(() => browser.close());
+}
+
+/** Runs in the page: steps through a game, over and over. */
+function keepStepping([plies, milliseconds]) {
+  window.steps = 0;
+  const key = () => (++window.steps % plies ? "ArrowRight" : "Home");
+  setInterval(() => dispatchEvent(new KeyboardEvent("keydown", { key: key() })), milliseconds);
+}
+
+async function analyseAtLength(build, host) {
+  const { program, address } = await startChromium(build);
+  try {
+    await whileAttached(address, async (_, page) => {
+      const user = Object.assign(new User(), { page });
+      await page.goto(`${host.address}#/analyse`);
+      await user.isOn("analyse");
+      await user.paste(LONG_GAME);
+      await user.sees("74.", ".moves");
+      await page.evaluate(keepStepping, [LONG_GAME.length, STEP_MILLISECONDS]);
+    });
+    for (let reading = 1; reading <= READINGS; reading++) {
+      await sleep((MINUTES * 60_000) / READINGS);
+      await whileAttached(address, async (browser, page) => {
+        const minutes = ((MINUTES * reading) / READINGS).toFixed(0);
+        const steps = await page.evaluate(() => window.steps);
+        const sizes = await megabytes(browser, page, host);
+        console.log(`${build}: after ${minutes} minutes and ${steps} positions, MiB: ${sizes}`);
+      });
+    }
+  } finally {
+    program.kill();
+    await once(program, "exit");
+  }
+}
+
+async function megabytes(browser, page, host) {
+  const pageTools = await page.context().newCDPSession(page);
+  await pageTools.send("HeapProfiler.collectGarbage");
+  const heap = (await pageTools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20;
+  const browserTools = await browser.newBrowserCDPSession();
+  const { processInfo } = await browserTools.send("SystemInfo.getProcessInfo");
+  const pages = processInfo.filter(({ type }) => type === "renderer");
+  const tab = pages.reduce((sum, { id }) => sum + ownMegabytes(id), 0);
+  const server = host.pid ? `, bonduc gui ${ownMegabytes(host.pid).toFixed(0)}` : "";
+  return `heap ${heap.toFixed(1)}, tab ${tab.toFixed(0)}${server}`;
 }
 
 export async function memory(_browser, hosts) {

@@ -5,7 +5,7 @@ import { User } from "../tests/support/user.js";
 
 async function megabytesUntil(browser, intercept, finish) {
   const host = Object.assign(await startSite(), { intercept });
-  const user = await User.arrive(browser, host.address);
+  const user = await User.arrive(browser, host.address, { serviceWorkers: "allow" });
   await finish(user);
   await user.leave();
   host.stop();

@@ -45,7 +45,7 @@ export function tests(test) {
   const testSite = (title, run, only = ["chromium"]) => {
     const hosted = async (arrive) => {
       const host = await startSite();
-      await run(() => arrive(host.address), host).finally(host.stop);
+      await run(() => arrive(host.address, { serviceWorkers: "allow" }), host).finally(host.stop);
     };
     test(title, hosted, ["site", ...only]);
   };

@@ -46,6 +46,9 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
+/** Each file with gzip, which takes a while. */
+const packed = new Map();
+
 /** The book and the larger tables. */
 export const isExtra = (name) => /\.(book|tb)$/.test(name);
 
@@ -55,7 +58,6 @@ export const isExtra = (name) => /\.(book|tb)$/.test(name);
  */
 export async function startSite() {
   const folder = "/club/oware/";
-  const packed = new Map();
   let sent = 0;
   const host = { intercept: () => false, bytesSent: () => sent };
   const server = http.createServer((request, response) => {
