@@ -97,10 +97,12 @@ impl Repertoire {
     }
 }
 
-/// Such as `+1.9 seeds, 74%.`
+/// Such as `+1.9 seeds, 74%.` Only a proof is shown as certain.
 fn remark(value: Value) -> String {
     match value.result() {
         Some(result) => format!("A proven {result}."),
-        None => format!("{:+.1} seeds, {:.0}%.", value.lead(), 100.0 * value.score()),
+        None => {
+            format!("{:+.1} seeds, {:.0}%.", value.lead(), (100.0 * value.score()).clamp(1.0, 99.0))
+        }
     }
 }

@@ -76,7 +76,7 @@ struct ShowFlags {
     #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
     margin: u8,
     /// Nodes to search for an answer where the book has none
-    #[arg(long, value_name = "N", default_value_t = 100_000, requires = "repertoire")]
+    #[arg(long, value_name = "N", default_value_t = 10_000, requires = "repertoire")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     #[command(flatten)]
