@@ -177,7 +177,7 @@ impl<'a> Folder<'a> {
     pub fn save(&self, fixture: Fixture, record: &Record) -> Result<GameSummary, FileError> {
         let path = self.directory.join(game_name(fixture.number));
         // The name is of our making, so whatever has appeared under it stays.
-        self.write(&path, Kind::new("empty", |_| false), &record.to_ogn())?;
+        self.write(&path, Kind::none(), &record.to_ogn())?;
         at(&path, summarise(record, fixture))
     }
 

@@ -1,8 +1,8 @@
-//! Games from a file, from stdin or from the command line. What can't be read is reported on stderr.
+//! Games from files, from stdin or from the command line. What can't be read is reported on stderr.
 
 use std::{
     fmt::Display,
-    fs::File,
+    fs::{self, File},
     io::{self, Read},
     path::{Path, PathBuf},
 };
@@ -94,7 +94,7 @@ impl Input {
     }
 
     /// Where the game with this number is, in words.
-    pub fn place_of(&self, number: usize) -> String {
+    fn place_of(&self, number: usize) -> String {
         match self.origin {
             Origin::File(_) => format!("{}, game {number}", self.name),
             _ => format!("game {number}"),
@@ -155,7 +155,7 @@ impl Input {
 pub(super) struct Games<'a> {
     name: &'a str,
     /// Whether each note and error begins with the name, as it must among several files.
-    pub names_file: bool,
+    names_file: bool,
     reader: std::iter::Peekable<GameReader<Box<dyn Read + 'a>>>,
     wanted: Option<usize>,
     /// The games so far: all, those that were yielded, and the wanted ones that were damaged.
@@ -191,11 +191,6 @@ impl Iterator for Games<'_> {
 }
 
 impl Games<'_> {
-    /// The number of games met so far, of any kind.
-    pub const fn met(&self) -> usize {
-        self.count
-    }
-
     /// Call it after the last game. It is an error if a game that was asked for couldn't be read.
     pub fn finish(self) -> anyhow::Result<()> {
         let Self { name, count, read, failed, .. } = self;
@@ -225,6 +220,84 @@ impl Games<'_> {
             self.notes.add(format!("{}game {number} is skipped: {text}", self.prefix()));
         }
     }
+}
+
+/// The games of several files and folders, and what went wrong with the others.
+pub(super) struct Collection {
+    pub inputs: Vec<Input>,
+    pub games: Vec<Found>,
+    /// The games that were met, of any kind.
+    pub met: usize,
+    /// A game that can't be read fails a command, but only after the others are dealt with.
+    pub all_read: anyhow::Result<()>,
+}
+
+pub(super) struct Found {
+    /// Counted from 1, through all the inputs.
+    pub number: usize,
+    /// Its file, and its number there.
+    pub place: String,
+    pub game: ReadGame,
+}
+
+impl Collection {
+    /// A source is a file, `-`, a folder of OGN files such as a match leaves, or moves. `wanted`
+    /// picks one game of one file.
+    pub fn read(
+        sources: &[PathBuf],
+        wanted: Option<usize>,
+        options: ReadOptions,
+    ) -> anyhow::Result<Self> {
+        let inputs: Vec<_> = files(sources)?.iter().map(|file| Input::new(file, options)).collect();
+        ensure!(wanted.is_none() || inputs.len() == 1, "--number picks a game of a single file");
+        let (mut games, mut met, mut errors) = (Vec::new(), 0, Vec::new());
+        for input in &inputs {
+            let read = input.games(wanted).and_then(|mut reader| {
+                reader.names_file = inputs.len() > 1;
+                games.extend(reader.by_ref().map(|(number, game)| Found {
+                    number: met + number,
+                    place: input.place_of(number),
+                    game,
+                }));
+                met += reader.count;
+                reader.finish()
+            });
+            errors.extend(read.err());
+        }
+        let all_read = sum_up(errors, inputs.len());
+        Ok(Self { inputs, games, met, all_read })
+    }
+}
+
+fn sum_up(mut errors: Vec<anyhow::Error>, files: usize) -> anyhow::Result<()> {
+    if errors.len() < 2 {
+        return errors.pop().map_or(Ok(()), Err);
+    }
+    errors.iter().for_each(|error| note(format_args!("error: {error:#}")));
+    bail!("{} of the {files} files could not be read whole", errors.len())
+}
+
+/// Several words of which none is a file are the moves of one game.
+fn files(sources: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    let is_file = |source: &PathBuf| source.exists() || source.as_os_str() == "-";
+    if sources.len() > 1 && !sources.iter().any(is_file) {
+        let words: Vec<_> = sources.iter().map(|word| word.to_string_lossy()).collect();
+        return Ok(vec![words.join(" ").into()]);
+    }
+    let mut files = Vec::new();
+    for source in sources {
+        files.extend(if source.is_dir() { game_files(source)? } else { vec![source.clone()] });
+    }
+    Ok(files)
+}
+
+fn game_files(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>();
+    let mut files: Vec<PathBuf> = list().with_context(|| folder.display().to_string())?;
+    files.retain(|file| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ogn")));
+    ensure!(!files.is_empty(), "{}: the folder has no .ogn file", folder.display());
+    files.sort();
+    Ok(files)
 }
 
 /// A position and moves from the command line.

@@ -5,7 +5,6 @@ mod batch;
 mod bench;
 mod book;
 mod check;
-mod collection;
 mod completions;
 mod console;
 mod convert;

@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{
-    collection::{Collection, Found},
     console::Console,
+    games::{Collection, Found},
     interruption,
     progress::{Progress, note},
     shared::{NumberingFlag, ThreadsFlag},

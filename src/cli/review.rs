@@ -8,8 +8,8 @@ use std::{
 use anyhow::ensure;
 
 use super::{
-    collection::{Collection, Found},
     effort::EffortFlags,
+    games::{Collection, Found},
     interruption,
     progress::Progress,
     shared::{NumberingFlag, ThreadsFlag},

@@ -21,7 +21,7 @@ fn rules_parser() -> impl TypedValueParser<Value = Rules> {
 
 #[derive(clap::Args)]
 pub(super) struct NumberingFlag {
-    /// How pits are numbered: 1-6 or 0-5 on each side, 1-12 or 0-11 [default: whichever is legal]
+    /// How pits are numbered: 1-6 or 0-5 on each side, 1-12 or 0-11 [default: the only one that is legal]
     #[arg(long, value_name = "RANGE")]
     numbering: Option<Numbering>,
 }

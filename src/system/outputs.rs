@@ -33,7 +33,9 @@ pub(crate) struct Kind(Rc<dyn Fn(File) -> Option<String>>);
 impl Kind {
     /// `name` is what a refusal calls it, and `is_one` tells whether a file is of this kind.
     pub fn new(name: &'static str, is_one: impl Fn(File) -> bool + 'static) -> Self {
-        Self(Rc::new(move |file| (!is_one(file)).then(|| format!("a file that is no {name} file"))))
+        Self(Rc::new(move |file| {
+            (!is_one(file)).then(|| format!("a file that is not a {name} file"))
+        }))
     }
 
     /// Files that have `mark` near their start.
@@ -53,13 +55,14 @@ impl Kind {
             (1..).zip(read_games(file, options)).find_map(|(number, game)| match game {
                 Ok(game) if !game.drops_text && can_hold(&game) => None,
                 Ok(_) => Some(format!("a part of its game {number}, such as comments or tags")),
-                Err(error) => Some(format!("text that can't be read as a game ({error})")),
+                Err(_) if number == 1 => Some("a file that does not start with a game".to_owned()),
+                Err(_) => Some(format!("its game {number}, which can't be read")),
             })
         }))
     }
 
     /// For a name that we made up.
-    fn none() -> Self {
+    pub fn none() -> Self {
         Self(Rc::new(|_| Some("a file that you did not name".to_owned())))
     }
 

@@ -48,7 +48,7 @@ fn openings_may_be_numbered_pits_or_games_with_a_bad_one() {
         home.write("o", text);
         home.run(&format!("{words} --out {out}"));
         assert!(home.run(&format!("convert {out}/game-000001.ogn --to moves")).starts_with("FbBc"));
-        home.refuses(&format!("{words} --out c --log ./o"), "names the file of openings");
+        home.refuses(&format!("{words} --out c --log ./o"), "would lose an input");
         assert_eq!(home.read("o"), text);
     }
 }

@@ -29,7 +29,7 @@ fn a_game_can_be_taken_back_saved_and_loaded() {
     let moves = home.run("convert 'my game.ogn' --to moves");
     assert!(moves.starts_with('D') && moves.trim().len() == 2, "{moves}");
     home.write("letter", "Dear Ama");
-    assert_has(&home.feed("play", "save letter").success(), "letter holds something else");
+    assert_has(&home.feed("play", "save letter").success(), "letter: writing over it would lose");
     let said = home.feed("play", "load gone.ogn\nload my game.ogn\n").success();
     assert_has(&said, "Not loaded: gone.ogn");
     assert_has(&said, &format!("Moves: {moves}"));

@@ -125,7 +125,7 @@ fn a_match_folder_gives_the_same_file_on_any_threads() {
     assert_eq!(home.run("puzzles games --nodes 0 --threads 3 --json"), home.read("one"));
     assert_has(&home.read("one"), "game-00000");
     assert_eq!(home.run("puzzles --from one --json"), home.read("one"));
-    home.refuses("puzzles games --out games/game-000001.ogn", "no puzzle file");
+    home.refuses("puzzles games --out games/game-000001.ogn", "would lose an input");
     home.refuses("puzzles --from one --count 1 --out ./one", "would lose an input");
 }
 
