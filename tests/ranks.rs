@@ -39,7 +39,16 @@ fn tables(home: &Home, folder: &str) -> Vec<Vec<u8>> {
 }
 
 #[test]
+fn two_ranks_write_the_files_of_one_process() {
+    write_the_files_of_one_process(2);
+}
+
+#[test]
 fn three_ranks_write_the_files_of_one_process() {
+    write_the_files_of_one_process(3);
+}
+
+fn write_the_files_of_one_process(ranks: usize) {
     for (layers, memory, files) in [
         ("--seeds 7 --no-built-in", "", 8),
         ("--seeds 12 --rules awari", "", 4),
@@ -47,12 +56,12 @@ fn three_ranks_write_the_files_of_one_process() {
     ] {
         let home = Home::new();
         home.run(&format!("tb build {layers} --dir one"));
-        let ran = Ran::of(on_ranks(&home, 3, &format!("{layers} {memory} --dir three")), b"");
-        assert_has(&ran.err, "in each of 3 ranks");
+        let ran = Ran::of(on_ranks(&home, ranks, &format!("{layers} {memory} --dir all")), b"");
+        assert_has(&ran.err, &format!("in each of {ranks} ranks"));
         assert_eq!(ran.err.contains("streams"), memory == LITTLE, "{}", ran.err);
         assert_eq!(ran.success().lines().count(), 1);
-        assert_eq!(tables(&home, "three").len(), files);
-        assert!(tables(&home, "three") == tables(&home, "one"), "{layers}");
+        assert_eq!(tables(&home, "all").len(), files);
+        assert!(tables(&home, "all") == tables(&home, "one"), "{layers}");
     }
 }
 

@@ -14,18 +14,13 @@ use super::{
     progress::{Progress, note},
     shared::{RulesFlag, ThreadsFlag},
 };
-#[cfg(feature = "mpi")]
-use crate::retrograde::MpiWorld;
 use crate::{
     control::Control,
     endgame::{Tables, index::board_count},
     engine::{Engine, OptionError, Setting, TablePath},
     format::FileError,
     game::{ALL_SEEDS, Lead},
-    retrograde::{
-        Base, Build, BuildError, Estimate, Resources, SingleProcess, Team, Upgrade, histogram,
-        verify,
-    },
+    retrograde::{Build, BuildError, Estimate, Resources, Team, Upgrade, histogram, verify},
     system::{build_command, default_directory, open_tables},
 };
 
@@ -41,12 +36,15 @@ enum Command {
     Build(BuildFlags),
     Verify(VerifyFlags),
     Stats(StatsFlags),
-    Upgrade(UpgradeFlags),
+    /// Rewrite tables of format 1 as format 2, which needs no reading through at each start
+    ///
+    /// The values stay the same. Releases that know only format 1 can't open the new files.
+    Upgrade(TableFlags),
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     match &arguments.command {
-        Command::Build(arguments) => run_build(arguments),
+        Command::Build(arguments) => Team::join(|team| run_build(arguments, team)),
         Command::Verify(arguments) => run_verify(arguments),
         Command::Stats(arguments) => run_stats(arguments),
         Command::Upgrade(arguments) => run_upgrade(arguments),
@@ -102,9 +100,9 @@ fn name_bad_file(error: &FileError) {
     note(format_args!("error: {error}"));
 }
 
-/// What work on tables may use.
+/// The tables to work on, and what that work may use.
 #[derive(clap::Args)]
-struct ResourceFlags {
+struct WorkFlags {
     /// The most memory for the process, in millions of bytes [default: what is free]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
@@ -113,18 +111,25 @@ struct ResourceFlags {
     scratch: Option<PathBuf>,
     #[command(flatten)]
     threads: ThreadsFlag,
+    #[command(flatten)]
+    tables: TableFlags,
 }
 
-impl ResourceFlags {
-    fn resources(
-        &self,
-        tables: &TableFlags,
-        team: &dyn Team,
-    ) -> anyhow::Result<(Resources, rayon::ThreadPool)> {
-        let scratch = self.scratch.clone().map_or_else(|| tables.directory(), Ok)?;
+impl WorkFlags {
+    fn resources(&self, team: Team) -> anyhow::Result<(Resources, rayon::ThreadPool)> {
+        let scratch = self.scratch.clone().map_or_else(|| self.tables.directory(), Ok)?;
         let (memory, pool) =
             (self.memory.map(|it| u64::from(it) * 1_000_000), self.threads.pool()?);
         Ok((Resources::new(memory, pool.current_num_threads(), &scratch, team), pool))
+    }
+
+    /// Opens the tables, reads every file through, and tells whether all were sound.
+    fn open_checked(&self, resources: &Resources) -> anyhow::Result<(Tables, bool)> {
+        let (tables, bad_files) = self.tables.open();
+        resources.check_for_reading(tables.max_seeds())?;
+        tables.check_all(&Progress::new("checking the tables").follow(Control::new()))?;
+        let is_sound = bad_files == 0 && !tables.has_damaged_layer();
+        Ok((tables, is_sound))
     }
 }
 
@@ -142,26 +147,17 @@ struct BuildFlags {
     #[arg(long, value_name = "SECONDS", default_value_t = 180)]
     save_every: u32,
     #[command(flatten)]
-    limits: ResourceFlags,
-    #[command(flatten)]
-    tables: TableFlags,
-}
-
-fn run_build(arguments: &BuildFlags) -> anyhow::Result<()> {
-    #[cfg(feature = "mpi")]
-    if MpiWorld::is_launched() {
-        return MpiWorld::join(|team| build(arguments, team));
-    }
-    build(arguments, &SingleProcess)
+    work: WorkFlags,
 }
 
 /// Every rank runs this, and the leader speaks for all.
-fn build(arguments: &BuildFlags, team: &dyn Team) -> anyhow::Result<()> {
-    let (directory, rules) = (arguments.tables.directory()?, arguments.tables.rules.rules);
-    let base = if arguments.no_built_in { Base::Nothing } else { Base::BuiltIn };
-    let (resources, pool) = arguments.limits.resources(&arguments.tables, team)?;
+fn run_build(arguments: &BuildFlags, team: Team) -> anyhow::Result<()> {
+    let (directory, rules) =
+        (arguments.work.tables.directory()?, arguments.work.tables.rules.rules);
+    let base = if arguments.no_built_in { Tables::empty(rules) } else { Tables::built_in(rules) };
+    let (resources, pool) = arguments.work.resources(team)?;
     let progress = |label| if team.is_leader() { Progress::new(label) } else { Progress::hidden() };
-    let mut build = Build::begin(&directory, rules, base, &resources, team)?;
+    let mut build = Build::begin(&directory, base, &resources)?;
     let checking = progress("checking the tables");
     let layers = build.missing(arguments.seeds, &checking.follow(Control::new()), |error| {
         checking.suspend(|| note(format_args!("{error}; building it again")));
@@ -172,7 +168,7 @@ fn build(arguments: &BuildFlags, team: &dyn Team) -> anyhow::Result<()> {
     } else if team.is_leader() {
         let estimate = resources.estimate(rules, &layers);
         resources.check_memory(estimate.memory)?;
-        note(estimate_report(estimate, &directory, &resources, team.size()));
+        note(estimate_report(estimate, &directory, &resources));
         resources.check_disks(estimate, &directory)?;
     }
     // No rank starts on what the leader refuses.
@@ -196,12 +192,8 @@ fn build(arguments: &BuildFlags, team: &dyn Team) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn estimate_report(
-    estimate: Estimate,
-    directory: &Path,
-    resources: &Resources,
-    ranks: usize,
-) -> String {
+fn estimate_report(estimate: Estimate, directory: &Path, resources: &Resources) -> String {
+    let ranks = resources.team.size;
     let [disk, memory, scratch] =
         [estimate.disk, estimate.memory, estimate.scratch].map(DecimalBytes);
     let each = if ranks > 1 { format!(" in each of {ranks} ranks") } else { String::new() };
@@ -234,18 +226,14 @@ struct VerifyFlags {
     #[arg(long, value_name = "N", default_value_t = 0)]
     from: u8,
     #[command(flatten)]
-    limits: ResourceFlags,
-    #[command(flatten)]
-    tables: TableFlags,
+    work: WorkFlags,
 }
 
 fn run_verify(arguments: &VerifyFlags) -> anyhow::Result<()> {
-    let (tables, bad_files) = arguments.tables.open();
-    let (resources, pool) = arguments.limits.resources(&arguments.tables, &SingleProcess)?;
-    resources.check_for_reading(tables.max_seeds())?;
+    let (resources, pool) = arguments.work.resources(Team::SINGLE)?;
     // Checksums first: they take a moment, and one damaged layer makes those above look wrong.
-    check_all(&tables)?;
-    ensure!(bad_files == 0 && !tables.has_damaged_layer(), "some tables can't be used");
+    let (tables, is_sound) = arguments.work.open_checked(&resources)?;
+    ensure!(is_sound, "some tables can't be used");
     let layers = arguments.from..=tables.max_seeds();
     ensure!(!layers.is_empty(), "the tables end at {} seeds", tables.max_seeds());
     let mut out = io::stdout().lock();
@@ -267,16 +255,12 @@ struct StatsFlags {
     #[arg(long)]
     csv: bool,
     #[command(flatten)]
-    limits: ResourceFlags,
-    #[command(flatten)]
-    tables: TableFlags,
+    work: WorkFlags,
 }
 
 fn run_stats(arguments: &StatsFlags) -> anyhow::Result<()> {
-    let (tables, bad_files) = arguments.tables.open();
-    let (resources, pool) = arguments.limits.resources(&arguments.tables, &SingleProcess)?;
-    resources.check_for_reading(tables.max_seeds())?;
-    check_all(&tables)?;
+    let (resources, pool) = arguments.work.resources(Team::SINGLE)?;
+    let (tables, is_sound) = arguments.work.open_checked(&resources)?;
     let mut csv = csv::Writer::from_writer(io::stdout());
     // Rows are printed as each layer is counted, so their widths are fixed beforehand.
     let mut row = |seeds: &str, value: &str, count: &str| {
@@ -298,25 +282,12 @@ fn run_stats(arguments: &StatsFlags) -> anyhow::Result<()> {
             })
         })?;
     }
-    ensure!(
-        bad_files == 0 && !tables.has_damaged_layer(),
-        "the counts stop at {} seeds",
-        tables.max_seeds()
-    );
+    ensure!(is_sound, "the counts stop at {} seeds", tables.max_seeds());
     Ok(())
 }
 
-/// Rewrite tables of format 1 as format 2, which needs no reading through at each start
-///
-/// The values stay the same. Releases that know only format 1 can't open the new files.
-#[derive(clap::Args)]
-struct UpgradeFlags {
-    #[command(flatten)]
-    tables: TableFlags,
-}
-
-fn run_upgrade(arguments: &UpgradeFlags) -> anyhow::Result<()> {
-    let (directory, rules) = (arguments.tables.directory()?, arguments.tables.rules.rules);
+fn run_upgrade(tables: &TableFlags) -> anyhow::Result<()> {
+    let (directory, rules) = (tables.directory()?, tables.rules.rules);
     let upgrade = Upgrade::begin(&directory, rules)?;
     let (progress, mut upgraded, mut bad_files) = (Progress::new("upgrading"), 0, 0);
     let mut complain = |error| {
@@ -354,10 +325,4 @@ fn layer_by_layer(
         progress.set_label(format_args!("{seeds} seeds"));
         control.report(0.0);
     }))
-}
-
-/// Reads every file through.
-fn check_all(tables: &Tables) -> anyhow::Result<()> {
-    let progress = Progress::new("checking the tables");
-    Ok(tables.check_all(&progress.follow(Control::new()))?)
 }

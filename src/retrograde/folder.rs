@@ -12,7 +12,6 @@ use super::{
     plan::{Plan, Resources},
     solve::solve_layer,
     strips::Strips,
-    team::Team,
 };
 use crate::{
     control::Control,
@@ -25,13 +24,6 @@ use crate::{
     game::{ALL_SEEDS, Rules},
     system::{Lock, free_disk, map, open_layer, remove_unfinished, write_layer},
 };
-
-/// What a build starts from, beside the files in its folder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Base {
-    BuiltIn,
-    Nothing,
-}
 
 /// Keeps other processes from writing these rules' tables or work files in `directory`.
 fn lock_folder(directory: &Path, rules: Rules) -> Result<Lock, BuildError> {
@@ -46,19 +38,18 @@ pub(crate) struct Build<'a> {
     directory: PathBuf,
     tables: Tables,
     resources: &'a Resources,
-    team: &'a dyn Team,
     /// The leader's, on this folder and on that of the work files.
     _locks: Vec<Lock>,
 }
 
 impl<'a> Build<'a> {
+    /// `tables` has the layers that need no file.
     pub fn begin(
         directory: &Path,
-        rules: Rules,
-        base: Base,
+        tables: Tables,
         resources: &'a Resources,
-        team: &'a dyn Team,
     ) -> Result<Self, BuildError> {
+        let (rules, team) = (tables.rules(), resources.team);
         let (mut folders, mut locks) = (Vec::new(), Vec::new());
         for folder in [directory, &resources.scratch].into_iter().filter(|_| team.is_leader()) {
             let made = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
@@ -68,11 +59,7 @@ impl<'a> Build<'a> {
                 folders.push(place);
             }
         }
-        let tables = match base {
-            Base::BuiltIn => Tables::built_in(rules),
-            Base::Nothing => Tables::empty(rules),
-        };
-        Ok(Self { directory: directory.to_owned(), tables, resources, team, _locks: locks })
+        Ok(Self { directory: directory.to_owned(), tables, resources, _locks: locks })
     }
 
     /// The layers up to `seeds` that have no sound file. Reads the others through, since damage
@@ -83,9 +70,10 @@ impl<'a> Build<'a> {
         control: &Control,
         report: impl FnMut(FileError),
     ) -> Result<Vec<u8>, BuildError> {
-        let found = self.team.is_leader().then(|| self.find_missing(seeds, control, report));
+        let found =
+            self.resources.team.is_leader().then(|| self.find_missing(seeds, control, report));
         let bits = found.transpose()?.iter().flatten().map(|seeds| 1 << seeds).sum();
-        let bits = self.team.broadcast(bits);
+        let bits = self.resources.team.broadcast(bits);
         Ok((0..=seeds).filter(|seeds| bits >> seeds & 1 == 1).collect())
     }
 
@@ -139,27 +127,22 @@ impl<'a> Build<'a> {
         self.tables.check_all(&control.silent())?;
         self.tables.ensure_sound()?;
         let scratch = self.resources.work_folder(self.tables.rules(), seeds);
-        let job = Job {
-            lower: &self.tables,
-            seeds,
-            team: self.team,
-            scratch,
-            save_every: Some(save_every),
-        };
+        let (team, save_every) = (self.resources.team, Some(save_every));
+        let job = Job { lower: &self.tables, seeds, team, scratch, save_every };
         let (strips, parts) = (Strips::new(seeds), control.parts([9, 1]));
-        let plan = Plan::new(&strips, self.resources.budget);
+        let plan = Plan::new(&strips, self.resources);
         let solved = solve_layer(&job, &plan, &parts[0])?;
         self.tables.ensure_sound()?;
         let loop_boards = solved.loop_boards;
         let path = self.path(seeds);
-        let written = if self.team.is_leader() {
+        let written = if team.is_leader() {
             write_layer(&path, |file| solved.write(file, &parts[1]))
         } else {
             solved.write(&mut io::sink(), &parts[1]).map_err(|error| FileError::new(&path, error))
         };
         unless_stopped(written, control)?;
         // The other ranks need the file, and until then their work files.
-        self.team.barrier();
+        team.barrier();
         job.remove_work_files();
         Ok(loop_boards)
     }

@@ -11,7 +11,7 @@ pub(super) struct Job<'a> {
     /// The layers below, which must have passed a check of the whole.
     pub lower: &'a Tables,
     pub seeds: u8,
-    pub team: &'a dyn Team,
+    pub team: Team,
     /// A folder for this layer's work files alone. It is made if they are needed.
     pub scratch: PathBuf,
     /// `None` for work that nobody will resume.
@@ -21,7 +21,7 @@ pub(super) struct Job<'a> {
 impl Job<'_> {
     /// Whether this rank keeps `strip`. They are dealt out in turn.
     pub fn owns(&self, strip: Strip) -> bool {
-        strip.number % self.team.size() == self.team.rank()
+        strip.number % self.team.size == self.team.rank
     }
 
     /// Those of `strips` that this rank keeps.

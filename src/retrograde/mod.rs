@@ -19,10 +19,8 @@ mod verify;
 mod work_files;
 mod work_v1;
 
-pub(crate) use folder::{Base, Build, Upgrade};
+pub(crate) use folder::{Build, Upgrade};
 pub(crate) use job::BuildError;
 pub(crate) use plan::{Estimate, Resources};
-#[cfg(feature = "mpi")]
-pub(crate) use team::MpiWorld;
-pub(crate) use team::{SingleProcess, Team};
+pub(crate) use team::Team;
 pub(crate) use verify::{histogram, verify};

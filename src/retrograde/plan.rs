@@ -21,9 +21,12 @@ use crate::{
     system::{disk_taken, free_disk, free_memory, is_same_disk},
 };
 
-/// The memory, threads and scratch folder that work on tables may use.
+/// What work on tables may use.
 pub(crate) struct Resources {
-    pub(super) budget: Budget,
+    /// For each rank, as are the threads.
+    memory: u64,
+    threads: usize,
+    pub team: Team,
     pub scratch: PathBuf,
 }
 
@@ -43,15 +46,15 @@ pub(crate) struct Estimate {
 impl Resources {
     /// At most `memory` bytes for each rank, and never more than is free. All ranks get the same,
     /// since they must follow one plan.
-    pub fn new(memory: Option<u64>, threads: usize, scratch: &Path, team: &dyn Team) -> Self {
+    pub fn new(memory: Option<u64>, threads: usize, scratch: &Path, team: Team) -> Self {
         // The rest of the machine goes on working.
-        let free = free_memory().map(|free| free / 10 * 9 / team.ranks_on_machine() as u64);
-        let budget = Budget {
+        let free = free_memory().map(|free| free / 10 * 9 / team.ranks_on_machine as u64);
+        Self {
             memory: team.min(memory.into_iter().chain(free).min().unwrap_or(u64::MAX)),
             threads: team.min(threads as u64) as usize,
-            ranks: team.size(),
-        };
-        Self { budget, scratch: scratch.to_owned() }
+            team,
+            scratch: scratch.to_owned(),
+        }
     }
 
     /// The folder for the work files of a layer.
@@ -63,7 +66,7 @@ impl Resources {
         let mut estimate = Estimate::default();
         for &seeds in layers {
             let strips = Strips::new(seeds);
-            let plan = Plan::new(&strips, self.budget);
+            let plan = Plan::new(&strips, self);
             let folder = self.work_folder(rules, seeds);
             let there = work_files::file_names(plan.copies_of_opponents())
                 .map(|it| disk_taken(&folder.join(it)))
@@ -91,7 +94,7 @@ impl Resources {
     }
 
     pub fn check_memory(&self, needed: u64) -> Result<(), BuildError> {
-        let allowed = self.budget.memory;
+        let allowed = self.memory;
         if needed > allowed { Err(BuildError::NotEnoughMemory { needed, allowed }) } else { Ok(()) }
     }
 }
@@ -118,14 +121,6 @@ const MOST_STRAGGLERS: usize = i32::MAX as usize;
 const ENTRIES_A_THREAD_SECOND: f64 = 20e6;
 const STREAMED_ENTRIES_A_SECOND: f64 = 20e6;
 
-/// The memory and threads of each rank, and the number of ranks.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Budget {
-    pub memory: u64,
-    pub threads: usize,
-    pub ranks: usize,
-}
-
 /// A step of a sweep.
 pub(super) struct Stage<'a> {
     /// The strips of the movers' plane that are in memory, each on its own rank.
@@ -141,28 +136,29 @@ pub(super) struct Plan<'a> {
     pub window_bytes: usize,
     pub slab_bytes: usize,
     pub most_stragglers: usize,
-    /// The memory of a rank, which is over the budget if no plan fits that.
+    /// The memory of a rank, which is more than it may use if no plan fits.
     pub memory: u64,
-    budget: Budget,
+    resources: &'a Resources,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(strips: &'a Strips, budget: Budget) -> Self {
-        let slabs = || (0..=strips.seeds()).flat_map(|matrix| slabs(strips, matrix, budget));
+    pub fn new(strips: &'a Strips, resources: &'a Resources) -> Self {
+        let slabs =
+            || (0..=strips.seeds()).flat_map(|matrix| slabs(strips, matrix, resources.threads));
         let slab_bytes = slabs().map(|slab| share(slab, 1)).max().unwrap_or(0);
         let largest_strip = strips.all[0].bytes();
         let fixed = reading_bytes(strips.seeds())
             + Moves::bytes(strips)
-            + budget.threads * GROUP_BYTES
+            + resources.threads * GROUP_BYTES
             + slab_bytes
             + largest_strip;
-        let spare = usize::try_from(budget.memory).unwrap_or(usize::MAX).saturating_sub(fixed);
+        let spare = usize::try_from(resources.memory).unwrap_or(usize::MAX).saturating_sub(fixed);
         // A layer that doesn't fit leaves half of the room to the system's cache of its files.
-        let fits = share(&strips.all, budget.ranks) <= spare;
+        let fits = share(&strips.all, resources.team.size) <= spare;
         let room = if fits { spare } else { largest_strip.max(spare / 2) };
-        let stages = stages(strips, budget, room);
+        let stages = stages(strips, resources, room);
         let window_bytes =
-            stages.iter().map(|it| share(it.window, budget.ranks)).max().unwrap_or(0);
+            stages.iter().map(|it| share(it.window, resources.team.size)).max().unwrap_or(0);
         let stragglers = (spare.saturating_sub(window_bytes) / STRAGGLER_BYTES)
             .min((strips.layout.entries() / STRAGGLER_SHARE) as usize);
         Self {
@@ -172,7 +168,7 @@ impl<'a> Plan<'a> {
             slab_bytes,
             most_stragglers: stragglers.clamp(FEWEST_STRAGGLERS, MOST_STRAGGLERS),
             memory: (fixed + window_bytes + stragglers * STRAGGLER_BYTES) as u64,
-            budget,
+            resources,
         }
     }
 
@@ -183,7 +179,7 @@ impl<'a> Plan<'a> {
 
     /// If the layer streams, each rank keeps all of the opponents' plane on disk.
     fn copies_of_opponents(&self) -> usize {
-        if self.streams() { self.budget.ranks } else { 0 }
+        if self.streams() { self.resources.team.size } else { 0 }
     }
 
     /// Those copies, and the movers' plane.
@@ -192,15 +188,18 @@ impl<'a> Plan<'a> {
     }
 
     fn time(&self) -> Duration {
-        let (entries, threads) =
-            (self.strips.layout.entries() as f64, self.budget.threads * self.budget.ranks);
+        let (entries, threads) = (
+            self.strips.layout.entries() as f64,
+            self.resources.threads * self.resources.team.size,
+        );
         let streaming = if self.streams() { entries / STREAMED_ENTRIES_A_SECOND } else { 0.0 };
         Duration::from_secs_f64(entries / ENTRIES_A_THREAD_SECOND / threads as f64 + streaming)
     }
 
     /// Every slab, in order of entry.
     pub fn slabs_in_order(&self) -> impl Iterator<Item = &'a [Strip]> {
-        (0..=self.strips.seeds()).flat_map(|matrix| slabs(self.strips, matrix, self.budget))
+        (0..=self.strips.seeds())
+            .flat_map(|matrix| slabs(self.strips, matrix, self.resources.threads))
     }
 }
 
@@ -218,29 +217,32 @@ fn share(strips: &[Strip], ranks: usize) -> usize {
     strips.iter().step_by(ranks).map(|strip| strip.bytes()).sum()
 }
 
-fn slabs(strips: &Strips, matrix: u8, budget: Budget) -> impl DoubleEndedIterator<Item = &[Strip]> {
+fn slabs(strips: &Strips, matrix: u8, threads: usize) -> impl DoubleEndedIterator<Item = &[Strip]> {
     let strips = strips.of_matrix(matrix);
-    strips.chunks(budget.threads * (SLAB_BYTES / strips[0].bytes()).max(1))
+    strips.chunks(threads * (SLAB_BYTES / strips[0].bytes()).max(1))
 }
 
 /// Most moves give the opponent no seeds, so they lead from matrix `m` to matrix `seeds - m` and back.
 /// A stage keeps those two together. Sowing leads to later rows, so it takes the rows from last to
 /// first. One sweep then follows a long run of such moves.
-fn stages(strips: &Strips, budget: Budget, room: usize) -> Vec<Stage<'_>> {
+fn stages<'a>(strips: &'a Strips, resources: &Resources, room: usize) -> Vec<Stage<'a>> {
     let mut stages: Vec<Stage<'_>> = Vec::new();
     for matrix in (0..=strips.seeds()).rev() {
         let own = strips.of_matrix(matrix);
-        for part in own.rchunks(budget.ranks * (room / own[0].bytes())) {
+        for part in own.rchunks(resources.team.size * (room / own[0].bytes())) {
             let joined = |stage: &Stage<'_>| {
                 &strips.all[part[0].number..][..part.len() + stage.window.len()]
             };
-            match stages.last_mut().filter(|stage| share(joined(stage), budget.ranks) <= room) {
+            match stages
+                .last_mut()
+                .filter(|stage| share(joined(stage), resources.team.size) <= room)
+            {
                 Some(stage) => stage.window = joined(stage),
                 None => stages.push(Stage { window: part, slabs: Vec::new() }),
             }
         }
         let last = stages.last_mut().expect("every matrix has a strip");
-        last.slabs.extend(slabs(strips, strips.seeds() - matrix, budget).rev());
+        last.slabs.extend(slabs(strips, strips.seeds() - matrix, resources.threads).rev());
     }
     stages
 }
@@ -255,7 +257,9 @@ mod tests {
             [(26, 256, 1), (26, 128, 3), (30, 1000, 4), (48, 24_000, 1)]
         {
             let (strips, memory) = (Strips::new(seeds), megabytes * 1_000_000);
-            let plan = Plan::new(&strips, Budget { memory, threads: 2, ranks });
+            let team = Team { size: ranks, ..Team::SINGLE };
+            let resources = Resources { memory, threads: 2, team, scratch: PathBuf::new() };
+            let plan = Plan::new(&strips, &resources);
             assert!(plan.memory <= memory, "{seeds} seeds");
             let windows = plan.stages.iter().flat_map(|stage| stage.window);
             let slabs = plan.stages.iter().flat_map(|stage| stage.slabs.iter().copied().flatten());

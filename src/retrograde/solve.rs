@@ -39,28 +39,17 @@ pub(super) fn solve_layer<'a>(
         bounds.sweep(slabs_done, control, |_| {})?;
     }
     let open_boards = sweep_until_few_are_open(&mut bounds, &parts[1])?;
-    if !open_boards.is_listed() {
-        let (seeds, loop_boards) = (job.seeds, open_boards.count);
-        return match rules {
-            Rules::Abapa => {
-                Err(BuildError::TooManyLoops { seeds, loop_boards, most: plan.most_stragglers })
-            }
-            Rules::Awari => {
-                Ok(Solved { job, plan, bounds, stragglers: None, loop_boards, tangles: Vec::new() })
-            }
-        };
+    let (mut stragglers, mut loop_boards, mut tangles) = (None, open_boards.count, Vec::new());
+    if open_boards.is_listed() {
+        let stragglers = stragglers.insert(gather(job, &mut bounds, open_boards.entries, control)?);
+        let loops = stragglers.narrow(&plan.strips.layout, rules, control)?;
+        tangles = loops::resolve(stragglers, &loops, job.seeds, rules, control)?;
+        loop_boards = loops.len() as u64;
+    } else if rules != Rules::Awari {
+        let (seeds, most) = (job.seeds, plan.most_stragglers);
+        return Err(BuildError::TooManyLoops { seeds, loop_boards, most });
     }
-    let mut stragglers = gather(job, &mut bounds, open_boards.entries, control)?;
-    let loops = stragglers.narrow(&plan.strips.layout, rules, control)?;
-    let tangles = loops::resolve(&mut stragglers, &loops, job.seeds, rules, control)?;
-    Ok(Solved {
-        job,
-        plan,
-        bounds,
-        stragglers: Some(stragglers),
-        loop_boards: loops.len() as u64,
-        tangles,
-    })
+    Ok(Solved { job, plan, bounds, stragglers, loop_boards, tangles })
 }
 
 /// Also ends if the bounds stop moving. Returns what the last sweep found open.
@@ -159,7 +148,7 @@ mod tests {
     use super::*;
     use crate::{
         endgame::Tables,
-        retrograde::{plan::Budget, strips::Strips, team::SingleProcess},
+        retrograde::{plan::Resources, strips::Strips, team::Team},
     };
 
     /// Whether a layer comes out as the built-in one, when `squeeze` has been at its plan.
@@ -174,8 +163,9 @@ mod tests {
         lower.check_all(&control)?;
         let folder = tempfile::tempdir().unwrap();
         let scratch = folder.path().join("work");
-        let job = Job { lower: &lower, seeds, team: &SingleProcess, scratch, save_every: None };
-        let mut plan = Plan::new(&strips, Budget { memory, threads: 2, ranks: 1 });
+        let job = Job { lower: &lower, seeds, team: Team::SINGLE, scratch, save_every: None };
+        let resources = Resources::new(Some(memory), 2, folder.path(), Team::SINGLE);
+        let mut plan = Plan::new(&strips, &resources);
         squeeze(&mut plan);
         let mut contents = Vec::new();
         solve_layer(&job, &plan, &control)?.write(&mut contents, &control).unwrap();
@@ -209,8 +199,9 @@ mod tests {
         lower.check_all(&control).unwrap();
         let (folder, strips) = (tempfile::tempdir().unwrap(), Strips::new(9));
         let (scratch, save_every) = (folder.path().join("work"), Some(std::time::Duration::MAX));
-        let job = Job { lower: &lower, seeds: 9, team: &SingleProcess, scratch, save_every };
-        let plan = Plan::new(&strips, Budget { memory: u64::MAX, threads: 1, ranks: 1 });
+        let job = Job { lower: &lower, seeds: 9, team: Team::SINGLE, scratch, save_every };
+        let resources = Resources::new(None, 1, folder.path(), Team::SINGLE);
+        let plan = Plan::new(&strips, &resources);
         let start = || Bounds::start(&job, &plan, &control).unwrap().0;
         let sweep = |bounds: &mut Bounds<'_>| bounds.sweep(0, &control, |_| {}).unwrap().count;
 

@@ -295,7 +295,7 @@ impl OpenBoards {
     }
 
     /// Adds the other ranks' counts.
-    fn share(&mut self, team: &dyn Team) {
+    fn share(&mut self, team: Team) {
         [self.count, self.gap] = team.sums([self.count, self.gap]);
     }
 

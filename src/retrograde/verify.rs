@@ -16,7 +16,7 @@ use super::{
     plan::{Plan, Resources},
     solve::solve_layer,
     strips::Strips,
-    team::SingleProcess,
+    team::Team,
 };
 use crate::{
     control::{Control, Stopped},
@@ -46,7 +46,7 @@ pub(crate) fn verify(
         let scratch = resources
             .work_folder(tables.rules(), seeds)
             .with_extension(format!("verify-{}", process::id()));
-        let job = Job { lower: tables, seeds, team: &SingleProcess, scratch, save_every: None };
+        let job = Job { lower: tables, seeds, team: Team::SINGLE, scratch, save_every: None };
         let is_same = solves_to(&job, resources, layer.contents(), &control.silent());
         job.remove_work_files();
         if !is_same? {
@@ -64,7 +64,7 @@ fn solves_to(
     control: &Control,
 ) -> Result<bool, BuildError> {
     let strips = Strips::new(job.seeds);
-    let plan = Plan::new(&strips, resources.budget);
+    let plan = Plan::new(&strips, resources);
     resources.check_memory(plan.memory)?;
     let mut expected = Expected(contents);
     let written = solve_layer(job, &plan, control)?.write(&mut expected, control);

@@ -56,11 +56,11 @@ impl<'a> WorkFiles<'a> {
             files.movers_file()?;
         }
         if streams {
-            let path = job.scratch.join(opponents_name(job.team.rank()));
+            let path = job.scratch.join(opponents_name(job.team.rank));
             let mut file = StripFile::open(&path, strips, job.lower.rules())?;
             // A torn strip is replaced by zeros, which are a true bound for any board.
             for &strip in &strips.all {
-                if !file.is_new() && !file.is_sound(strip) {
+                if !file.disk.is_new && !file.is_sound(strip) {
                     file.store(strip, &vec![Line([0; _]); strip.lines])?;
                 }
             }
@@ -76,7 +76,9 @@ impl<'a> WorkFiles<'a> {
 
     /// Fills what it can of `window` from an earlier run, and returns the rest.
     pub fn resume<'w>(&self, window: Vec<StripBuffer<'w>>) -> Vec<StripBuffer<'w>> {
-        let Some(file) = self.movers.as_ref().filter(|file| !file.is_new()) else { return window };
+        let Some(file) = self.movers.as_ref().filter(|file| !file.disk.is_new) else {
+            return window;
+        };
         window
             .into_par_iter()
             .filter_map(|mut buffer| (!file.load(&mut buffer)).then_some(buffer))
@@ -126,13 +128,13 @@ impl<'a> WorkFiles<'a> {
         bookmark: Option<Strip>,
     ) -> Result<(), FileError> {
         let (started, is_leader) = (Instant::now(), self.job.team.is_leader());
-        self.opponents.iter_mut().try_for_each(StripFile::sync)?;
+        self.opponents.iter_mut().try_for_each(|file| file.disk.sync())?;
         let file = self.movers_file()?;
         window.iter().try_for_each(|buffer| file.store(buffer.strip, buffer.lines))?;
         if let Some(strip) = bookmark.filter(|_| is_leader) {
             file.set_bookmark(strip.number)?;
         }
-        file.sync()?;
+        file.disk.sync()?;
         self.plan_save(started.elapsed());
         Ok(())
     }
@@ -167,7 +169,7 @@ const HEAD_BYTES: usize = HEADER_BYTES + size_of::<u64>();
 
 /// A plane on disk.
 pub(super) struct StripFile {
-    file: ScratchFile,
+    disk: ScratchFile,
     /// By strip.
     starts: Vec<u64>,
     /// Goes into each checksum, so that no strip passes for one of another layer.
@@ -192,24 +194,18 @@ impl StripFile {
     /// Makes the file if it is missing, with every strip failing its checksum.
     pub fn open(path: &Path, strips: &Strips, rules: Rules) -> Result<Self, FileError> {
         let starts = starts(strips, ALIGNMENT);
-        let file = ScratchFile::open(path, starts[strips.all.len()])?;
-        Ok(Self { file, starts, layer: [rules.code(), strips.seeds()] })
-    }
-
-    pub fn is_new(&self) -> bool {
-        self.file.is_new()
+        let disk = ScratchFile::open(path, starts[strips.all.len()])?;
+        Ok(Self { disk, starts, layer: [rules.code(), strips.seeds()] })
     }
 
     /// A strip as it is on disk, whether or not it is sound.
     pub fn lines(&self, strip: Strip) -> &[Line] {
-        bytemuck::cast_slice(
-            &self.file.bytes()[self.starts[strip.number] as usize..][..strip.bytes()],
-        )
+        bytemuck::cast_slice(&self.disk.map[self.starts[strip.number] as usize..][..strip.bytes()])
     }
 
     pub fn read_ahead(&self, strip: Strip, lines: Range<usize>) {
         let place = |line| self.starts[strip.number] as usize + line * size_of::<Line>();
-        self.file.read_ahead(place(lines.start)..place(lines.end));
+        self.disk.read_ahead(place(lines.start)..place(lines.end));
     }
 
     pub fn is_sound(&self, strip: Strip) -> bool {
@@ -230,23 +226,18 @@ impl StripFile {
         let (pages, rest) = bytemuck::cast_slice::<_, u8>(lines).as_chunks::<SMALL_PAGE>();
         let mut last = [rest, &checksum(self.layer, strip, bytemuck::cast_slice(lines))].concat();
         last.resize(SMALL_PAGE, 0);
-        self.file.write(self.starts[strip.number], &[pages.as_flattened(), &last])
-    }
-
-    /// Waits until all that was stored is on the disk.
-    pub fn sync(&mut self) -> Result<(), FileError> {
-        self.file.sync()
+        self.disk.write(self.starts[strip.number], &[pages.as_flattened(), &last])
     }
 
     /// Fails unless `are_sound`. It is for strips that this run has stored, which must not be torn.
     pub fn ensure_sound(&self, are_sound: bool) -> Result<(), FileError> {
         let damage = FileErrorKind::Damaged("a strip fails its checksum");
-        are_sound.then_some(()).ok_or_else(|| FileError::new(self.file.path(), damage))
+        are_sound.then_some(()).ok_or_else(|| FileError::new(&self.disk.path, damage))
     }
 
     /// Where to resume. That only saves time, so a head that is missing or damaged is no error.
     pub fn bookmark(&self) -> Result<Option<usize>, FileError> {
-        let head = NamedBytes::new(self.file.path(), self.file.bytes()[..HEAD_BYTES].to_vec());
+        let head = NamedBytes::new(&self.disk.path, self.disk.map[..HEAD_BYTES].to_vec());
         match Stored::new(head, FORMAT).and_then(|head| head.check().map(|()| head)) {
             Ok(head) => Ok(head.body().first_chunk().map(|&it| u64::from_le_bytes(it) as usize)),
             Err(error) if matches!(error.kind(), FileErrorKind::Newer { .. }) => Err(error),
@@ -258,11 +249,11 @@ impl StripFile {
         let mut head = Cursor::new([0; HEAD_BYTES]);
         write_sealed(&mut head, FORMAT, |body| body.write_all(&(strip as u64).to_le_bytes()))
             .expect("the head has room");
-        self.file.write(0, &[head.get_ref()])
+        self.disk.write(0, &[head.get_ref()])
     }
 
     fn stored_sum(&self, strip: Strip) -> &[u8] {
-        &self.file.bytes()[self.starts[strip.number] as usize + strip.bytes()..][..SUM_BYTES]
+        &self.disk.map[self.starts[strip.number] as usize + strip.bytes()..][..SUM_BYTES]
     }
 }
 

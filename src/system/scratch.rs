@@ -17,10 +17,11 @@ use crate::format::FileError;
 pub(crate) struct ScratchFile {
     #[cfg(unix)]
     _watch: super::bus_error::Watch,
-    map: Mmap,
+    pub map: Mmap,
     file: Paced<File>,
-    path: PathBuf,
-    is_new: bool,
+    pub path: PathBuf,
+    /// Whether it was empty or missing when it was opened.
+    pub is_new: bool,
 }
 
 impl ScratchFile {
@@ -49,19 +50,6 @@ impl ScratchFile {
             })
         };
         open().map_err(|error| FileError::new(path, error))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Whether it was empty or missing when it was opened.
-    pub fn is_new(&self) -> bool {
-        self.is_new
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        &self.map
     }
 
     /// Starts to read a part from the disk, which otherwise comes a page at a time.

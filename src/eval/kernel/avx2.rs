@@ -1,6 +1,6 @@
 //! The operations of [`super::simd`] in AVX2.
 
-use std::arch::x86_64::*;
+use std::arch::x86_64::{_mm256_add_epi16 as add_words, _mm256_add_epi32 as add_sums, *};
 
 use super::simd::{HEADROOM, define_hidden};
 use crate::eval::shape::{HIDDEN_CAP, INPUT_ONE};
@@ -11,16 +11,6 @@ const BYTE_SIGN: i32 = 1;
 /// Packing interleaves its operands by quarters; this puts those back in order.
 const IN_ORDER: i32 = 0b11_01_10_00;
 define_hidden!("avx2");
-
-#[target_feature(enable = "avx2")]
-fn add_words(a: Vector, b: Vector) -> Vector {
-    _mm256_add_epi16(a, b)
-}
-
-#[target_feature(enable = "avx2")]
-fn add_sums(a: Vector, b: Vector) -> Vector {
-    _mm256_add_epi32(a, b)
-}
 
 #[target_feature(enable = "avx2")]
 fn high_bytes(words: Vector) -> Vector {

@@ -1,6 +1,6 @@
 //! The operations of [`super::simd`] in AVX-512.
 
-use std::arch::x86_64::*;
+use std::arch::x86_64::{_mm512_add_epi16 as add_words, _mm512_add_epi32 as add_sums, *};
 
 use super::simd::{HEADROOM, define_hidden};
 use crate::eval::shape::{HIDDEN_CAP, INPUT_ONE};
@@ -14,16 +14,6 @@ define_hidden!("avx512bw");
 #[target_feature(enable = "avx512bw")]
 fn in_order(packed: Vector) -> Vector {
     _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed)
-}
-
-#[target_feature(enable = "avx512bw")]
-fn add_words(a: Vector, b: Vector) -> Vector {
-    _mm512_add_epi16(a, b)
-}
-
-#[target_feature(enable = "avx512bw")]
-fn add_sums(a: Vector, b: Vector) -> Vector {
-    _mm512_add_epi32(a, b)
 }
 
 #[target_feature(enable = "avx512bw")]
@@ -65,17 +55,9 @@ fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
 
 /// The same, with instructions that multiply and add in one.
 pub(in crate::eval::kernel) mod vnni {
-    use super::*;
+    use super::{
+        _mm512_dpbusd_epi32 as add_byte_products, _mm512_dpwssd_epi32 as add_word_products, *,
+    };
 
     define_hidden!("avx512bw,avx512vnni");
-
-    #[target_feature(enable = "avx512vnni")]
-    fn add_byte_products(sum: Vector, fours: Vector, weights: Vector) -> Vector {
-        _mm512_dpbusd_epi32(sum, fours, weights)
-    }
-
-    #[target_feature(enable = "avx512vnni")]
-    fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
-        _mm512_dpwssd_epi32(sum, twos, weights)
-    }
 }

@@ -1,6 +1,6 @@
 //! The operations of [`super::simd`] in 64-bit ARM's NEON.
 
-use std::arch::aarch64::*;
+use std::arch::aarch64::{vaddq_s32 as add_sums, *};
 
 use bytemuck::cast;
 
@@ -16,11 +16,6 @@ define_hidden!("neon");
 #[target_feature(enable = "neon")]
 fn add_words(a: Vector, b: Vector) -> Vector {
     cast(vaddq_s16(cast(a), cast(b)))
-}
-
-#[target_feature(enable = "neon")]
-fn add_sums(a: Vector, b: Vector) -> Vector {
-    vaddq_s32(a, b)
 }
 
 #[target_feature(enable = "neon")]

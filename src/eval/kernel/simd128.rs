@@ -2,7 +2,9 @@
 
 #![expect(clippy::modulo_one, reason = "the shared layers count in chains, and this has one")]
 
-use std::arch::wasm32::*;
+use std::arch::wasm32::{
+    i16x8_add as add_words, i32x4_add as add_sums, u8x16_narrow_i16x8 as pack_bytes, *,
+};
 
 use super::simd::define_hidden;
 use crate::eval::shape::{HIDDEN_CAP, INPUT_ONE, PRODUCT_SHIFT};
@@ -11,14 +13,6 @@ type Vector = v128;
 const CHAINS: usize = 1;
 const BYTE_SIGN: i32 = 1;
 define_hidden!("simd128");
-
-fn add_words(a: Vector, b: Vector) -> Vector {
-    i16x8_add(a, b)
-}
-
-fn add_sums(a: Vector, b: Vector) -> Vector {
-    i32x4_add(a, b)
-}
 
 fn high_bytes(words: Vector) -> Vector {
     i16x8_shr(words, 8)
@@ -29,10 +23,6 @@ fn multiply(words: Vector, rights: Vector) -> Vector {
     let clamp = |v| i16x8_min(i16x8_max(v, i16x8_splat(0)), i16x8_splat(INPUT_ONE));
     let half = i16x8_splat(1 << (PRODUCT_SHIFT - 1));
     i16x8_shr(i16x8_add(i16x8_mul(clamp(lefts), clamp(rights)), half), PRODUCT_SHIFT)
-}
-
-fn pack_bytes(a: Vector, b: Vector) -> Vector {
-    u8x16_narrow_i16x8(a, b)
 }
 
 fn pack_units(a: Vector, b: Vector, shift: u32) -> Vector {
