@@ -13,7 +13,6 @@ mod movepick;
 mod node;
 mod params;
 mod report;
-mod root;
 mod score;
 mod time;
 mod transposition;
