@@ -26,7 +26,7 @@ fn a_bad_command_line_is_refused_before_anything_is_written() {
         ("@bonduc --engine 'a \"b' --depth 1 --games 2", "missing closing quote"),
         ("@bonduc @bonduc --depth 1 --games 2 --openings suite", "suite: line 2: illegal move F"),
         ("@bonduc @bonduc --depth 1 --games 2 --openings absent", "openings absent: "),
-        ("@bonduc @bonduc --depth 1 --games 2 --log suite", "a file that is no log file"),
+        ("@bonduc @bonduc --depth 1 --games 2 --log suite", "a file that is not a log file"),
         ("@bonduc @bonduc --depth 1 --games 2 --log absent/log", "its own folder is missing"),
     ] {
         arena.refuses(&format!("match {flags} --out out"), reason);

@@ -86,7 +86,7 @@ fn a_fit_never_writes_over_its_data() {
     let home = with_three_games();
     home.refuses(
         &format!("train fit d --samples 1 --out ./{FIRST}"),
-        "a file that is no network file",
+        "a file that is not a network file",
     );
 }
 
