@@ -70,6 +70,21 @@ impl Engine {
         review::review(self, record, limits, control)
     }
 
+    /// Proves what it can of a position and of each move, and estimates the rest. See [`Solver`].
+    pub fn solve(&mut self, problem: &Problem, limits: &Limits, control: &Control) -> Solution {
+        Solver::new(self).solve(problem, limits, control)
+    }
+
+    /// [`solve`](Self::solve), but it ends once it has proven a win, a draw or a loss, and proves no line.
+    pub fn solve_result(
+        &mut self,
+        problem: &Problem,
+        limits: &Limits,
+        control: &Control,
+    ) -> Solution {
+        Solver::new(self).aim(Aim::Result).solve(problem, limits, control)
+    }
+
     /// Finds the positions of a game where one move alone wins or saves it, and a short line shows
     /// why. If `control` is stopped, it returns those found so far.
     ///

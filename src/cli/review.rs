@@ -21,6 +21,7 @@ use crate::{
         Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, Results, Review,
         ReviewedMove, Scorecard,
     },
+    api::review_page,
     game::Side,
     notation::{ReadOptions, joined},
     system::{Kind, Output, Outputs},
@@ -85,7 +86,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         scorecard.add(&review);
         // Files first: a reader of stdout may hang up.
         if let Some(file) = pages.next() {
-            file.write_text(&engine.review_page(&review, &control))?;
+            file.write_text(&review_page(&mut engine, &review, &control))?;
         }
         if let Some(file) = annotated.next() {
             file.write_text(&review.annotated().to_ogn())?;

@@ -238,7 +238,7 @@ impl Confirmer<'_> {
         let value = self.prover.confirmed(pit, belief);
         if value.result().is_some_and(|result| self.prover.result(subject(result)) == Some(result))
         {
-            line.set_proven(value);
+            line.found = value;
         }
     }
 }

@@ -9,8 +9,6 @@ mod perft;
 mod position;
 mod rules;
 mod value;
-mod valued_move;
-mod wdl;
 
 pub(crate) use board::{Board, Key, Row};
 pub use ending::{Ending, Outcome, Total};
@@ -22,6 +20,4 @@ pub use moves::{IllegalMove, Move, Side};
 pub(crate) use perft::{divide, perft};
 pub use position::{Position, WrongSeedCount};
 pub use rules::{Rules, UnknownRules};
-pub use value::{Certainty, Source, Value};
-pub use valued_move::ValuedMove;
-pub use wdl::{GameResult, Wdl};
+pub use value::{Certainty, GameResult, Source, Value, ValuedMove, Wdl};

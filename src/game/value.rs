@@ -1,13 +1,14 @@
-//! What a position or a move is worth: the one type that every answer comes in.
+//! What a position or a move is worth: the one type that every answer comes in, and its JSON.
 
 use std::{
-    fmt,
+    cmp::Ordering,
     ops::{Neg, RangeInclusive},
 };
 
-use serde::{Serialize, Serializer, ser::SerializeStruct};
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
+use strum::Display;
 
-use super::{GameResult, Lead, Outcome, Side, Span, Wdl};
+use super::{Lead, Move, Outcome, Rules, Side, Span};
 
 /// The final lead that one side can expect with best play, and its chances.
 ///
@@ -16,7 +17,8 @@ use super::{GameResult, Lead, Outcome, Side, Span, Wdl};
 /// of 1000.
 ///
 /// As JSON it has `lead` in seeds, `win`, `draw` and `loss` from 0 to 1, whether the result is
-/// `proven`, that `proven_result` or null, the `certainty` and the `bounds` of the lead, and its `source`.
+/// `proven`, that `proven_result` or null, the `certainty` and the `bounds` of the lead, and its
+/// `source`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
     hundredths: i32,
@@ -26,8 +28,9 @@ pub struct Value {
 }
 
 /// How sure a [`Value`] is of its lead. It displays, and is written in JSON, in lower case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Certainty {
     /// Nothing is proven.
     Estimated,
@@ -38,8 +41,9 @@ pub enum Certainty {
 }
 
 /// Where a [`Value`] came from. It displays, and is written in JSON, in lower case.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Source {
     /// The engine's search.
@@ -51,18 +55,6 @@ pub enum Source {
     Tables,
     /// The prover behind `solve`, or a line that ends the game or enters the tables.
     Proof,
-}
-
-impl fmt::Display for Certainty {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
 }
 
 impl Value {
@@ -89,13 +81,13 @@ impl Value {
         Self { source, ..self }
     }
 
-    /// That of a finished game, whose lead is its score.
+    /// The value of a finished game, whose lead is its score.
     pub(crate) fn of_outcome(outcome: Outcome, side: Side) -> Self {
         Self::exact(outcome.lead(side))
     }
 
-    /// That of a position whose best move has this value. `moves` has the value of every legal move,
-    /// or `None`: any one of them proves a floor, but only all together prove a ceiling.
+    /// The value of a position whose best move has this one. `moves` has every legal move's value,
+    /// or `None`: any one of them proves a lower bound, but only all together prove an upper one.
     pub(crate) fn among(self, moves: impl IntoIterator<Item = Option<Self>>) -> Self {
         let bounds = moves.into_iter().map(|value| value.map_or(Span::ANY, Self::proven));
         self.within(bounds.fold(self.proven, Span::best))
@@ -118,7 +110,7 @@ impl Value {
         self.proven.meet(proven).map_or(self, |both| self.within(both))
     }
 
-    /// The same as a mere estimate.
+    /// The same lead and chances, with nothing proven.
     pub(crate) const fn unproven(self) -> Self {
         Self::estimate(self.hundredths, self.chances).with_source(self.source)
     }
@@ -250,10 +242,162 @@ impl Serialize for Value {
     }
 }
 
+/// A move, what it is worth to the side that plays it, and the best play that follows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ValuedMove {
+    pub(crate) value: Value,
+    /// Never empty.
+    pub(crate) pv: Vec<Move>,
+    pub(crate) depth: u32,
+}
+
+impl ValuedMove {
+    /// One that was looked up or proven, so that its depth is just the length of its line.
+    pub(crate) fn new(value: Value, pv: Vec<Move>) -> Self {
+        Self { value, depth: pv.len() as u32, pv }
+    }
+
+    /// The move itself.
+    pub fn first(&self) -> Move {
+        self.pv[0]
+    }
+
+    /// Its value for the side that plays it.
+    pub const fn value(&self) -> Value {
+        self.value
+    }
+
+    /// The principal variation: the move, and best play by both sides as far as it is known.
+    pub fn pv(&self) -> &[Move] {
+        &self.pv
+    }
+
+    /// The plies searched. From the book or the tables, it is the length of the line.
+    pub const fn depth(&self) -> u32 {
+        self.depth
+    }
+}
+
+/// `move`, the fields of its [`Value`], `depth`, and `line` as joined letters.
+impl Serialize for ValuedMove {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields {
+            r#move: char,
+            #[serde(flatten)]
+            value: Value,
+            depth: u32,
+            line: String,
+        }
+        let (r#move, line) = (self.first().letter(), self.pv.iter().map(|m| m.letter()).collect());
+        Fields { r#move, value: self.value, depth: self.depth, line }.serialize(serializer)
+    }
+}
+
+/// How a game ends for one of its players. The better result is the greater. It displays, and is
+/// written in JSON, in lower case.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum GameResult {
+    /// Fewer than 24 seeds.
+    Loss,
+    /// Exactly 24 seeds.
+    Draw,
+    /// More than 24 seeds.
+    Win,
+}
+
+impl GameResult {
+    pub(crate) fn of(final_lead: Lead) -> Self {
+        match final_lead.0.cmp(&0) {
+            Ordering::Less => Self::Loss,
+            Ordering::Equal => Self::Draw,
+            Ordering::Greater => Self::Win,
+        }
+    }
+
+    /// The final leads that give this result.
+    pub(crate) fn leads(self, rules: Rules) -> Span {
+        let wins = Span { low: Lead::step(rules), ..Span::ANY };
+        match self {
+            Self::Loss => -wins,
+            Self::Draw => Span::exactly(Lead(0)),
+            Self::Win => wins,
+        }
+    }
+}
+
+/// The chances of a win, a draw and a loss, in thousandths that add up to 1000.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wdl {
+    /// The chance that the mover wins.
+    pub win: u32,
+    /// The chance of a draw.
+    pub draw: u32,
+    /// The chance that the mover loses.
+    pub loss: u32,
+}
+
+impl Wdl {
+    pub(crate) const fn certain(result: GameResult) -> Self {
+        match result {
+            GameResult::Loss => Self { win: 0, draw: 0, loss: 1000 },
+            GameResult::Draw => Self { win: 0, draw: 1000, loss: 0 },
+            GameResult::Win => Self { win: 1000, draw: 0, loss: 0 },
+        }
+    }
+
+    pub(crate) fn likeliest(self) -> GameResult {
+        let chances = [
+            (self.loss, GameResult::Loss),
+            (self.draw, GameResult::Draw),
+            (self.win, GameResult::Win),
+        ];
+        chances.into_iter().fold(chances[0], Ord::max).1
+    }
+
+    /// The expected score in thousandths, a draw counting half.
+    pub(crate) const fn points(self) -> u32 {
+        self.win + self.draw / 2
+    }
+
+    /// How far the expected score is from 500.
+    pub(crate) const fn tilt(self) -> u32 {
+        self.points().abs_diff(500)
+    }
+
+    /// The same expected score, with any chance of a draw above `most` shared out evenly.
+    pub(crate) const fn with_draws_up_to(self, most: u32) -> Self {
+        let half = self.draw.saturating_sub(most) / 2;
+        Self { win: self.win + half, draw: self.draw - 2 * half, loss: self.loss + half }
+    }
+
+    /// Takes a thousandth off a certainty, which is kept for proven results.
+    pub(crate) const fn short_of_certain(self) -> Self {
+        match self {
+            Self { win: 1000, .. } => Self { win: 999, draw: 1, loss: 0 },
+            Self { draw: 1000, .. } => Self { win: 1, draw: 998, loss: 1 },
+            Self { loss: 1000, .. } => Self { win: 0, draw: 1, loss: 999 },
+            _ => self,
+        }
+    }
+}
+
+/// The same chances for the other side.
+impl Neg for Wdl {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { win: self.loss, loss: self.win, ..self }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Rules;
 
     const OPEN: Value = Value::estimate(-150, Wdl { win: 100, draw: 100, loss: 800 });
 
@@ -294,5 +438,12 @@ mod tests {
         assert_eq!((-won).result(), Some(GameResult::Loss));
         assert_eq!(Value::likely(Lead(2)).certainty(), Certainty::Estimated);
         assert_eq!(Value::likely(Lead(2)).chances().win, 999);
+    }
+
+    #[test]
+    fn capping_the_draws_keeps_the_expected_score() {
+        let wdl = Wdl { win: 10, draw: 990, loss: 0 };
+        assert_eq!(wdl.with_draws_up_to(940), Wdl { win: 35, draw: 940, loss: 25 });
+        assert_eq!(wdl.with_draws_up_to(1000), wdl);
     }
 }

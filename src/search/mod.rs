@@ -7,7 +7,6 @@
 //! the moves that another is searching. The answer is that of the thread that has got furthest.
 
 mod deepening;
-mod info;
 mod limits;
 mod movepick;
 mod node;
@@ -26,11 +25,11 @@ use std::{
 };
 
 use deepening::{Deepening, Root};
-pub use info::Info;
 pub use limits::{Clock, Limits};
 pub(crate) use limits::{LeadEffort, SearchOptions};
 #[cfg(feature = "tune")]
 pub(crate) use params::TUNABLES;
+pub use report::Info;
 use report::describe;
 pub(crate) use report::forecast_along;
 use score::Depth;

@@ -1,9 +1,8 @@
-//! Turns the root's best moves into what users are shown.
+//! What a search reports: the root's best moves, turned into lines with values.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 use super::{
-    Info,
     deepening::{Deepening, RootMove},
     worker::{Shared, Worker},
 };
@@ -19,6 +18,61 @@ const LEAD_SEARCH_WEIGHT: f32 = 0.3;
 /// that, in thousandths for each seed that the root has above the tables.
 const DRAW_RISK_PER_SEED: u32 = 3;
 
+/// One line of play that a search has found, with the work done so far.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Info {
+    /// Plies searched.
+    pub depth: u32,
+    /// The longest line looked at, in plies.
+    pub selective_depth: u32,
+    /// 1 for the best line, 2 for the next, and so on.
+    pub rank: u32,
+    /// Nodes visited by all threads.
+    pub nodes: u64,
+    /// Boards looked up in the endgame tables.
+    pub table_hits: u64,
+    /// Time since the search began.
+    pub time: Duration,
+    /// Thousandths of the transposition table that this search has written.
+    pub hash_full: u32,
+    /// Best play by both sides. It never passes the end of the game.
+    pub line: Vec<Move>,
+    /// With the network's own chances if `seeds_to_tables` is given, and else as it is shown.
+    pub(crate) found: Value,
+    /// The seeds that a searched board has beyond what the tables hold.
+    pub(crate) seeds_to_tables: Option<u8>,
+}
+
+impl Info {
+    /// What the line is worth to the mover: its lead, its chances, and what is proven of them.
+    pub fn value(&self) -> Value {
+        self.seeds_to_tables.map_or(self.found, |seeds| self.found.calibrated(self.depth, seeds))
+    }
+
+    /// The value with the network's own chances, which is what a book stores.
+    pub(crate) const fn uncalibrated(&self) -> Value {
+        self.found
+    }
+
+    /// The line must have a move, as those of a search do.
+    pub(crate) fn valued_move(&self) -> ValuedMove {
+        ValuedMove { value: self.value(), pv: self.line.clone(), depth: self.depth }
+    }
+
+    /// The speed of the search.
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64
+    }
+}
+
+/// The best line, found with no work.
+impl From<ValuedMove> for Info {
+    fn from(ValuedMove { value, pv, depth }: ValuedMove) -> Self {
+        Self { depth, selective_depth: depth, rank: 1, found: value, line: pv, ..Self::default() }
+    }
+}
+
 pub(super) fn describe(worker: &mut Worker<'_>, found: &Deepening) -> Vec<Info> {
     let shared = worker.shared;
     let (selective_depth, nodes) = (worker.deepest.index() as u32, worker.report_counts());
@@ -27,17 +81,7 @@ pub(super) fn describe(worker: &mut Worker<'_>, found: &Deepening) -> Vec<Info> 
     let seeds_to_tables = Some(seeds_to_tables(shared));
     let describe = |(rank, best): (u32, &RootMove)| {
         let line = valued_move(shared, best, found.lead_of(best.pv[0])).into();
-        let info = Info {
-            rank,
-            selective_depth,
-            nodes,
-            table_hits,
-            time,
-            hash_full,
-            seeds_to_tables,
-            ..line
-        };
-        Info { wdl: Some(info.value().chances()), ..info }
+        Info { rank, selective_depth, nodes, table_hits, time, hash_full, seeds_to_tables, ..line }
     };
     (1..).zip(found.root.best_moves()).map(describe).collect()
 }

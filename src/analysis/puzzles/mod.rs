@@ -236,7 +236,7 @@ struct Fields {
     format: u32,
     position: String,
     rules: String,
-    goal: String,
+    goal: GameResult,
     #[serde(flatten)]
     solution: LineFields,
     turns: Vec<Turn>,
@@ -275,7 +275,7 @@ impl Serialize for Puzzle {
             format: FORMAT,
             position: self.position.to_string(),
             rules: self.position.rules().to_string(),
-            goal: self.goal.to_string(),
+            goal: self.goal,
             solution: line(&self.solution),
             turns: self.accepted.iter().map(turn).collect(),
             wrong: self.wrong.iter().map(line).collect(),
@@ -293,14 +293,14 @@ impl Serialize for Puzzle {
 impl Fields {
     fn into_puzzle(self) -> Result<Puzzle, Reason> {
         let position = self.position.parse::<Position>()?.with_rules(self.rules.parse::<Rules>()?);
-        let goals = [GameResult::Win, GameResult::Draw];
-        let goal = goals.into_iter().find(|goal| goal.to_string() == self.goal);
         let turns = self.turns.iter().map(|turn| parse_moves(&turn.accepted));
         let wrong = self.wrong.iter().map(|line| line.played_from(position));
         let played = self.played.and_then(Move::from_letter);
         let puzzle = Puzzle {
             position,
-            goal: goal.ok_or("the goal must be win or draw")?,
+            goal: (self.goal != GameResult::Loss)
+                .then_some(self.goal)
+                .ok_or("the goal must be win or draw")?,
             solution: self.solution.played_from(position)?,
             accepted: turns.collect::<Result<_, _>>()?,
             wrong: wrong.collect::<Result<_, _>>()?,

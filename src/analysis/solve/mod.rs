@@ -108,20 +108,3 @@ impl<'a> Solver<'a> {
         })
     }
 }
-
-impl Engine {
-    /// Proves what it can of a position and of each move, and estimates the rest. See [`Solver`].
-    pub fn solve(&mut self, problem: &Problem, limits: &Limits, control: &Control) -> Solution {
-        Solver::new(self).solve(problem, limits, control)
-    }
-
-    /// [`solve`](Self::solve), but it ends once it has proven a win, a draw or a loss, and proves no line.
-    pub fn solve_result(
-        &mut self,
-        problem: &Problem,
-        limits: &Limits,
-        control: &Control,
-    ) -> Solution {
-        Solver::new(self).aim(Aim::Result).solve(problem, limits, control)
-    }
-}
