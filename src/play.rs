@@ -169,7 +169,6 @@ pub(crate) fn no_capture_can_happen(position: Position) -> bool {
 }
 
 /// The best of so many games between players 0 and 1. Draws don't count, and the sides alternate.
-#[derive(Clone, Debug)]
 pub(crate) struct Series {
     pub best_of: u32,
     /// Player 0's side in the first game.
@@ -181,7 +180,7 @@ pub(crate) struct Series {
 impl Series {
     /// Player 0's side in the next game.
     pub fn side(&self) -> Side {
-        if self.winners.len() % 2 == 0 { self.first_side } else { !self.first_side }
+        if self.winners.len().is_multiple_of(2) { self.first_side } else { !self.first_side }
     }
 
     /// Counts a game, which a draw leaves without a winner.
@@ -234,8 +233,9 @@ impl Opponent {
         self.search(game, SkillLevel::FULL, 0, control)
     }
 
-    /// Whether the engine, with the person to move, loses nothing by stopping with `outcome`.
-    pub fn agrees_to(&mut self, outcome: Outcome, game: &Game, control: &Control) -> bool {
+    /// Whether the engine, with the person to move, loses nothing by stopping now.
+    pub fn agrees_to_stop(&mut self, game: &Game, control: &Control) -> bool {
+        let outcome = Outcome::agreed(game.position().board());
         let stopped = Value::of_outcome(outcome, !game.position().mover());
         self.advise(game, control).map(|best| -best.value()).is_none_or(|played_on| {
             played_on.score() <= stopped.score() + SCORE_MARGIN

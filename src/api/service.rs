@@ -11,13 +11,13 @@ use super::{
     scene::{Look, Step},
     sitting::{Act, Standing, StoredSitting},
     tree::{Parsed, Played, Refusal, Tree},
-    values::{ProofAttempt, ProvenMove, ShownAnalysis, Valued},
+    values::{Question, Valued, move_time},
 };
 use crate::{
-    analysis::{Puzzle, analyse},
+    analysis::Puzzle,
     control::Control,
     engine::{Engine, OptionError, Setting, SkillLevel},
-    game::{Game, Outcome, Position, Rules, Side},
+    game::{Game, Position, Rules, Side},
     notation::{Numbering, ReadOptions, parse_moves},
     play::{Opponent, no_capture_can_happen},
     search::Limits,
@@ -33,88 +33,24 @@ const OVER: &str = "the game is over";
 #[serde(tag = "request", rename_all = "lowercase")]
 enum Request {
     About,
-    Look {
-        game: Played,
-    },
-    Line {
-        game: Played,
-        line: String,
-    },
-    Grow {
-        tree: Tree,
-    },
-    Write {
-        tree: Tree,
-    },
-    Arrange {
-        rules: Parsed<Rules>,
-        pits: [u8; 12],
-        stores: [u8; 2],
-        mover: u8,
-    },
-    List {
-        rules: Parsed<Rules>,
-        numbering: Option<Parsed<Numbering>>,
-        skip: usize,
-    },
-    Read {
-        rules: Parsed<Rules>,
-        numbering: Option<Parsed<Numbering>>,
-        index: usize,
-    },
-    Analyse {
-        game: Played,
-        milliseconds: Milliseconds,
-        book: bool,
-        #[serde(default)]
-        proven: Vec<ProvenMove>,
-    },
-    Prove {
-        game: Played,
-        milliseconds: Milliseconds,
-        #[serde(default)]
-        proven: Vec<ProvenMove>,
-    },
-    Book {
-        game: Played,
-    },
-    Sit {
-        sitting: StoredSitting,
-        act: Option<Act>,
-    },
-    Choose {
-        game: Played,
-        level: u8,
-        seed: u32,
-    },
-    Hint {
-        game: Played,
-    },
-    Offer {
-        game: Played,
-    },
-    Dry {
-        game: Played,
-    },
-    Review {
-        tree: Tree,
-        milliseconds: Milliseconds,
-    },
+    Look { game: Played },
+    Line { game: Played, line: String },
+    Grow { tree: Tree },
+    Write { tree: Tree },
+    Arrange { rules: Parsed<Rules>, pits: [u8; 12], stores: [u8; 2], mover: u8 },
+    List { rules: Parsed<Rules>, numbering: Option<Parsed<Numbering>>, skip: usize },
+    Read { rules: Parsed<Rules>, numbering: Option<Parsed<Numbering>>, index: usize },
+    Analyse(Question),
+    Prove(Question),
+    Book { game: Played },
+    Sit { sitting: StoredSitting, act: Option<Act> },
+    Choose { game: Played, level: u8, seed: u32 },
+    Hint { game: Played },
+    Offer { game: Played },
+    Dry { game: Played },
+    Review { tree: Tree, milliseconds: u16 },
     Puzzles,
-    Find {
-        game: Played,
-        #[serde(default)]
-        tags: Vec<(String, String)>,
-    },
-}
-
-#[derive(Clone, Copy, Deserialize)]
-struct Milliseconds(u16);
-
-impl From<Milliseconds> for Limits {
-    fn from(Milliseconds(count): Milliseconds) -> Self {
-        Self::move_time(Duration::from_millis(count.into()))
-    }
+    Find { game: Played, tags: Option<Vec<(String, String)>> },
 }
 
 /// Answers a request of the board in web/app.
@@ -153,15 +89,8 @@ fn answer(
         Request::Read { rules, numbering, index } => {
             text(files::read(file, read_options(rules, numbering), index)?)
         }
-        Request::Analyse { game: Played(game), milliseconds, book, proven } => {
-            engine.apply(Setting::OwnBook(book))?;
-            let analysis = analyse(engine, &game, &milliseconds.into(), control, &mut |_| {});
-            engine.apply(Setting::OwnBook(true))?;
-            text(ShownAnalysis::new(engine, &game, &analysis, &proven))
-        }
-        Request::Prove { game, milliseconds, proven } => {
-            text(ProofAttempt::make(engine, &game.0, &proven, &milliseconds.into(), control))
-        }
+        Request::Analyse(question) => text(question.analyse(engine, control)?),
+        Request::Prove(question) => text(question.prove(engine, control)),
         Request::Book { game } => text(book_page(engine, &game.0)),
         Request::Sit { sitting, act } => text(Standing::after(sitting, act)?),
         Request::Choose { game: Played(mut game), level, seed } => {
@@ -172,21 +101,17 @@ fn answer(
             let best = adviser(engine)?.advise(&game, control).ok_or(OVER)?;
             text(Valued::all(&game, &[best]).pop())
         }
-        Request::Offer { game: Played(game) } => {
-            let stopped = Outcome::agreed(game.position().board());
-            text(adviser(engine)?.agrees_to(stopped, &game, control))
-        }
+        Request::Offer { game } => text(adviser(engine)?.agrees_to_stop(&game.0, control)),
         Request::Dry { game } => text(no_capture_can_happen(game.0.position())),
         Request::Review { tree, milliseconds } => {
-            let review = engine.review(tree.record()?, &milliseconds.into(), control);
+            let review = engine.review(tree.record()?, &move_time(milliseconds), control);
             text(ShownReview::new(engine, &review, control))
         }
         Request::Puzzles => text(Puzzle::built_in()),
-        Request::Find { game, tags } => text(engine.puzzles_in(
-            &game.with_tags(&tags),
-            &Limits::nodes(PUZZLE_PROOF_NODES),
-            control,
-        )),
+        Request::Find { game, tags } => {
+            let record = game.with_tags(&tags.unwrap_or_default());
+            text(engine.puzzles_in(&record, &Limits::nodes(PUZZLE_PROOF_NODES), control))
+        }
     }
 }
 

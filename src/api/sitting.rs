@@ -69,7 +69,7 @@ impl Standing {
         let StoredSitting { terms, seed, winners, game, tags } = stored;
         let is_match = terms.is_best_of_five;
         let seat = terms.side.filter(|_| !is_match).unwrap_or(seed);
-        let first_side = if seat % 2 == 0 { Side::South } else { Side::North };
+        let first_side = if seat.is_multiple_of(2) { Side::South } else { Side::North };
         let mut series = Series { best_of: BEST_OF, first_side, winners };
         let side = series.side();
         let mut sitting = Sitting::new(game.with_tags(&tags), terms.level.map(|_| !side));

@@ -4,10 +4,11 @@ use std::{cmp::Reverse, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
+use super::tree::Played;
 use crate::{
     analysis::{Aim, Judgement, PositionAnalysis, ReviewedMove, Solver, analyse},
     control::Control,
-    engine::Engine,
+    engine::{Engine, OptionError, Setting},
     game::{Certainty, Game, Lead, Source, Span, ValuedMove},
     notation::parse_moves,
     search::Limits,
@@ -17,7 +18,7 @@ use crate::{
 const SHOWN_PLIES: usize = 20;
 const PROVER_MEGABYTES: usize = 128;
 /// For the estimates that go with a proof.
-const TIME_AFTER_A_PROOF: Duration = Duration::from_millis(300);
+const MILLISECONDS_AFTER_A_PROOF: u16 = 300;
 
 /// A move's value, and how it compares with the others'.
 #[derive(Clone, Serialize)]
@@ -68,7 +69,7 @@ impl Valued {
 
 /// What an earlier answer proved of a move in the same position.
 #[derive(Deserialize)]
-pub(super) struct ProvenMove {
+struct ProvenMove {
     bounds: [i8; 2],
     source: String,
     line: String,
@@ -104,35 +105,6 @@ pub(super) struct ShownAnalysis {
     solving: bool,
 }
 
-impl ShownAnalysis {
-    pub fn new(
-        engine: &mut Engine,
-        game: &Game,
-        analysis: &PositionAnalysis,
-        proven: &[ProvenMove],
-    ) -> Self {
-        let mut moves = analysis.moves().to_vec();
-        for valued in &mut moves {
-            proven.iter().for_each(|proven| proven.narrow(valued));
-        }
-        moves.sort_by_key(|valued| Reverse(valued.value().rank()));
-        // The depth of a move from the book or the tables says nothing of the search.
-        let is_open = |valued: &&ValuedMove| {
-            valued.value().source() != Source::Book
-                && valued.value().certainty() != Certainty::Exact
-        };
-        let depth = moves.iter().filter(is_open).map(ValuedMove::depth).min();
-        let tables = engine.tables(game.position().rules());
-        Self {
-            moves: Valued::all(game, &moves),
-            depth: depth.unwrap_or(0),
-            nodes: analysis.nodes(),
-            settled: depth.is_none(),
-            solving: game.position().board().seeds() <= tables.max_seeds(),
-        }
-    }
-}
-
 /// What came of "Prove it".
 #[derive(Serialize)]
 pub(super) struct ProofAttempt {
@@ -147,26 +119,69 @@ struct ShownProof {
     analysis: ShownAnalysis,
 }
 
-impl ProofAttempt {
-    pub fn make(
+/// A position to think about.
+#[derive(Deserialize)]
+pub(super) struct Question {
+    game: Played,
+    milliseconds: u16,
+    /// Whether the book's values will do, in an analysis.
+    #[serde(default)]
+    book: bool,
+    #[serde(default)]
+    proven: Vec<ProvenMove>,
+}
+
+impl Question {
+    pub fn analyse(
+        &self,
         engine: &mut Engine,
-        game: &Game,
-        proven: &[ProvenMove],
-        limits: &Limits,
         control: &Control,
-    ) -> Self {
+    ) -> Result<ShownAnalysis, OptionError> {
+        let limits = move_time(self.milliseconds);
+        engine.apply(Setting::OwnBook(self.book))?;
+        let analysis = analyse(engine, &self.game.0, &limits, control, &mut |_| {});
+        engine.apply(Setting::OwnBook(true))?;
+        Ok(self.show(engine, &analysis))
+    }
+
+    pub fn prove(&self, engine: &mut Engine, control: &Control) -> ProofAttempt {
+        let (game, limits) = (&self.game.0, move_time(self.milliseconds));
         let solver = Solver::new(engine).aim(Aim::Result).megabytes(PROVER_MEGABYTES);
-        let solution = solver.solve(&game.clone().into(), limits, control);
+        let solution = solver.solve(&game.clone().into(), &limits, control);
         let verdict = solution.proven(solution.value());
         let proof = verdict.result.map(|_| {
-            let limits = Limits::move_time(TIME_AFTER_A_PROOF);
+            let limits = move_time(MILLISECONDS_AFTER_A_PROOF);
             let analysis = analyse(engine, game, &limits, &control.silent(), &mut |_| {});
-            let analysis = analysis.within(solution.moves());
-            ShownProof {
-                result: verdict.result_in_words(),
-                analysis: ShownAnalysis::new(engine, game, &analysis, proven),
-            }
+            let analysis = self.show(engine, &analysis.within(solution.moves()));
+            ShownProof { result: verdict.result_in_words(), analysis }
         });
-        Self { nodes: solution.nodes(), proof }
+        ProofAttempt { nodes: solution.nodes(), proof }
     }
+
+    fn show(&self, engine: &mut Engine, analysis: &PositionAnalysis) -> ShownAnalysis {
+        let game = &self.game.0;
+        let mut moves = analysis.moves().to_vec();
+        for valued in &mut moves {
+            self.proven.iter().for_each(|proven| proven.narrow(valued));
+        }
+        moves.sort_by_key(|valued| Reverse(valued.value().rank()));
+        // The depth of a move from the book or the tables says nothing of the search.
+        let is_open = |valued: &&ValuedMove| {
+            valued.value().source() != Source::Book
+                && valued.value().certainty() != Certainty::Exact
+        };
+        let depth = moves.iter().filter(is_open).map(ValuedMove::depth).min();
+        let tables = engine.tables(game.position().rules());
+        ShownAnalysis {
+            moves: Valued::all(game, &moves),
+            depth: depth.unwrap_or(0),
+            nodes: analysis.nodes(),
+            settled: depth.is_none(),
+            solving: game.position().board().seeds() <= tables.max_seeds(),
+        }
+    }
+}
+
+pub(super) fn move_time(milliseconds: u16) -> Limits {
+    Limits::move_time(Duration::from_millis(milliseconds.into()))
 }

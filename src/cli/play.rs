@@ -238,7 +238,7 @@ impl Dialogue<'_> {
 
     fn offer_to_stop(&mut self) -> io::Result<Option<End>> {
         let (console, outcome) = (self.console, self.sitting.if_stopped());
-        if !self.opponent.agrees_to(outcome, self.sitting.game(), &console.control) {
+        if !self.opponent.agrees_to_stop(self.sitting.game(), &console.control) {
             console.say(format_args!("Bonduc plays on: it expects more than {outcome}."))?;
             return Ok(None);
         }

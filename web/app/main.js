@@ -54,7 +54,6 @@ const screens = new Map(
 const navigation = mount(header, h("nav", { "aria-label": "Sections" }));
 let section = "";
 
-shell.warning = () => settings.warning;
 shell.onDrawn = () => shelf.notePlace();
 onRoute(async (route, params) => {
   const name = screens.has(route) ? route : "play";

@@ -66,13 +66,17 @@ export function editTools(/** @type {Walk} */ { study, node, shell, core }) {
     tell(`Deleted from ${name} on.`);
   };
   const { done, undone } = study.changes;
-  const step = { bare: true, repeats: true };
+  /** @type {(label: string, changes: unknown[], run: () => unknown) => Control} */
+  const step = (label, changes, run) => {
+    const names = { label, fullName: `${label} a change`, icon: label.toLowerCase() };
+    return { ...names, repeats: true, disabled: changes.length === 0, run };
+  };
   const controls = [
     { label: "Comment", icon: "comment", run: comment },
     { label: "Promote", icon: "promote", disabled: !forkOf(node), run: promote },
     { label: "Delete", icon: "remove", disabled: !node.step, run: remove },
-    { ...step, label: "Undo a change", icon: "undo", disabled: !done[0], run: () => undo() },
-    { ...step, label: "Redo a change", icon: "redo", disabled: !undone[0], run: redo },
+    step("Undo", done, () => undo()),
+    step("Redo", undone, redo),
   ];
   return { foot: controls.map((control) => button(control)), keys: undoKeys(() => undo(), redo) };
 }

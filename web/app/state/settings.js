@@ -16,7 +16,7 @@ const USUAL = {
   showsValues: true,
 };
 const MOST_MIB = 32;
-const UNSAVED = "This browser is not keeping your work: its storage is full, or switched off.";
+const UNSAVED = "Your work is not being kept: the storage is full or switched off.";
 
 export class Settings {
   #store;
@@ -25,6 +25,7 @@ export class Settings {
   constructor(/** @type {Store} */ store, /** @type {Shell} */ shell) {
     this.#store = store;
     this.#shell = shell;
+    store.onRefusal = () => shell.warn(UNSAVED, this.#saveEverything);
     store.onChange(() => this.#apply());
     this.#apply();
   }
@@ -62,12 +63,6 @@ export class Settings {
     const before = games();
     this.#store.restore(await file.text());
     this.#shell.notify(`Restored, with ${plural(games() - before, "new game")}.`);
-  }
-
-  /** Shown for as long as some work would go with this tab. */
-  get warning() {
-    const words = h("p", {}, UNSAVED);
-    return this.#store.hasUnsaved && h("div.notice", {}, words, button(this.#saveEverything));
   }
 
   /** @param {{core: Core, extrasLoaded: Promise<unknown>}} app */

@@ -13,6 +13,8 @@ const EXPENDABLE = ["review:", "proof:"];
 /** @typedef {(here: any, other: any) => unknown} Join */
 
 export class Store {
+  /** Called when the browser begins to refuse work. */
+  onRefusal = () => {};
   /** What the browser has refused to keep. It lasts as long as the tab. @type {Map<string, unknown>} */
   #unsaved = new Map();
   /** So that an item is parsed once, and is the same object until it changes. @type {Map<string, {text: string, value: unknown, isNewer?: boolean}>} */
@@ -31,11 +33,11 @@ export class Store {
     addEventListener("storage", ({ key }) => {
       if (key?.startsWith(PREFIX)) this.#hear(key.slice(PREFIX.length));
     });
-    addEventListener("beforeunload", (event) => this.hasUnsaved && event.preventDefault());
+    addEventListener("beforeunload", (event) => this.#hasUnsaved && event.preventDefault());
   }
 
   /** Whether some work would go with this tab. */
-  get hasUnsaved() {
+  get #hasUnsaved() {
     return [...this.#unsaved.keys()].some((key) => !isExpendable(key));
   }
 
@@ -50,9 +52,11 @@ export class Store {
     const before = JSON.stringify(now);
     const text = JSON.stringify(change(now));
     if (text === before) return;
+    const hadUnsaved = this.#hasUnsaved;
     this.#unsaved.set(key, text && JSON.parse(text));
     for (const [key, value] of this.#unsaved)
       if (this.#write(key, value)) this.#unsaved.delete(key);
+    if (this.#hasUnsaved && !hadUnsaved) this.onRefusal();
     // Else a browser may clear the storage of a site that has not been visited for a while.
     if (!this.#hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
     this.#hasAskedToPersist = true;

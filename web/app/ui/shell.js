@@ -12,11 +12,11 @@ import { capital } from "./words.js";
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 const NOTICE_MILLISECONDS = 9000;
 
+/** @typedef {{words: string, control?: Control}} Notice */
+
 export class Shell {
   /** Milliseconds for each seed that is sown. */
   pace = 170;
-  /** A notice that stays, while there is no other. @type {() => Content} */
-  warning = () => null;
   /** Called after each drawing. */
   onDrawn = () => {};
   /** @type {Activity | undefined} */
@@ -25,8 +25,10 @@ export class Shell {
   #view;
   /** @type {{title: string, body: () => Content} | undefined} */
   #dialog;
-  /** @type {{words: string, undo?: () => void} | undefined} */
+  /** @type {Notice | undefined} */
   #notice;
+  /** Shown while there is no other notice. @type {Notice | undefined} */
+  #warning;
   #isDue = false;
   #entries = 0;
   #dialogElement = /** @type {HTMLDialogElement} */ (
@@ -97,7 +99,10 @@ export class Shell {
 
   /** @type {(words: string, undo?: () => void) => void} */
   notify = (words, undo) => {
-    const notice = { words: capital(words), undo };
+    const notice = {
+      words: capital(words),
+      control: undo && { label: "Undo", icon: "undo", run: undo },
+    };
     this.#notice = notice;
     setTimeout(
       () => {
@@ -107,6 +112,12 @@ export class Shell {
     );
     this.redraw();
   };
+
+  /** A notice that stays until it is dismissed. */
+  warn(/** @type {string} */ words, /** @type {Control} */ control) {
+    this.#warning = { words, control };
+    this.redraw();
+  }
 
   /** @type {(title: string, body: () => Content) => void} */
   openDialog = (title, body) => {
@@ -162,7 +173,7 @@ export class Shell {
     }
     const dialog = this.#dialog;
     const notice = this.#drawNotice();
-    patch(this.#noticeElement, !dialog && (notice ?? this.warning()));
+    patch(this.#noticeElement, !dialog && notice);
     const close = button({
       label: "Close",
       icon: "close",
@@ -183,20 +194,23 @@ export class Shell {
   }
 
   #drawNotice() {
-    if (!this.#notice) return null;
-    const { words, undo } = this.#notice;
-    const after =
-      (action = () => {}) =>
-      () => {
-        this.#dismiss();
-        action();
-      };
+    const notice = this.#notice ?? this.#warning;
+    if (!notice) return null;
+    const { words, control } = notice;
+    const dismiss = () => {
+      if (notice === this.#warning) this.#warning = undefined;
+      this.#dismiss();
+    };
+    const run = () => {
+      dismiss();
+      return control?.run();
+    };
     return h(
       "div.notice",
       {},
       h("p", {}, words),
-      undo && button({ label: "Undo", icon: "undo", run: after(undo) }),
-      button({ label: "Dismiss", icon: "close", bare: true, run: after() }),
+      control && button({ ...control, run }),
+      button({ label: "Dismiss", icon: "close", bare: true, run: dismiss }),
     );
   }
 

@@ -196,18 +196,17 @@ export function tests(test) {
       const user = await arrive("#/analyse");
       await user.page.evaluate(fillStorage);
       await user.sow("Ff");
-      await user.sees("not keeping your work", ".notice");
+      await user.sees("not being kept", ".notice");
       assert.match(await user.download("Save everything"), /"move":"f"/);
       await user.page.evaluate(() => localStorage.removeItem("filler"));
       await user.sow("B");
-      await user.page.locator(".notice").waitFor({ state: "detached" });
       await user.reload();
       await user.lists("FfB");
 
       const refused = await arrive("#/play?level=0", { script: refuseStorage });
       await refused.sow("F");
       await refused.sees("Bonduc played");
-      await refused.sees("not keeping your work", ".notice");
+      await refused.sees("not being kept", ".notice");
     },
     ["chromium", "native"],
   );
