@@ -122,9 +122,3 @@ fn play_out(engine: &mut Engine, game: &Game, valued: &ValuedMove, control: &Con
     // A record may go on after the game's end, where no move can be played.
     if line.is_empty() { valued.pv().to_vec() } else { line }
 }
-
-impl Engine {
-    pub(super) fn show_review(&mut self, review: &Review, control: &Control) -> ShownReview {
-        ShownReview::new(self, review, control)
-    }
-}

@@ -25,8 +25,6 @@ const MILLISECONDS_AFTER_A_PROOF: u16 = 300;
 pub(super) struct Valued {
     #[serde(flatten)]
     pub valued: ValuedMove,
-    #[serde(skip)]
-    pub line: String,
     from: usize,
     /// The mover's seeds and the opponent's, if the move ends the game.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,7 +51,6 @@ impl Valued {
             let mut valued = valued.clone();
             valued.pv.truncate(SHOWN_PLIES);
             Self {
-                line: crate::notation::joined(&valued.pv),
                 valued,
                 from: chosen.place(),
                 score: outcome.map(|end| sides.map(|side| end.total(side).into())),

@@ -7,6 +7,7 @@ import * as analyse from "./jobs/analyse.js";
 import * as chance from "./jobs/chance.js";
 import * as hosting from "./jobs/hosting.js";
 import * as keep from "./jobs/keep.js";
+import * as learn from "./jobs/learn.js";
 import * as looks from "./jobs/looks.js";
 import * as page from "./jobs/page.js";
 import * as play from "./jobs/play.js";
@@ -52,7 +53,7 @@ for (const [browserName, launch] of Object.entries(BROWSERS)) {
           }
         });
       };
-      for (const job of [play, analyse, review, train, keep, chance, page, hosting, looks]) {
+      for (const job of [play, analyse, review, train, learn, keep, chance, page, hosting, looks]) {
         testsOfJob = 0;
         job.tests(test);
       }

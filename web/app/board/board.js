@@ -6,8 +6,6 @@ import { Seeds } from "./seeds.js";
 import { LONG, PITS, ROW, SQUARE } from "./shapes.js";
 import { paintWood } from "./wood.js";
 
-export { PIT_LABELS, SIDES };
-
 /** A finger that stays this long is looking, and not playing. */
 const HOLD_MILLISECONDS = 450;
 /** A tap this soon after the seeds have landed was still meant to skip their sowing. */

@@ -12,8 +12,6 @@ import { Walk } from "./walk.js";
 
 /** The engine waits this long, in seeds' times, so that its move can be told from the user's. */
 const COURTESY = 2;
-/** @type {AskOptions} */
-const QUICK = { lane: "quick" };
 const DAMAGED = "The game that this browser kept is damaged, so a new one begins.";
 
 /** @type {Terms} */
@@ -78,7 +76,7 @@ export class Table {
 
   async #show(/** @type {Sitting} */ sitting) {
     const { core, store } = this.#app;
-    const standing = await core.ask("sit", { sitting }, QUICK);
+    const standing = await core.ask("sit", { sitting });
     const tree = playedTree(sitting);
     const grown = await core.ask("grow", { tree });
     if (sitting !== this.#stored || sitting === this.sitting) return;
@@ -108,7 +106,7 @@ export class Table {
     const seed = given.seed || crypto.getRandomValues(new Uint32Array(1))[0] >>> 2;
     const { game = { rules: terms.rules, moves: "" }, winners = [] } = given;
     const sitting = { id: newId(), terms, seed, winners, game, tags: [] };
-    const { side } = await this.#app.core.ask("sit", { sitting }, QUICK);
+    const { side } = await this.#app.core.ask("sit", { sitting });
     const tags = new Map(SIDES.map((name, seat) => [name, playerNames(terms)[seat ^ side]]));
     tags.set("Date", new Date().toLocaleDateString("sv").replaceAll("-", "."));
     if (terms.isBestOfFive) tags.set("Round", String(winners.length + 1));
@@ -172,7 +170,7 @@ export class Table {
       const { sitting, standing: before } = this;
       if (sitting.id !== meant.id || (isOfPosition && !isSame(sitting.game, meant.game))) return;
       if (act === "take_back" ? !before.can_take_back : before.end) return;
-      const standing = await core.ask("sit", { sitting, act }, QUICK);
+      const standing = await core.ask("sit", { sitting, act });
       if (sitting !== this.#stored) continue;
       const { game, tags, takenBack = [] } = sitting;
       /** @type {Sitting} */
@@ -192,7 +190,7 @@ export class Table {
   async #store(/** @type {Sitting} */ next, /** @type {Standing | undefined} */ known = undefined) {
     const { core, shelf, store } = this.#app;
     store.update("play", () => next);
-    const standing = known ?? (await core.ask("sit", { sitting: next }, QUICK));
+    const standing = known ?? (await core.ask("sit", { sitting: next }));
     if (hasBegun(standing) || shelf.has(next.id)) {
       shelf.keepSitting(next, hasBegun(standing) && standing.goes_on);
     }

@@ -43,7 +43,11 @@ export class User {
   /** Nothing is animated and reviews are quick, unless `settings` say otherwise. `script` runs first. */
   static async arrive(browser, address, { settings, script, ...options } = {}) {
     const user = new User();
-    user.context = await browser.newContext({ viewport: DESKTOP, ...options });
+    user.context = await browser.newContext({
+      viewport: DESKTOP,
+      serviceWorkers: "block",
+      ...options,
+    });
     user.context.setDefaultTimeout(PATIENCE);
     await user.context.addInitScript(
       (value) => {
