@@ -48,8 +48,8 @@ function connectToServer() {
   return { core, extrasLoaded: Promise.resolve() };
 }
 
-function connectToWorkers(/** @type {EngineFile[]} */ [engine, ...extras]) {
-  const started = startEngine(engine);
+function connectToWorkers(/** @type {EngineFile[]} */ [script, engine, ...extras]) {
+  const started = startEngine(script, engine);
   /** @type {Promise<void>} */
   const extrasLoaded = new Promise((resolve) => {
     started.then((workers) => loadTheRest(workers, extras, resolve));
@@ -64,7 +64,7 @@ function connectToWorkers(/** @type {EngineFile[]} */ [engine, ...extras]) {
 }
 
 /** Tries until the engine answers, each time that the user asks or the connection comes back. */
-async function startEngine(/** @type {EngineFile} */ file) {
+async function startEngine(/** @type {EngineFile} */ script, /** @type {EngineFile} */ engine) {
   const [words] = panel.getElementsByTagName("p");
   const [bar] = panel.getElementsByTagName("progress");
   const [tryAgain] = panel.getElementsByTagName("button");
@@ -72,11 +72,14 @@ async function startEngine(/** @type {EngineFile} */ file) {
     [words.textContent, bar.hidden, tryAgain.hidden] = ["Loading the engine…", false, true];
     try {
       if (typeof WebAssembly === "undefined") throw new Error(NO_WEBASSEMBLY);
-      const bytes = await download(file, (count) => (bar.value = count / file.size));
+      const [code, bytes] = await Promise.all([
+        download(script, () => {}),
+        download(engine, (count) => (bar.value = count / engine.size)),
+      ]);
       const module = await WebAssembly.compile(bytes).catch((error) => {
         throw error instanceof WebAssembly.CompileError ? new Error(CANT_COMPILE) : error;
       });
-      const workers = new Workers(module);
+      const workers = new Workers(code, module);
       await coreOver(workers.ask).ask("about", {});
       panel.remove();
       return workers;

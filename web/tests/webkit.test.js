@@ -8,10 +8,12 @@ import net from "node:net";
 import { after, before, it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pageOf } from "./jobs/page.js";
-import { DRAWN, THROWN_WIN } from "./support/games.js";
+import { DRAWN, LONG_GAME, THROWN_WIN } from "./support/games.js";
 import { scratch, startSite } from "./support/hosts.js";
 
 const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
+/** WebDriver's code for that key. */
+const END = "\ue010";
 const programs = [];
 let host, session;
 
@@ -47,12 +49,12 @@ it("webkit plays, and keeps the game", async () => {
   await sees("Bonduc played");
 });
 
-it("webkit analyses from the book, and steps fast through a game", async () => {
+it("webkit analyses from the book, and takes a pasted game", async () => {
   await open(`${host.address}#/analyse?position=4-4-4-4-4-4-4-4-4-4-4-4-0-0-S`);
   await sees("Book", ".figure");
   await paste(DRAWN);
   await sees("26.", ".moves");
-  await type("\ue011" + "\ue014".repeat(DRAWN.length));
+  await type(END);
   await sees("A draw, 24–24");
 });
 
@@ -85,11 +87,13 @@ it("webkit works offline", async () => {
 });
 
 it("webkit steps fast through the page of a review", async () => {
-  await open(pageOf(DRAWN, "300"));
+  await open(pageOf(LONG_GAME, "300"));
   await sees("South", ".seat");
-  await type(["\ue014", "\ue012", "\ue014"].map((key) => key.repeat(DRAWN.length)).join(""));
-  await sees("A draw, 24–24");
-  await until(async () => assert.ok((await run("return location.hash")).endsWith(DRAWN)));
+  // Keys from WebDriver would each wait for a frame.
+  const step = `for (let ply = 0; ply < arguments[0]; ply++)
+    await dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }));`;
+  await run(`return (async () => { ${step} })()`, LONG_GAME.length);
+  await until(async () => assert.ok((await run("return location.hash")).endsWith(LONG_GAME)));
   assert.equal(await run("return document.querySelector('.notices').textContent"), "");
 });
 
@@ -121,11 +125,8 @@ function click(xpath) {
   });
 }
 
-/** WebDriver's code for Home is e011, and those for the left and right arrows e012 and e014. */
-function type(keys) {
-  const actions = [...keys].flatMap((value) =>
-    ["keyDown", "keyUp"].map((type) => ({ type, value })),
-  );
+function type(value) {
+  const actions = ["keyDown", "keyUp"].map((type) => ({ type, value }));
   return command("actions", { actions: [{ type: "key", id: "keyboard", actions }] });
 }
 

@@ -26,7 +26,7 @@ if (!fs.existsSync(path.join(engine, "bonduc.js"))) {
   if (flags["keep-engine"]) fail(`${site} has no engine to keep`);
 }
 if (!flags["keep-engine"]) buildEngine();
-const engineFiles = ["bonduc_bg.wasm", ...copyBookAndTables()];
+const engineFiles = [writeWorker(), "bonduc_bg.wasm", ...copyBookAndTables()];
 copyApp();
 const files = servedFiles();
 fillInPage();
@@ -40,6 +40,13 @@ function buildEngine() {
   const form = ["--target=no-modules", "--no-typescript", "--remove-name-section"];
   fs.rmSync(engine, { recursive: true, force: true });
   run("wasm-bindgen", ...form, "--out-name=bonduc", "--out-dir", engine, module);
+}
+
+function writeWorker() {
+  const parts = [path.join(engine, "bonduc.js"), path.join(app, "core/worker.js")];
+  const code = parts.map((file) => fs.readFileSync(file, "utf8")).join("\n");
+  fs.writeFileSync(path.join(engine, "worker.js"), code);
+  return "worker.js";
 }
 
 /** Returns their names, in the order in which the engine takes them. */

@@ -1,9 +1,9 @@
 // Runs the core in a worker. The first message brings the compiled module.
 //
-// It is a plain script, since Firefox before 114 runs no module in a worker.
+// The site's build puts it in one plain script with the module's bindings. Firefox before 114 runs no
+// module in a worker, and WebKit doesn't always ask the service worker for what a worker imports.
 
-/* global importScripts, wasm_bindgen */
-importScripts("../engine/bonduc.js");
+/* global wasm_bindgen */
 
 /** @type {wasm_bindgen.Engine} */
 let engine;

@@ -10,9 +10,11 @@ export class Workers {
   #files = [];
   /** @type {Map<Lane | symbol, EngineWorker>} */
   #running = new Map();
+  #script;
   #module;
 
-  constructor(/** @type {WebAssembly.Module} */ module) {
+  constructor(/** @type {ArrayBuffer} */ script, /** @type {WebAssembly.Module} */ module) {
+    this.#script = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     this.#module = module;
     this.#workerFor("deep");
   }
@@ -44,7 +46,7 @@ export class Workers {
   #workerFor(/** @type {Lane | symbol} */ lane) {
     const known = this.#running.get(lane);
     if (known && !known.isEnded) return known;
-    const worker = new EngineWorker(this.#module);
+    const worker = new EngineWorker(this.#script, this.#module);
     for (const file of this.#files) worker.give(file);
     this.#running.set(lane, worker);
     return worker;
@@ -53,12 +55,13 @@ export class Workers {
 
 /** A worker, which answers in the order of asking. */
 class EngineWorker {
-  #worker = new Worker(new URL("worker.js", import.meta.url));
+  #worker;
   /** @type {Job[]} */
   #jobs = [];
   isEnded = false;
 
-  constructor(/** @type {WebAssembly.Module} */ module) {
+  constructor(/** @type {string} */ script, /** @type {WebAssembly.Module} */ module) {
+    this.#worker = new Worker(script);
     this.#worker.postMessage({ module });
     this.#worker.onmessage = ({ data }) => {
       if (typeof data === "number") this.#jobs[0]?.onProgress?.(data);

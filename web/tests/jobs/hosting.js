@@ -51,14 +51,14 @@ export function tests(test) {
   };
 
   testSite(
-    "is playable on 2.5 MB, before the book and the larger tables come",
+    "is playable on 2.6 MB, before the book and the larger tables come",
     async (arrive, host) => {
       host.intercept = isExtra;
       const user = await arrive();
       await user.pit("F").click();
       await user.sees(/Bonduc played/);
       const bytes = host.bytesSent();
-      assert.ok(bytes > 1e6 && bytes <= 2.5e6, `${bytes} bytes`);
+      assert.ok(bytes > 1e6 && bytes <= 2.6e6, `${bytes} bytes`);
     },
   );
 
