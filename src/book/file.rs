@@ -1,9 +1,6 @@
 //! A book file: its rules, and its records in order of key.
 
-use std::{
-    cmp::Ordering,
-    io::{self, Write},
-};
+use std::cmp::Ordering;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -83,17 +80,17 @@ impl Book {
         Ok(Self { file, rules, leaf_nodes, record_bytes })
     }
 
-    pub(crate) fn write_body(
+    /// What follows the header in a file of these entries.
+    pub(crate) fn body(
         rules: Rules,
         leaf_nodes: u64,
         entries: impl Iterator<Item = Entry>,
-        file: &mut dyn Write,
-    ) -> io::Result<()> {
+    ) -> Vec<u8> {
         let [rules, leaf_nodes] = [rules.code().into(), leaf_nodes].map(u64::to_le_bytes);
         let mut records: Vec<Record> = entries.map(|entry| entry.record).collect();
         records.sort_unstable_by_key(|record| record.key.number());
-        file.write_all(bytemuck::bytes_of(&Preamble { rules, leaf_nodes }))?;
-        file.write_all(bytemuck::cast_slice(&records))
+        [bytemuck::bytes_of(&Preamble { rules, leaf_nodes }), bytemuck::cast_slice(&records)]
+            .concat()
     }
 
     /// The rules that its values hold for.

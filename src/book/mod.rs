@@ -6,8 +6,8 @@ mod file;
 mod old_formats;
 mod record;
 
+pub(crate) use browse::reachable;
 pub use browse::{BookMove, BookPage};
-pub(crate) use browse::{TooFewOpenings, reachable};
 pub(crate) use entry::{Entry, just_below};
 pub use file::Book;
 pub(crate) use record::{Effort, Outlook};

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::{
     book::{Book, Entry, reachable},
     endgame::Root,
-    format::FileError,
     game::{Game, GameResult, Move, Position, Rules, Value},
     system::{Lock, write_stored},
 };
 
+pub(super) const INTERRUPTED: &str = "interrupted: the same command goes on from here";
 /// Values and outlooks settle in a few passes, unless they go round a cycle.
 const MAX_PASSES: usize = 32;
 /// Trimming keeps all of so many plies...
@@ -21,7 +22,7 @@ const UNTRIMMED_PLIES: usize = 6;
 const DECIDED: u32 = 450;
 
 /// Merges `books` into `out`, which may exist. Returns its number of positions.
-pub(crate) fn merge(books: &[PathBuf], out: &Path, trim: bool) -> Result<usize, FileError> {
+pub(crate) fn merge(books: &[PathBuf], out: &Path, trim: bool) -> Result<usize> {
     let lock = Lock::beside(out)?;
     let paths = books.iter().map(PathBuf::as_path).chain(out.exists().then_some(out));
     let books = paths.map(Book::open).collect::<Result<Vec<_>, _>>()?;
@@ -46,12 +47,7 @@ pub(super) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     /// It starts with all that `books` have.
-    pub fn new(
-        path: &'a Path,
-        lock: Lock,
-        rules: Rules,
-        books: &[Book],
-    ) -> Result<Self, FileError> {
+    pub fn new(path: &'a Path, lock: Lock, rules: Rules, books: &[Book]) -> Result<Self> {
         let leaf_nodes = books.iter().map(Book::leaf_nodes).min().unwrap_or(u64::MAX);
         let graph = Self { path, lock, rules, leaf_nodes, entries: DashMap::default() };
         for book in books {
@@ -64,11 +60,10 @@ impl<'a> Graph<'a> {
         Ok(graph)
     }
 
-    pub fn save(&self) -> Result<(), FileError> {
+    pub fn save(&self) -> Result<()> {
         self.lock.check()?;
-        write_stored(self.path, Book::FORMAT, |file| {
-            Book::write_body(self.rules, self.leaf_nodes, self.entries(), file)
-        })
+        let body = Book::body(self.rules, self.leaf_nodes, self.entries());
+        Ok(write_stored(self.path, Book::FORMAT, |file| file.write_all(&body))?)
     }
 
     pub fn len(&self) -> usize {

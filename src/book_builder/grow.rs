@@ -9,15 +9,16 @@ use std::{
     time::{Duration, Instant},
 };
 
+use anyhow::{Result, ensure};
+
 use super::{
-    graph::Graph,
-    searcher::{SHALLOW, Searcher, WorkError},
+    graph::{Graph, INTERRUPTED},
+    searcher::{SHALLOW, Searcher},
 };
 use crate::{
     book::{Book, Effort, Entry},
     control::Control,
     endgame::Tables,
-    format::FileError,
     game::{Game, Position},
     system::Lock,
 };
@@ -40,7 +41,7 @@ pub(crate) struct Grower<'a> {
 
 impl<'a> Grower<'a> {
     /// Goes on with the book at `path`, or starts one. It follows the tables' rules.
-    pub fn open(path: &'a Path, tables: &'a Tables, nodes: u64) -> Result<Self, FileError> {
+    pub fn open(path: &'a Path, tables: &'a Tables, nodes: u64) -> Result<Self> {
         let lock = Lock::beside(path)?;
         let book = path.exists().then(|| Book::open(path)).transpose()?;
         let mut graph = Graph::new(path, lock, tables.rules(), book.as_slice())?;
@@ -60,7 +61,7 @@ impl<'a> Grower<'a> {
 
     /// Adds positions on or below `line`, on rayon's current pool, until the book has `wanted` or
     /// those lines are all proven. The result doesn't depend on the number of threads.
-    pub fn grow(&self, line: &Game, wanted: usize, control: &Control) -> Result<(), WorkError> {
+    pub fn grow(&self, line: &Game, wanted: usize, control: &Control) -> Result<()> {
         // A book that was merged or cut short, or has no outlooks, has work left to do.
         let without_outlook =
             Vec::from_iter(self.graph.entries().filter(|it| it.outlook().is_none()));
@@ -103,7 +104,8 @@ impl<'a> Grower<'a> {
         if self.has_changed.load(Relaxed) {
             self.graph.save()?;
         }
-        control.check().map_err(WorkError::Stopped)
+        ensure!(!control.is_stopped(), INTERRUPTED);
+        Ok(())
     }
 
     /// The entries whose other moves need a search, since the book has grown past their best move or
@@ -141,7 +143,7 @@ impl<'a> Grower<'a> {
         jobs: &[Job],
         control: &Control,
         search: impl Fn(&mut Searcher<'_>, &Job) -> Entry + Sync,
-    ) -> Result<(), WorkError> {
+    ) -> Result<()> {
         Searcher::run(jobs, self.nodes, self.tables, control, |searcher, job| {
             let entry = search(searcher, job);
             // A value is kept for good, so none may come of damaged tables.
@@ -151,12 +153,12 @@ impl<'a> Grower<'a> {
                 self.graph.insert(entry);
                 self.has_changed.store(true, Relaxed);
             }
-            Ok(self.save_if_due()?)
+            self.save_if_due()
         })
         .map(drop)
     }
 
-    fn save_if_due(&self) -> Result<(), FileError> {
+    fn save_if_due(&self) -> Result<()> {
         if let Ok(mut last_save) = self.last_save.try_lock()
             && last_save.elapsed() >= SAVE_INTERVAL
         {

@@ -5,11 +5,12 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::{
-    graph::Graph,
-    searcher::{WorkError, with_proofs},
+    graph::{Graph, INTERRUPTED},
+    searcher::with_proofs,
 };
 use crate::{book::Book, control::Control, endgame::Tables, game::ALL_SEEDS, system::Lock};
 
@@ -20,7 +21,7 @@ pub(crate) fn prove(
     tables: &Tables,
     nodes: u64,
     control: &Control,
-) -> Result<[usize; 2], WorkError> {
+) -> Result<[usize; 2]> {
     let graph = Graph::new(path, Lock::beside(path)?, tables.rules(), &[Book::open(path)?])?;
     let proven_moves = || {
         let moves = graph.entries().flat_map(|entry| entry.valued_moves());
@@ -41,7 +42,7 @@ pub(crate) fn prove(
         tables.ensure_sound()?;
         graph.back_up();
         graph.save()?;
-        control.check().map_err(WorkError::Stopped)?;
+        ensure!(!control.is_stopped(), INTERRUPTED);
     }
     Ok([before, proven_moves()])
 }

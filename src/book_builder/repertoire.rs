@@ -5,9 +5,10 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
+use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
-use super::searcher::{Searcher, WorkError};
+use super::searcher::Searcher;
 use crate::{
     book::Book,
     control::Control,
@@ -31,7 +32,8 @@ pub(crate) struct Repertoire {
 impl Repertoire {
     /// `game` and the lines that follow it, best first. Each ends with the side's own move, unless it
     /// joins another or ends the game.
-    pub fn record(self, book: &Book, game: &Game, control: &Control) -> Result<Record, WorkError> {
+    pub fn record(self, book: &Book, game: &Game, control: &Control) -> Result<Record> {
+        ensure!(!book.moves(game).is_empty(), "the book has no move in {}", game.position());
         let mut record = Record::new(game.clone());
         record.tags_mut().set("Event", format_args!("A repertoire for {}", self.side));
         record.tags_mut().set("Annotator", "Bonduc");
@@ -43,7 +45,7 @@ impl Repertoire {
                 control.report(done.fetch_add(1, Relaxed) as f64 / unanswered.len() as f64);
                 Ok(searcher.best_line(&record.game_to(node), Vec::new()).map(|best| (node, best)))
             })?;
-        control.check().map_err(WorkError::Stopped)?;
+        control.check()?;
         for (node, best) in answers.into_iter().flatten() {
             let child = record.play(node, best.line[0]).expect("a search's moves are legal");
             let comment = format!("{} By search, past the book.", remark(best.value()));

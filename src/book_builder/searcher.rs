@@ -1,13 +1,13 @@
 //! The searches that give a book's moves their values.
 
+use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::{
     book::{Effort, Entry, Outlook, just_below},
-    control::{Control, Stopped},
+    control::Control,
     endgame::{Root, Tables},
     eval::Network,
-    format::FileError,
     game::{Game, GameResult, Move, Position, ROW_PITS, Value},
     proof::{Prover, Resources, Subject, is_belief},
     search::{Info, LeadEffort, Limits, OutOfMemory, Search, SearchOptions, TranspositionTable},
@@ -18,17 +18,6 @@ use crate::{
 const BRIEF: u64 = 4;
 /// The shallow search for an outlook gets a full search's nodes divided by this.
 pub(super) const SHALLOW: u64 = 32;
-
-/// Why work on a book ends early.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum WorkError {
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error(transparent)]
-    Memory(#[from] OutOfMemory),
-    #[error("{0}: the same command goes on from here")]
-    Stopped(Stopped),
-}
 
 /// One thread's searches.
 pub(super) struct Searcher<'a> {
@@ -48,8 +37,8 @@ impl Searcher<'_> {
         nodes: u64,
         tables: &Tables,
         control: &Control,
-        work: impl Fn(&mut Searcher<'_>, &Job) -> Result<Answer, WorkError> + Sync,
-    ) -> Result<Vec<Answer>, WorkError> {
+        work: impl Fn(&mut Searcher<'_>, &Job) -> Result<Answer> + Sync,
+    ) -> Result<Vec<Answer>> {
         let built_in_tables = &Tables::built_in(tables.rules());
         let new_searcher = || {
             let tt = transposition_table((nodes >> 15).clamp(1, 256) as usize)?;

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 
 use super::{
     games, interruption,
@@ -15,11 +15,11 @@ use super::{
     values,
 };
 use crate::{
-    book::{Book, BookMove, TooFewOpenings},
+    book::{Book, BookMove},
     book_builder::{self, Grower, Repertoire},
     control::Control,
     format::FileError,
-    game::{Game, Position, Side},
+    game::{Position, Side},
     notation::{Diagram, joined},
 };
 
@@ -85,7 +85,7 @@ struct ShowFlags {
     book: BookFlag,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Player {
     #[value(alias = "s")]
     South,
@@ -98,7 +98,13 @@ fn show(arguments: &ShowFlags) -> anyhow::Result<()> {
     let game =
         games::line(&arguments.position.join(" "), arguments.numbering.options(book.rules()))?;
     if let Some(player) = arguments.repertoire {
-        return repertoire(arguments, player, &book, &game);
+        let side = if player == Player::South { Side::South } else { Side::North };
+        let (length, margin) = (arguments.length.into(), 10 * u32::from(arguments.margin));
+        let progress = Progress::new("searching past the book");
+        let repertoire = Repertoire { side, length, margin, nodes: arguments.nodes };
+        let record = repertoire.record(&book, &game, &progress.follow(Control::new()))?;
+        drop(progress);
+        return Ok(write!(io::stdout(), "{}", record.to_ogn())?);
     }
     let (page, position) = (book.look_up(&game), game.position());
     let mut out = io::stdout().lock();
@@ -124,27 +130,6 @@ fn show(arguments: &ShowFlags) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn repertoire(
-    arguments: &ShowFlags,
-    player: Player,
-    book: &Book,
-    game: &Game,
-) -> anyhow::Result<()> {
-    let side = match player {
-        Player::South => Side::South,
-        Player::North => Side::North,
-    };
-    let (length, margin) = (arguments.length.into(), 10 * u32::from(arguments.margin));
-    ensure!(!book.moves(game).is_empty(), "the book has no move in {}", game.position());
-    let (repertoire, progress) = (
-        Repertoire { side, length, margin, nodes: arguments.nodes },
-        Progress::new("searching past the book"),
-    );
-    let record = repertoire.record(book, game, &progress.follow(Control::new()))?;
-    drop(progress);
-    Ok(write!(io::stdout(), "{}", record.to_ogn())?)
-}
-
 /// Write a suite of distinct, roughly level openings for matches
 #[derive(clap::Args)]
 struct OpeningsFlags {
@@ -162,11 +147,14 @@ struct OpeningsFlags {
 
 fn openings(OpeningsFlags { count, margin, book }: &OpeningsFlags) -> anyhow::Result<()> {
     let book = book.open()?;
-    let openings = book.openings(count.map(|count| count as usize), 10 * u32::from(*margin));
-    let openings = openings.map_err(|error @ TooFewOpenings(most)| {
-        let fewer = if most > 0 { "a smaller --count, " } else { "" };
-        anyhow!("{error}: try {fewer}a larger --margin or a larger book")
-    })?;
+    let openings = book.openings(count.unwrap_or(1000) as usize, 10 * u32::from(*margin));
+    let (most, fewer) =
+        (openings.len(), if openings.is_empty() { "" } else { "a smaller --count, " });
+    ensure!(
+        most >= count.unwrap_or(1) as usize,
+        "the book has at most {most} level positions at any one ply: try {fewer}a larger --margin \
+         or a larger book"
+    );
     let mut lines: Vec<String> = openings.iter().map(|line| joined(line)).collect();
     lines.sort();
     let (rules, lines) = (book.rules(), lines.join("\n"));
@@ -267,18 +255,12 @@ struct ProveFlags {
 
 fn prove(ProveFlags { book, nodes, threads, tables }: &ProveFlags) -> anyhow::Result<()> {
     let (tables, control) = (tables.open().0, interruption::catch()?);
-    tables.ensure_sound()?;
     let progress = Progress::new("proving the book");
-    let [before, after] = threads
-        .pool()?
-        .install(|| book_builder::prove(book, &tables, *nodes, &progress.follow(control)))?;
+    let prove = || book_builder::prove(book, &tables, *nodes, &progress.follow(control));
+    let [before, after] = threads.pool()?.install(prove)?;
     drop(progress);
-    Ok(writeln!(
-        io::stdout(),
-        "{} has {after} proven moves, {} of them new",
-        book.display(),
-        after - before
-    )?)
+    let (book, new) = (book.display(), after - before);
+    Ok(writeln!(io::stdout(), "{book} has {after} proven moves, {new} of them new")?)
 }
 
 #[derive(clap::Args)]

@@ -21,9 +21,7 @@ use crate::{
     game::Rules,
     proof::SizeNetwork,
     system::{FileId, Kind, Outputs, map, open_tables, write_stored},
-    training::{
-        Dataset, Fit, GameFolder, Recipe, Schedule, SelfPlay, Step, train_sizes, write_untrained,
-    },
+    training::{Dataset, Fit, Fitted, GameFolder, Recipe, SelfPlay, train_sizes, write_untrained},
 };
 
 /// Make self-play data and train networks on it
@@ -87,14 +85,7 @@ fn recipe(arguments: &RecipeFlags) -> anyhow::Result<()> {
     let recipe = Recipe { folder: out, shape: width.width, scale, tables, seed: common.seed };
     let control = interruption::catch_patiently()?;
     let shown = RefCell::new(None);
-    let begin = |round: usize, step: Step| {
-        let work = match step {
-            Step::Play => "self-play",
-            Step::Fit => "training",
-        };
-        let progress = Progress::new(format_args!("round {round} of {}, {work}", Recipe::rounds()));
-        shown.borrow_mut().insert(progress).follow(control.clone())
-    };
+    let begin = |work| shown.borrow_mut().insert(Progress::new(work)).follow(control.clone());
     let last = recipe.run(begin, |round, losses| {
         drop(shown.take());
         note(format_args!("round {round}: {losses}"));
@@ -116,7 +107,7 @@ struct NewFlags {
 }
 
 fn new(arguments: &NewFlags) -> anyhow::Result<()> {
-    Ok(write_untrained(&arguments.out, arguments.width.width, arguments.seed)?)
+    write_untrained(&arguments.out, arguments.width.width, arguments.seed)
 }
 
 /// Play games against itself, and save their boards with labels
@@ -193,19 +184,15 @@ fn fit(arguments: &FitFlags) -> anyhow::Result<()> {
     let data = &Dataset::open(data, &Progress::new("checking the data").follow(Control::new()))?;
     note(format_args!("{} samples, tables to {} seeds", data.len(), tables.max_seeds()));
 
-    let (schedule, progress) =
-        (Schedule { samples, rate, seed: common.seed }, Progress::new("training"));
+    let progress = Progress::new("training");
     let control = progress.follow(interruption::catch_patiently()?);
-    let fitted = Fit { start, data, tables, schedule, out }
-        .run(&control, |losses| progress.suspend(|| note(losses)))?;
+    let fit = Fit { start, data, tables, samples, rate, seed: common.seed, out };
+    let Fitted { in_floats, in_integers, on_moves } =
+        fit.run(&control, |losses| progress.suspend(|| note(losses)))?;
     drop(progress);
-    Ok(writeln!(
-        io::stdout(),
-        "in floats: {}\nin integers: {}\non the moves: {}",
-        fitted.in_floats,
-        fitted.in_integers,
-        fitted.on_moves
-    )?)
+    let report =
+        format!("in floats: {in_floats}\nin integers: {in_integers}\non the moves: {on_moves}");
+    Ok(writeln!(io::stdout(), "{report}")?)
 }
 
 /// Train the prover's estimate of a proof's size, on one thread

@@ -8,8 +8,8 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
     process,
-    sync::mpsc::{self, RecvTimeoutError, Sender},
-    thread::{self, JoinHandle},
+    sync::mpsc::{self, RecvTimeoutError::Timeout, Sender},
+    thread,
     time::{Duration, Instant},
 };
 
@@ -68,8 +68,7 @@ const LOST: &str = "this run's lock is gone, so another process may have taken o
 /// those of two machines may differ.
 struct Lease {
     path: PathBuf,
-    /// Dropping the sender ends the thread.
-    renewer: Option<(Sender<()>, JoinHandle<()>)>,
+    stop_renewing: Sender<()>,
 }
 
 impl Lease {
@@ -77,105 +76,87 @@ impl Lease {
     fn take(lock: &Path, is_locked: bool, heartbeat: Duration) -> io::Result<Option<Self>> {
         let mut path = lock.to_owned();
         path.as_mut_os_string().push(format!(".{}@{}", process::id(), host()));
-        for attempt in 0_u32.. {
-            for rival in leases(lock)? {
-                match rival.state(is_locked, heartbeat) {
-                    State::Held => return Ok(None),
-                    State::Abandoned => ignore_missing(fs::remove_file(&rival.path))?,
-                    State::Released => {}
+        let started = Instant::now();
+        loop {
+            for (rival, local_process) in leases(lock)? {
+                // A holder that is found dead falls through, and its lease is removed.
+                match local_process.map(status) {
+                    Some(_) if is_locked => {}
+                    Some(None | Some(ProcessStatus::Zombie)) => {}
+                    Some(Some(ProcessStatus::Stop)) => return Ok(None),
+                    // A running process may be another that has been given the same number.
+                    _ => match is_renewed(&rival, heartbeat) {
+                        Ok(true) => return Ok(None),
+                        Ok(false) => {}
+                        Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                        Err(error) => return Err(error),
+                    },
                 }
+                // Another newcomer may have removed it first.
+                fs::remove_file(&rival)
+                    .or_else(|error| if rival.exists() { Err(error) } else { Ok(()) })?;
             }
             // Each writes before it looks, so of two that get here at once, at least one sees the other.
             fs::write(&path, "")?;
-            let lease = Self { path: path.clone(), renewer: None };
-            if leases(lock)?.len() == 1 {
-                return lease.keep_renewing(heartbeat).map(Some);
+            if leases(lock)?.len() <= 1 {
+                return Self::renewed(path, heartbeat).map(Some);
             }
-            drop(lease);
-            let jitter = crc32fast::hash(format!("{path:?} {attempt}").as_bytes()) % 100;
-            thread::sleep(heartbeat * jitter / 100);
+            _ = fs::remove_file(&path);
+            let jitter = started.elapsed().subsec_nanos() % 97;
+            thread::sleep(heartbeat * jitter / 97);
         }
-        Ok(None)
     }
 
-    fn keep_renewing(mut self, heartbeat: Duration) -> io::Result<Self> {
-        let ((sender, stop), path) = (mpsc::channel(), self.path.clone());
-        let renew = move || {
-            let beats = (0_u64..)
-                .take_while(|_| stop.recv_timeout(heartbeat) == Err(RecvTimeoutError::Timeout));
-            for beat in beats {
+    fn renewed(path: PathBuf, heartbeat: Duration) -> io::Result<Self> {
+        let (stop_renewing, stop) = mpsc::channel();
+        let lease = Self { path: path.clone(), stop_renewing };
+        thread::Builder::new().stack_size(1 << 16).spawn(move || {
+            for beat in (0_u64..).take_while(|_| stop.recv_timeout(heartbeat) == Err(Timeout)) {
                 // Over NFS, only opening and closing a file carries it between machines.
-                let written = File::options()
-                    .write(true)
-                    .open(&path)
-                    .and_then(|mut file| write!(file, "{beat}"));
-                if written.is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
-                    // All long work survives being killed, and none survives a second writer.
-                    _ = writeln!(io::stderr(), "error: {}: {LOST}", path.display());
-                    process::exit(1);
+                match File::options().write(true).open(&path) {
+                    Ok(mut file) => _ = write!(file, "{beat}"),
+                    Err(error) if error.kind() != io::ErrorKind::NotFound => {}
+                    Err(_) if stop.try_recv().is_ok() => break,
+                    Err(_) => {
+                        // All long work survives being killed, and none survives a second writer.
+                        _ = writeln!(io::stderr(), "error: {}: {LOST}", path.display());
+                        process::exit(1);
+                    }
                 }
             }
-        };
-        self.renewer = Some((sender, thread::Builder::new().stack_size(1 << 16).spawn(renew)?));
-        Ok(self)
+        })?;
+        Ok(lease)
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.renewer.take() {
-            drop(sender);
-            _ = thread.join();
-        }
+        _ = self.stop_renewing.send(());
         _ = fs::remove_file(&self.path);
     }
 }
 
-/// A lease that was found on disk.
-struct Found {
-    path: PathBuf,
-    /// Its holder, if that ran on this machine.
-    local_process: Option<Pid>,
-}
-
-enum State {
-    Held,
-    Abandoned,
-    Released,
-}
-
-impl Found {
-    /// Where only a heartbeat can tell, this waits for one, or for the lease to expire.
-    fn state(&self, is_locked: bool, heartbeat: Duration) -> State {
-        match self.local_process.map(status) {
-            Some(_) if is_locked => return State::Abandoned,
-            Some(None | Some(ProcessStatus::Zombie)) => return State::Abandoned,
-            Some(Some(ProcessStatus::Stop)) => return State::Held,
-            // A running process may be another that has been given the same number.
-            _ => {}
+/// Waits for a heartbeat, or for the lease to expire.
+fn is_renewed(lease: &Path, heartbeat: Duration) -> io::Result<bool> {
+    let (first, started) = (fs::read(lease)?, Instant::now());
+    while started.elapsed() < EXPIRY_BEATS * heartbeat {
+        thread::sleep(heartbeat / 10);
+        if fs::read(lease)? != first {
+            return Ok(true);
         }
-        let (read, started) =
-            (|| fs::read(&self.path).map_err(|error| error.kind()), Instant::now());
-        let first = read();
-        while started.elapsed() < EXPIRY_BEATS * heartbeat {
-            match read() {
-                Err(io::ErrorKind::NotFound) => return State::Released,
-                now if now != first => return State::Held,
-                _ => thread::sleep(heartbeat / 10),
-            }
-        }
-        // One that we may not read may be in use.
-        if first.is_err() { State::Held } else { State::Abandoned }
     }
+    Ok(false)
 }
 
-fn leases(lock: &Path) -> io::Result<Vec<Found>> {
+/// The leases on a lock, each with its holder if that ran on this machine.
+fn leases(lock: &Path) -> io::Result<Vec<(PathBuf, Option<Pid>)>> {
     let lock = std::path::absolute(lock)?;
     let prefix = format!("{}.", lock.file_name().unwrap_or_default().display());
     let parse = |path: PathBuf| {
         let name = path.file_name()?.to_string_lossy();
         let (pid, its_host) = name.strip_prefix(&prefix)?.split_once('@')?;
-        Some(Found { local_process: Some(pid.parse().ok()?).filter(|_| its_host == host()), path })
+        let local_process = Some(pid.parse().ok()?).filter(|_| its_host == host());
+        Some((path, local_process))
     };
     let paths = fs::read_dir(lock.parent().unwrap_or(&lock))?.map(|entry| Ok(entry?.path()));
     paths.filter_map(|path| path.map(parse).transpose()).collect()
@@ -190,10 +171,6 @@ fn status(pid: Pid) -> Option<ProcessStatus> {
     let (mut system, which) = (System::new(), ProcessesToUpdate::Some(&[pid]));
     system.refresh_processes_specifics(which, true, ProcessRefreshKind::nothing());
     system.process(pid).map(sysinfo::Process::status)
-}
-
-fn ignore_missing(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(|error| (error.kind() == io::ErrorKind::NotFound).then_some(()).ok_or(error))
 }
 
 #[cfg(test)]
@@ -229,19 +206,14 @@ mod tests {
     fn with_no_system_lock_a_holder_on_any_machine_excludes_others_until_it_lets_go() {
         for (pid, host) in [(1, "elsewhere"), (process::id(), &host())] {
             let (_folder, lock, path) = left_by(pid, host);
-            let holder = Lease { path, renewer: None }.keep_renewing(BEAT).unwrap();
+            let holder = Lease::renewed(path, BEAT).unwrap();
             assert!(Lease::take(&lock, false, HEARTBEAT).unwrap().is_none());
+            // The system's lock may hold only within one machine.
+            assert!(host != "elsewhere" || Lock::take(&lock).unwrap().is_none());
             drop(holder);
             assert!(Lease::take(&lock, false, HEARTBEAT).unwrap().is_some());
             assert!(leases(&lock).unwrap().is_empty());
         }
-    }
-
-    #[test]
-    fn a_system_lock_that_holds_on_one_machine_is_not_trusted() {
-        let (_folder, lock, path) = left_by(1, "elsewhere");
-        let _holder = Lease { path, renewer: None }.keep_renewing(BEAT).unwrap();
-        assert!(Lock::take(&lock).unwrap().is_none());
     }
 
     #[test]

@@ -341,8 +341,8 @@ mod tests {
         passes.iter().for_each(|pass| add_gradient(&model, pass, &mut gradient));
 
         let mut loss_with = |index: usize, change: f32| {
-            let before = model.values[index];
-            model.values[index] += change;
+            let before = model.values()[index];
+            model.values_mut()[index] += change;
             let loss = |(answer, example): (Outputs, &&Example)| {
                 cross_entropy(&answer.share(example.board.seeds()), &example.share)
                     + f64::from(MOVES_WEIGHT) * answer.moves_loss(example)
@@ -350,20 +350,20 @@ mod tests {
             let answers =
                 passes.iter().flat_map(|pass| predict(&model, pass).into_iter().zip(pass));
             let total: f64 = answers.map(loss).sum();
-            model.values[index] = before;
+            model.values_mut()[index] = before;
             total
         };
         for part in Part::ALL {
             const STEP: f32 = 2e-3;
             let Range { start, end } = lanes(gradient.shape, part);
             let used: Vec<usize> =
-                (start * LANE..end * LANE).filter(|&i| gradient.values[i] != 0.0).collect();
+                (start * LANE..end * LANE).filter(|&i| gradient.values()[i] != 0.0).collect();
             let checked = used.iter().step_by(used.len().div_ceil(60)).copied();
             let (mut miss, mut size) = (0.0, 0.0);
             for index in checked {
                 let slope =
                     (loss_with(index, STEP) - loss_with(index, -STEP)) / f64::from(2.0 * STEP);
-                miss += (slope - f64::from(gradient.values[index])).abs();
+                miss += (slope - f64::from(gradient.values()[index])).abs();
                 size += slope.abs();
             }
             assert!(miss < 0.03 * size, "{part:?}: off by {miss} in {size}");

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result};
 use crc32fast::Hasher;
 
 use super::{batch::BATCH, data::Dataset, model::Model, old_formats, optimiser::Optimiser};
 use crate::{
-    format::{FileError, FileErrorKind, Format, Stored},
+    eval::Shape,
+    format::{FileError, Format, Stored},
     system::{map, write_stored},
 };
 
@@ -48,7 +50,7 @@ impl Checkpoint {
     }
 
     /// The optimiser and the steps that it has done: as they were saved, or else at the `start`.
-    pub fn resume(&self, start: Model) -> Result<(Optimiser, u32), FileError> {
+    pub fn resume(&self, start: Model) -> Result<(Optimiser, u32)> {
         if !self.path.exists() {
             return Ok((Optimiser::new(start), 0));
         }
@@ -56,8 +58,7 @@ impl Checkpoint {
         file.check()?;
         let complaint =
             "is from a fit with other settings, data or tables: repeat those, or delete it";
-        let unsuitable = || file.error(FileErrorKind::Unsuitable(complaint.into()));
-        self.decode(&file, &start).ok_or_else(unsuitable)
+        self.decode(&file, &start).with_context(|| format!("{}: {complaint}", self.path.display()))
     }
 
     fn decode(&self, file: &Stored, start: &Model) -> Option<(Optimiser, u32)> {
@@ -65,7 +66,8 @@ impl Checkpoint {
         let (saved, fit) =
             (preamble.map(u32::from_le_bytes), (&self.settings, start, self.fingerprint));
         let [fingerprint, steps] = old_formats::checkpoint_preamble(file, saved, fit)?;
-        let shapes = [start.shape, old_formats::FIRST_BUILT_IN_SHAPE];
+        // A fit that began with an earlier built-in network keeps its shape.
+        let shapes = [start.shape, Shape::FIRST_BUILT_IN];
         let shape = shapes.into_iter().find(|shape| floats.len() == 3 * shape.parameters())?;
         let [model, means, variances] = [0, 1, 2].map(|part| {
             let floats = floats[part * shape.parameters()..].iter().copied();

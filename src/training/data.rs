@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use anyhow::{Context, Result, ensure};
+
 use super::{example::Sample, old_formats};
 use crate::{
     control::Control,
@@ -26,10 +28,14 @@ pub(crate) struct Dataset {
 
 impl Dataset {
     /// Opens and checks files, and the `.data` files in folders.
-    pub fn open(paths: &[PathBuf], control: &Control) -> Result<Self, FileError> {
+    pub fn open(paths: &[PathBuf], control: &Control) -> Result<Self> {
         let mut listed = Vec::new();
         for path in paths {
-            listed.extend(list(path).map_err(|kind| FileError::new(path, kind))?);
+            let name = || path.display().to_string();
+            let found =
+                if path.is_dir() { files_in(path).with_context(name)? } else { vec![path.clone()] };
+            ensure!(!found.is_empty(), "{}: the folder holds no .{EXTENSION} file", name());
+            listed.extend(found);
         }
         let mut files = Vec::new();
         for path in &listed {
@@ -57,17 +63,6 @@ impl Dataset {
     pub(super) fn held_out(&self) -> impl Iterator<Item = &Sample> {
         self.files.iter().flat_map(|file| file.split().1)
     }
-}
-
-fn list(path: &Path) -> Result<Vec<PathBuf>, FileErrorKind> {
-    if !fs::metadata(path)?.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let files = files_in(path)?;
-    if files.is_empty() {
-        return Err(FileErrorKind::Unsuitable(format!("the folder holds no .{EXTENSION} file")));
-    }
-    Ok(files)
 }
 
 /// The data files in a folder, by name.

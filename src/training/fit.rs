@@ -6,10 +6,11 @@ use std::{
     time::{Duration, Instant},
 };
 
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::{
-    TrainError,
+    INTERRUPTED,
     backprop::{add_gradient, passes, predict},
     batch::{BATCH, Batches},
     checkpoint::Checkpoint,
@@ -22,7 +23,6 @@ use crate::{
     control::Control,
     endgame::Tables,
     eval::{Forecast, InverseTemperature, Network, Parameters, Shape},
-    format::{FileError, FileErrorKind},
     system::Lock,
 };
 
@@ -37,12 +37,15 @@ pub(crate) struct Fit<'a> {
     pub start: &'a Parameters,
     pub data: &'a Dataset,
     pub tables: &'a Tables,
-    pub schedule: Schedule,
+    /// Samples to train on in all, drawn with replacement.
+    pub samples: u64,
+    /// The learning rate at its peak, from which it falls evenly to nothing.
+    pub rate: f32,
+    pub seed: u64,
     pub out: &'a Path,
 }
 
 /// The held-out losses of a finished fit.
-#[derive(Clone, Copy, Debug)]
 pub(crate) struct Fitted {
     pub in_floats: Losses,
     pub in_integers: Losses,
@@ -53,36 +56,33 @@ impl Fit<'_> {
     /// Runs on rayon's current pool, and gives the same network each time on the same number of
     /// threads. Until the end it keeps a checkpoint beside the output, from which the same fit goes on.
     /// `on_save` hears the held-out losses now and then.
-    pub fn run(&self, control: &Control, on_save: impl Fn(Losses)) -> Result<Fitted, TrainError> {
-        let &Self { start, data, tables, schedule, out } = self;
-        if data.len() == 0 {
-            return Err(TrainError::NoSamples);
-        }
+    pub fn run(&self, control: &Control, on_save: impl Fn(Losses)) -> Result<Fitted> {
+        let &Self { start, data, tables, samples, rate, seed, out } = self;
+        ensure!(data.len() > 0, "the data holds no samples to train on");
         let (_lock, start) = (Lock::beside(out)?, Model::from_parameters(start));
-        let settings =
-            [schedule.samples, schedule.rate.to_bits().into(), schedule.seed, data.len() as u64];
+        let settings = [samples, rate.to_bits().into(), seed, data.len() as u64];
         let checkpoint = Checkpoint::new(out, settings, &start, data, tables.max_seeds());
         let (mut optimiser, steps_done) = checkpoint.resume(start)?;
         // At once, so that a place that can't be written shows before the work is done.
         checkpoint.save(&optimiser, steps_done)?;
 
-        let batches = Batches::new(data, tables, schedule.seed);
+        let batches = Batches::new(data, tables, seed);
         let held_out = HeldOut::new(data, tables.max_seeds());
         let threads = rayon::current_num_threads().min(MAX_THREADS);
         let mut gradients =
             Vec::from_iter((0..threads).map(|_| Model::zeros(optimiser.model.shape)));
+        let steps = u32::try_from(samples.div_ceil(BATCH as u64)).unwrap_or(u32::MAX);
         let mut last_save = Instant::now();
-        for step in steps_done..schedule.steps() {
+        for step in steps_done..steps {
             let gradient = sum_gradient(&optimiser.model, &batches.draw(step), &mut gradients);
-            optimiser.step(gradient, schedule.rate_at(step));
-            control.report(
-                f64::from(step + 1 - steps_done) / f64::from(schedule.steps() - steps_done),
-            );
+            let warm_up = (step + 1).min(WARM_UP_STEPS) as f32 / WARM_UP_STEPS as f32;
+            optimiser.step(gradient, rate * warm_up * (1.0 - step as f32 / steps as f32));
+            control.report(f64::from(step + 1 - steps_done) / f64::from(steps - steps_done));
             if control.is_stopped() || last_save.elapsed() >= SAVE_INTERVAL {
                 // Nothing is saved that a damaged table has labelled.
                 tables.ensure_sound()?;
                 checkpoint.save(&optimiser, step + 1)?;
-                control.check().map_err(TrainError::Stopped)?;
+                ensure!(!control.is_stopped(), INTERRUPTED);
                 on_save(held_out.on_shares(&optimiser.model));
                 last_save = Instant::now();
             }
@@ -91,8 +91,7 @@ impl Fit<'_> {
         let model = &optimiser.model;
         tables.ensure_sound()?;
         model.quantised().write(out)?;
-        fs::remove_file(&checkpoint.path)
-            .map_err(|error| FileError::new(&checkpoint.path, error))?;
+        fs::remove_file(&checkpoint.path).with_context(|| checkpoint.path.display().to_string())?;
         Ok(Fitted {
             in_floats: held_out.on_shares(model),
             in_integers: held_out.in_integers(model),
@@ -119,33 +118,10 @@ fn sum_gradient<'a>(
 }
 
 /// Writes a network for a first fit to start from. It never writes over a file.
-pub(crate) fn write_untrained(out: &Path, shape: Shape, seed: u64) -> Result<(), FileError> {
+pub(crate) fn write_untrained(out: &Path, shape: Shape, seed: u64) -> Result<()> {
     let _lock = Lock::beside(out)?;
-    if out.exists() {
-        let complaint = "it exists: name a new file with --out".to_owned();
-        return Err(FileError::new(out, FileErrorKind::Unsuitable(complaint)));
-    }
-    Model::untrained(shape, seed).quantised().write(out)
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Schedule {
-    /// Samples to train on in all, drawn with replacement.
-    pub samples: u64,
-    /// The learning rate at its peak, from which it falls evenly to nothing.
-    pub rate: f32,
-    pub seed: u64,
-}
-
-impl Schedule {
-    fn steps(self) -> u32 {
-        self.samples.div_ceil(BATCH as u64).try_into().unwrap_or(u32::MAX)
-    }
-
-    fn rate_at(self, step: u32) -> f32 {
-        let warm_up = (step + 1).min(WARM_UP_STEPS) as f32 / WARM_UP_STEPS as f32;
-        self.rate * warm_up * (1.0 - step as f32 / self.steps() as f32)
-    }
+    ensure!(!out.exists(), "{}: it exists: name a new file with --out", out.display());
+    Ok(Model::untrained(shape, seed).quantised().write(out)?)
 }
 
 /// Mean losses, less those that the labels themselves would have.

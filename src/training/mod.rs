@@ -17,27 +17,15 @@ mod recipe;
 mod selfplay;
 
 pub(crate) use data::Dataset;
-pub(crate) use fit::{Fit, Schedule, write_untrained};
+pub(crate) use fit::{Fit, Fitted, write_untrained};
 pub(crate) use proof_sizes::train_sizes;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-pub(crate) use recipe::{Recipe, Step};
+pub(crate) use recipe::Recipe;
 pub(crate) use selfplay::{GameFolder, SelfPlay};
 
-use crate::{control::Stopped, format::FileError, search::OutOfMemory};
-
-/// Why training ends early.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum TrainError {
-    #[error("the data holds no samples to train on")]
-    NoSamples,
-    #[error("{0}: what is done is saved, and the same command goes on from there")]
-    Stopped(Stopped),
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error(transparent)]
-    Memory(#[from] OutOfMemory),
-}
+const INTERRUPTED: &str =
+    "interrupted: what is done is saved, and the same command goes on from there";
 
 /// The generator for one piece of work, so that results don't depend on which thread does it.
 fn random_for(seed: u64, piece: u64) -> ChaCha8Rng {

@@ -9,7 +9,7 @@
 //! | Second, third | Expert, then input | The units |
 //! | Outputs | Seed count, then lane of outputs, then input | The outputs |
 
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::Range;
 
 use memmap2::MmapMut;
 use rand::Rng;
@@ -33,7 +33,8 @@ pub(super) const OUTPUT_LANES: usize = (ROW_PITS + ALL_SEEDS as usize).div_ceil(
 /// A number for each of a network's parameters.
 pub(super) struct Model {
     pub shape: Shape,
-    pub values: Floats,
+    /// Training is limited by how fast these are read, so they start on a cache line and lie in huge pages.
+    floats: MmapMut,
 }
 
 impl Model {
@@ -90,7 +91,7 @@ impl Model {
 
     pub fn from_file_order(shape: Shape, values: impl IntoIterator<Item = f32>) -> Self {
         let mut model = Self::zeros(shape);
-        file_order(shape).zip(values).for_each(|(at, value)| model.values[at] = value);
+        file_order(shape).zip(values).for_each(|(at, value)| model.values_mut()[at] = value);
         model
     }
 
@@ -100,30 +101,40 @@ impl Model {
     }
 
     fn in_file_order(&self) -> impl Iterator<Item = f32> {
-        file_order(self.shape).map(|at| self.values[at])
+        file_order(self.shape).map(|at| self.values()[at])
+    }
+
+    pub fn values(&self) -> &[f32] {
+        bytemuck::cast_slice(&self.floats)
+    }
+
+    pub fn values_mut(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(&mut self.floats)
     }
 
     #[inline]
     pub fn part(&self, part: Part) -> &[Lane] {
-        &bytemuck::cast_slice(&self.values)[lanes(self.shape, part)]
+        &bytemuck::cast_slice(&self.floats)[lanes(self.shape, part)]
     }
 
     #[inline]
     pub fn part_mut(&mut self, part: Part) -> &mut [Lane] {
-        &mut bytemuck::cast_slice_mut(&mut self.values)[lanes(self.shape, part)]
+        &mut bytemuck::cast_slice_mut(&mut self.floats)[lanes(self.shape, part)]
     }
 
     /// Adds `other` to this, and clears it.
     pub fn take_from(&mut self, other: &mut Self) {
         const CHUNK: usize = 1 << 16;
-        let chunks = self.values.par_chunks_mut(CHUNK).zip(other.values.par_chunks_mut(CHUNK));
+        let chunks =
+            self.values_mut().par_chunks_mut(CHUNK).zip(other.values_mut().par_chunks_mut(CHUNK));
         chunks.for_each(|(sums, values)| {
             sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += std::mem::take(value));
         });
     }
 
     pub fn zeros(shape: Shape) -> Self {
-        Self { shape, values: Floats::zeros(floats(shape)) }
+        let bytes = lanes(shape, Part::OutputBias).end * size_of::<Lane>();
+        Self { shape, floats: zeroed_pages(bytes).expect("a model takes only some megabytes") }
     }
 }
 
@@ -137,10 +148,6 @@ pub(super) fn lanes(shape: Shape, part: Part) -> Range<usize> {
     };
     let start = Part::ALL[..part as usize].iter().copied().map(len).sum();
     start..start + len(part)
-}
-
-fn floats(shape: Shape) -> usize {
-    lanes(shape, Part::OutputBias).end * LANE
 }
 
 /// The number of the first lane of outputs for boards with so many seeds.
@@ -182,30 +189,4 @@ fn in_dense_layer(units: impl Iterator<Item = usize>, inputs: usize) -> Vec<usiz
 fn output_units() -> impl Iterator<Item = usize> {
     (1..=ALL_SEEDS)
         .flat_map(|seeds| (first_output_lane(seeds) * LANE..).take(output_rows(seeds).len()))
-}
-
-/// Training is limited by how fast a model's numbers are read, so they start on a cache line and lie
-/// in huge pages.
-pub(super) struct Floats(MmapMut);
-
-impl Floats {
-    fn zeros(len: usize) -> Self {
-        Self(zeroed_pages(len * size_of::<f32>()).expect("a model takes only some megabytes"))
-    }
-}
-
-impl Deref for Floats {
-    type Target = [f32];
-
-    #[inline]
-    fn deref(&self) -> &[f32] {
-        bytemuck::cast_slice(&self.0)
-    }
-}
-
-impl DerefMut for Floats {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut [f32] {
-        bytemuck::cast_slice_mut(&mut self.0)
-    }
 }

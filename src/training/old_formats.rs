@@ -10,10 +10,7 @@ use crate::{
     format::Stored,
 };
 
-/// A fit of format 1 may have begun with the network that was built in then. It keeps that network's
-/// shape when it is resumed, whatever format it is then saved in.
-pub(super) const FIRST_BUILT_IN_SHAPE: Shape = Shape::FIRST_BUILT_IN;
-/// The CRC of that network's floats.
+/// The CRC of the floats of the network that was built in at format 1, which a fit may have begun with.
 const FIRST_BUILT_IN_CHECKSUM: u32 = 0x696F_9E09;
 
 /// Data of format 1 has its samples alone, and says nothing of how they were made.
@@ -47,6 +44,6 @@ pub(super) fn checkpoint_preamble(
     };
     let is_ours = saved == hashed(crc32fast::hash(&start.to_bytes()), start.shape)
         || start.quantised() == Parameters::built_in()
-            && saved == hashed(FIRST_BUILT_IN_CHECKSUM, FIRST_BUILT_IN_SHAPE);
+            && saved == hashed(FIRST_BUILT_IN_CHECKSUM, Shape::FIRST_BUILT_IN);
     is_ours.then_some([fingerprint, steps.div_ceil(2)])
 }

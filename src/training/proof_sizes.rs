@@ -55,12 +55,12 @@ pub(crate) fn train_sizes(
         let done = batch as f32 / batches as f32;
         control.report(done.into());
         let mut walker = Walker { tables, network, sizes: model.rounded(), random: &mut random };
-        let mut lessons = walker.batch();
-        recent.extend(lessons.iter().copied());
+        let mut examples = walker.batch();
+        recent.extend(examples.iter().copied());
         recent.drain(..recent.len().saturating_sub(RECENT_SAMPLES));
-        lessons.extend((0..REPLAYS * BATCH).map(|_| recent[random.random_range(0..recent.len())]));
-        lessons.shuffle(&mut random);
-        lessons
+        examples.extend((0..REPLAYS * BATCH).map(|_| recent[random.random_range(0..recent.len())]));
+        examples.shuffle(&mut random);
+        examples
             .iter()
             .for_each(|(features, size)| model.learn(features, *size, RATE * (1.02 - done)));
     }

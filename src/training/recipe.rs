@@ -6,17 +6,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use anyhow::{Context, Result, bail, ensure};
+
 use super::{
-    TrainError,
     data::Dataset,
-    fit::{Fit, Fitted, Losses, Schedule, write_untrained},
+    fit::{Fit, Losses, write_untrained},
     selfplay::{GameFolder, SelfPlay},
 };
 use crate::{
     control::Control,
     endgame::Tables,
     eval::{Parameters, Shape},
-    format::{FileError, FileErrorKind, Format, Stored},
+    format::{Format, Stored},
     system::{Lock, map, write_stored},
 };
 
@@ -57,63 +58,45 @@ pub(crate) struct Recipe<'a> {
     pub seed: u64,
 }
 
-/// The halves of a round.
-pub(crate) enum Step {
-    Play,
-    Fit,
-}
-
 impl Recipe<'_> {
-    pub fn rounds() -> usize {
-        rounds().count()
-    }
-
     /// Does what is missing in the folder, on rayon's current pool, and gives the last network's
-    /// path. `begin` gives the control for each step, and `on_end` hears of each round's network.
-    /// Rounds count from 1.
+    /// path. `begin` is told what work comes next, and gives the control for it. `on_end` hears of
+    /// each round's network. Rounds count from 1.
     pub fn run(
         &self,
-        mut begin: impl FnMut(usize, Step) -> Control,
+        mut begin: impl FnMut(String) -> Control,
         on_end: impl Fn(usize, Losses),
-    ) -> Result<PathBuf, TrainError> {
-        fs::create_dir_all(self.folder).map_err(|error| FileError::new(self.folder, error))?;
+    ) -> Result<PathBuf> {
+        let &Self { tables, scale, .. } = self;
+        let (last_round, scaled) =
+            (rounds().count(), |count: u64| (count as f64 * scale).ceil() as u64);
+        fs::create_dir_all(self.folder).with_context(|| self.folder.display().to_string())?;
         let settings = self.folder.join("settings");
         let _lock = Lock::beside(&settings)?;
-        let last_done = (0..=Self::rounds()).rfind(|&round| self.network(round).exists());
+        let last_done = (0..=last_round).rfind(|&round| self.network(round).exists());
         self.check_settings(&settings, last_done)?;
         if last_done.is_none() {
             write_untrained(&self.network(0), self.shape, self.seed)?;
         }
         for (number, round) in rounds().skip(last_done.unwrap_or(0)) {
-            on_end(number, self.round(number, round, |step| begin(number, step))?.in_integers);
+            let Round { games, nodes, window, samples, rate } = round;
+            let seed = self.seed.wrapping_mul(100).wrapping_add(number as u64);
+            let start = &Parameters::decode(map(&self.network(number - 1))?)?;
+
+            let control = begin(format!("round {number} of {last_round}, self-play"));
+            let self_play = SelfPlay::new(start, tables, nodes, seed);
+            GameFolder::open(&self_play, &self.games(number))?.fill(scaled(games), &control)?;
+
+            let control = begin(format!("round {number} of {last_round}, training"));
+            let folders = Vec::from_iter((1..=number).rev().take(window).map(|it| self.games(it)));
+            let (data, out) = (&Dataset::open(&folders, &control.silent())?, &self.network(number));
+            let fit = Fit { start, data, tables, samples: scaled(samples), rate, seed, out };
+            on_end(number, fit.run(&control, |_| {})?.in_integers);
         }
-        let last = self.network(Self::rounds());
+        let last = self.network(last_round);
         // An earlier run may have left it, and it may have come to harm since.
         Parameters::decode(map(&last)?)?;
         Ok(last)
-    }
-
-    fn round(
-        &self,
-        number: usize,
-        round: Round,
-        mut begin: impl FnMut(Step) -> Control,
-    ) -> Result<Fitted, TrainError> {
-        let Round { games, nodes, window, samples, rate } = round;
-        let scaled = |count: u64| (count as f64 * self.scale).ceil() as u64;
-        let seed = self.seed.wrapping_mul(100).wrapping_add(number as u64);
-        let (start, tables) = (&Parameters::decode(map(&self.network(number - 1))?)?, self.tables);
-
-        let self_play = SelfPlay::new(start, tables, nodes, seed);
-        let control = begin(Step::Play);
-        GameFolder::open(&self_play, &self.games(number))?.fill(scaled(games), &control)?;
-
-        let control = begin(Step::Fit);
-        let folders: Vec<_> =
-            (1..=number).rev().take(window).map(|round| self.games(round)).collect();
-        let data = &Dataset::open(&folders, &control.silent())?;
-        let schedule = Schedule { samples: scaled(samples), rate, seed };
-        Fit { start, data, tables, schedule, out: &self.network(number) }.run(&control, |_| {})
     }
 
     fn network(&self, round: usize) -> PathBuf {
@@ -126,7 +109,7 @@ impl Recipe<'_> {
 
     /// Notes the settings in a new folder, and refuses one that was begun with others, or that has
     /// the network of round `last_done` from elsewhere.
-    fn check_settings(&self, path: &Path, last_done: Option<usize>) -> Result<(), FileError> {
+    fn check_settings(&self, path: &Path, last_done: Option<usize>) -> Result<()> {
         let settings = format!(
             "--width {} --scale {} --seed {} and tables to {} seeds",
             self.shape.width(),
@@ -136,22 +119,21 @@ impl Recipe<'_> {
         );
         if !path.exists() {
             if let Some(round) = last_done {
-                let complaint = "no recipe in this folder made it: choose another --out".to_owned();
-                return Err(FileError::new(
-                    &self.network(round),
-                    FileErrorKind::Unsuitable(complaint),
-                ));
+                let network = self.network(round);
+                bail!(
+                    "{}: no recipe in this folder made it: choose another --out",
+                    network.display()
+                );
             }
-            return write_stored(path, SETTINGS, |file| file.write_all(settings.as_bytes()));
+            return Ok(write_stored(path, SETTINGS, |file| file.write_all(settings.as_bytes()))?);
         }
         let file = Stored::new(map(path)?, SETTINGS)?;
         file.check()?;
-        if file.body() == settings.as_bytes() {
-            return Ok(());
-        }
-        let earlier = file.body().escape_ascii();
-        let complaint =
-            format!("this run began with {earlier}: repeat that, or choose another --out");
-        Err(file.error(FileErrorKind::Unsuitable(complaint)))
+        let (path, earlier) = (path.display(), file.body().escape_ascii());
+        ensure!(
+            file.body() == settings.as_bytes(),
+            "{path}: this run began with {earlier}: repeat that, or choose another --out"
+        );
+        Ok(())
     }
 }

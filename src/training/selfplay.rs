@@ -8,10 +8,11 @@ use std::{
     sync::atomic::{AtomicU64, Ordering::Relaxed},
 };
 
+use anyhow::{Context, Result, bail, ensure};
 use rand::{Rng, seq::IteratorRandom};
 
 use super::{
-    TrainError,
+    INTERRUPTED,
     data::{DataFile, EXTENSION, Origin, PlaySettings, files_in},
     example::{Example, SOLVED_SEEDS, Sample},
     random_for,
@@ -20,7 +21,6 @@ use crate::{
     control::Control,
     endgame::Tables,
     eval::{Forecast, InverseTemperature, Network, Parameters},
-    format::{FileError, FileErrorKind},
     game::{ALL_SEEDS, Board, Game, HALF_SEEDS, Pit, Position, Row},
     search::{Limits, OutOfMemory, Search, SearchOptions, TranspositionTable, forecast_along},
     system::{Lock, transposition_table},
@@ -75,11 +75,7 @@ impl<'a> SelfPlay<'a> {
 
     /// Plays the games with these numbers on rayon's current pool, and gives them in order. If it is
     /// stopped, some are missing. It gives none if a table turns out bad.
-    fn play(
-        &self,
-        numbers: Range<u64>,
-        control: &Control,
-    ) -> Result<Vec<FinishedGame>, TrainError> {
+    fn play(&self, numbers: Range<u64>, control: &Control) -> Result<Vec<FinishedGame>> {
         let (next, count) = (AtomicU64::new(numbers.start), numbers.end - numbers.start);
         let work = || {
             let megabytes = (self.settings.nodes / 4096).clamp(1, 64) as usize;
@@ -222,12 +218,12 @@ pub(crate) struct Played {
 
 impl<'a> GameFolder<'a> {
     /// Fails if the folder has games of this seed that were made in another way.
-    pub fn open(self_play: &'a SelfPlay<'a>, folder: &'a Path) -> Result<Self, FileError> {
-        let (seed, in_folder) = (self_play.seed, |error| FileError::new(folder, error));
-        fs::create_dir_all(folder).map_err(in_folder)?;
+    pub fn open(self_play: &'a SelfPlay<'a>, folder: &'a Path) -> Result<Self> {
+        let (seed, in_folder) = (self_play.seed, || folder.display().to_string());
+        fs::create_dir_all(folder).with_context(in_folder)?;
         let _lock = Lock::beside(&folder.join(format!("seed-{seed}")))?;
         let (mut saved, mut unknown_games) = (Vec::new(), 0);
-        for path in files_in(folder).map_err(in_folder)? {
+        for path in files_in(folder).with_context(in_folder)? {
             let file = DataFile::open(&path)?;
             let origin = file.origin.as_ref().filter(|origin| origin.seed == seed);
             // Damage may have changed the seed that one of our files states.
@@ -238,7 +234,7 @@ impl<'a> GameFolder<'a> {
             let Some(Origin { games, settings, .. }) = origin else { continue };
             match *settings {
                 Some(then) => {
-                    compare(then, self_play.settings).map_err(|kind| FileError::new(&path, kind))?
+                    compare(then, self_play.settings).with_context(|| path.display().to_string())?
                 }
                 None => unknown_games = (games.end - games.start).saturating_add(unknown_games),
             }
@@ -250,7 +246,7 @@ impl<'a> GameFolder<'a> {
 
     /// Plays those of the first `games` games that are missing, on rayon's current pool. When it is
     /// stopped, it saves every game that is finished.
-    pub fn fill(self, games: u64, control: &Control) -> Result<Played, TrainError> {
+    pub fn fill(self, games: u64, control: &Control) -> Result<Played> {
         let (gaps, mut played) = (self.gaps(games), Played::default());
         let wanted: u64 = gaps.iter().map(|gap| gap.end - gap.start).sum();
         for batch in gaps.into_iter().flat_map(batches) {
@@ -265,7 +261,7 @@ impl<'a> GameFolder<'a> {
                 played.games += run.len() as u64;
                 played.samples += samples.len();
             }
-            control.check().map_err(TrainError::Stopped)?;
+            ensure!(!control.is_stopped(), INTERRUPTED);
         }
         Ok(played)
     }
@@ -299,7 +295,7 @@ fn batches(games: Range<u64>) -> impl Iterator<Item = Range<u64>> {
     starts.map(move |start| start..games.end.min(start + GAMES_PER_FILE))
 }
 
-fn compare(then: PlaySettings, now: PlaySettings) -> Result<(), FileErrorKind> {
+fn compare(then: PlaySettings, now: PlaySettings) -> Result<()> {
     let difference = if then.nodes != now.nodes {
         format!("--nodes {}, not {}", then.nodes, now.nodes)
     } else if then.network_checksum != now.network_checksum {
@@ -309,6 +305,5 @@ fn compare(then: PlaySettings, now: PlaySettings) -> Result<(), FileErrorKind> {
     } else {
         return Ok(());
     };
-    let advice = "repeat that, or choose another --seed or --out";
-    Err(FileErrorKind::Unsuitable(format!("this seed was played with {difference}: {advice}")))
+    bail!("this seed was played with {difference}: repeat that, or choose another --seed or --out")
 }
