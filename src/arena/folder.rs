@@ -27,11 +27,12 @@ use crate::{
 };
 
 const MANIFEST: &str = "match.json";
-const NO_WINNER: &str = "-";
 const LOCK: &str = "match.lock";
 /// Version 1 differs only in lacking fields that are optional.
 const VERSION: u64 = 2;
 const MAX_MANIFEST_BYTES: u64 = 1 << 24;
+/// The `Winner` tag of a draw.
+const NO_WINNER: &str = "-";
 
 #[derive(Debug, thiserror::Error)]
 enum FolderError {
@@ -66,6 +67,8 @@ enum FolderError {
     OtherSettings(String),
     #[error("its settings differ from the first run's ({0})")]
     OtherMatch(String),
+    #[error("its engine {0} is not that of the earlier runs: {1}")]
+    OtherEngine(usize, String),
     #[error("an earlier run has seed {0} too, and so the same openings")]
     SameSeed(u64),
 }
@@ -79,10 +82,12 @@ impl From<FolderError> for FileErrorKind {
     }
 }
 
+/// Adds the place to an error.
 fn at<T>(path: &Path, result: Result<T, impl Into<FolderError>>) -> Result<T, FileError> {
     result.map_err(|error| FileError::new(path, error.into()))
 }
 
+/// What `match.json` holds.
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     version: u64,
@@ -131,6 +136,7 @@ impl<'a> Folder<'a> {
                 return self
                     .refuse_replaced(|engine| saved[engine].difference(&identities[engine]));
             }
+            // There are no checksums to go by, but the manifest dates from the first start.
             Some(saved) => {
                 let start = at(&path, fs::metadata(&path).and_then(|file| file.modified()))?;
                 self.refuse_replaced(|engine| {
@@ -197,16 +203,22 @@ pub(crate) fn is_match_file(directory: &Path, path: &Path) -> bool {
 /// Sums runs that differ only in their seeds and lengths. They may still be running.
 pub(crate) fn sum_runs(first: &Path, others: &[PathBuf]) -> Result<Report, FileError> {
     let read = |directory| at(directory, read_manifest(directory)?.ok_or(FolderError::NoMatch));
-    let Manifest { names, settings, .. } = read(first)?;
+    let Manifest { names, settings, mut identities, .. } = read(first)?;
     let mut tally = Tally::new(&settings, &names, &read_saved_games(first, &settings)?);
     for directory in others {
-        let run = read(directory)?.settings;
+        let Manifest { settings: run, identities: its_own, .. } = read(directory)?;
         let comparable = Settings { seed: settings.seed, games: settings.games, ..run.clone() };
+        let engines = identities.iter().flatten().zip(its_own.iter().flatten());
+        let other_engine = (1..).zip(engines).find_map(|(number, (earlier, later))| {
+            Some(FolderError::OtherEngine(number, earlier.difference(later)?))
+        });
         let error = difference(&comparable, &settings)
             .map(FolderError::OtherMatch)
+            .or(other_engine)
             .or_else(|| tally.seeds.contains(&run.seed).then_some(FolderError::SameSeed(run.seed)));
         at(directory, error.map_or(Ok(()), Err))?;
         tally.add_run(&run, &read_saved_games(directory, &run)?);
+        identities = identities.or(its_own);
     }
     Ok(tally.report())
 }
@@ -265,6 +277,7 @@ fn read_saved_games(directory: &Path, settings: &Settings) -> Result<Vec<GameSum
         let game = at(&path, at(&path, games.next().ok_or(FolderError::NoGame))?)?;
         at(&path, summarise(&game.record, fixture))
     };
+    // Collected twice, so that the error is always the first file's.
     let results: Vec<_> =
         at(directory, game_numbers(directory))?.into_par_iter().map(read).collect();
     results.into_iter().collect()

@@ -178,13 +178,16 @@ fn checksum(path: &Path) -> io::Result<String> {
 
 /// On Unix this is the time of the last change of status, which `mv` and `cp -p` don't preserve.
 fn last_change(path: &Path) -> io::Result<SystemTime> {
-    let metadata = fs::metadata(path)?;
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
-        let age = Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
-        Ok(SystemTime::UNIX_EPOCH + age)
+        let changed = |file: fs::Metadata| {
+            let since_epoch = Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32);
+            SystemTime::UNIX_EPOCH + since_epoch
+        };
+        // A link may have been turned to an older file.
+        Ok(changed(fs::metadata(path)?).max(changed(fs::symlink_metadata(path)?)))
     }
     #[cfg(not(unix))]
-    metadata.modified()
+    fs::metadata(path)?.modified()
 }

@@ -1,5 +1,5 @@
-//! An engine's process: starting it, exchanging lines with it, logging them, and killing it with all
-//! that it has started.
+//! An engine's process: starting it, exchanging lines with it, logging them, and killing it with
+//! all that it has started.
 
 use std::{
     fmt::Display,

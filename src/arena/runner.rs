@@ -45,8 +45,8 @@ pub(crate) struct Match<'a> {
     pub directory: &'a Path,
     pub concurrency: u16,
     pub log: Option<Arc<Log>>,
-    /// The match stops it itself when it ends, to end the games that are still running. The progress
-    /// that it is told is this run's, so that a resumed match starts from 0.
+    /// Stops the match, and hears of this run's progress, which starts from 0 after a resumption.
+    /// The match also stops it when it ends, to end the games that are still running.
     pub control: &'a Control,
 }
 

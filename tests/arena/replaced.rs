@@ -72,6 +72,16 @@ fn a_program_is_followed_along_the_path_and_through_links() {
 }
 
 #[test]
+fn runs_of_different_builds_are_not_summed() {
+    let arena = Arena::new();
+    for build in [1, 2] {
+        arena.write("part", script(build));
+        arena.run(&format!("match @bonduc --engine 'sh part' {FLAGS}{build} --seed {build}"));
+    }
+    arena.refuses("tally out1 out2", "engine 2 is not that of the earlier runs: part has changed");
+}
+
+#[test]
 fn a_file_that_an_engine_writes_is_no_part_of_it() {
     let arena = Arena::new();
     arena.write("heard", "an older log");
