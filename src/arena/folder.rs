@@ -10,19 +10,20 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
     identity::Identity,
-    referee::{BySide, FinishedGame, SIDES, TimeUsed},
+    referee::{FinishedGame, SIDES, TimeUsed},
     report::{GameSummary, Report, Tally},
-    settings::{Fixture, GameNumber, Schedule, Settings},
+    settings::{EngineConfig, Fixture, GameNumber, Schedule, Settings},
 };
 use crate::{
-    format::{FileError, FileErrorKind},
-    notation::{ReadError, ReadOptions, Record, Tags, decode, joined, read_games},
+    game::Side,
+    notation::{ReadOptions, Record, Tags, decode, joined, read_games},
     system::{FileId, Kind, Lock, Outputs},
 };
 
@@ -33,59 +34,6 @@ const VERSION: u64 = 2;
 const MAX_MANIFEST_BYTES: u64 = 1 << 24;
 /// The `Winner` tag of a draw.
 const NO_WINNER: &str = "-";
-
-#[derive(Debug, thiserror::Error)]
-enum FolderError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("not the settings of a match: {0}")]
-    Json(#[from] serde_json::Error),
-    #[error("not the settings of a match: they contradict each other")]
-    Inconsistent,
-    #[error("its format is version {0}, and this Bonduc reads up to version {VERSION}")]
-    Version(u64),
-    #[error("its {0} tag is missing or wrong; move the file away to have the game played again")]
-    Tag(String),
-    #[error("{0}; move the file away to have the game played again")]
-    Moves(#[from] ReadError),
-    #[error("it holds no game; move the file away to have the game played again")]
-    NoGame,
-    #[error(
-        "engine {0} is not the one that played its games: {1}. Put the old one back, or choose \
-         another directory; bonduc tally reports on this one"
-    )]
-    Replaced(usize, String),
-    #[error("the match has no game of that number")]
-    StrayGame,
-    #[error("it holds games but no {MANIFEST}; choose another directory")]
-    Orphans,
-    #[error("it holds no match")]
-    NoMatch,
-    #[error("another match is running in it")]
-    Busy,
-    #[error("it holds a match with other settings ({0}); choose another directory")]
-    OtherSettings(String),
-    #[error("its settings differ from the first run's ({0})")]
-    OtherMatch(String),
-    #[error("its engine {0} is not that of the earlier runs: {1}")]
-    OtherEngine(usize, String),
-    #[error("an earlier run has seed {0} too, and so the same openings")]
-    SameSeed(u64),
-}
-
-impl From<FolderError> for FileErrorKind {
-    fn from(error: FolderError) -> Self {
-        match error {
-            FolderError::Io(error) => Self::Io(error),
-            error => Self::Unsuitable(error.to_string()),
-        }
-    }
-}
-
-/// Adds the place to an error.
-fn at<T>(path: &Path, result: Result<T, impl Into<FolderError>>) -> Result<T, FileError> {
-    result.map_err(|error| FileError::new(path, error.into()))
-}
 
 /// What `match.json` holds.
 #[derive(Serialize, Deserialize)]
@@ -108,14 +56,21 @@ pub(super) struct Folder<'a> {
 }
 
 impl<'a> Folder<'a> {
-    pub fn open(directory: &'a Path, settings: &'a Settings) -> Result<Self, FileError> {
-        let lock = at(directory, take_lock(directory))?;
+    pub fn open(directory: &'a Path, settings: &'a Settings) -> Result<Self> {
+        let place = directory.display();
+        let lock = fs::create_dir_all(directory).and_then(|()| Lock::take(&directory.join(LOCK)));
+        let lock = lock
+            .context(place.to_string())?
+            .with_context(|| format!("{place}: another match is running in it"))?;
         let manifest = read_manifest(directory)?;
-        let error = match &manifest {
-            Some(saved) => difference(&saved.settings, settings).map(FolderError::OtherSettings),
-            None => at(directory, game_numbers(directory))?.first().map(|_| FolderError::Orphans),
+        let obstacle = match &manifest {
+            Some(saved) => difference(&saved.settings, settings)
+                .map(|which| format!("a match with other settings ({which})")),
+            None => game_numbers(directory)?.first().map(|_| format!("games but no {MANIFEST}")),
         };
-        at(directory, error.map_or(Ok(()), Err))?;
+        if let Some(obstacle) = obstacle {
+            bail!("{place}: it holds {obstacle}; choose another directory");
+        }
         Ok(Self { directory, settings, manifest, lock })
     }
 
@@ -123,73 +78,66 @@ impl<'a> Folder<'a> {
         self.manifest.as_ref().map(|saved| &saved.names[..])
     }
 
-    pub fn games(&self) -> Result<Vec<GameSummary>, FileError> {
-        read_saved_games(self.directory, self.settings)
-    }
-
     /// Claims the directory for these engines, or checks that they are the ones that began in it.
     /// This waits until they have started, so that a mistyped command can be corrected.
-    pub fn begin(&mut self, names: &[String], identities: Vec<Identity>) -> Result<(), FileError> {
+    pub fn begin(&self, names: &[String], identities: Vec<Identity>) -> Result<()> {
         let path = self.directory.join(MANIFEST);
         match &self.manifest {
             Some(Manifest { identities: Some(saved), .. }) => {
                 return self
-                    .refuse_replaced(|engine| saved[engine].difference(&identities[engine]));
+                    .refuse_replaced(|engine, _| saved[engine].difference(&identities[engine]));
             }
             // There are no checksums to go by, but the manifest dates from the first start.
             Some(saved) => {
-                let start = at(&path, fs::metadata(&path).and_then(|file| file.modified()))?;
-                self.refuse_replaced(|engine| {
+                let start = fs::metadata(&path)?.modified()?;
+                self.refuse_replaced(|engine, config| {
                     let (now, then) = (&names[engine], &saved.names[engine]);
                     let renamed = (now != then).then(|| format!("it is {now}, not {then}"));
-                    identities[engine]
-                        .change_since(&self.settings.engines[engine], start)
-                        .or(renamed)
+                    identities[engine].change_since(config, start).or(renamed)
                 })?;
             }
             None => {}
         }
-        let manifest = Manifest {
-            version: VERSION,
-            names: names.to_vec(),
-            settings: self.settings.clone(),
-            identities: Some(identities),
-        };
-        let text = at(&path, serde_json::to_string_pretty(&manifest))? + "\n";
-        self.write(&path, Kind::marked("match", "\"names\""), &text)?;
-        self.manifest = Some(manifest);
-        Ok(())
+        let (names, settings) = (names.to_vec(), self.settings.clone());
+        let manifest = Manifest { version: VERSION, names, settings, identities: Some(identities) };
+        let text = serde_json::to_string_pretty(&manifest)? + "\n";
+        self.write(&path, Kind::marked("match", "\"names\""), &text)
     }
 
     /// Checks the engines without starting them, so that a finished match's report is not taken
     /// for that of a new build.
-    pub fn check_engine_files(&self) -> Result<(), FileError> {
+    pub fn check_engine_files(&self) -> Result<()> {
         let Some(Manifest { identities: Some(saved), .. }) = &self.manifest else { return Ok(()) };
-        self.refuse_replaced(|engine| {
-            saved[engine].difference_on_disk(&self.settings.engines[engine])
-        })
+        self.refuse_replaced(|engine, config| saved[engine].difference_on_disk(config))
     }
 
     fn refuse_replaced(
         &self,
-        difference: impl Fn(usize) -> Option<String>,
-    ) -> Result<(), FileError> {
-        let error = (0..self.settings.engines.len())
-            .find_map(|engine| Some(FolderError::Replaced(engine + 1, difference(engine)?)));
-        at(self.directory, error.map_or(Ok(()), Err))
+        change: impl Fn(usize, &EngineConfig) -> Option<String>,
+    ) -> Result<()> {
+        for (engine, config) in self.settings.engines.iter().enumerate() {
+            if let Some(change) = change(engine, config) {
+                let (place, number) = (self.directory.display(), engine + 1);
+                bail!(
+                    "{place}: engine {number} is not the one that played its games: {change}. Put \
+                     the old one back, or choose another directory; bonduc tally reports on this one"
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Saves a game, and returns what a later run will read from its file.
-    pub fn save(&self, fixture: Fixture, record: &Record) -> Result<GameSummary, FileError> {
+    pub fn save(&self, fixture: Fixture, record: &Record) -> Result<GameSummary> {
         let path = self.directory.join(game_name(fixture.number));
         // The name is of our making, so whatever has appeared under it stays.
         self.write(&path, Kind::none(), &record.to_ogn())?;
-        at(&path, summarise(record, fixture))
+        summarise(record, fixture)
     }
 
-    fn write(&self, path: &Path, kind: Kind, text: &str) -> Result<(), FileError> {
+    fn write(&self, path: &Path, kind: Kind, text: &str) -> Result<()> {
         self.lock.check()?;
-        Outputs::default().claim(path, kind)?.write_text(text)
+        Ok(Outputs::default().claim(path, kind)?.write_text(text)?)
     }
 }
 
@@ -201,53 +149,61 @@ pub(crate) fn is_match_file(directory: &Path, path: &Path) -> bool {
 }
 
 /// Sums runs that differ only in their seeds and lengths. They may still be running.
-pub(crate) fn sum_runs(first: &Path, others: &[PathBuf]) -> Result<Report, FileError> {
-    let read = |directory| at(directory, read_manifest(directory)?.ok_or(FolderError::NoMatch));
+pub(crate) fn sum_runs(first: &Path, others: &[PathBuf]) -> Result<Report> {
+    let read = |directory: &Path| {
+        read_manifest(directory)?
+            .with_context(|| format!("{}: it holds no match", directory.display()))
+    };
     let Manifest { names, settings, mut identities, .. } = read(first)?;
     let mut tally = Tally::new(&settings, &names, &read_saved_games(first, &settings)?);
     for directory in others {
         let Manifest { settings: run, identities: its_own, .. } = read(directory)?;
+        let (place, seed) = (directory.display(), run.seed);
         let comparable = Settings { seed: settings.seed, games: settings.games, ..run.clone() };
+        if let Some(which) = difference(&comparable, &settings) {
+            bail!("{place}: its settings differ from the first run's ({which})");
+        }
         let engines = identities.iter().flatten().zip(its_own.iter().flatten());
-        let other_engine = (1..).zip(engines).find_map(|(number, (earlier, later))| {
-            Some(FolderError::OtherEngine(number, earlier.difference(later)?))
-        });
-        let error = difference(&comparable, &settings)
-            .map(FolderError::OtherMatch)
-            .or(other_engine)
-            .or_else(|| tally.seeds.contains(&run.seed).then_some(FolderError::SameSeed(run.seed)));
-        at(directory, error.map_or(Ok(()), Err))?;
+        for (number, (earlier, later)) in (1..).zip(engines) {
+            if let Some(change) = earlier.difference(later) {
+                bail!("{place}: its engine {number} is not that of the earlier runs: {change}");
+            }
+        }
+        let is_new = !tally.totals.seeds.contains(&seed);
+        ensure!(is_new, "{place}: an earlier run has seed {seed} too, and so the same openings");
         tally.add_run(&run, &read_saved_games(directory, &run)?);
         identities = identities.or(its_own);
     }
     Ok(tally.report())
 }
 
-fn take_lock(directory: &Path) -> Result<Lock, FolderError> {
-    fs::create_dir_all(directory)?;
-    Lock::take(&directory.join(LOCK))?.ok_or(FolderError::Busy)
-}
-
-fn read_manifest(directory: &Path) -> Result<Option<Manifest>, FileError> {
+fn read_manifest(directory: &Path) -> Result<Option<Manifest>> {
     let (path, mut bytes) = (directory.join(MANIFEST), Vec::new());
-    match File::open(&path).and_then(|file| file.take(MAX_MANIFEST_BYTES).read_to_end(&mut bytes)) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        read => at(&path, read).and_then(|_| at(&path, parse_manifest(&decode(&bytes)))).map(Some),
-    }
+    let read = match File::open(&path)
+        .and_then(|file| file.take(MAX_MANIFEST_BYTES).read_to_end(&mut bytes))
+    {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(error) => Err(error.into()),
+        Ok(_) => parse_manifest(&decode(&bytes)),
+    };
+    read.map(Some).context(path.display().to_string())
 }
 
-fn parse_manifest(text: &str) -> Result<Manifest, FolderError> {
-    if let Some(version) = serde_json::from_str::<Value>(text)?["version"].as_u64()
-        && !(1..=VERSION).contains(&version)
-    {
-        return Err(FolderError::Version(version));
+fn parse_manifest(text: &str) -> Result<Manifest> {
+    const BAD: &str = "not the settings of a match";
+    if let Some(version) = serde_json::from_str::<Value>(text).context(BAD)?["version"].as_u64() {
+        let is_known = (1..=VERSION).contains(&version);
+        ensure!(is_known, "its format is version {version}, and this Bonduc reads 1 to {VERSION}");
     }
-    let manifest: Manifest = serde_json::from_str(text)?;
+    let manifest: Manifest = serde_json::from_str(text).context(BAD)?;
+    manifest.settings.check().context(BAD)?;
     let engines = manifest.settings.engines.len();
-    let is_sound = manifest.settings.check().is_ok()
-        && manifest.names.len() == engines
-        && manifest.identities.as_ref().is_none_or(|identities| identities.len() == engines);
-    if is_sound { Ok(manifest) } else { Err(FolderError::Inconsistent) }
+    let identities = manifest.identities.as_ref().map_or(engines, Vec::len);
+    ensure!(
+        [manifest.names.len(), identities] == [engines; 2],
+        "{BAD}: its lists differ in length"
+    );
+    Ok(manifest)
 }
 
 fn game_name(number: GameNumber) -> String {
@@ -259,27 +215,30 @@ fn game_number(name: &str) -> Option<GameNumber> {
     Some(GameNumber(number)).filter(|&number| game_name(number) == name)
 }
 
-fn game_numbers(directory: &Path) -> io::Result<Vec<GameNumber>> {
+fn game_numbers(directory: &Path) -> Result<Vec<GameNumber>> {
     let mut numbers = Vec::new();
-    for entry in fs::read_dir(directory)? {
+    for entry in fs::read_dir(directory).context(directory.display().to_string())? {
         numbers.extend(entry?.file_name().to_str().and_then(game_number));
     }
     numbers.sort_unstable();
     Ok(numbers)
 }
 
-fn read_saved_games(directory: &Path, settings: &Settings) -> Result<Vec<GameSummary>, FileError> {
+pub(super) fn read_saved_games(directory: &Path, settings: &Settings) -> Result<Vec<GameSummary>> {
     let schedule = Schedule::new(settings);
+    let read_file = |path: &Path, number| {
+        let fixture = schedule.fixture(number).context("the match has no game of that number")?;
+        let mut games = read_games(File::open(path)?, ReadOptions::default());
+        summarise(&games.next().context("it holds no game")??.record, fixture)
+    };
     let read = |number| {
         let path = directory.join(game_name(number));
-        let fixture = at(&path, schedule.fixture(number).ok_or(FolderError::StrayGame))?;
-        let mut games = read_games(at(&path, File::open(&path))?, ReadOptions::default());
-        let game = at(&path, at(&path, games.next().ok_or(FolderError::NoGame))?)?;
-        at(&path, summarise(&game.record, fixture))
+        read_file(&path, number).map_err(|error| {
+            anyhow::anyhow!("{}: {error:#}; move the file away to go on", path.display())
+        })
     };
     // Collected twice, so that the error is always the first file's.
-    let results: Vec<_> =
-        at(directory, game_numbers(directory))?.into_par_iter().map(read).collect();
+    let results: Vec<_> = game_numbers(directory)?.into_par_iter().map(read).collect();
     results.into_iter().collect()
 }
 
@@ -308,7 +267,7 @@ fn first_difference(path: &str, found: &Value, wanted: &Value) -> Option<String>
 pub(super) fn tagged_record(played: FinishedGame, fixture: Fixture, names: &[String]) -> Record {
     let FinishedGame { mut record, end, time_used, opening_plies } = played;
     let (winner, cause) = (end.winner, end.cause);
-    let name = |side| &names[fixture.engine(side).0];
+    let name = |side: Side| &names[fixture.engines[side as usize].0];
     let termination = match winner {
         Some(winner) => format!("{} ({}) lost by {cause}", !winner, name(!winner)),
         None => format!("Drawn by {cause}"),
@@ -329,12 +288,12 @@ pub(super) fn tagged_record(played: FinishedGame, fixture: Fixture, names: &[Str
     tags.set("Winner", winner.map_or(NO_WINNER.to_owned(), |side| side.to_string()));
     tags.set("Ending", cause);
     for side in SIDES {
-        tags.set(&format!("{side}Thinking"), write_time_used(time_used[side]));
+        tags.set(&format!("{side}Thinking"), write_time_used(time_used[side as usize]));
     }
     record
 }
 
-fn summarise(record: &Record, fixture: Fixture) -> Result<GameSummary, FolderError> {
+fn summarise(record: &Record, fixture: Fixture) -> Result<GameSummary> {
     let (tags, game) = (&record.tags, record.game());
     read_tag(tags, "Round", |text| (text.parse() == Ok(fixture.number.0)).then_some(()))?;
     let winner = read_tag(tags, "Winner", |text| match text {
@@ -344,18 +303,14 @@ fn summarise(record: &Record, fixture: Fixture) -> Result<GameSummary, FolderErr
     let cause = read_tag(tags, "Ending", |text| text.parse().ok())?;
     let [south, north] =
         SIDES.map(|side| read_tag(tags, &format!("{side}Thinking"), read_time_used));
-    let time_used = BySide([south?, north?]);
+    let time_used = [south?, north?];
     let opening_plies = tags.get("Opening").map_or(0, str::len);
     let moves = game.moves().iter().skip(opening_plies).copied().collect();
     Ok(GameSummary { fixture, winner, cause, time_used, moves, end: game.position() })
 }
 
-fn read_tag<T>(
-    tags: &Tags,
-    name: &str,
-    parse: impl Fn(&str) -> Option<T>,
-) -> Result<T, FolderError> {
-    tags.get(name).and_then(parse).ok_or_else(|| FolderError::Tag(name.to_owned()))
+fn read_tag<T>(tags: &Tags, name: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
+    tags.get(name).and_then(parse).with_context(|| format!("its {name} tag is missing or wrong"))
 }
 
 fn write_time_used(TimeUsed { moves, total, longest }: TimeUsed) -> String {

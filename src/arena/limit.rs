@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr, time::Duration};
 
+use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::{notation::quoted, search::Clock};
@@ -35,18 +36,6 @@ pub(crate) struct Limit {
     pub depth: Option<u8>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum LimitError {
-    #[error("{0} is not a clock in seconds, to the millisecond, such as 1+0.01, 1:30+1 or 40/60")]
-    Clock(String),
-    #[error("{0} is not a whole number from 1 to {1}")]
-    Number(String, u64),
-    #[error("{0} is none of clock=SECONDS+INCREMENT, movetime=MS, nodes=N and depth=N")]
-    Kind(String),
-    #[error("a clock and a time a move can't be combined")]
-    TwoTimes,
-}
-
 impl GameClock {
     /// With no base time, the first move has one increment.
     pub fn start(control: TimeControl) -> Self {
@@ -71,9 +60,9 @@ impl GameClock {
 }
 
 impl FromStr for TimeControl {
-    type Err = LimitError;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, LimitError> {
+    fn from_str(text: &str) -> Result<Self> {
         let parse = || {
             let (moves, times) = text.split_once('/').unwrap_or(("0", text));
             let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
@@ -84,7 +73,8 @@ impl FromStr for TimeControl {
             let is_in_range = base_ms + increment_ms > 0 && base_ms <= MAX_MILLISECONDS;
             is_in_range.then_some(Self { moves, base_ms, increment_ms })
         };
-        parse().ok_or_else(|| LimitError::Clock(quoted(text)))
+        let expected = "a clock in seconds, to the millisecond, such as 1+0.01, 1:30+1 or 40/60";
+        parse().with_context(|| format!("{} is not {expected}", quoted(text)))
     }
 }
 
@@ -104,9 +94,9 @@ impl fmt::Display for TimeControl {
 }
 
 impl FromStr for Limit {
-    type Err = LimitError;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, LimitError> {
+    fn from_str(text: &str) -> Result<Self> {
         let mut limit = Self::default();
         for part in text.split(',') {
             match part.trim().split_once('=') {
@@ -116,19 +106,21 @@ impl FromStr for Limit {
                 }
                 Some(("nodes", value)) => limit.nodes = Some(count(value, u64::MAX)?),
                 Some(("depth", value)) => limit.depth = Some(count(value, u8::MAX.into())? as u8),
-                _ => return Err(LimitError::Kind(quoted(part))),
+                _ => bail!(
+                    "{} is none of clock=TIME, movetime=MS, nodes=N and depth=N",
+                    quoted(part)
+                ),
             }
         }
-        if limit.clock.is_some() && limit.movetime_ms.is_some() {
-            return Err(LimitError::TwoTimes);
-        }
+        let has_two_times = limit.clock.is_some() && limit.movetime_ms.is_some();
+        ensure!(!has_two_times, "a clock and a time a move can't be combined");
         Ok(limit)
     }
 }
 
-fn count(text: &str, most: u64) -> Result<u64, LimitError> {
+fn count(text: &str, most: u64) -> Result<u64> {
     let number = text.parse().ok().filter(|number| (1..=most).contains(number));
-    number.ok_or_else(|| LimitError::Number(quoted(text), most))
+    number.with_context(|| format!("{} is not a whole number from 1 to {most}", quoted(text)))
 }
 
 impl fmt::Display for Limit {

@@ -24,8 +24,6 @@ pub(crate) use limit::{Limit, MAX_MILLISECONDS, TimeControl};
 pub(crate) use openings::Openings;
 pub(crate) use process::Log;
 pub(crate) use report::{Report, Standing};
-pub(crate) use runner::{Event, Match, Run};
-pub(crate) use settings::{
-    Adjudication, EngineConfig, EngineOption, Format, Settings, check_name, split_command,
-};
+pub(crate) use runner::{Event, Match};
+pub(crate) use settings::{Adjudication, EngineConfig, EngineOption, Format, Settings};
 pub(crate) use statistics::{Elo, Sprt, SprtState};

@@ -107,8 +107,6 @@ impl Write for Connection<'_> {
     }
 }
 
-#[cfg(unix)]
-type Pipes = PolledPipes;
 #[cfg(not(unix))]
 type Pipes = ThreadedPipes;
 
@@ -116,13 +114,13 @@ type Pipes = ThreadedPipes;
 ///
 /// A call that gets nowhere within its `timeout` fails with [`ErrorKind::WouldBlock`].
 #[cfg(unix)]
-struct PolledPipes {
+struct Pipes {
     input: ChildStdin,
     output: ChildStdout,
 }
 
 #[cfg(unix)]
-impl PolledPipes {
+impl Pipes {
     fn new(input: ChildStdin, output: ChildStdout) -> io::Result<Self> {
         rustix::io::ioctl_fionbio(&input, true)?;
         Ok(Self { input, output })
@@ -218,7 +216,9 @@ const HANDLER_DELAY: Duration = Duration::from_millis(20);
 /// A stopwatch with a limit. It leaves out the time for which the runner is suspended, so that
 /// Ctrl-Z forfeits no game. Any other delay counts.
 pub(super) struct Timer {
-    resumed: ResumeSignal,
+    /// Set by SIGCONT, on Unix. SIGSTOP can't be caught, but like Ctrl-Z it always ends with that.
+    resumed: Arc<AtomicBool>,
+    handler: Option<SigId>,
     allowed: Duration,
     last_read: Instant,
     charge: ChargedTime,
@@ -226,12 +226,16 @@ pub(super) struct Timer {
 
 impl Timer {
     fn new() -> io::Result<Self> {
-        let (resumed, charge) = (ResumeSignal::watch()?, ChargedTime::default());
-        Ok(Self { resumed, allowed: Duration::ZERO, last_read: Instant::now(), charge })
+        let (resumed, charge) = (Arc::default(), ChargedTime::default());
+        #[cfg(unix)]
+        let handler = Some(signal_hook::flag::register(libc::SIGCONT, Arc::clone(&resumed))?);
+        #[cfg(not(unix))]
+        let handler = None;
+        Ok(Self { resumed, handler, allowed: Duration::ZERO, last_read: Instant::now(), charge })
     }
 
     fn restart(&mut self, allowed: Duration) {
-        self.resumed.take();
+        self.resumed.store(false, SeqCst);
         (self.allowed, self.last_read, self.charge) =
             (allowed, Instant::now(), ChargedTime::default());
     }
@@ -254,7 +258,7 @@ impl Timer {
 
     fn read(&mut self) {
         // The flag first: if it is set, the suspension is surely over by `now`.
-        let (was_resumed, now) = (self.resumed.take(), Instant::now());
+        let (was_resumed, now) = (self.resumed.swap(false, SeqCst), Instant::now());
         self.charge.add(now - mem::replace(&mut self.last_read, now));
         if was_resumed {
             self.charge.forgive_suspension();
@@ -265,7 +269,7 @@ impl Timer {
     fn await_signal(&mut self) {
         if self.charge.longest_gap >= LONG_GAP {
             thread::sleep(HANDLER_DELAY);
-            if self.resumed.take() {
+            if self.resumed.swap(false, SeqCst) {
                 self.charge.forgive_suspension();
             }
             self.charge.longest_gap = Duration::ZERO;
@@ -293,31 +297,7 @@ impl ChargedTime {
     }
 }
 
-/// Watches for SIGCONT. SIGSTOP can't be caught, but like Ctrl-Z it always ends with that signal.
-/// Other systems have no such signal, and it never comes.
-struct ResumeSignal {
-    flag: Arc<AtomicBool>,
-    handler: Option<SigId>,
-}
-
-impl ResumeSignal {
-    fn watch() -> io::Result<Self> {
-        let flag = Arc::default();
-        #[cfg(unix)]
-        let handler =
-            Some(signal_hook::flag::register(signal_hook::consts::SIGCONT, Arc::clone(&flag))?);
-        #[cfg(not(unix))]
-        let handler = None;
-        Ok(Self { flag, handler })
-    }
-
-    /// Whether the signal has come since the last call.
-    fn take(&self) -> bool {
-        self.flag.swap(false, SeqCst)
-    }
-}
-
-impl Drop for ResumeSignal {
+impl Drop for Timer {
     fn drop(&mut self) {
         self.handler.map(unregister);
     }

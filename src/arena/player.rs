@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{identity::Identity, pipes::PipeError, process::Process, settings::EngineOption};
 use crate::{
-    game::{Ending, Game, Move, Position, Side},
+    game::{Game, Move, Position, Rules, Side},
     notation::quoted,
     protocol::{Dialect, split_word},
     search::{Clock, Limits},
@@ -16,21 +16,17 @@ const GREETING_TIME: Duration = Duration::from_secs(10);
 /// The part of that after which an engine that has not answered `uci` is offered `ugi`.
 const UCI_HEAD_START: Duration = Duration::from_secs(2);
 const QUITTING_TIME: Duration = Duration::from_millis(500);
+/// The option by which an engine is told the rules, if it has it.
+pub(super) const RULES_OPTION: &str = "Rules";
 /// Aalina's option for the side that it plays, which decides who it thinks a draw is bad for.
 const SIDE_OPTION: &str = "EngineTurn";
 
 /// Why an engine gave no usable answer.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum EngineError {
-    #[error(transparent)]
-    Spawn(#[from] io::Error),
     /// It loses the game, with a cause and details for the game's file.
     #[error("{1}")]
     Forfeit(Cause, String),
-    #[error("it refused an option: {0}")]
-    Refusal(String),
-    #[error("it is not the one that began the match: {0}")]
-    Replaced(String),
     #[error("the match was stopped")]
     Stopped,
 }
@@ -64,16 +60,6 @@ impl Cause {
     }
 }
 
-impl From<Ending> for Cause {
-    fn from(ending: Ending) -> Self {
-        match ending {
-            Ending::Majority => Self::Majority,
-            Ending::NoMove => Self::NoMove,
-            Ending::Repetition => Self::Repetition,
-        }
-    }
-}
-
 /// What an engine says of itself.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Greeting {
@@ -99,8 +85,8 @@ pub(super) struct TimedMove {
 /// An engine's last exact score for its best move.
 #[derive(Clone, Copy)]
 pub(super) struct Score {
-    /// The mover's expected lead.
-    pub centiseeds: i32,
+    /// The mover's expected lead in seeds.
+    pub lead: f64,
     pub depth: u32,
 }
 
@@ -108,6 +94,8 @@ pub(super) struct Score {
 pub(super) struct Player<'a> {
     pub process: Process<'a>,
     pub greeting: Greeting,
+    /// The wait for `readyok`.
+    ready_timeout: Duration,
     /// A `position` that goes out with the next commands, in the same write.
     unsent_position: Option<String>,
 }
@@ -117,15 +105,16 @@ impl<'a> Player<'a> {
     pub fn greet(
         spawn: &impl Fn() -> io::Result<Process<'a>>,
         dialect: Option<Dialect>,
-    ) -> Result<Self, EngineError> {
-        let mut player =
-            Self { process: spawn()?, greeting: Greeting::default(), unsent_position: None };
+        ready_timeout: Duration,
+    ) -> anyhow::Result<Self> {
+        let (process, greeting) = (spawn()?, Greeting::default());
+        let mut player = Self { process, greeting, ready_timeout, unsent_position: None };
         let heard = match dialect {
             Some(dialect) => player.hear_greeting(dialect, GREETING_TIME),
             None => match player.find_dialect() {
                 Ok(Some(dialect)) => {
                     drop(player);
-                    return Self::greet(spawn, Some(dialect));
+                    return Self::greet(spawn, Some(dialect), ready_timeout);
                 }
                 found => found.map(drop),
             },
@@ -169,23 +158,24 @@ impl<'a> Player<'a> {
         }
     }
 
-    pub fn set_options(
-        &mut self,
-        options: &[EngineOption],
-        allowed: Duration,
-    ) -> Result<(), EngineError> {
-        let commands = options.iter().map(|option| option_command(&option.name, &option.value));
-        match self.synchronise(commands, allowed)? {
-            Some(complaint) => Err(EngineError::Refusal(complaint)),
+    /// Sends the rules, if it has an option for them, and then the user's options.
+    pub fn set_options(&mut self, rules: Rules, options: &[EngineOption]) -> anyhow::Result<()> {
+        let rules = self.listed_option(RULES_OPTION, rules.name());
+        let others = options.iter().map(|option| option_command(&option.name, &option.value));
+        match self.synchronise(rules.into_iter().chain(others))? {
+            Some(complaint) => anyhow::bail!("it refused an option: {complaint}"),
             None => Ok(()),
         }
     }
 
-    pub fn new_game(&mut self, side: Side, allowed: Duration) -> Result<(), EngineError> {
-        let turn = option_command(SIDE_OPTION, &side.to_string().to_lowercase());
-        let turn = self.greeting.has_option(SIDE_OPTION).then_some(turn);
+    fn listed_option(&self, name: &str, value: &str) -> Option<String> {
+        self.greeting.has_option(name).then(|| option_command(name, value))
+    }
+
+    pub fn new_game(&mut self, side: Side) -> Result<(), EngineError> {
+        let turn = self.listed_option(SIDE_OPTION, &side.to_string().to_lowercase());
         let new_game = format!("{}newgame", self.greeting.dialect);
-        self.synchronise(turn.into_iter().chain([new_game]), allowed).map(drop)
+        self.synchronise(turn.into_iter().chain([new_game])).map(drop)
     }
 
     /// Sends the commands and `isready`, waits for `readyok`, and gives the first error that the
@@ -193,9 +183,8 @@ impl<'a> Player<'a> {
     fn synchronise(
         &mut self,
         commands: impl IntoIterator<Item = String>,
-        allowed: Duration,
     ) -> Result<Option<String>, EngineError> {
-        let mut complaint = None;
+        let (mut complaint, allowed) = (None, self.ready_timeout);
         let asked = self.ask(commands.into_iter().chain(["isready".to_owned()]), allowed);
         let heard = asked.and_then(|()| {
             self.wait_for("readyok", |info| {
@@ -207,11 +196,11 @@ impl<'a> Player<'a> {
         heard.map(|_| complaint).map_err(|error| self.explain(error, "readyok", allowed))
     }
 
-    /// A UGI engine may rely on an `isready` after `position`, and has `allowed` to answer it.
-    pub fn set_position(&mut self, game: &Game, allowed: Duration) -> Result<(), EngineError> {
+    /// A UGI engine may rely on an `isready` after `position`. It answers that off the clock.
+    pub fn set_position(&mut self, game: &Game) -> Result<(), EngineError> {
         self.unsent_position = Some(position_command(game, self.greeting.dialect));
         if self.greeting.dialect == Dialect::Ugi {
-            self.synchronise([], allowed)?;
+            self.synchronise([])?;
         }
         Ok(())
     }
@@ -222,7 +211,8 @@ impl<'a> Player<'a> {
             .ask([go_command(limits, self.greeting.dialect)], allowed)
             .and_then(|()| self.wait_for("bestmove", |info| score = read_score(info).or(score)))
             .map_err(|error| self.explain(error, "bestmove", allowed))?;
-        let (time, (word, _)) = (self.process.elapsed(), split_word(&answer));
+        let (time, (word, _)) =
+            (self.process.connection.get_mut().timer.elapsed(), split_word(&answer));
         let chosen = word.parse().ok().and_then(Move::from_letter).ok_or_else(|| {
             EngineError::Forfeit(Cause::IllegalMove, format!("{} is not a move", quoted(word)))
         })?;
@@ -247,7 +237,8 @@ impl<'a> Player<'a> {
 
     /// Asks the engine to exit. [`wait_for_exit`](Self::wait_for_exit) gives it a moment to.
     pub fn ask_to_quit(&mut self) {
-        self.process.ignore_stop();
+        // The match may have been stopped, which must not cut this exchange short.
+        self.process.connection.get_mut().control = None;
         _ = self.ask(["stop", "quit"].map(String::from), QUITTING_TIME);
     }
 
@@ -318,7 +309,7 @@ fn go_command(limits: &Limits, dialect: Dialect) -> String {
 
 /// The score in an `info` line, if it is in `cp`, is no mere bound, and is of the best line.
 fn read_score(info: &str) -> Option<Score> {
-    let (mut depth, mut centiseeds) = (0, None);
+    let (mut depth, mut centiseeds) = (0, None::<i32>);
     let mut words = info.split_whitespace();
     while let Some(word) = words.next() {
         match word {
@@ -330,7 +321,7 @@ fn read_score(info: &str) -> Option<Score> {
             _ => {}
         }
     }
-    Some(Score { centiseeds: centiseeds?, depth })
+    Some(Score { lead: f64::from(centiseeds?) / 100.0, depth })
 }
 
 fn option_name(declaration: &str) -> String {
@@ -349,10 +340,10 @@ mod tests {
 
     #[test]
     fn only_an_exact_score_of_the_best_line_counts() {
-        let score = |text| read_score(text).map(|score| (score.depth, score.centiseeds));
+        let score = |text| read_score(text).map(|score| (score.depth, score.lead));
         assert_eq!(
             score("depth 3 seldepth 4 multipv 1 score cp -50 nodes 20 pv FfB"),
-            Some((3, -50))
+            Some((3, -0.5))
         );
         for text in [
             "depth 3 multipv 2 score cp 50",

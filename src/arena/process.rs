@@ -32,8 +32,10 @@ use crate::{
 /// Dropping it kills the engine.
 pub(super) struct Process<'a> {
     // Fields drop in order, and the engine's input must close before its tree is killed.
-    connection: BufReader<Connection<'a>>,
+    pub connection: BufReader<Connection<'a>>,
     tree: ProcessTree,
+    /// That of the topmost process.
+    pub id: u32,
     /// Gets the last lines of stderr when that closes.
     stderr_tail: Receiver<String>,
     engine_log: EngineLog,
@@ -47,19 +49,19 @@ impl<'a> Process<'a> {
         engine_log: EngineLog,
         control: &'a Control,
     ) -> io::Result<Self> {
-        engine_log.write(Mark::Note, format_args!("starting {}", shell_words::join(command)));
+        engine_log.write('#', format_args!("starting {}", shell_words::join(command)));
         let (tree, input, output, errors) = ProcessTree::spawn(command)?;
         let connection = BufReader::new(Connection::new(input, output, control)?);
         let ((sender, stderr_tail), log) = (mpsc::channel(), engine_log.clone());
         thread::Builder::new().spawn(move || sender.send(drain_stderr(errors, &log)))?;
-        Ok(Self { connection, tree, stderr_tail, engine_log, lines: 0 })
+        Ok(Self { connection, id: tree.0.id(), tree, stderr_tail, engine_log, lines: 0 })
     }
 
     /// Sends the lines in one write. The answer is due within `allowed`.
     pub fn ask(&mut self, lines: &[String], allowed: Duration) -> Result<(), PipeError> {
         let mut text = String::new();
         for line in lines {
-            self.engine_log.write(Mark::Sent, line);
+            self.engine_log.write('>', line);
             text.extend([line, "\n"]);
         }
         let connection = self.connection.get_mut();
@@ -74,23 +76,8 @@ impl<'a> Process<'a> {
             return Err(PipeError::Flood);
         }
         let line = read_line(&mut self.connection)?.ok_or(PipeError::Closed)?.text;
-        self.engine_log.write(Mark::Received, &line);
+        self.engine_log.write('<', &line);
         Ok(line)
-    }
-
-    /// The id of the topmost process.
-    pub fn id(&self) -> u32 {
-        self.tree.0.id()
-    }
-
-    /// The time since the last [`ask`](Self::ask).
-    pub fn elapsed(&mut self) -> Duration {
-        self.connection.get_mut().timer.elapsed()
-    }
-
-    /// Lets exchanges go on after the match has been stopped, so that the engine can quit.
-    pub fn ignore_stop(&mut self) {
-        self.connection.get_mut().control = None;
     }
 
     /// What became of an engine whose pipe has closed.
@@ -106,7 +93,7 @@ impl<'a> Process<'a> {
 
     /// Adds a remark to the log.
     pub fn note(&self, text: impl Display) {
-        self.engine_log.write(Mark::Note, text);
+        self.engine_log.write('#', text);
     }
 }
 
@@ -115,7 +102,11 @@ struct ProcessTree(Box<dyn ChildWrapper>);
 
 impl ProcessTree {
     fn spawn(words: &[String]) -> io::Result<(Self, ChildStdin, ChildStdout, ChildStderr)> {
-        let mut command = launcher(words);
+        #[cfg(target_os = "linux")]
+        let (mut command, arguments) = (super::keeper::command(), words);
+        #[cfg(not(target_os = "linux"))]
+        let (mut command, arguments) = (Command::new(&words[0]), &words[1..]);
+        command.args(arguments);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut root = in_own_group(command).spawn()?;
         let (Some(input), Some(output), Some(errors)) =
@@ -165,20 +156,6 @@ fn in_own_group(command: Command) -> CommandWrap {
     command
 }
 
-#[cfg(target_os = "linux")]
-fn launcher(words: &[String]) -> Command {
-    let mut command = super::keeper::command();
-    command.args(words);
-    command
-}
-
-#[cfg(not(target_os = "linux"))]
-fn launcher(words: &[String]) -> Command {
-    let mut command = Command::new(&words[0]);
-    command.args(&words[1..]);
-    command
-}
-
 fn describe(status: ExitStatus) -> String {
     match status.code() {
         #[cfg(target_os = "linux")]
@@ -207,7 +184,7 @@ fn drain_stderr(errors: ChildStderr, engine_log: &EngineLog) -> String {
         };
         let line = decode(&bytes).replace(char::is_control, " ").trim().to_owned();
         if count < MAX_LOGGED_LINES {
-            engine_log.write(Mark::Stderr, &line);
+            engine_log.write('!', &line);
         }
         if !line.is_empty() {
             kept.push(line);
@@ -220,7 +197,8 @@ fn drain_stderr(errors: ChildStderr, engine_log: &EngineLog) -> String {
 /// The file of every line exchanged with the engines. All game slots append to it.
 pub(crate) struct Log {
     file: Mutex<File>,
-    failure: OnceLock<io::Error>,
+    /// Why lines are missing, if any are. A full disk here is no reason to lose a game.
+    pub(super) failure: OnceLock<io::Error>,
 }
 
 impl Log {
@@ -231,21 +209,6 @@ impl Log {
         let file = file.map_err(|error| FileError::new(path, error))?;
         Ok(Arc::new(Self { file: Mutex::new(file), failure: OnceLock::new() }))
     }
-
-    /// Why lines are missing, if any are. A full disk here is no reason to lose a game.
-    pub fn failure(&self) -> Option<&io::Error> {
-        self.failure.get()
-    }
-}
-
-/// Where a line came from.
-#[derive(Clone, Copy)]
-#[repr(u8)]
-enum Mark {
-    Sent = b'>',
-    Received = b'<',
-    Stderr = b'!',
-    Note = b'#',
 }
 
 /// One engine process's part of the log, if there is a log.
@@ -257,10 +220,11 @@ pub(super) struct EngineLog {
 }
 
 impl EngineLog {
-    fn write(&self, mark: Mark, text: impl Display) {
+    /// `mark` is `>` for a line sent, `<` for one received, `!` for stderr and `#` for a remark.
+    fn write(&self, mark: char, text: impl Display) {
         let Some(log) = &self.log else { return };
         let time = humantime::format_rfc3339_micros(SystemTime::now());
-        let (slot, engine, mark) = (self.slot + 1, self.engine.0 + 1, char::from(mark as u8));
+        let (slot, engine) = (self.slot + 1, self.engine.0 + 1);
         let text = text.to_string().replace(char::is_control, " ");
         let line = format!("{time} t{slot} e{engine} {mark} {text}\n");
         if let Ok(mut file) = log.file.lock()

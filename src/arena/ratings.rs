@@ -5,24 +5,14 @@
 use std::f64::consts::LN_10;
 
 use nalgebra::{DMatrix, DVector};
-use petgraph::{
-    algo::{connected_components, kosaraju_scc},
-    graph::{DiGraph, NodeIndex},
-};
+use petgraph::{algo, graph::DiGraph};
 
 use super::statistics::{Elo, Pentanomial, Z_95, score_of};
 
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 
-/// The pairs of games between two engines, as the first counts them.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Encounter {
-    pub engines: [usize; 2],
-    pub pairs: Pentanomial,
-}
-
 #[derive(Clone, Debug)]
-pub(crate) struct Ratings {
+pub(super) struct Ratings {
     /// By engine. The estimates are finite and average 0.
     pub elos: Vec<Elo>,
     /// Some engines took every point from the rest, so the games give no finite gap between them.
@@ -32,27 +22,28 @@ pub(crate) struct Ratings {
 
 impl Ratings {
     /// `None` until complete pairs link every engine to every other.
-    pub fn fit(engines: usize, encounters: &[Encounter]) -> Option<Self> {
-        let mut terms: Vec<_> =
-            encounters.iter().filter(|met| met.pairs.pairs() > 0).map(Term::new).collect();
+    pub fn fit(engines: usize, mut pairings: Vec<Pairing>) -> Option<Self> {
+        pairings.retain(|pairing| pairing.pairs.pairs() > 0);
         // The likelihood has a maximum only if a chain of points taken leads from every engine to
         // every other. Between two groups that lack such chains, one has swept the other.
-        let points_taken: Vec<_> = terms.iter().flat_map(Term::points_taken).collect();
+        let points_taken: Vec<_> = pairings.iter().flat_map(Pairing::points_taken).collect();
         let group = groups(engines, &points_taken)?;
         let sweeps: Vec<_> = points_taken
             .iter()
             .map(|&(winner, loser)| (group[winner], group[loser]))
             .filter(|(winners, losers)| winners != losers)
             .collect();
-        for term in terms.iter_mut().filter(|term| group[term.first] != group[term.second]) {
-            term.added_draws = 0.5 / sweeps.len() as f64;
+        for pairing in
+            pairings.iter_mut().filter(|pairing| group[pairing.first] != group[pairing.second])
+        {
+            pairing.added_draws = 0.5 / sweeps.len() as f64;
         }
 
-        let strengths = maximise_likelihood(engines, &terms)?;
-        let inverse = inverse_information(&terms, &strengths)?;
+        let strengths = maximise_likelihood(engines, &pairings)?;
+        let inverse = inverse_information(&pairings, &strengths)?;
         let elo = |engine: usize| {
             let estimate = ELO_PER_LOGIT * strengths[engine];
-            let error = standard_error(&inverse.column(engine).into(), &terms, &strengths);
+            let error = standard_error(&inverse.column(engine).into(), &pairings, &strengths);
             let margin = Z_95 * ELO_PER_LOGIT * error;
             let is_above_some = sweeps.iter().any(|&(winners, _)| winners == group[engine]);
             let is_below_some = sweeps.iter().any(|&(_, losers)| losers == group[engine]);
@@ -67,8 +58,8 @@ impl Ratings {
     }
 }
 
-/// An encounter's part in the likelihood. Its unit is a pair of games, which scores from 0 to 1.
-struct Term {
+/// The pairs of games between two engines, as the first counts them. Each pair scores from 0 to 1.
+pub(super) struct Pairing {
     first: usize,
     second: usize,
     pairs: Pentanomial,
@@ -76,8 +67,8 @@ struct Term {
     added_draws: f64,
 }
 
-impl Term {
-    fn new(&Encounter { engines: [first, second], pairs }: &Encounter) -> Self {
+impl Pairing {
+    pub fn new([first, second]: [usize; 2], pairs: Pentanomial) -> Self {
         Self { first, second, pairs, added_draws: 0.0 }
     }
 
@@ -119,30 +110,31 @@ fn both_ways(one: usize, other: usize) -> [(usize, usize); 2] {
 /// The number of each engine's strongly connected component, or `None` if some are not linked.
 fn groups(engines: usize, edges: &[(usize, usize)]) -> Option<Vec<usize>> {
     let mut graph = DiGraph::<(), (), usize>::default();
-    let nodes: Vec<NodeIndex<usize>> = (0..engines).map(|_| graph.add_node(())).collect();
+    let nodes: Vec<_> = (0..engines).map(|_| graph.add_node(())).collect();
     graph.extend_with_edges(edges.iter().map(|&(from, to)| (nodes[from], nodes[to])));
     let mut group = vec![0; engines];
-    for (number, members) in kosaraju_scc(&graph).iter().enumerate() {
+    for (number, members) in algo::kosaraju_scc(&graph).iter().enumerate() {
         members.iter().for_each(|member| group[member.index()] = number);
     }
-    (connected_components(&graph) == 1).then_some(group)
+    (algo::connected_components(&graph) == 1).then_some(group)
 }
 
 /// Newton's method, from all engines level. Every step sums to zero, so the mean stays there.
-fn maximise_likelihood(engines: usize, terms: &[Term]) -> Option<DVector<f64>> {
+fn maximise_likelihood(engines: usize, pairings: &[Pairing]) -> Option<DVector<f64>> {
     const MAX_STEPS: u32 = 500;
     const TOLERANCE: f64 = 1e-8;
     let mut strengths = DVector::zeros(engines);
     for _ in 0..MAX_STEPS {
         let mut gradient = DVector::<f64>::zeros(engines);
-        for term in terms {
-            let expected = term.expected_score(&strengths);
-            let surplus = term.sum(|score| score - expected);
-            gradient[term.first] += surplus;
-            gradient[term.second] -= surplus;
+        for pairing in pairings {
+            let expected = pairing.expected_score(&strengths);
+            let surplus = pairing.sum(|score| score - expected);
+            gradient[pairing.first] += surplus;
+            gradient[pairing.second] -= surplus;
         }
-        let step = inverse_information(terms, &strengths)? * gradient;
-        let length = terms.iter().map(|term| term.difference(&step).abs()).fold(0.0, f64::max);
+        let step = inverse_information(pairings, &strengths)? * gradient;
+        let length =
+            pairings.iter().map(|pairing| pairing.difference(&step).abs()).fold(0.0, f64::max);
         if length < TOLERANCE {
             break;
         }
@@ -154,12 +146,12 @@ fn maximise_likelihood(engines: usize, terms: &[Term]) -> Option<DVector<f64>> {
 
 /// The inverse of the Fisher information. The games fix only differences, which makes it singular;
 /// adding 1 to every entry cures that, and changes no product with a vector that sums to zero.
-fn inverse_information(terms: &[Term], strengths: &DVector<f64>) -> Option<DMatrix<f64>> {
+fn inverse_information(pairings: &[Pairing], strengths: &DVector<f64>) -> Option<DMatrix<f64>> {
     let mut matrix = DMatrix::repeat(strengths.len(), strengths.len(), 1.0);
-    for term in terms {
-        let expected = term.expected_score(strengths);
-        let information = term.sum(|_| expected * (1.0 - expected));
-        for (one, other) in both_ways(term.first, term.second) {
+    for pairing in pairings {
+        let expected = pairing.expected_score(strengths);
+        let information = pairing.sum(|_| expected * (1.0 - expected));
+        for (one, other) in both_ways(pairing.first, pairing.second) {
             matrix[(one, one)] += information;
             matrix[(one, other)] -= information;
         }
@@ -170,9 +162,10 @@ fn inverse_information(terms: &[Term], strengths: &DVector<f64>) -> Option<DMatr
 /// An engine's standard error, from its column of the inverse information. This is the sandwich
 /// estimate, which takes the pairs' variance as observed: draws and unfair openings make it far
 /// smaller than the model's.
-fn standard_error(column: &DVector<f64>, terms: &[Term], strengths: &DVector<f64>) -> f64 {
-    let variance = |term: &Term| term.difference(column).powi(2) * term.variance(strengths);
-    terms.iter().map(variance).sum::<f64>().sqrt()
+fn standard_error(column: &DVector<f64>, pairings: &[Pairing], strengths: &DVector<f64>) -> f64 {
+    let variance =
+        |pairing: &Pairing| pairing.difference(column).powi(2) * pairing.variance(strengths);
+    pairings.iter().map(variance).sum::<f64>().sqrt()
 }
 
 #[cfg(test)]
@@ -183,8 +176,8 @@ mod tests {
     const EVEN: [u64; 5] = [5, 10, 20, 10, 5];
 
     fn fit(engines: usize, results: &[([usize; 2], [u64; 5])]) -> Option<Ratings> {
-        let encounter = |&(engines, pairs)| Encounter { engines, pairs: Pentanomial(pairs) };
-        Ratings::fit(engines, &results.iter().map(encounter).collect::<Vec<_>>())
+        let encounter = |&(engines, pairs)| Pairing::new(engines, Pentanomial(pairs));
+        Ratings::fit(engines, results.iter().map(encounter).collect())
     }
 
     /// Each engine's estimate and the low end of its interval.

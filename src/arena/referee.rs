@@ -1,9 +1,8 @@
 //! One game: the referee keeps the clocks, checks every move and says when it is over.
 
-use std::{
-    ops::{AddAssign, Index, IndexMut},
-    time::Duration,
-};
+use std::{ops::AddAssign, time::Duration};
+
+use serde::{Serialize, Serializer};
 
 use super::{
     limit::{GameClock, Limit},
@@ -16,9 +15,21 @@ use crate::{
     search::Limits,
 };
 
+pub(super) const SIDES: [Side; 2] = [Side::South, Side::North];
 /// Plies in a row, three of each engine's, that must agree before one resigns.
 const AGREEING_PLIES: u32 = 6;
-const CENTISEEDS: i64 = 100;
+// What `--margin` and `--timeout` replace, in milliseconds.
+const CLOCK_MARGIN: u64 = 100;
+const MOVETIME_MARGIN: u64 = 1000;
+const UNTIMED_MOVE_TIMEOUT: u64 = 60_000;
+
+pub(super) struct FinishedGame {
+    pub record: Record,
+    pub opening_plies: usize,
+    pub end: GameEnd,
+    /// South's and North's.
+    pub time_used: [TimeUsed; 2],
+}
 
 /// Who won a game, and why.
 pub(super) struct GameEnd {
@@ -27,68 +38,53 @@ pub(super) struct GameEnd {
     pub detail: Option<String>,
 }
 
-impl From<Outcome> for GameEnd {
-    fn from(outcome: Outcome) -> Self {
-        Self { winner: outcome.winner(), cause: outcome.ending().into(), detail: None }
-    }
-}
-
-/// A finished game.
-pub(super) struct FinishedGame {
-    pub record: Record,
-    pub opening_plies: usize,
-    pub end: GameEnd,
-    pub time_used: BySide<TimeUsed>,
-}
-
-pub(super) struct Referee<'a, 'p> {
-    settings: &'a Settings,
-    players: BySide<&'a mut Player<'p>>,
-    limits: BySide<Limit>,
-    clocks: BySide<Option<GameClock>>,
-    record: Record,
-    time_used: BySide<TimeUsed>,
-    /// For how many plies in a row the engines' scores have put a side `resign_seeds` ahead.
-    plies_ahead: BySide<u32>,
-}
-
-impl<'a, 'p> Referee<'a, 'p> {
-    pub fn new(
-        settings: &'a Settings,
-        players: BySide<&'a mut Player<'p>>,
-        limits: BySide<Limit>,
-        opening: &Game,
-    ) -> Self {
-        let clocks = limits.0.map(|limit| limit.clock.map(GameClock::start));
-        Self {
-            settings,
-            players,
-            limits,
-            clocks: BySide(clocks),
-            record: Record::new(opening.clone()),
-            time_used: BySide::default(),
-            plies_ahead: BySide::default(),
+/// Plays a game between South's engine and North's. `None` if the match is stopped first.
+pub(super) fn play_game(
+    settings: &Settings,
+    players: [(&mut Player, Limit); 2],
+    opening: Game,
+) -> Option<FinishedGame> {
+    let seats = players.map(|(player, limit)| {
+        let clock = limit.clock.map(GameClock::start);
+        Seat { player, limit, clock, time_used: TimeUsed::default(), plies_ahead: 0 }
+    });
+    let opening_plies = opening.moves().len();
+    let mut referee = Referee { settings, seats, record: Record::new(opening) };
+    let end = match referee.play_out() {
+        Ok(end) => end,
+        Err((loser, EngineError::Forfeit(cause, detail))) => {
+            referee.seats[loser as usize]
+                .player
+                .process
+                .note(format_args!("lost by {cause}: {detail}"));
+            GameEnd { winner: Some(!loser), cause, detail: Some(detail) }
         }
-    }
+        Err(_) => return None,
+    };
+    let time_used = referee.seats.map(|seat| seat.time_used);
+    Some(FinishedGame { record: referee.record, opening_plies, end, time_used })
+}
 
-    /// `None` if the match is stopped first.
-    pub fn play(mut self) -> Option<FinishedGame> {
-        let opening_plies = self.record.game().moves().len();
-        let end = match self.play_out() {
-            Ok(end) => end,
-            Err((loser, EngineError::Forfeit(cause, detail))) => {
-                self.players[loser].process.note(format_args!("lost by {cause}: {detail}"));
-                GameEnd { winner: Some(!loser), cause, detail: Some(detail) }
-            }
-            Err(_) => return None,
-        };
-        Some(FinishedGame { record: self.record, opening_plies, end, time_used: self.time_used })
-    }
+struct Referee<'a, 'p> {
+    settings: &'a Settings,
+    seats: [Seat<'a, 'p>; 2],
+    record: Record,
+}
 
+/// One side of the board.
+struct Seat<'a, 'p> {
+    player: &'a mut Player<'p>,
+    limit: Limit,
+    clock: Option<GameClock>,
+    time_used: TimeUsed,
+    /// For how many plies in a row the engines' scores have put it `resign_seeds` ahead.
+    plies_ahead: u32,
+}
+
+impl Referee<'_, '_> {
     fn play_out(&mut self) -> Result<GameEnd, (Side, EngineError)> {
-        for side in SIDES {
-            let ready = self.players[side].new_game(side, self.settings.ready_timeout());
-            ready.map_err(|error| (side, error))?;
+        for (side, seat) in SIDES.into_iter().zip(&mut self.seats) {
+            seat.player.new_game(side).map_err(|error| (side, error))?;
         }
         loop {
             if let Some(end) = self.end() {
@@ -100,76 +96,77 @@ impl<'a, 'p> Referee<'a, 'p> {
     }
 
     fn play_move(&mut self, mover: Side) -> Result<(), EngineError> {
-        let answer = self.ask_for_move(mover)?;
-        let TimedMove { chosen, time, .. } = answer;
+        let TimedMove { chosen, time, score } = self.ask_for_move(mover)?;
         let node = self.record.push(chosen).map_err(|reason| {
             EngineError::Forfeit(Cause::IllegalMove, format!("{chosen}, but {reason}"))
         })?;
-        if let Some(clock) = &mut self.clocks[mover] {
-            clock.press(time);
+        self.record.annotation_mut(node).comment = comment(score, time);
+        let seat = &mut self.seats[mover as usize];
+        seat.clock.iter_mut().for_each(|clock| clock.press(time));
+        seat.time_used += TimeUsed { moves: 1, total: time, longest: time };
+
+        let Some(seeds) = self.settings.adjudication.resign_seeds else { return Ok(()) };
+        for (side, sign) in [(mover, 1.0), (!mover, -1.0)] {
+            let is_ahead = score.is_some_and(|score| sign * score.lead >= f64::from(seeds));
+            let plies = &mut self.seats[side as usize].plies_ahead;
+            *plies = if is_ahead { *plies + 1 } else { 0 };
         }
-        self.time_used[mover] += TimeUsed { moves: 1, total: time, longest: time };
-        self.record.annotation_mut(node).comment = comment(&answer);
-        self.note_lead(mover, answer.score.map(|score| score.centiseeds.into()));
         Ok(())
     }
 
     fn ask_for_move(&mut self, mover: Side) -> Result<TimedMove, EngineError> {
-        let (limits, deadline) = (self.search_limits(mover), self.deadline(mover));
-        let player = &mut self.players[mover];
-        player.set_position(self.record.game(), self.settings.ready_timeout())?;
-        let Some((time, margin)) = deadline else {
-            return player.think(&limits, self.settings.search_timeout());
+        let limits = self.search_limits(mover);
+        let Seat { player, clock, .. } = &mut self.seats[mover as usize];
+        player.set_position(self.record.game())?;
+        let (time, default_margin) = match (clock, limits.move_time) {
+            (Some(clock), _) => (clock.left, CLOCK_MARGIN),
+            (None, Some(time)) => (time, MOVETIME_MARGIN),
+            (None, None) => {
+                let timeout = self.settings.timeout_ms.unwrap_or(UNTIMED_MOVE_TIMEOUT);
+                return player.think(&limits, Duration::from_millis(timeout));
+            }
         };
-        let loss_on_time = || {
-            let [time, margin] = [time, margin].map(|time| time.as_millis());
-            let detail = format!("no move within its {time} ms and the margin of {margin} ms");
-            Err(EngineError::Forfeit(Cause::Time, detail))
-        };
-        match player.think(&limits, time + margin) {
-            Err(EngineError::Forfeit(Cause::Hang, _)) => loss_on_time(),
+        let margin = self.settings.margin_ms.unwrap_or(default_margin);
+        let allowed = time + Duration::from_millis(margin);
+        match player.think(&limits, allowed) {
+            Err(EngineError::Forfeit(Cause::Hang, _)) => {}
             // A runner that was held up past the deadline may find a late move waiting.
-            Ok(answer) if answer.time > time + margin => loss_on_time(),
-            answer => answer,
+            Ok(answer) if answer.time > allowed => {}
+            answer => return answer,
         }
-    }
-
-    /// The mover's time and the margin on it, if its limit is one of time.
-    fn deadline(&self, mover: Side) -> Option<(Duration, Duration)> {
-        let by_clock = self.clocks[mover].map(|clock| (clock.left, self.settings.clock_margin()));
-        let move_time = self.limits[mover].movetime_ms.map(Duration::from_millis);
-        by_clock.or(move_time.map(|time| (time, self.settings.move_time_margin())))
+        let time = time.as_millis();
+        let detail = format!("no move within its {time} ms and the margin of {margin} ms");
+        Err(EngineError::Forfeit(Cause::Time, detail))
     }
 
     fn search_limits(&self, mover: Side) -> Limits {
-        let limit = self.limits[mover];
+        let Seat { limit, clock, .. } = self.seats[mover as usize];
         // Some engines need both clocks, so an opponent without one is given the mover's.
-        let clock = |side| self.clocks[mover].map(|own| self.clocks[side].unwrap_or(own).reading());
+        let [south_clock, north_clock] =
+            self.seats.each_ref().map(|seat| Some(seat.clock.unwrap_or(clock?).reading()));
         Limits {
             depth: limit.depth.map(u32::from),
             nodes: limit.nodes,
             move_time: limit.movetime_ms.map(Duration::from_millis),
-            south_clock: clock(Side::South),
-            north_clock: clock(Side::North),
-            moves_to_go: self.clocks[mover].and_then(|clock| clock.moves_to_go),
+            south_clock,
+            north_clock,
+            moves_to_go: clock.and_then(|clock| clock.moves_to_go),
             ..Limits::default()
-        }
-    }
-
-    fn note_lead(&mut self, mover: Side, lead: Option<i64>) {
-        let Some(seeds) = self.settings.adjudication.resign_seeds else { return };
-        for (side, sign) in [(mover, 1), (!mover, -1)] {
-            let is_ahead = lead.is_some_and(|lead| sign * lead >= i64::from(seeds) * CENTISEEDS);
-            self.plies_ahead[side] = if is_ahead { self.plies_ahead[side] + 1 } else { 0 };
         }
     }
 
     fn end(&self) -> Option<GameEnd> {
         let game = self.record.game();
         if let Some(outcome) = game.outcome() {
-            return Some(outcome.into());
+            let cause = match outcome.ending() {
+                Ending::Majority => Cause::Majority,
+                Ending::NoMove => Cause::NoMove,
+                Ending::Repetition => Cause::Repetition,
+            };
+            return Some(GameEnd { winner: outcome.winner(), cause, detail: None });
         }
-        if let Some(side) = SIDES.into_iter().find(|&s| self.plies_ahead[s] >= AGREEING_PLIES) {
+        let has_won = |&side: &Side| self.seats[side as usize].plies_ahead >= AGREEING_PLIES;
+        if let Some(side) = SIDES.into_iter().find(has_won) {
             return Some(GameEnd { winner: Some(side), cause: Cause::Resignation, detail: None });
         }
         let max_plies = self.settings.adjudication.max_plies?;
@@ -182,22 +179,18 @@ impl<'a, 'p> Referee<'a, 'p> {
 }
 
 /// The mover's expected lead in seeds, its depth and its time: `+0.35/12 4.1ms`.
-fn comment(TimedMove { time, score, .. }: &TimedMove) -> String {
-    let milliseconds = time.as_secs_f64() * 1000.0;
-    match score {
-        Some(Score { centiseeds, depth }) => {
-            let lead = f64::from(*centiseeds) / CENTISEEDS as f64;
-            format!("{lead:+.2}/{depth} {milliseconds:.1}ms")
-        }
-        None => format!("{milliseconds:.1}ms"),
-    }
+fn comment(score: Option<Score>, time: Duration) -> String {
+    let score = score.map(|Score { lead, depth }| format!("{lead:+.2}/{depth} "));
+    format!("{}{:.1}ms", score.unwrap_or_default(), time.as_secs_f64() * 1000.0)
 }
 
 /// The time that an engine took over its moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct TimeUsed {
     pub moves: u64,
+    #[serde(rename = "time_ms", serialize_with = "in_milliseconds")]
     pub total: Duration,
+    #[serde(rename = "longest_move_ms", serialize_with = "in_milliseconds")]
     pub longest: Duration,
 }
 
@@ -209,22 +202,6 @@ impl AddAssign for TimeUsed {
     }
 }
 
-/// A value for each side of the board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct BySide<T>(pub [T; 2]);
-
-pub(super) const SIDES: [Side; 2] = [Side::South, Side::North];
-
-impl<T> Index<Side> for BySide<T> {
-    type Output = T;
-
-    fn index(&self, side: Side) -> &T {
-        &self.0[side as usize]
-    }
-}
-
-impl<T> IndexMut<Side> for BySide<T> {
-    fn index_mut(&mut self, side: Side) -> &mut T {
-        &mut self.0[side as usize]
-    }
+fn in_milliseconds<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_f64(time.as_micros() as f64 / 1000.0)
 }

@@ -6,17 +6,16 @@
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, BTreeSet, HashMap},
-    time::Duration,
 };
 
 use serde::Serialize;
 
 use super::{
     player::Cause,
-    ratings::{Encounter, Ratings},
-    referee::{BySide, SIDES, TimeUsed},
+    ratings::{Pairing, Ratings},
+    referee::TimeUsed,
     settings::{EngineId, Fixture, Format, Schedule, Settings},
-    statistics::{Elo, Pentanomial, SprtState},
+    statistics::{Elo, Pentanomial, Sprt, SprtState},
 };
 use crate::{
     game::{Move, Position, Side},
@@ -31,7 +30,7 @@ const MAX_COPIED_PAIRS: u64 = 50;
 const VERSION: u32 = 1;
 
 /// The results of a match. As JSON, their fields are a promise to scripts.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub(crate) struct Report {
     version: u32,
     pub rules: &'static str,
@@ -54,7 +53,7 @@ pub(crate) struct Report {
     pub winner: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub(crate) struct EngineReport {
     pub name: String,
     pub command: Vec<String>,
@@ -66,18 +65,23 @@ pub(crate) struct EngineReport {
     /// A row of the cross table: against each engine in order, or `None` where they don't meet.
     pub against: Vec<Option<Standing>>,
     pub forfeits: BTreeMap<Cause, u64>,
-    pub moves: u64,
-    pub time_ms: f64,
-    pub longest_move_ms: f64,
+    #[serde(flatten)]
+    pub time_used: TimeUsed,
+    /// Its wins in games that are no copies.
+    #[serde(skip)]
+    original_wins: u64,
 }
 
-/// A score and what follows from it.
-#[derive(Clone, Copy, Debug, Serialize)]
+/// One engine's results against an opponent, or against several.
+#[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Standing {
     pub games: u64,
     pub points: f64,
-    #[serde(flatten)]
-    pub score: Score,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    /// The complete pairs that hold no copy. Elo, ratings and the SPRT rest on these alone.
+    pub pentanomial: Pentanomial,
     pub elo: Option<Elo>,
 }
 
@@ -103,7 +107,9 @@ impl Report {
     /// How near the match is to its last game, or its test to a bound: from 0 to 1.
     fn progress(&self) -> f64 {
         let played = self.games as f64 / self.planned_games as f64;
-        played.max(self.sprt.map_or(0.0, |sprt| sprt.progress())).min(1.0)
+        let tested =
+            |sprt: SprtState| (sprt.llr / sprt.lower_bound).max(sprt.llr / sprt.upper_bound);
+        played.max(self.sprt.map_or(0.0, tested)).min(1.0)
     }
 
     /// The N of a best-of-N that can have a winner, which a sum of several runs can't.
@@ -112,266 +118,162 @@ impl Report {
     }
 }
 
-impl EngineReport {
-    pub fn mean_move_ms(&self) -> f64 {
-        self.time_ms / self.moves.max(1) as f64
-    }
-}
-
 impl Standing {
     /// The share of the points, from 0 to 1.
     pub fn share(&self) -> f64 {
         self.points / self.games.max(1) as f64
     }
-}
 
-impl From<Score> for Standing {
-    fn from(score: Score) -> Self {
-        Self { games: score.games(), points: score.points(), score, elo: score.pentanomial.elo() }
-    }
-}
-
-/// One player's results against an opponent, or against several.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub(crate) struct Score {
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-    /// The complete pairs that hold no copy. Elo, ratings and the SPRT rest on these alone.
-    pub pentanomial: Pentanomial,
-}
-
-impl Score {
-    pub const fn games(self) -> u64 {
-        self.wins + self.draws + self.losses
-    }
-
-    pub const fn points(self) -> f64 {
-        self.wins as f64 + self.draws as f64 / 2.0
-    }
-
-    fn reversed(self) -> Self {
-        let pentanomial = self.pentanomial.reversed();
-        Self { wins: self.losses, losses: self.wins, pentanomial, ..self }
-    }
-
-    fn plus(self, other: Self) -> Self {
-        Self {
-            wins: self.wins + other.wins,
-            draws: self.draws + other.draws,
-            losses: self.losses + other.losses,
-            pentanomial: self.pentanomial + other.pentanomial,
+    /// Adds a game, and the pair that it completes if that counts. Both are in half points.
+    fn add(&mut self, game: usize, pair: Option<usize>) {
+        self.games += 1;
+        self.points += game as f64 / 2.0;
+        *[&mut self.losses, &mut self.draws, &mut self.wins][game] += 1;
+        if let Some(pair) = pair {
+            self.pentanomial.0[pair] += 1;
+            self.elo = self.pentanomial.elo();
         }
     }
 }
 
 /// All that the report needs of a game.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct GameSummary {
     pub fixture: Fixture,
     pub winner: Option<Side>,
     pub cause: Cause,
-    pub time_used: BySide<TimeUsed>,
+    /// South's and North's.
+    pub time_used: [TimeUsed; 2],
     /// The moves that the engines chose, after the opening.
     pub moves: Vec<Move>,
     pub end: Position,
 }
 
-/// The running totals.
-#[derive(Clone, Debug)]
+/// Keeps a report up to date as games are added.
+#[derive(Default)]
 pub(super) struct Tally {
-    settings: Settings,
-    names: Vec<String>,
-    schedule: Schedule,
-    /// One for each run.
-    pub seeds: Vec<u64>,
-    planned_games: u64,
-    /// By pairing, for its first engine.
-    scores: Vec<Score>,
-    /// By engine.
-    time_used: Vec<TimeUsed>,
-    forfeits: Vec<BTreeMap<Cause, u64>>,
-    endings: BTreeMap<Cause, u64>,
-    /// The games that wait for the other of their pair, by round and pairing: the half points that
-    /// the pairing's first engine took, or `None` for a copy.
-    open_pairs: HashMap<(u64, usize), Option<usize>>,
+    /// All but the ratings, which are too slow to fit after every game.
+    pub totals: Report,
+    test: Option<Sprt>,
+    /// The size of the suite.
+    openings: u64,
+    /// The games that wait for the other of their pair, by round and engines: South's half points,
+    /// or `None` for a copy.
+    open_pairs: HashMap<(u64, [EngineId; 2]), Option<usize>>,
     originals: Originals,
-    pub copies: u64,
     copied_pairs_in_a_row: u64,
-    /// Each engine's wins in games that are no copies.
-    original_wins: Vec<u64>,
 }
 
 impl Tally {
-    pub fn new(settings: &Settings, names: &[String], results: &[GameSummary]) -> Self {
-        let schedule = Schedule::new(settings);
-        let mut tally = Self {
-            settings: settings.clone(),
-            names: names.to_vec(),
-            seeds: vec![settings.seed],
-            planned_games: schedule.games(),
-            scores: vec![Score::default(); schedule.pairings().len()],
-            time_used: vec![TimeUsed::default(); names.len()],
-            forfeits: vec![BTreeMap::new(); names.len()],
-            schedule,
-            endings: BTreeMap::new(),
-            open_pairs: HashMap::new(),
-            originals: Originals::default(),
-            copies: 0,
-            copied_pairs_in_a_row: 0,
-            original_wins: vec![0; names.len()],
+    pub fn new(settings: &Settings, names: &[String], games: &[GameSummary]) -> Self {
+        let engine_report = |engine: usize| {
+            let meets = |other| {
+                other != engine && (settings.format != Format::Gauntlet || engine.min(other) == 0)
+            };
+            EngineReport {
+                name: names[engine].clone(),
+                command: settings.engines[engine].command.clone(),
+                limit: settings.engines[engine].limit.to_string(),
+                against: (0..names.len())
+                    .map(|other| meets(other).then(Standing::default))
+                    .collect(),
+                ..EngineReport::default()
+            }
         };
-        results.iter().for_each(|result| tally.add(result));
+        let totals = Report {
+            version: VERSION,
+            rules: settings.rules.name(),
+            format: settings.format.into(),
+            best_of: if let Format::BestOf(games) = settings.format { Some(games) } else { None },
+            engines: (0..names.len()).map(engine_report).collect(),
+            ..Report::default()
+        };
+        let (test, openings) = (settings.sprt, settings.opening_count());
+        let mut tally = Self { totals, test, openings, ..Self::default() };
+        tally.add_run(settings, games);
         tally
     }
 
-    /// Adds another run of the match, whose games pair only with each other.
-    pub fn add_run(&mut self, settings: &Settings, results: &[GameSummary]) {
-        self.seeds.push(settings.seed);
-        self.planned_games += Schedule::new(settings).games();
+    /// Adds a run of the match, whose games pair only with each other.
+    pub fn add_run(&mut self, settings: &Settings, games: &[GameSummary]) {
+        self.totals.seeds.push(settings.seed);
+        self.totals.planned_games += Schedule::new(settings).games();
         self.open_pairs.clear();
-        results.iter().for_each(|result| self.add(result));
+        games.iter().for_each(|game| self.count(game));
+        self.update_verdict();
     }
 
-    pub fn add(&mut self, result: &GameSummary) {
-        self.add_score(result);
-        *self.endings.entry(result.cause).or_default() += 1;
-        for side in SIDES {
-            let EngineId(engine) = result.fixture.engine(side);
-            self.time_used[engine] += result.time_used[side];
-            if result.cause.is_forfeit() && result.winner != Some(side) {
-                *self.forfeits[engine].entry(result.cause).or_default() += 1;
-            }
-        }
+    pub fn add(&mut self, game: &GameSummary) {
+        self.count(game);
+        self.update_verdict();
     }
 
-    fn add_score(&mut self, game: &GameSummary) {
-        let GameSummary { fixture, winner, .. } = *game;
-        let [first, _] = self.schedule.pairings()[fixture.pairing];
-        let score = &mut self.scores[fixture.pairing];
-        let (count, halves) = match winner {
-            Some(side) if fixture.engine(side) == first => (&mut score.wins, 2),
-            Some(_) => (&mut score.losses, 0),
-            None => (&mut score.draws, 1),
-        };
-        *count += 1;
-
+    fn count(&mut self, game: &GameSummary) {
         let is_original = self.originals.insert(game);
-        if !is_original {
-            self.copies += 1;
-        } else if let Some(side) = winner {
-            self.original_wins[fixture.engine(side).0] += 1;
-        }
+        let halves = game.winner.map_or(1, |winner| if winner == Side::South { 2 } else { 0 });
+        let pair = self.complete_pair(game.fixture, is_original.then_some(halves));
+        self.totals.games += 1;
+        self.totals.repeated_games += u64::from(!is_original);
+        *self.totals.endings.entry(game.cause).or_default() += 1;
 
-        let (pair, halves) = ((fixture.round, fixture.pairing), is_original.then_some(halves));
-        match (self.open_pairs.remove(&pair), halves) {
-            (None, _) => _ = self.open_pairs.insert(pair, halves),
-            (Some(Some(earlier)), Some(halves)) => {
-                score.pentanomial.0[earlier + halves] += 1;
-                self.copied_pairs_in_a_row = 0;
+        let by_side = [(halves, pair), (2 - halves, pair.map(|pair| 4 - pair))];
+        for (side, (halves, pair)) in by_side.into_iter().enumerate() {
+            let [own, opponent] = [side, 1 - side].map(|side| game.fixture.engines[side].0);
+            let engine = &mut self.totals.engines[own];
+            engine.overall.add(halves, pair);
+            engine.against[opponent].get_or_insert_default().add(halves, pair);
+            engine.time_used += game.time_used[side];
+            engine.original_wins += u64::from(is_original && halves == 2);
+            if game.cause.is_forfeit() && halves == 0 {
+                *engine.forfeits.entry(game.cause).or_default() += 1;
             }
-            _ if fixture.round >= self.settings.opening_count() => self.copied_pairs_in_a_row += 1,
-            _ => {}
         }
     }
 
-    fn games(&self) -> u64 {
-        self.endings.values().sum()
-    }
-
-    /// `None` if the two don't meet.
-    fn score(&self, engine: EngineId, opponent: EngineId) -> Option<Score> {
-        let find = |pairing| self.schedule.pairings().iter().position(|&known| known == pairing);
-        let reversed = || Some(self.scores[find([opponent, engine])?].reversed());
-        find([engine, opponent]).map(|pairing| self.scores[pairing]).or_else(reversed)
-    }
-
-    fn ratings(&self) -> Option<Ratings> {
-        let encounter = |(pairing, score): (&[EngineId; 2], &Score)| Encounter {
-            engines: pairing.map(|engine| engine.0),
-            pairs: score.pentanomial,
-        };
-        let encounters = self.schedule.pairings().iter().zip(&self.scores).map(encounter);
-        Ratings::fit(self.names.len(), &encounters.collect::<Vec<_>>())
-    }
-
-    fn sprt(&self) -> Option<SprtState> {
-        Some(self.settings.sprt?.state(self.scores[0].pentanomial))
-    }
-
-    /// The engine that has the wins that a single best-of match asks for.
-    fn winner(&self) -> Option<EngineId> {
-        let (Format::BestOf(games), [_]) = (self.settings.format, &self.seeds[..]) else {
+    /// Takes South's half points in a game, or `None` for a copy. Gives that engine's half points in
+    /// the pair, if it is now complete and holds no copy.
+    fn complete_pair(&mut self, fixture: Fixture, halves: Option<usize>) -> Option<usize> {
+        let Fixture { round, engines: [south, north], .. } = fixture;
+        let Some(opponents) = self.open_pairs.remove(&(round, [north, south])) else {
+            self.open_pairs.insert((round, [south, north]), halves);
             return None;
         };
-        self.original_wins.iter().position(|&wins| wins > u64::from(games / 2)).map(EngineId)
+        let pair = halves.zip(opponents).map(|(own, opponents)| own + 2 - opponents);
+        if pair.is_some() {
+            self.copied_pairs_in_a_row = 0;
+        } else if round >= self.openings {
+            self.copied_pairs_in_a_row += 1;
+        }
+        pair
     }
 
-    fn is_decided(&self) -> bool {
-        self.winner().is_some() || self.sprt().is_some_and(|sprt| sprt.accepted.is_some())
+    fn update_verdict(&mut self) {
+        let totals = &mut self.totals;
+        totals.sprt = self.test.map(|test| test.state(totals.engines[0].overall.pentanomial));
+        totals.winner = totals.single_best_of().and_then(|games| {
+            let has_won = |engine: &&EngineReport| engine.original_wins > u64::from(games / 2);
+            Some(totals.engines.iter().find(has_won)?.name.clone())
+        });
+        let seeks_verdict = totals.sprt.is_some() || totals.best_of.is_some();
+        let is_decided =
+            totals.winner.is_some() || totals.sprt.is_some_and(|sprt| sprt.accepted.is_some());
+        totals.exhausted =
+            seeks_verdict && !is_decided && self.copied_pairs_in_a_row >= MAX_COPIED_PAIRS;
+        totals.complete = totals.games == totals.planned_games || is_decided || totals.exhausted;
     }
 
-    /// Whether the match has given up on a verdict, since its engines only repeat their games.
-    fn is_exhausted(&self) -> bool {
-        self.settings.seeks_verdict()
-            && self.copied_pairs_in_a_row >= MAX_COPIED_PAIRS
-            && !self.is_decided()
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.games() == self.planned_games || self.is_decided() || self.is_exhausted()
-    }
-
+    /// The totals, with ratings.
     pub fn report(&self) -> Report {
-        let (format, best_of) = match self.settings.format {
-            Format::RoundRobin => ("round_robin", None),
-            Format::Gauntlet => ("gauntlet", None),
-            Format::BestOf(games) => ("best_of", Some(games)),
-        };
-        let ratings = self.ratings();
-        let rating = |engine: EngineId| ratings.as_ref().map(|ratings| ratings.elos[engine.0]);
-        Report {
-            version: VERSION,
-            rules: self.settings.rules.name(),
-            format,
-            best_of,
-            seeds: self.seeds.clone(),
-            games: self.games(),
-            planned_games: self.planned_games,
-            complete: self.is_complete(),
-            engines: self
-                .engines()
-                .map(|engine| self.engine_report(engine, rating(engine)))
-                .collect(),
-            swept: ratings.is_some_and(|ratings| ratings.swept),
-            endings: self.endings.clone(),
-            repeated_games: self.copies,
-            exhausted: self.is_exhausted(),
-            sprt: self.sprt(),
-            winner: self.winner().map(|engine| self.names[engine.0].clone()),
+        let (mut report, mut pairings) = (self.totals.clone(), Vec::new());
+        for (first, engine) in report.engines.iter().enumerate() {
+            for (second, standing) in engine.against.iter().enumerate().skip(first) {
+                pairings.extend(standing.map(|met| Pairing::new([first, second], met.pentanomial)));
+            }
         }
-    }
-
-    fn engines(&self) -> impl Iterator<Item = EngineId> {
-        (0..self.names.len()).map(EngineId)
-    }
-
-    fn engine_report(&self, engine: EngineId, rating: Option<Elo>) -> EngineReport {
-        let (config, time_used) = (&self.settings.engines[engine.0], self.time_used[engine.0]);
-        let scores: Vec<_> = self.engines().map(|other| self.score(engine, other)).collect();
-        let milliseconds = |time: Duration| time.as_micros() as f64 / 1000.0;
-        EngineReport {
-            name: self.names[engine.0].clone(),
-            command: config.command.clone(),
-            limit: config.limit.to_string(),
-            overall: scores.iter().flatten().copied().fold(Score::default(), Score::plus).into(),
-            rating,
-            against: scores.iter().map(|score| score.map(Standing::from)).collect(),
-            forfeits: self.forfeits[engine.0].clone(),
-            moves: time_used.moves,
-            time_ms: milliseconds(time_used.total),
-            longest_move_ms: milliseconds(time_used.longest),
+        if let Some(Ratings { elos, swept }) = Ratings::fit(report.engines.len(), pairings) {
+            report.engines.iter_mut().zip(elos).for_each(|(engine, elo)| engine.rating = Some(elo));
+            report.swept = swept;
         }
+        report
     }
 }
 
@@ -381,13 +283,13 @@ impl Tally {
 /// moves. Openings may transpose or continue each other, so the moves are compared from the end,
 /// back to where either game left its opening. Written backwards, one game then starts with the
 /// other, which makes them neighbours in sorted order.
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 struct Originals(BTreeSet<String>);
 
 impl Originals {
     /// Adds the game and returns `true`, unless it is a copy.
     fn insert(&mut self, GameSummary { fixture, end, moves, .. }: &GameSummary) -> bool {
-        let mut key = format!("{} {} {end} ", fixture.south.0, fixture.north.0);
+        let mut key = format!("{:?} {end} ", fixture.engines.map(|engine| engine.0));
         key.extend(joined(moves).chars().rev());
         let before = self.0.range::<String, _>(..&key).next_back();
         let after = self.0.range::<String, _>(&key..).next();

@@ -5,7 +5,6 @@
 
 use std::{
     collections::HashSet,
-    io,
     panic::resume_unwind,
     path::Path,
     sync::{
@@ -16,24 +15,24 @@ use std::{
     time::{Duration, Instant},
 };
 
+use anyhow::{Context, Result, bail, ensure};
+
 use super::{
-    folder::{Folder, tagged_record},
+    folder::{Folder, read_saved_games, tagged_record},
     identity::{Identity, Launch},
     openings::Openings,
-    player::{Cause, EngineError, Greeting, Player, printable},
+    player::{Cause, EngineError, Greeting, Player, RULES_OPTION, printable},
     process::{EngineLog, Log, Process},
-    referee::{BySide, FinishedGame, Referee, SIDES},
+    referee::{FinishedGame, play_game},
     report::{Report, Tally},
-    settings::{EngineId, EngineOption, Fixture, Format, Schedule, Settings},
+    settings::{EngineId, Fixture, Format, Schedule, Settings},
 };
-use crate::{control::Control, format::FileError, game::Rules, notation::quoted};
+use crate::{control::Control, game::Rules, notation::quoted};
 
 /// Games can end by the thousand each second, which is more often than anyone can read.
 const STANDINGS_INTERVAL: Duration = Duration::from_millis(100);
 /// The longest that the display goes without being refreshed.
 const HEARTBEAT: Duration = Duration::from_millis(500);
-/// The option by which an engine is told the rules, if it has it.
-const RULES_OPTION: &str = "Rules";
 /// A job scheduler ends a job by signalling all its processes, so an engine may die just before
 /// the runner is stopped. A crash counts only if the match is still running this much later.
 const SIGNAL_DELAY: Duration = Duration::from_millis(100);
@@ -59,57 +58,35 @@ pub(crate) enum Event<'a> {
     Warning(String),
 }
 
-/// How far a match got.
-pub(crate) struct Run {
-    /// `None` if the match never began, or failed before any game ended.
-    pub report: Option<Report>,
-    /// Why the match is incomplete, if it is.
-    pub error: Option<MatchError>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum MatchError {
-    #[error(transparent)]
-    Folder(#[from] FileError),
-    #[error("can't start engine {number} ({command}): {reason}")]
-    Start { number: usize, command: String, reason: EngineError },
-    #[error("can't start a thread: {0}")]
-    Thread(io::Error),
-    #[error("interrupted; run the same command again to resume")]
-    Interrupted,
-}
-
 impl Match<'_> {
-    /// Plays the games that the directory still lacks, unless the match is stopped first.
-    pub fn run(&self, on_event: &mut dyn FnMut(Event)) -> Run {
+    /// Plays the games that the directory still lacks. Gives the report, if there is one to show,
+    /// and fails unless the match is complete.
+    pub fn run(&self, on_event: &mut dyn FnMut(Event)) -> (Option<Report>, Result<()>) {
         let mut tally = None;
-        let result = self.resume(&mut tally, on_event);
-        if let Some(error) = self.log.as_ref().and_then(|log| log.failure()) {
+        let result =
+            self.resume(&mut tally, on_event).or_else(|error| match error.downcast_ref() {
+                Some(EngineError::Stopped) => Ok(()),
+                _ => Err(error),
+            });
+        if let Some(error) = self.log.as_ref().and_then(|log| log.failure.get()) {
             on_event(Event::Warning(format!("the log is incomplete: {error}")));
         }
-        let report = tally.map(|tally| tally.report());
-        match result {
-            Ok(()) | Err(MatchError::Start { reason: EngineError::Stopped, .. }) => {
-                let is_complete = report.as_ref().is_some_and(|report| report.complete);
-                Run { report, error: (!is_complete).then_some(MatchError::Interrupted) }
-            }
-            Err(error) => {
-                Run { report: report.filter(|report| report.games > 0), error: Some(error) }
-            }
-        }
+        let report = tally.map(|tally| tally.report()).filter(|it| result.is_ok() || it.games > 0);
+        let result = result.and_then(|()| {
+            let is_complete = report.as_ref().is_some_and(|report| report.complete);
+            ensure!(is_complete, "interrupted; run the same command again to resume");
+            Ok(())
+        });
+        (report, result)
     }
 
     /// Keeps `tally` up to date, so that it is there to report on after an error too.
-    fn resume(
-        &self,
-        tally: &mut Option<Tally>,
-        on_event: &mut dyn FnMut(Event),
-    ) -> Result<(), MatchError> {
+    fn resume(&self, tally: &mut Option<Tally>, on_event: &mut dyn FnMut(Event)) -> Result<()> {
         let settings = self.settings;
-        let mut folder = Folder::open(self.directory, settings)?;
-        let mut games = folder.games()?;
+        let folder = Folder::open(self.directory, settings)?;
+        let mut games = read_saved_games(self.directory, settings)?;
         let saved = folder.names().map(|names| Tally::new(settings, names, &games));
-        if saved.as_ref().is_some_and(Tally::is_complete) {
+        if saved.as_ref().is_some_and(|saved| saved.totals.complete) {
             folder.check_engine_files()?;
             *tally = saved;
             return Ok(());
@@ -133,16 +110,17 @@ impl Match<'_> {
         self.play_in_parallel(slots, fixtures, |finished| {
             if let Some((fixture, played)) = finished {
                 let record = tagged_record(played, fixture, &names);
-                let (game, had_copies) = (folder.save(fixture, &record)?, tally.copies > 0);
+                let (game, had_copies) =
+                    (folder.save(fixture, &record)?, tally.totals.repeated_games > 0);
                 tally.add(&game);
                 let forfeit = record.tags.get("Termination").filter(|_| game.cause.is_forfeit());
-                let first_copy = (!had_copies && tally.copies > 0)
+                let first_copy = (!had_copies && tally.totals.repeated_games > 0)
                     .then_some("it copies an earlier game, and copies count for no Elo or verdict");
                 for text in forfeit.into_iter().chain(first_copy) {
                     on_event(Event::Warning(format!("game {}: {text}", fixture.number.0)));
                 }
                 games.push(game);
-                if tally.is_complete() {
+                if tally.totals.complete {
                     // Which of two games is the copy depends on their order. The schedule's order
                     // has the last word, since the folder will be read in it.
                     games.sort_by_key(|game| game.fixture.number);
@@ -155,12 +133,12 @@ impl Match<'_> {
                 self.control.report(report.progress_since(&start));
                 last_standings = Instant::now();
             }
-            Ok(tally.is_complete())
+            Ok(tally.totals.complete)
         })
     }
 
     /// Starts every engine before any clock runs. The first slot finds the dialects for the rest.
-    fn open_slots(&self, games_left: u64) -> Result<Vec<Slot<'_>>, MatchError> {
+    fn open_slots(&self, games_left: u64) -> Result<Vec<Slot<'_>>> {
         let count = match self.settings.format {
             // Any game may decide it, so they are played in order.
             Format::BestOf(_) => 1,
@@ -173,7 +151,7 @@ impl Match<'_> {
                 Builder::new().spawn_scoped(scope, move || Slot::open(self, index, greetings))
             };
             for starting in (1..count).map(spawn).collect::<Vec<_>>() {
-                let joined = starting.map_err(MatchError::Thread)?.join();
+                let joined = starting.context("can't start a thread")?.join();
                 slots.push(joined.unwrap_or_else(|panic| resume_unwind(panic))?);
             }
             Ok(slots)
@@ -186,8 +164,8 @@ impl Match<'_> {
         &self,
         slots: Vec<Slot>,
         fixtures: impl Iterator<Item = Fixture> + Send,
-        mut take: impl FnMut(Option<(Fixture, FinishedGame)>) -> Result<bool, MatchError>,
-    ) -> Result<(), MatchError> {
+        mut take: impl FnMut(Option<(Fixture, FinishedGame)>) -> Result<bool>,
+    ) -> Result<()> {
         let fixtures = Mutex::new(fixtures);
         let next = &|| fixtures.lock().ok()?.next();
         // With no queue, a slot is never more than one game ahead of the disk.
@@ -204,7 +182,7 @@ impl Match<'_> {
                 };
                 Builder::new().spawn_scoped(scope, work).map(drop)
             });
-            let result = started.map_err(MatchError::Thread).and_then(move |()| {
+            let result = started.context("can't start a thread").and_then(move |()| {
                 loop {
                     let game = match finished.recv_timeout(HEARTBEAT) {
                         Ok(game) => Some(game?),
@@ -238,20 +216,18 @@ impl<'a> Slot<'a> {
         owner: &'a Match<'a>,
         index: usize,
         first_greetings: Vec<Option<Greeting>>,
-    ) -> Result<Self, MatchError> {
+    ) -> Result<Self> {
         let players = first_greetings.iter().map(|_| None).collect();
         let mut slot = Self { owner, index, first_greetings, players };
         (0..slot.players.len()).try_for_each(|engine| slot.ensure_running(EngineId(engine)))?;
         Ok(slot)
     }
 
-    fn ensure_running(&mut self, engine: EngineId) -> Result<(), MatchError> {
+    fn ensure_running(&mut self, engine: EngineId) -> Result<()> {
         if self.players[engine.0].is_none() {
             let command = &self.owner.settings.engines[engine.0].command;
-            let player = self.start(engine).map_err(|reason| MatchError::Start {
-                number: engine.0 + 1,
-                command: shell_words::join(command),
-                reason,
+            let player = self.start(engine).with_context(|| {
+                format!("can't start engine {} ({})", engine.0 + 1, shell_words::join(command))
             })?;
             self.first_greetings[engine.0].get_or_insert_with(|| player.greeting.clone());
             self.players[engine.0] = Some(player);
@@ -259,28 +235,27 @@ impl<'a> Slot<'a> {
         Ok(())
     }
 
-    fn start(&self, engine: EngineId) -> Result<Player<'a>, EngineError> {
+    fn start(&self, engine: EngineId) -> Result<Player<'a>> {
         let Match { settings, log, control, .. } = self.owner;
         let config = &settings.engines[engine.0];
         let engine_log = EngineLog { log: log.clone(), slot: self.index, engine };
         let spawn = || Process::spawn(&config.command, engine_log.clone(), control);
         let (first, launch) = (self.first_greetings[engine.0].as_ref(), Launch::now());
-        let mut player = Player::greet(&spawn, first.map(|said| said.dialect).or(config.dialect))?;
-        let rules = EngineOption { name: RULES_OPTION.into(), value: settings.rules.to_string() };
-        let rules = player.greeting.has_option(RULES_OPTION).then_some(rules);
-        let options: Vec<_> = rules.into_iter().chain(config.options.iter().cloned()).collect();
-        player.set_options(&options, settings.ready_timeout())?;
+        let dialect = first.map(|said| said.dialect).or(config.dialect);
+        let mut player = Player::greet(&spawn, dialect, settings.ready_timeout())?;
+        player.set_options(settings.rules, &config.options)?;
         let name = player.greeting.name.clone();
-        player.greeting.identity = Identity::of(config, name, player.process.id(), &launch);
-        let difference =
-            first.and_then(|first| first.identity.difference(&player.greeting.identity));
-        difference.map_or(Ok(player), |difference| Err(EngineError::Replaced(difference)))
+        player.greeting.identity = Identity::of(config, name, player.process.id, &launch);
+        match first.and_then(|first| first.identity.difference(&player.greeting.identity)) {
+            Some(change) => bail!("it is not the one that began the match: {change}"),
+            None => Ok(player),
+        }
     }
 
     /// `None` if the match is stopped first.
-    fn play(&mut self, fixture: Fixture) -> Result<Option<FinishedGame>, MatchError> {
+    fn play(&mut self, fixture: Fixture) -> Result<Option<FinishedGame>> {
         let Match { settings, openings, control, .. } = self.owner;
-        let engines = SIDES.map(|side| fixture.engine(side));
+        let engines = fixture.engines;
         engines.into_iter().try_for_each(|engine| self.ensure_running(engine))?;
         let Ok([Some(south), Some(north)]) = self.players.get_disjoint_mut(engines.map(|id| id.0))
         else {
@@ -288,14 +263,14 @@ impl<'a> Slot<'a> {
         };
         south.process.note(format_args!("game {}, as South", fixture.number.0));
         north.process.note(format_args!("game {}, as North", fixture.number.0));
-        let opening = openings.of_round(fixture.round);
-        let limits = BySide(engines.map(|engine| settings.engines[engine.0].limit));
-        let played = Referee::new(settings, BySide([south, north]), limits, &opening).play();
+        let limit = |side: usize| settings.engines[engines[side].0].limit;
+        let players = [(south, limit(0)), (north, limit(1))];
+        let played = play_game(settings, players, openings.of_round(fixture.round));
         if let Some(FinishedGame { end, .. }) = &played
             && let Some(winner) = end.winner.filter(|_| end.cause.is_forfeit())
         {
             // The loser may still be thinking, so it is killed, and started again for its next game.
-            self.players[fixture.engine(!winner).0] = None;
+            self.players[engines[!winner as usize].0] = None;
             if end.cause == Cause::Crash {
                 thread::sleep(SIGNAL_DELAY);
                 return Ok(played.filter(|_| !control.is_stopped()));

@@ -2,8 +2,6 @@
 //!
 //! Both are measured on pairs of games from one opening, so that the opening's bias cancels.
 
-use std::{array, ops::Add};
-
 use serde::{Deserialize, Serialize};
 
 /// What a 95% interval leaves out on each side, and the normal quantile that does so.
@@ -62,14 +60,6 @@ impl Pentanomial {
     }
 }
 
-impl Add for Pentanomial {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self(array::from_fn(|halves| self.0[halves] + other.0[halves]))
-    }
-}
-
 /// The share of the points that a lead of `elo` is expected to take.
 pub(super) fn score_of(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
@@ -79,8 +69,6 @@ fn elo_of(score: f64) -> f64 {
     let score = score.clamp(0.0, 1.0);
     400.0 * (score / (1.0 - score)).log10()
 }
-
-const DEFAULT_ERROR_RATE: f64 = 0.05;
 
 /// The generalised SPRT, of whether a player leads by `elo0` or by `elo1`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,20 +99,7 @@ pub(crate) struct SprtState {
     pub accepted: Option<Hypothesis>,
 }
 
-impl SprtState {
-    /// How far the ratio has gone towards either bound: 0 at the start, and 1 at a bound.
-    pub fn progress(&self) -> f64 {
-        (self.llr / self.lower_bound).max(self.llr / self.upper_bound)
-    }
-}
-
 impl Sprt {
-    /// A test with the usual error rate wherever none is given.
-    pub fn new(elo0: f64, elo1: f64, alpha: Option<f64>, beta: Option<f64>) -> Self {
-        let [alpha, beta] = [alpha, beta].map(|rate| rate.unwrap_or(DEFAULT_ERROR_RATE));
-        Self { elo0, elo1, alpha, beta }
-    }
-
     pub fn state(self, pairs: Pentanomial) -> SprtState {
         let llr = likelihood_loss(pairs, score_of(self.elo0))
             - likelihood_loss(pairs, score_of(self.elo1));
@@ -197,7 +172,7 @@ mod tests {
     }
 
     fn test(elo0: f64, elo1: f64) -> Sprt {
-        Sprt::new(elo0, elo1, None, None)
+        Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }
     }
 
     /// The expected figures come from maximising over all five probabilities with SciPy's SLSQP.

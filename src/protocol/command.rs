@@ -5,7 +5,7 @@ use std::{str::FromStr, time::Duration};
 use super::wire::{Dialect, split_word};
 use crate::{
     game::{Move, Position, Rules},
-    notation::{LineError, PositionError, parse_moves, quoted},
+    notation::{parse_moves, quoted},
     search::{Clock, Limits},
 };
 
@@ -43,29 +43,11 @@ pub(super) enum Query {
     Result,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum CommandError {
-    #[error("unknown command {0}; try help")]
-    Unknown(String),
-    #[error("{after}: expected {expected}, found {found}")]
-    Expected { after: String, expected: &'static str, found: String },
-    #[error(transparent)]
-    Position(#[from] PositionError),
-    #[error(transparent)]
-    Moves(#[from] LineError),
-    #[error("{}", .0.iter().map(Self::to_string).collect::<Vec<_>>().join("; "))]
-    Several(Vec<CommandError>),
-}
-
-impl CommandError {
-    fn expected(after: &str, expected: &'static str, found: &str) -> Self {
-        let found = if found.is_empty() { "nothing".to_owned() } else { quoted(found) };
-        Self::Expected { after: after.to_owned(), expected, found }
-    }
-}
+/// An error is only ever shown to the client.
+type Result<T> = std::result::Result<T, String>;
 
 impl Command {
-    pub fn parse(line: &str) -> Result<Self, CommandError> {
+    pub fn parse(line: &str) -> Result<Self> {
         let (keyword, rest) = split_word(line);
         Ok(match keyword {
             "uci" => Self::Greet(Dialect::Uci),
@@ -77,23 +59,23 @@ impl Command {
             "go" => Self::Go(parse_go(rest)?),
             "stop" => Self::Stop,
             "ponderhit" => Self::PonderHit,
-            "query" => Self::Query(rest.parse().map_err(|_| {
-                CommandError::expected(keyword, "p1turn, gameover or result", rest)
-            })?),
+            "query" => Self::Query(
+                rest.parse().map_err(|_| expected(keyword, "p1turn, gameover or result", rest))?,
+            ),
             "debug" if matches!(rest, "on" | "off") => Self::Debug,
-            "debug" => return Err(CommandError::expected(keyword, "on or off", rest)),
+            "debug" => return Err(expected(keyword, "on or off", rest)),
             "d" => Self::Draw,
             "help" => Self::Help,
             "quit" => Self::Quit,
-            _ => return Err(CommandError::Unknown(quoted(keyword))),
+            _ => return Err(format!("unknown command {}; try help", quoted(keyword))),
         })
     }
 }
 
 /// The value keeps its inner spaces, as a path needs.
-fn parse_option(text: &str) -> Result<Command, CommandError> {
+fn parse_option(text: &str) -> Result<Command> {
     let ("name", mut rest) = split_word(text) else {
-        return Err(CommandError::expected("setoption", "name NAME value VALUE", text));
+        return Err(expected("setoption", "name NAME value VALUE", text));
     };
     let mut name = Vec::new();
     loop {
@@ -106,18 +88,21 @@ fn parse_option(text: &str) -> Result<Command, CommandError> {
     }
 }
 
-fn parse_position(text: &str) -> Result<Command, CommandError> {
+fn parse_position(text: &str) -> Result<Command> {
     let (start, rest) = match split_word(text) {
         ("startpos", rest) => (Position::start(Rules::default()), rest),
         ("fen", rest) => {
             let (position, rest) = split_word(rest);
-            (position.parse()?, rest)
+            (position.parse::<Position>().map_err(|error| error.to_string())?, rest)
         }
-        (word, _) => return Err(CommandError::expected("position", "startpos or fen", word)),
+        (word, _) => return Err(expected("position", "startpos or fen", word)),
     };
     match split_word(rest) {
-        ("moves" | "", moves) => Ok(Command::Position { start, moves: parse_moves(moves)? }),
-        (word, _) => Err(CommandError::expected("position", "moves", word)),
+        ("moves" | "", moves) => Ok(Command::Position {
+            start,
+            moves: parse_moves(moves).map_err(|error| error.to_string())?,
+        }),
+        (word, _) => Err(expected("position", "moves", word)),
     }
 }
 
@@ -141,9 +126,9 @@ const GO_KEYWORDS: [&str; 15] = [
     "searchmoves",
 ];
 
-fn parse_go(text: &str) -> Result<Limits, CommandError> {
+fn parse_go(text: &str) -> Result<Limits> {
     let (limits, errors) = read_go(text);
-    if errors.is_empty() { Ok(limits) } else { Err(CommandError::Several(errors)) }
+    if errors.is_empty() { Ok(limits) } else { Err(errors.join("; ")) }
 }
 
 /// The limits that can be read in a malformed `go`, or a brief one if there are none. It must still
@@ -157,7 +142,7 @@ pub(super) fn salvage_go(text: &str) -> Limits {
 }
 
 /// Reads each keyword with the words up to the next one, so that a mistake spoils no other limit.
-fn read_go(text: &str) -> (Limits, Vec<CommandError>) {
+fn read_go(text: &str) -> (Limits, Vec<String>) {
     /// More would only lengthen the message.
     const MAX_ERRORS: usize = 4;
     let (mut arguments, mut errors) = (GoArguments::default(), Vec::new());
@@ -178,7 +163,7 @@ struct GoArguments {
 }
 
 impl GoArguments {
-    fn read_clause(&mut self, keyword: &str, values: &[&str]) -> Result<(), CommandError> {
+    fn read_clause(&mut self, keyword: &str, values: &[&str]) -> Result<()> {
         let mut values = values.iter().copied();
         let mut value = || values.next().unwrap_or_default();
         let limits = &mut self.limits;
@@ -196,7 +181,7 @@ impl GoArguments {
             "searchmoves" => {
                 for word in [value()].into_iter().chain(&mut values) {
                     let moves = parse_moves(word).ok().filter(|moves| !moves.is_empty());
-                    let error = || CommandError::expected("go searchmoves", "moves", word);
+                    let error = || expected("go searchmoves", "moves", word);
                     limits.search_moves.extend(moves.ok_or_else(error)?);
                 }
             }
@@ -207,11 +192,7 @@ impl GoArguments {
 
     /// A clock that can't be read counts as nearly spent. Left out, it would be taken to equal the
     /// opponent's.
-    fn set_clock(
-        &mut self,
-        side: usize,
-        time: Result<Duration, CommandError>,
-    ) -> Result<(), CommandError> {
+    fn set_clock(&mut self, side: usize, time: Result<Duration>) -> Result<()> {
         self.times[side] = Some(*time.as_ref().unwrap_or(&FALLBACK_TIME));
         time.map(drop)
     }
@@ -227,19 +208,23 @@ impl GoArguments {
     }
 }
 
-fn count<T: FromStr>(keyword: &str, value: &str) -> Result<T, CommandError> {
-    let error =
-        |_| CommandError::expected(&format!("go {keyword}"), "a whole number in range", value);
+fn count<T: FromStr>(keyword: &str, value: &str) -> Result<T> {
+    let error = |_| expected(&format!("go {keyword}"), "a whole number in range", value);
     value.parse().map_err(error)
 }
 
 /// Clients send a negative time once a flag has fallen; it counts as none left.
-fn time(keyword: &str, value: &str) -> Result<Duration, CommandError> {
+fn time(keyword: &str, value: &str) -> Result<Duration> {
     count::<i64>(keyword, value).map(|ms| Duration::from_millis(ms.max(0).cast_unsigned()))
 }
 
-fn unknown(word: &str) -> CommandError {
-    CommandError::expected("go", "a limit such as depth or movetime", word)
+fn expected(after: &str, wanted: &str, found: &str) -> String {
+    let found = if found.is_empty() { "nothing".to_owned() } else { quoted(found) };
+    format!("{after}: expected {wanted}, found {found}")
+}
+
+fn unknown(word: &str) -> String {
+    expected("go", "a limit such as depth or movetime", word)
 }
 
 #[cfg(test)]

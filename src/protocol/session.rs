@@ -104,7 +104,7 @@ impl Session {
         }
         let parsed = match line.error {
             Some(error) => Err(format!("{error}: {}", quoted(&line.text))),
-            None => Command::parse(&line.text).map_err(|error| error.to_string()),
+            None => Command::parse(&line.text),
         };
         match &parsed {
             Ok(command) => self.obey(command),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::{
     ArgAction, ArgMatches, Args, Command, FromArgMatches,
     builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser},
@@ -13,7 +13,7 @@ use strum::VariantNames;
 use crate::{
     arena::{
         Adjudication, EngineConfig, EngineOption, Format, Limit, MAX_MILLISECONDS, Openings,
-        Settings, Sprt, TimeControl, check_name, split_command,
+        Settings, Sprt, TimeControl,
     },
     cli::shared::{NumberingFlag, RulesFlag},
     protocol::Dialect,
@@ -93,12 +93,12 @@ struct FormatFlags {
     /// Stop when it is decided whether the first engine leads by ELO0 or by ELO1
     #[arg(long, num_args = 2, value_names = ["ELO0", "ELO1"], allow_negative_numbers = true, action = ArgAction::Set)]
     sprt: Vec<f64>,
-    /// The test's chance of a false pass [default: 0.05]
-    #[arg(long, value_name = "P", requires = "sprt")]
-    alpha: Option<f64>,
-    /// The test's chance of a false failure [default: 0.05]
-    #[arg(long, value_name = "P", requires = "sprt")]
-    beta: Option<f64>,
+    /// The test's chance of a false pass
+    #[arg(long, value_name = "P", requires = "sprt", default_value_t = 0.05)]
+    alpha: f64,
+    /// The test's chance of a false failure
+    #[arg(long, value_name = "P", requires = "sprt", default_value_t = 0.05)]
+    beta: f64,
 }
 
 #[derive(Args)]
@@ -124,19 +124,23 @@ fn milliseconds(least: u64) -> RangedU64ValueParser {
 }
 
 impl Arguments {
-    pub(super) fn settings(&self, openings: &Openings) -> anyhow::Result<Settings> {
+    pub(super) fn settings(&self, openings: &Openings) -> Result<Settings> {
         let LimitFlags { movetime, clock, nodes, depth } = self.limits;
         let AdjudicationFlags { margin, timeout, resign, max_plies } = self.adjudication;
+        let FormatFlags { games, gauntlet, best_of, ref sprt, alpha, beta } = self.format;
+        let plain = if gauntlet { Format::Gauntlet } else { Format::RoundRobin };
+        // Draws don't count in a best-of, so it may take many more games than its number says.
+        let cap = best_of.map_or(100_000, |games| 10 * u64::from(games.max(1)));
         let settings = Settings {
             engines: self.engines.configs(Limit { clock, movetime_ms: movetime, nodes, depth })?,
             rules: self.rules.rules,
-            format: self.format.format(),
-            games: self.format.games(),
+            format: best_of.map_or(plain, Format::BestOf),
+            games: games.unwrap_or(cap),
             seed: self.seed,
             openings: openings.identity(),
             margin_ms: margin,
             timeout_ms: timeout,
-            sprt: self.format.sprt(),
+            sprt: sprt.first_chunk().map(|&[elo0, elo1]| Sprt { elo0, elo1, alpha, beta }),
             adjudication: Adjudication { resign_seeds: resign, max_plies },
         };
         settings.check()?;
@@ -144,27 +148,11 @@ impl Arguments {
     }
 }
 
-impl FormatFlags {
-    fn format(&self) -> Format {
-        let plain = if self.gauntlet { Format::Gauntlet } else { Format::RoundRobin };
-        self.best_of.map_or(plain, Format::BestOf)
-    }
-
-    fn games(&self) -> u64 {
-        self.games.unwrap_or(self.format().default_games())
-    }
-
-    fn sprt(&self) -> Option<Sprt> {
-        let [elo0, elo1] = self.sprt[..] else { return None };
-        Some(Sprt::new(elo0, elo1, self.alpha, self.beta))
-    }
-}
-
 #[derive(Args)]
 #[command(next_help_heading = "Engines")]
 struct EngineValues {
     /// An engine's program and arguments, quoted as for a shell; give two or more
-    #[arg(long, value_name = "CMD", required = true, value_parser = |text: &str| split_command(text).map(Words))]
+    #[arg(long, value_name = "CMD", required = true, value_parser = split_command)]
     engine: Vec<Words>,
     /// The name of the --engine before it [default: the name that the engine gives]
     #[arg(long, value_parser = check_name)]
@@ -188,75 +176,66 @@ fn dialect_parser() -> impl TypedValueParser<Value = Dialect> {
     PossibleValuesParser::new(Dialect::VARIANTS).try_map(|name| name.parse::<Dialect>())
 }
 
-/// The values of one flag, each with the number of engines that came before it.
-struct Scoped<T>(Vec<(usize, T)>);
-
-impl<T: Clone> Scoped<T> {
-    fn new(matches: &ArgMatches, id: &str, values: Vec<T>) -> Self {
-        let places = |id| matches.indices_of(id).into_iter().flatten();
-        let engines_before = |place| places("engine").filter(|&engine| engine < place).count();
-        Self(places(id).map(engines_before).zip(values).collect())
-    }
-
-    fn within(&self, scope: usize) -> impl Iterator<Item = T> {
-        self.0.iter().filter(move |(own, _)| *own == scope).map(|(_, value)| value.clone())
-    }
-
-    /// A second value most likely means that the user meant another engine.
-    fn only(&self, scope: usize, flag: &str) -> anyhow::Result<Option<T>> {
-        if self.within(scope).count() > 1 {
-            bail!("{flag} is given twice in a row; put each after its own --engine");
-        }
-        Ok(self.within(scope).next())
-    }
+fn split_command(text: &str) -> Result<Words> {
+    let words = shell_words::split(text)?;
+    ensure!(words.first().is_some_and(|program| !program.is_empty()), "the command is empty");
+    Ok(Words(words))
 }
 
-/// The scope of flags that come before the first engine.
-const SHARED: usize = 0;
+/// The name without the space around it, if it fits in a report and a game's tags.
+fn check_name(text: &str) -> Result<String> {
+    let fits = (1..=100).contains(&text.trim().chars().count()) && !text.contains(char::is_control);
+    ensure!(fits, "a name is 1 to 100 characters on one line");
+    Ok(text.trim().to_owned())
+}
 
 /// `--engine`, and the flags that belong to the engine that they follow. clap keeps no such order
-/// between flags, so it is worked out from their places.
+/// between flags, so it is worked out from their places on the command line.
 struct EngineFlags {
-    commands: Vec<Words>,
-    names: Scoped<String>,
-    options: Scoped<EngineOption>,
-    limits: Scoped<Limit>,
-    dialects: Scoped<Dialect>,
+    values: EngineValues,
+    places: ArgMatches,
 }
 
 impl EngineFlags {
-    fn configs(&self, shared_limit: Limit) -> anyhow::Result<Vec<EngineConfig>> {
-        ensure!(self.names.within(SHARED).count() == 0, "--name must follow its --engine");
-        ensure!(self.limits.within(SHARED).count() == 0, "--limit must follow its --engine");
-        let shared_dialect = self.dialects.only(SHARED, "--dialect")?;
-        let config = |number, Words(command): &Words| {
-            anyhow::Ok(EngineConfig {
+    fn configs(&self, shared_limit: Limit) -> Result<Vec<EngineConfig>> {
+        let EngineValues { engine, name, option, limit, dialect } = &self.values;
+        ensure!(self.after(0, "name", name).is_empty(), "--name must follow its --engine");
+        ensure!(self.after(0, "limit", limit).is_empty(), "--limit must follow its --engine");
+        let shared_dialect = self.once_after(0, "dialect", dialect)?;
+        let config = |(number, Words(command)): (usize, &Words)| {
+            Ok(EngineConfig {
                 command: command.clone(),
-                name: self.names.only(number, "--name")?,
-                dialect: self.dialects.only(number, "--dialect")?.or(shared_dialect),
-                options: self.options.within(SHARED).chain(self.options.within(number)).collect(),
-                limit: self.limits.only(number, "--limit")?.unwrap_or(shared_limit),
+                name: self.once_after(number, "name", name)?,
+                dialect: self.once_after(number, "dialect", dialect)?.or(shared_dialect),
+                options: [0, number].map(|number| self.after(number, "option", option)).concat(),
+                limit: self.once_after(number, "limit", limit)?.unwrap_or(shared_limit),
             })
         };
-        (1..)
-            .zip(&self.commands)
-            .map(|(number, words)| {
-                config(number, words).with_context(|| format!("engine {number}"))
-            })
-            .collect()
+        (1..).zip(engine).map(config).collect()
+    }
+
+    /// The values of a flag that have so many `engines` before them.
+    fn after<T: Clone>(&self, engines: usize, flag: &str, values: &[T]) -> Vec<T> {
+        let places = |flag| self.places.indices_of(flag).into_iter().flatten();
+        let is_there = |place| places("engine").filter(|&engine| engine < place).count() == engines;
+        let found = places(flag).zip(values).filter(|&(place, _)| is_there(place));
+        found.map(|(_, value)| value.clone()).collect()
+    }
+
+    /// A second value most likely means that the user meant another engine.
+    fn once_after<T: Clone>(&self, engines: usize, flag: &str, values: &[T]) -> Result<Option<T>> {
+        let mut found = self.after(engines, flag, values);
+        ensure!(
+            found.len() < 2,
+            "--{flag} is given twice in a row; put each after its own --engine"
+        );
+        Ok(found.pop())
     }
 }
 
 impl FromArgMatches for EngineFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let values = EngineValues::from_arg_matches(matches)?;
-        Ok(Self {
-            commands: values.engine,
-            names: Scoped::new(matches, "name", values.name),
-            options: Scoped::new(matches, "option", values.option),
-            limits: Scoped::new(matches, "limit", values.limit),
-            dialects: Scoped::new(matches, "dialect", values.dialect),
-        })
+        Ok(Self { values: EngineValues::from_arg_matches(matches)?, places: matches.clone() })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

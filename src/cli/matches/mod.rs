@@ -4,6 +4,7 @@ mod flags;
 mod text;
 
 use std::{
+    fs::File,
     io::{self, Write},
     path::PathBuf,
 };
@@ -17,7 +18,8 @@ use super::{
     progress::{Progress, note},
 };
 use crate::{
-    arena::{Event, Log, Match, Openings, Report, Run, is_match_file, sum_runs},
+    arena::{Event, Log, Match, Openings, Report, is_match_file, sum_runs},
+    notation::ReadError,
     system::{FileId, Outputs},
 };
 
@@ -42,10 +44,10 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         // A second signal must not end the runner, which has engines to kill first.
         control: &progress.follow(interruption::catch_patiently()?),
     };
-    let Run { report, error } = contest.run(&mut |event| show(event, &progress));
+    let (report, result) = contest.run(&mut |event| show(event, &progress));
     drop(progress);
     let printed = report.map_or(Ok(()), |report| print(&report, arguments.json));
-    error.map_or(printed, |error| Err(error.into()))
+    result.and(printed)
 }
 
 fn show(event: Event, progress: &Progress) {
@@ -66,8 +68,13 @@ fn openings(arguments: &Arguments) -> anyhow::Result<Openings> {
     let rules = arguments.rules.rules;
     let Some(path) = &arguments.openings else { return Ok(Openings::built_in(rules)) };
     let (options, mut notes) = (arguments.numbering.options(rules), Notes::default());
-    Openings::read(path, options, |note, numberings| notes.add(note + &choice(numberings)))
-        .map_err(|error| anyhow::anyhow!("{error}{}", choice(error.numberings())))
+    let explain = |error: anyhow::Error| {
+        format!("{error:#}{}", choice(error.downcast_ref().map_or(&[], ReadError::numberings)))
+    };
+    File::open(path)
+        .map_err(anyhow::Error::from)
+        .and_then(|file| Openings::read(file, options, |note| notes.add(explain(note))))
+        .map_err(|error| anyhow::anyhow!(explain(error)))
         .with_context(|| format!("openings {}", path.display()))
 }
 

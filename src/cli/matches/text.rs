@@ -62,7 +62,7 @@ fn labelled(label: &str, text: String) -> String {
 }
 
 fn head_to_head(first: &Standing) -> [String; 3] {
-    let [none, half, one, most, both] = first.score.pentanomial.0;
+    let [none, half, one, most, both] = first.pentanomial.0;
     [
         labelled("Score", format!("{} ({})", record(first), percentage(first))),
         labelled(
@@ -73,8 +73,8 @@ fn head_to_head(first: &Standing) -> [String; 3] {
     ]
 }
 
-fn record(Standing { score, .. }: &Standing) -> String {
-    format!("+{} ={} -{}", score.wins, score.draws, score.losses)
+fn record(Standing { wins, draws, losses, .. }: &Standing) -> String {
+    format!("+{wins} ={draws} -{losses}")
 }
 
 fn percentage(standing: &Standing) -> String {
@@ -139,13 +139,15 @@ fn scale(report: &Report) -> String {
 fn times_and_forfeits(report: &Report) -> String {
     let header = ["Engine", "Limit", "Moves", "Time", "A move", "Longest", "Forfeits"];
     let rows = report.engines.iter().map(|engine| {
+        let used = engine.time_used;
+        let [total, longest] = [used.total, used.longest].map(|time| time.as_secs_f64());
         [
             engine.name.clone(),
             engine.limit.clone(),
-            engine.moves.to_string(),
-            format!("{:.1} s", engine.time_ms / 1000.0),
-            format!("{:.2} ms", engine.mean_move_ms()),
-            format!("{:.1} ms", engine.longest_move_ms),
+            used.moves.to_string(),
+            format!("{total:.1} s"),
+            format!("{:.2} ms", 1000.0 * total / used.moves.max(1) as f64),
+            format!("{:.1} ms", 1000.0 * longest),
             counts(&engine.forfeits),
         ]
     });
