@@ -25,15 +25,16 @@ pub(crate) struct ScratchFile {
 }
 
 impl ScratchFile {
-    /// Makes the file and its folder if they are missing, and gives it `bytes` bytes.
+    /// Makes the file and its folder if they are missing, and gives it at least `bytes` bytes.
     #[expect(unsafe_code, reason = "no memory map is safe from other programs")]
     pub fn open(path: &Path, bytes: u64) -> Result<Self, FileError> {
         let open = || -> io::Result<_> {
             path.parent().map(fs::create_dir_all).transpose()?;
             let file =
                 File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-            let is_new = file.metadata()?.len() == 0;
-            file.set_len(bytes)?;
+            // Never shorter, since it may be a newer release's.
+            let length = file.metadata()?.len();
+            file.set_len(bytes.max(length))?;
             // SAFETY: a write takes `&mut self`, so no byte of ours is borrowed while it changes.
             // Other ranks write only to parts that this one never reads.
             let map = unsafe { Mmap::map(&file) }?;
@@ -46,7 +47,7 @@ impl ScratchFile {
                 map,
                 file: Paced::new(file),
                 path: path.to_owned(),
-                is_new,
+                is_new: length == 0,
             })
         };
         open().map_err(|error| FileError::new(path, error))

@@ -99,6 +99,7 @@ fn saved_work_of_a_newer_release_is_refused_and_kept() {
     let home = killed("--threads 1");
     let mut file = home.bytes(MOVERS);
     file[12] += 1;
+    file.extend([1; 100]);
     let sum = crc32fast::hash(&file[..60]);
     file[60..64].copy_from_slice(&sum.to_le_bytes());
     home.write(MOVERS, &file);

@@ -55,9 +55,11 @@ fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
 
 /// The same, with instructions that multiply and add in one.
 pub(in crate::eval::kernel) mod vnni {
-    use super::{
-        _mm512_dpbusd_epi32 as add_byte_products, _mm512_dpwssd_epi32 as add_word_products, *,
+    use std::arch::x86_64::{
+        _mm512_dpbusd_epi32 as add_byte_products, _mm512_dpwssd_epi32 as add_word_products,
     };
+
+    use super::*;
 
     define_hidden!("avx512bw,avx512vnni");
 }
