@@ -1,6 +1,6 @@
 //! Moves as text: as letters, joined (`FfBe`) or spaced (`F f B e`), as squares, and as numbers.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
 
 use super::text::quoted;
 use crate::game::{Game, IllegalMove, Move, PITS, Pit, Position, ROW_PITS, Side, landing};
@@ -77,16 +77,21 @@ impl fmt::Display for Square {
 }
 
 /// A way to number the pits, in the direction of sowing. It is written as `0-11`, `1-6` and so on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
+#[strum(parse_err_ty = UnknownNumbering, parse_err_fn = UnknownNumbering::of)]
 #[non_exhaustive]
 pub enum Numbering {
     /// A is 0 and f is 11.
+    #[strum(serialize = "0-11")]
     ZeroToEleven,
     /// A is 1 and f is 12.
+    #[strum(serialize = "1-12")]
     OneToTwelve,
     /// A and a are 0, as in OpenSpiel.
+    #[strum(serialize = "0-5")]
     ZeroToFive,
     /// A and a are 1, as on score sheets.
+    #[strum(serialize = "1-6")]
     OneToSix,
 }
 
@@ -96,38 +101,18 @@ impl Numbering {
 
     /// The move that a number names, with `mover` to play.
     pub(super) fn pit(self, number: usize, mover: Side) -> Option<Move> {
-        let index = number.checked_sub(self.range().0)?;
-        if self.is_by_side() {
-            Some(Move::new(mover, Pit::new(index)?))
-        } else {
-            Move::from_place(index)
+        match self {
+            Self::ZeroToEleven => Move::from_place(number),
+            Self::OneToTwelve => Move::from_place(number.checked_sub(1)?),
+            Self::ZeroToFive => Some(Move::new(mover, Pit::new(number)?)),
+            Self::OneToSix => Some(Move::new(mover, Pit::new(number.checked_sub(1)?)?)),
         }
     }
 
     /// Such as `1 to 6 on each side`.
     pub(crate) fn in_words(self) -> String {
-        let (first, last) = self.range();
-        format!("{first} to {last}{}", if self.is_by_side() { " on each side" } else { "" })
-    }
-
-    const fn is_by_side(self) -> bool {
-        matches!(self, Self::ZeroToFive | Self::OneToSix)
-    }
-
-    const fn range(self) -> (usize, usize) {
-        match self {
-            Self::ZeroToEleven => (0, 11),
-            Self::OneToTwelve => (1, 12),
-            Self::ZeroToFive => (0, 5),
-            Self::OneToSix => (1, 6),
-        }
-    }
-}
-
-impl fmt::Display for Numbering {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (first, last) = self.range();
-        write!(f, "{first}-{last}")
+        let is_by_side = matches!(self, Self::ZeroToFive | Self::OneToSix);
+        self.to_string().replace('-', " to ") + if is_by_side { " on each side" } else { "" }
     }
 }
 
@@ -136,11 +121,8 @@ impl fmt::Display for Numbering {
 #[error("unknown numbering {0}: expected 1-6, 0-5, 1-12 or 0-11")]
 pub struct UnknownNumbering(String);
 
-impl FromStr for Numbering {
-    type Err = UnknownNumbering;
-
-    fn from_str(name: &str) -> Result<Self, UnknownNumbering> {
-        let known = Self::ALL.into_iter().find(|numbering| numbering.to_string() == name);
-        known.ok_or_else(|| UnknownNumbering(quoted(name)))
+impl UnknownNumbering {
+    fn of(name: &str) -> Self {
+        Self(quoted(name))
     }
 }

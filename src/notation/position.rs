@@ -1,38 +1,20 @@
 //! Positions as text: our own strict form, the looser forms that people write, PlayStrategy's, and
 //! the diagram.
 
-use std::{fmt, iter, num::NonZeroU8, str::FromStr};
+use std::{array, fmt, iter, num::NonZeroU8, str::FromStr};
 
 use super::text::{is_dash, is_quote, quoted};
-use crate::game::{ALL_SEEDS, Move, PITS, Pit, Position, ROW_PITS, Rules, Side, WrongSeedCount};
+use crate::game::{ALL_SEEDS, Move, PITS, Pit, Position, ROW_PITS, Rules, Side};
 
 /// The pits, the stores and the mover.
 const FIELDS: usize = PITS + 3;
 
 /// Text that is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("bad position {text}: {cause}")]
+#[error("bad position {}: {cause}", quoted(.text))]
 pub struct PositionError {
     text: String,
-    cause: FieldError,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum FieldError {
-    #[error("expected 15 fields joined by '-' (12 pits, 2 stores, S or N), found {0}")]
-    Count(usize),
-    #[error("field {0} is {1}, not a number of seeds")]
-    Seeds(usize, String),
-    #[error("the side to move is {0}, not S or N")]
-    Side(String),
-    #[error("expected 12 pits, 2 stores and S or N, but it begins with {0} numbers")]
-    Numbers(usize),
-    #[error("the pits hold {0} seeds, more than 48")]
-    TooManySeeds(u32),
-    #[error("{0} is not a row of six pits, such as 4S,2,1S,12S,1")]
-    Row(String),
-    #[error(transparent)]
-    Sum(#[from] WrongSeedCount),
+    cause: String,
 }
 
 /// Reads a position under Abapa rules; see [`Position::with_rules`].
@@ -40,31 +22,46 @@ impl FromStr for Position {
     type Err = PositionError;
 
     fn from_str(text: &str) -> Result<Self, PositionError> {
-        parse(text).map_err(|cause| PositionError { text: quoted(text), cause })
+        parse(text).map_err(|cause| PositionError { text: text.to_owned(), cause })
     }
 }
 
-fn parse(text: &str) -> Result<Position, FieldError> {
+fn parse(text: &str) -> Result<Position, String> {
     let fields: Vec<&str> = text.split('-').collect();
-    if fields.len() != FIELDS {
-        return Err(FieldError::Count(fields.len()));
+    match fields[..] {
+        _ if fields.len() != FIELDS => Err(format!(
+            "expected 15 fields joined by '-' (12 pits, 2 stores, S or N), found {}",
+            fields.len()
+        )),
+        [ref numbers @ .., mover @ ("S" | "N")] => {
+            let counts = (1..).zip(numbers).map(|(number, field)| seeds(number, field));
+            position(&counts.collect::<Result<Vec<_>, _>>()?, side(mover)?, Rules::Abapa)
+        }
+        _ => Err(not_a_side(fields[FIELDS - 1])),
     }
-    let mut counts = [0; FIELDS - 1];
-    for (index, (count, field)) in counts.iter_mut().zip(&fields).enumerate() {
-        *count = seeds(index + 1, field)?;
-    }
-    let mover = match fields[FIELDS - 1] {
-        "S" => Side::South,
-        "N" => Side::North,
-        other => return Err(FieldError::Side(quoted(other))),
-    };
-    let [pits @ .., south, north] = counts;
-    Ok(Position::new(pits, [south, north], mover, Rules::Abapa)?)
 }
 
-fn seeds(number: usize, field: &str) -> Result<u8, FieldError> {
+/// From the seeds in the twelve pits and the two stores.
+fn position(counts: &[u8], mover: Side, rules: Rules) -> Result<Position, String> {
+    let (pits, stores) = (array::from_fn(|pit| counts[pit]), [counts[PITS], counts[PITS + 1]]);
+    Position::new(pits, stores, mover, rules).map_err(|error| error.to_string())
+}
+
+fn seeds(number: usize, field: &str) -> Result<u8, String> {
     let seeds = field.parse().ok().filter(|_| !field.starts_with('+'));
-    seeds.ok_or_else(|| FieldError::Seeds(number, quoted(field)))
+    seeds.ok_or_else(|| format!("field {number} is {}, not a number of seeds", quoted(field)))
+}
+
+fn side(field: &str) -> Result<Side, String> {
+    match field.to_ascii_lowercase().as_str() {
+        "s" | "south" => Ok(Side::South),
+        "n" | "north" => Ok(Side::North),
+        _ => Err(not_a_side(field)),
+    }
+}
+
+fn not_a_side(field: &str) -> String {
+    format!("the side to move is {}, not S or N", quoted(field))
 }
 
 impl fmt::Display for Position {
@@ -104,26 +101,15 @@ impl Setup {
     /// Reads the position that `text` begins with, in any form, and gives the text after it too.
     pub(super) fn read(text: &str, rules: Rules) -> Result<(Self, &str), PositionError> {
         let read = match first_word(text) {
-            word if START_WORDS.contains(&word) => {
+            word @ ("startpos" | "start") => {
                 Ok((Position::start(rules).into(), &text[word.len()..]))
             }
             word if is_playstrategy(word) => read_playstrategy(text, rules),
-            _ => read_numbers(text, rules).or_else(|error| match (&error, text.split_once('\t')) {
-                // The pits alone may be the first column of a table.
-                (FieldError::Numbers(_) | FieldError::Side(_), Some((column, _))) => {
-                    let (setup, rest) = read_numbers(column, rules).or(Err(error))?;
-                    Ok((setup, &text[column.len() - rest.len()..]))
-                }
-                _ => Err(error),
-            }),
+            _ => read_numbers(text, rules),
         };
-        let (setup, rest) = read.map_err(|cause| PositionError { text: quoted(text), cause })?;
-        // The protocol's word before the moves.
-        let moves = rest
-            .trim_start()
-            .strip_prefix("moves")
-            .filter(|_| first_word(rest.trim_start()) == "moves");
-        Ok((setup, moves.unwrap_or(rest)))
+        let (setup, rest) = read.map_err(|cause| PositionError { text: text.to_owned(), cause })?;
+        // The protocol has this word before the moves.
+        Ok((setup, rest.trim_start().strip_prefix("moves").unwrap_or(rest)))
     }
 }
 
@@ -133,38 +119,19 @@ impl From<Position> for Setup {
     }
 }
 
-const START_WORDS: [&str; 2] = ["startpos", "start"];
-
-/// What a line begins with.
-pub(super) enum Head {
-    /// What can only be meant as a position, sound or not.
-    Position,
-    /// Numbers that may be seeds or moves. At most one more than a position has is listed.
-    Numbers(Vec<usize>),
-    Other,
+/// Whether a line can only be meant to begin with a position, sound or not.
+pub(super) fn is_surely_position(line: &str) -> bool {
+    let (word, mut fields) = (first_word(line), Fields::of(line));
+    let has_numbers = iter::from_fn(|| fields.number()).take(FIELDS).count() > 0;
+    word == "startpos"
+        || is_playstrategy(word)
+        || has_numbers && (side(fields.next()).is_ok() || word.matches(is_dash).count() >= PITS - 1)
 }
 
-impl Head {
-    pub fn of(line: &str) -> Self {
-        let word = first_word(line);
-        if !word.starts_with(|c: char| c.is_ascii_digit()) {
-            // `start` may also begin a title.
-            let is_start = word == "startpos"
-                || START_WORDS.contains(&line)
-                || line.starts_with("start moves");
-            return if is_start { Self::Position } else { Self::Other };
-        }
-        if is_playstrategy(word) || word.matches(is_dash).count() >= PITS - 1 {
-            return Self::Position;
-        }
-        if word.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', '…']) {
-            return Self::Other;
-        }
-        let mut fields = Fields::of(line);
-        let numbers = iter::from_fn(|| fields.number()).take(FIELDS);
-        let numbers = numbers.map(|number| number.parse().unwrap_or(usize::MAX)).collect();
-        if side(fields.next()).is_ok() { Self::Position } else { Self::Numbers(numbers) }
-    }
+/// The numbers that a line begins with, which may be seeds or moves.
+pub(super) fn leading_numbers(line: &str) -> impl Iterator<Item = usize> {
+    let mut fields = Fields::of(line);
+    iter::from_fn(move || fields.number()?.parse().ok())
 }
 
 fn first_word(text: &str) -> &str {
@@ -203,11 +170,8 @@ impl<'a> Fields<'a> {
     fn number(&mut self) -> Option<&'a str> {
         let mut ahead = *self;
         let field = ahead.next();
-        if field.is_empty() || !field.bytes().all(|byte| byte.is_ascii_digit()) {
-            return None;
-        }
-        *self = ahead;
-        Some(field)
+        let is_number = !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit());
+        is_number.then(|| *self = ahead).map(|()| field)
     }
 }
 
@@ -215,33 +179,38 @@ fn is_padding(c: char) -> bool {
     c.is_whitespace() || is_quote(c)
 }
 
-fn side(field: &str) -> Result<Side, FieldError> {
-    match field.to_ascii_lowercase().as_str() {
-        "s" | "south" => Ok(Side::South),
-        "n" | "north" => Ok(Side::North),
-        _ => Err(FieldError::Side(quoted(field))),
-    }
-}
-
 /// Our own form with any separators, or the pits alone.
-fn read_numbers(text: &str, rules: Rules) -> Result<(Setup, &str), FieldError> {
-    let mut fields = Fields::of(text);
-    let numbers = (1..).map_while(|number| Some(seeds(number, fields.number()?)));
-    let counts = numbers.collect::<Result<Vec<u8>, FieldError>>()?;
-    let (after_numbers, next) = (fields.rest, fields.next());
-    if let Ok([pits @ .., south, north]) = <[u8; PITS + 2]>::try_from(&counts[..]) {
-        let position = Position::new(pits, [south, north], side(next)?, rules)?;
-        return Ok((position.into(), fields.rest));
+fn read_numbers(text: &str, rules: Rules) -> Result<(Setup, &str), String> {
+    let (mut fields, mut counts, mut after_pits) = (Fields::of(text), Vec::new(), "");
+    while let Some(field) = fields.number() {
+        counts.push(seeds(counts.len() + 1, field)?);
+        after_pits = if counts.len() == PITS { fields.rest } else { after_pits };
     }
-    let Ok(pits) = <[u8; PITS]>::try_from(&counts[..]) else {
-        let is_misprint = counts.len() < PITS + 2 && !fields.rest.is_empty() && side(next).is_err();
-        let misprint = is_misprint.then(|| FieldError::Seeds(counts.len() + 1, quoted(next)));
-        return Err(misprint.unwrap_or(FieldError::Numbers(counts.len())));
+    let next = fields.next();
+    // The pits alone may be the first column of a table, with numbers in the next.
+    let is_column =
+        after_pits.starts_with('\t') && text.find('\t') == Some(text.len() - after_pits.len());
+    let (mover, rest) = match (counts.len(), side(next)) {
+        (PITS, Ok(mover)) => (mover, fields.rest),
+        (count, Err(_)) if count == PITS || is_column => (Side::South, after_pits),
+        (count, mover) if count == PITS + 2 => {
+            return Ok((position(&counts, mover?, rules)?.into(), fields.rest));
+        }
+        (count, mover) => {
+            if count < PITS + 2 && mover.is_err() && !fields.rest.is_empty() {
+                seeds(count + 1, next)?;
+            }
+            return Err(format!(
+                "expected 12 pits, 2 stores and S or N, but it begins with {count} numbers"
+            ));
+        }
     };
-    match (pits.into_iter().map(u32::from).sum(), side(next)) {
-        (seeds, _) if seeds > u32::from(ALL_SEEDS) => Err(FieldError::TooManySeeds(seeds)),
-        (_, Ok(mover)) => Ok((Setup::level(pits, mover, rules), fields.rest)),
-        (_, Err(_)) => Ok((Setup::level(pits, Side::South, rules), after_numbers)),
+    let pits = array::from_fn(|pit| counts[pit]);
+    match pits.into_iter().map(u32::from).sum::<u32>() {
+        seeds if seeds > ALL_SEEDS.into() => {
+            Err(format!("the pits hold {seeds} seeds, more than 48"))
+        }
+        _ => Ok((Setup::level(pits, mover, rules), rest)),
     }
 }
 
@@ -250,7 +219,7 @@ fn is_playstrategy(board: &str) -> bool {
     is_board && board.matches('/').count() == 1 && board.contains(['S', 's', '6'])
 }
 
-fn read_playstrategy(text: &str, rules: Rules) -> Result<(Setup, &str), FieldError> {
+fn read_playstrategy(text: &str, rules: Rules) -> Result<(Setup, &str), String> {
     let (north, south) = first_word(text).split_once('/').unwrap_or_default();
     let (mut north, south) = (read_row(north)?, read_row(south)?);
     north.reverse();
@@ -260,21 +229,20 @@ fn read_playstrategy(text: &str, rules: Rules) -> Result<(Setup, &str), FieldErr
     let move_number = fields.number().and_then(|number| number.parse().ok());
     // A finished position may count its last seeds both on the board and in the stores.
     let is_finished = stores[0].checked_add(stores[1]) == Some(ALL_SEEDS);
-    let rows = if is_finished { [[0; ROW_PITS]; 2] } else { [south, north] };
-    let pits = std::array::from_fn(|pit| rows[pit / ROW_PITS][pit % ROW_PITS]);
-    let position = Position::new(pits, stores, mover, rules)?;
+    let pits = if is_finished { vec![0; PITS] } else { [south, north].concat() };
+    let position = position(&[&pits[..], &stores].concat(), mover, rules)?;
     Ok((Setup { move_number, ..position.into() }, fields.rest))
 }
 
 /// `4S` is a pit of four seeds, and a bare digit a run of empty pits.
-fn read_row(row: &str) -> Result<[u8; ROW_PITS], FieldError> {
+fn read_row(row: &str) -> Result<[u8; ROW_PITS], String> {
     let pits =
         row.split(',').take(ROW_PITS + 1).map(|field| match field.strip_suffix(['S', 's']) {
             Some(seeds) => Some(vec![seeds.parse().ok()?]),
             None => Some(vec![0; field.parse::<NonZeroU8>().ok()?.get().into()]),
         });
     let pits = pits.collect::<Option<Vec<_>>>().and_then(|runs| runs.concat().try_into().ok());
-    pits.ok_or_else(|| FieldError::Row(quoted(row)))
+    pits.ok_or_else(|| format!("{} is not a row of six pits, such as 4S,2,1S,12S,1", quoted(row)))
 }
 
 /// Displays a position, and its move number, as PlayStrategy does.

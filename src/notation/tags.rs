@@ -137,27 +137,14 @@ pub(super) fn canonical_name(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// What a `Variant` tag names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Variant {
-    Unstated,
-    Rules(Rules),
-    /// Another game, such as chess.
-    Foreign,
-}
-
-impl Variant {
-    pub fn named(tag: &str) -> Self {
-        let name: String = tag.to_lowercase().nfd().filter(|&c| !is_combining_mark(c)).collect();
-        let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        match words.collect::<Vec<_>>()[..] {
-            [] | ["from", "position"] => Self::Unstated,
-            ["awari"] => Self::Rules(Rules::Awari),
-            ref words if words.iter().all(|word| ABAPA_NAMES.contains(word)) => {
-                Self::Rules(Rules::Abapa)
-            }
-            _ => Self::Foreign,
-        }
+/// The rules that a `Variant` tag names, or `default` if it names none. `None` is another game.
+pub(super) fn named_rules(variant: &str, default: Rules) -> Option<Rules> {
+    let name: String = variant.to_lowercase().nfd().filter(|&c| !is_combining_mark(c)).collect();
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    match words.collect::<Vec<_>>()[..] {
+        [] | ["from", "position"] => Some(default),
+        ["awari"] => Some(Rules::Awari),
+        ref words => words.iter().all(|word| ABAPA_NAMES.contains(word)).then_some(Rules::Abapa),
     }
 }
 

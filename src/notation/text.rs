@@ -28,13 +28,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// A stream in any encoding, as UTF-8 with `\n` for every kind of line break. It never waits for
 /// more input than one read gives, so each line can be answered as it comes.
 pub(crate) fn decoded<R: Read>(source: R) -> Decoded<R> {
-    Decoded {
-        source: BufReader::with_capacity(BLOCK_BYTES, source),
-        decoder: None,
-        block: Cursor::default(),
-        was_return: false,
-        has_ended: false,
-    }
+    let source = BufReader::with_capacity(BLOCK_BYTES, source);
+    Decoded { source, decoder: None, block: Cursor::default(), was_return: false, has_ended: false }
 }
 
 /// The stream that [`decoded`] returns.

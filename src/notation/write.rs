@@ -22,7 +22,7 @@ impl Record {
         // A letter here would be read as a move.
         let is_score = |result: &&str| !result.contains(' ') && scores(result).is_some();
         let result = tags.get("Result").filter(is_score).unwrap_or("*").to_owned();
-        write_game(self, Format { spell: as_letter, is_for_auale: true }, tags, &result)
+        write_game(self, Format::Ogn, tags, &result)
     }
 
     /// The record as PlayStrategy's PGN.
@@ -46,7 +46,7 @@ impl Record {
         if start != Position::start(start.rules()) {
             tags.set("FEN", SiteFen(start, self.move_number(0)));
         }
-        write_game(self, Format { spell: as_squares, is_for_auale: false }, tags, result)
+        write_game(self, Format::Pgn, tags, result)
     }
 
     /// The main line as joined letters, after the start position unless that is the usual one.
@@ -84,35 +84,32 @@ impl Record {
     }
 }
 
-/// How a format writes its moves.
-#[derive(Clone, Copy)]
-struct Format {
-    /// Gets a move with the position before it.
-    spell: fn(Position, Move) -> String,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
     /// Aualé takes no move after the game's end, and ends a variation at the first `)`.
-    is_for_auale: bool,
+    Ogn,
+    Pgn,
 }
 
-fn as_letter(before: Position, chosen: Move) -> String {
-    let board = before.board();
-    match board.play(chosen.pit()).captured_since(board) {
-        0 => chosen.to_string(),
-        seeds => format!("{chosen}+{seeds}"),
+impl Format {
+    fn spell(self, before: Position, chosen: Move, captured: u8) -> String {
+        match self {
+            Self::Ogn if captured == 0 => chosen.to_string(),
+            Self::Ogn => format!("{chosen}+{captured}"),
+            Self::Pgn => format!("{}{}", Square(chosen), Square::last_sown(before, chosen)),
+        }
     }
-}
-
-fn as_squares(before: Position, chosen: Move) -> String {
-    format!("{}{}", Square(chosen), Square::last_sown(before, chosen))
 }
 
 /// A whole game: `tags`, the record's moves, and `result` to close them.
 fn write_game(record: &Record, format: Format, mut tags: Tags, result: &str) -> String {
     let game = record.game();
-    let end = game.first_end().filter(|&(end, _)| format.is_for_auale && end < game.moves().len());
+    let end =
+        game.first_end().filter(|&(end, _)| format == Format::Ogn && end < game.moves().len());
     let writer = Writer { record, format, end: end.map(|(plies, _)| plies), is_in_comment: false };
 
     // Aualé can't read a comment before the first move.
-    let preface = writer.comment(record.root(), 0, 0);
+    let preface = writer.comment(Place { node: record.root(), plies: 0, depth: 0 });
     if !preface.is_empty() {
         tags.set("Comment", [tags.get("Comment").unwrap_or(""), &preface].join(" ").trim());
     }
@@ -124,21 +121,23 @@ fn write_game(record: &Record, format: Format, mut tags: Tags, result: &str) -> 
     text
 }
 
+/// Where a node stands: so many plies from the start, inside so many variations.
+#[derive(Clone, Copy)]
+struct Place {
+    node: NodeId,
+    plies: usize,
+    depth: usize,
+}
+
 /// What remains to be written. A stack of these takes the place of recursion, for deep trees.
 enum Task {
-    /// The moves that follow a node, which is so many plies from the start.
+    /// The moves that follow a node. The first needs its number if something has interrupted them.
     After {
-        node: NodeId,
-        plies: usize,
-        depth: usize,
+        place: Place,
         needs_number: bool,
     },
-    /// A variation, from its first node. `plies` come before that node's move.
-    Variation {
-        node: NodeId,
-        plies: usize,
-        depth: usize,
-    },
+    /// A variation, from its first node.
+    Variation(Place),
     Close(&'static str),
 }
 
@@ -156,26 +155,27 @@ impl Writer<'_> {
     /// All that follows so many plies of the main line.
     fn words_after(self, plies: usize) -> Vec<String> {
         let node = self.record.main_line()[plies];
-        let mut tasks = vec![Task::After { node, plies, depth: 0, needs_number: true }];
+        let mut tasks =
+            vec![Task::After { place: Place { node, plies, depth: 0 }, needs_number: true }];
         let mut words = Vec::new();
         while let Some(task) = tasks.pop() {
             match task {
-                Task::After { plies, depth: 0, .. } if self.end == Some(plies) => {}
-                Task::After { node, plies, depth, needs_number } => {
+                Task::After { place, .. } if self.is_at_end(place) => {}
+                Task::After { place: Place { node, plies, depth }, needs_number } => {
                     let [next, others @ ..] = self.record[node].children() else { continue };
-                    self.write_move(*next, plies, depth, needs_number, &mut words);
-                    let needs_number = !others.is_empty();
-                    tasks.push(Task::After { node: *next, plies: plies + 1, depth, needs_number });
-                    let variation = |&node| Task::Variation { node, plies, depth: depth + 1 };
+                    let place = Place { node: *next, plies: plies + 1, depth };
+                    self.write_move(place, needs_number, &mut words);
+                    tasks.push(Task::After { place, needs_number: !others.is_empty() });
+                    let variation =
+                        |&node| Task::Variation(Place { node, depth: depth + 1, ..place });
                     tasks.extend(others.iter().rev().map(variation));
                 }
-                Task::Variation { node, plies, depth } => {
-                    let is_square = self.format.is_for_auale && depth > 1;
-                    let (open, close) = if is_square { ("[", "]") } else { ("(", ")") };
-                    words.push(open.to_owned());
-                    self.write_move(node, plies, depth, true, &mut words);
-                    tasks.push(Task::Close(close));
-                    tasks.push(Task::After { node, plies: plies + 1, depth, needs_number: false });
+                Task::Variation(place) => {
+                    let is_square = self.format == Format::Ogn && place.depth > 1;
+                    words.push(if is_square { "[" } else { "(" }.to_owned());
+                    self.write_move(place, true, &mut words);
+                    tasks.push(Task::Close(if is_square { "]" } else { ")" }));
+                    tasks.push(Task::After { place, needs_number: false });
                 }
                 Task::Close(bracket) => words.push(bracket.to_owned()),
             }
@@ -183,29 +183,27 @@ impl Writer<'_> {
         words
     }
 
-    fn write_move(
-        self,
-        id: NodeId,
-        ply: usize,
-        depth: usize,
-        needs_number: bool,
-        words: &mut Vec<String>,
-    ) {
-        let node = &self.record[id];
+    fn is_at_end(self, place: Place) -> bool {
+        place.depth == 0 && self.end == Some(place.plies)
+    }
+
+    fn write_move(self, place: Place, needs_number: bool, words: &mut Vec<String>) {
+        let node = &self.record[place.node];
         let Some((parent, chosen)) = node.parent().zip(node.last_move()) else { return };
-        let number = self.record.move_number(ply);
+        let number = self.record.move_number(place.plies - 1);
         match chosen.side() {
             Side::South => words.push(format!("{number}.")),
             Side::North if needs_number => words.push(format!("{number}...")),
             Side::North => {}
         }
         let mut marks = node.annotation().marks.iter().copied().peekable();
-        let mut spelt = (self.format.spell)(self.record[parent].position(), chosen);
+        let captured = self.record.captured_by(place.node).unwrap_or(0);
+        let mut spelt = self.format.spell(self.record[parent].position(), chosen, captured);
         spelt.extend(marks.next_if(|mark| mark.judges_move()).map(|mark| mark.to_string()));
         words.push(spelt);
         words.extend(marks.map(glyph));
 
-        let comment = match self.comment(id, ply + 1, depth) {
+        let comment = match self.comment(place) {
             text if text.is_empty() => return,
             text if self.is_in_comment => format!("< {text} >"),
             text => format!("{{ {text} }}"),
@@ -218,16 +216,15 @@ impl Writer<'_> {
         }
     }
 
-    /// The comment of a node that is so many plies from the start. Aualé shows only one comment a
-    /// move, so the moves past the game's end join it.
-    fn comment(self, node: NodeId, plies: usize, depth: usize) -> String {
+    /// Aualé shows only one comment a move, so the moves past the game's end join the last.
+    fn comment(self, place @ Place { node, plies, depth }: Place) -> String {
         let is_reserved = |letter| match letter {
-            ')' => self.format.is_for_auale && depth > 0,
+            ')' => self.format == Format::Ogn && depth > 0,
             '<' | '>' => self.is_in_comment,
             _ => false,
         };
         let comment = escape(&self.record[node].annotation().comment, is_reserved);
-        if depth > 0 || self.end != Some(plies) {
+        if !self.is_at_end(place) {
             return comment;
         }
         let rest = Self { end: None, is_in_comment: true, ..self }.words_after(plies).join(" ");

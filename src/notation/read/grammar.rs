@@ -8,7 +8,7 @@
 //!
 //! Nothing need stand between two games, so one ends at the first token that can't continue it.
 
-use std::mem;
+use std::{io, mem};
 
 use super::{
     error::{Note, ReadError, not_a_move},
@@ -18,11 +18,11 @@ use super::{
     token::{Spelling, Token},
 };
 use crate::{
-    game::PITS,
+    game::{PITS, Rules},
     notation::{
         annotation::{Annotation, one_line},
         position::Setup,
-        tags::{Tags, Variant, canonical_name, scores},
+        tags::{Tags, canonical_name, named_rules, scores},
         text::quoted,
     },
 };
@@ -108,8 +108,8 @@ impl Remarks {
 impl Draft {
     /// Gathers text that must be one game, with no tags.
     pub fn of_text(text: &str, options: ReadOptions) -> Result<Self, ReadError> {
-        let (mut draft, mut lexer) = (Self::default(), Lexer::of_text(text, options));
-        for (line, token) in lexer.by_ref() {
+        let (mut draft, mut lexer) = (Self::default(), Lexer::new(text, options));
+        while let Some((line, token)) = lexer.next(&mut io::empty()) {
             if matches!(token, Token::Tag(..))
                 || draft.is_ended_by(line, &token) && !draft.is_cut_off
             {
@@ -123,6 +123,17 @@ impl Draft {
         draft.add_losses(&mut lexer.losses);
         draft.take_move_numbers();
         draft.error.take().or(lexer.failure).map_or(Ok(draft), Err)
+    }
+
+    /// The remarks on each move of a variation. What stands before the first move, or after the
+    /// last, goes with that move.
+    pub fn into_variation_remarks(mut self) -> impl Iterator<Item = Remarks> {
+        self.results.retain(|result| result != "*");
+        let result = self.results.join(" ");
+        self.remarks().annotation.add_comment(&result);
+        self.preface.absorb(mem::take(&mut self.moves[0].remarks));
+        self.moves[0].remarks = self.preface;
+        self.moves.into_iter().map(|written| written.remarks)
     }
 
     pub fn has_head(&self) -> bool {
@@ -276,7 +287,7 @@ impl Draft {
         }
         self.tags.set(name, value);
         if name == "Variant" {
-            self.is_foreign = Variant::named(value) == Variant::Foreign;
+            self.is_foreign = named_rules(value, Rules::Abapa).is_none();
         }
     }
 

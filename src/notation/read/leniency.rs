@@ -3,11 +3,15 @@
 
 use super::{
     options::{Expected, ReadOptions},
-    token::{Spelling, Token, is_space, split_tag, tokens_of},
+    token::{Spelling, Token, is_result, is_space, split_tag, tokens_of},
 };
 use crate::{
     game::{ALL_SEEDS, Move, PITS, Position, ROW_PITS, Side},
-    notation::{moves::Numbering, position::Head, tags::scores},
+    notation::{
+        moves::Numbering,
+        position::{is_surely_position, leading_numbers},
+        tags::scores,
+    },
 };
 
 /// A line without a `Moves:` before its moves, or the protocol's words before its position.
@@ -22,25 +26,28 @@ pub(super) fn without_label(line: &str) -> &str {
 /// Whether a line begins with a position, sound or not. Twelve numbers could be the pits or twelve
 /// moves. They are moves if they are a legal game, or if numbered moves are expected.
 pub(super) fn is_position(line: &str, last_move: Option<Spelling>, options: ReadOptions) -> bool {
-    let numbers = match Head::of(line) {
-        Head::Position => return true,
-        // In a file, this word may begin a title.
-        Head::Other => return options.expected != Expected::File && line.starts_with("start "),
-        Head::Numbers(numbers) => numbers,
-    };
+    let after_digits = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let has_number = after_digits.len() < line.len();
+    if !has_number || after_digits.starts_with(['.', '…']) {
+        // In a file, `start` may begin a title.
+        let is_start =
+            options.expected != Expected::File && line.split(' ').next() == Some("start");
+        return is_start || line.starts_with("startpos") && is_surely_position(line);
+    }
+    if options.expected == Expected::Position || is_surely_position(line) {
+        return true;
+    }
+    let numbers: Vec<usize> = leading_numbers(line).take(PITS + 1).collect();
     let sides_alternate =
         || numbers.windows(2).all(|two| (two[0] < ROW_PITS) != (two[1] < ROW_PITS));
     let is_game = |numbering: Numbering| {
         let play = |at: Position, &number| at.play(numbering.pit(number, at.mover())?).ok();
         numbers.iter().try_fold(Position::start(options.rules), play).is_some()
     };
-    let are_moves = || {
-        options.numbering.is_some()
-            || matches!(last_move, Some(Spelling::Number(_)))
-            || sides_alternate()
-            || Numbering::ALL.into_iter().any(is_game)
-    };
-    options.expected == Expected::Position || numbers.len() == PITS && !are_moves()
+    let expects_moves =
+        options.numbering.is_some() || matches!(last_move, Some(Spelling::Number(_)));
+    numbers.len() == PITS
+        && !(expects_moves || sides_alternate() || Numbering::ALL.into_iter().any(is_game))
 }
 
 /// Whether a line of prose has a number for every pit, as no title does.
@@ -124,6 +131,27 @@ pub(super) fn are_tabbed_moves(text: &str, expects_numbers: bool) -> bool {
     let is_sound = |token| !matches!(token, None | Some(Token::Move(Spelling::Number(_))));
     let is_pit = |word: &str| expects_numbers && word.parse().is_ok_and(|pit: usize| pit <= PITS);
     words.peek().is_some() && words.all(|word| is_pit(word) || tokens_of(word).all(is_sound))
+}
+
+/// Signs that a line begins a game, the weakest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum GameStart {
+    Possible,
+    /// `1.`, after an empty line.
+    FirstMove,
+    Tag,
+}
+
+/// What shows that the first line of `text` begins a game, if anything does.
+pub(super) fn game_start(previous_line: &str, text: &str) -> Option<GameStart> {
+    let line = text.lines().next()?.trim();
+    let is_letters = line.len() > 3 && line.chars().all(|c| Move::from_letter(c).is_some());
+    match previous_line.split_whitespace().next_back() {
+        _ if split_tag(line).is_some() => Some(GameStart::Tag),
+        None if line.starts_with("1.") => Some(GameStart::FirstMove),
+        last_word => (line.starts_with("1.") || is_letters || last_word.is_some_and(is_result))
+            .then_some(GameStart::Possible),
+    }
 }
 
 /// Whether the word that stands in place of a game's first move is a first move of chess.

@@ -7,25 +7,18 @@ use std::{
 
 use super::{
     error::{FORMS, Kind, Note, ReadError},
-    leniency,
+    leniency::{self, GameStart},
     options::{Expected, MAX_BYTES, MAX_MIB, MAX_NESTING, ReadOptions},
-    token::{Spelling, Token, is_result, is_space, split_tag, take_token},
+    token::{Spelling, Token, is_space, split_tag, take_token},
 };
-use crate::{
-    game::Move,
-    notation::{
-        position::Setup,
-        text::{Decoded, quoted},
-    },
-};
+use crate::notation::{position::Setup, text::quoted};
 
 pub(super) const UNCLOSED_TAG: &str = "a tag is opened and never closed";
 
-/// Yields each token with the number of its line.
-pub(super) struct Lexer<R> {
+/// Its place in the text. Further lines come from the source that each call is given.
+#[derive(Default)]
+pub(super) struct Lexer {
     options: ReadOptions,
-    /// Where more lines come from.
-    pub source: Option<Decoded<R>>,
     /// Whole lines, of which the bytes before `at` are done with.
     text: String,
     at: usize,
@@ -37,8 +30,6 @@ pub(super) struct Lexer<R> {
     last_move: Option<Spelling>,
     /// The last line that had a semicolon between moves.
     semicolon_line: usize,
-    /// Whether a tab has been found to part moves, as the later ones then do.
-    has_tabbed_moves: bool,
     /// The last line that a failed search for a closing bracket has looked at.
     searched_line: usize,
     /// Bytes since the current game began. Whoever tells games apart resets it.
@@ -49,23 +40,20 @@ pub(super) struct Lexer<R> {
     pub failure: Option<ReadError>,
 }
 
-impl Lexer<io::Empty> {
-    pub fn of_text(text: &str, options: ReadOptions) -> Self {
-        Self { text: text.to_owned(), ..Self::new(None, options) }
+impl Lexer {
+    pub fn new(text: &str, options: ReadOptions) -> Self {
+        Self { text: text.to_owned(), options, line: 1, is_at_line_start: true, ..Self::default() }
     }
-}
 
-impl<R: Read> Iterator for Lexer<R> {
-    type Item = (usize, Token);
-
-    fn next(&mut self) -> Option<(usize, Token)> {
-        while self.at < self.text.len() || self.read_line() {
+    /// The next token, with the number of its line.
+    pub fn next(&mut self, source: &mut dyn BufRead) -> Option<(usize, Token)> {
+        while self.at < self.text.len() || self.read_line(source) {
             let line = self.line;
             if self.game_bytes > MAX_BYTES {
                 self.fail(ReadError::at(line, format!("a game is larger than {MAX_MIB} MiB")));
                 return None;
             }
-            let Some(token) = self.step() else { continue };
+            let Some(token) = self.step(source) else { continue };
             match token {
                 Token::Move(spelling) => self.last_move = Some(spelling),
                 Token::Result(_) | Token::Tag(..) | Token::EmptyLine | Token::CutOff(_) => {
@@ -77,40 +65,16 @@ impl<R: Read> Iterator for Lexer<R> {
         }
         None
     }
-}
-
-impl<R: Read> Lexer<R> {
-    pub const fn new(source: Option<Decoded<R>>, options: ReadOptions) -> Self {
-        Self {
-            options,
-            source,
-            text: String::new(),
-            at: 0,
-            word: (0, 0),
-            line: 1,
-            is_at_line_start: true,
-            last_move: None,
-            semicolon_line: 0,
-            has_tabbed_moves: false,
-            searched_line: 0,
-            game_bytes: 0,
-            losses: Vec::new(),
-            failure: None,
-        }
-    }
 
     /// Appends a line to the text, and returns whether there was one.
-    fn read_line(&mut self) -> bool {
-        let Some(source) = self.source.as_mut().filter(|_| self.failure.is_none()) else {
+    fn read_line(&mut self, source: &mut dyn BufRead) -> bool {
+        if self.failure.is_some() {
             return false;
-        };
-        let line = match next_line(source) {
-            Ok(line) => line,
-            Err(error) => {
-                self.fail(ReadError::at(self.line, error).without_line());
-                return false;
-            }
-        };
+        }
+        let line = next_line(source).unwrap_or_else(|error| {
+            self.fail(ReadError::at(self.line, error).without_line());
+            String::new()
+        });
         if line.contains(char::REPLACEMENT_CHARACTER) {
             let text = "a letter is lost: it is damaged, or not in the encoding of the others";
             self.losses.push(Note::at(self.line, text));
@@ -126,7 +90,7 @@ impl<R: Read> Lexer<R> {
     }
 
     /// Moves on, past a token or past something that is none.
-    fn step(&mut self) -> Option<Token> {
+    fn step(&mut self, source: &mut dyn BufRead) -> Option<Token> {
         if self.at < self.word.1 {
             return Some(self.part_of_word());
         }
@@ -136,10 +100,10 @@ impl<R: Read> Lexer<R> {
         let (first, expected) = (self.rest().chars().next()?, self.options.expected);
         match first {
             '[' if expected != Expected::Variation => Some(self.tag()),
-            '{' | '(' | '[' => Some(self.bracketed()),
+            '{' | '(' | '[' => Some(self.bracketed(source)),
             ')' | '}' | ']' => Some(Token::BadWord(self.take(1).to_owned())),
             ';' | '#' => Some(self.remark()),
-            '\t' if expected == Expected::Position && !self.has_tabbed_moves => self.after_tab(),
+            '\t' if expected == Expected::Position => self.after_tab(),
             _ if is_space(first) => {
                 self.take(first.len_utf8());
                 self.is_at_line_start = first == '\n' && expected == Expected::File;
@@ -223,7 +187,8 @@ impl<R: Read> Lexer<R> {
     fn after_tab(&mut self) -> Option<Token> {
         let rest = self.rest_of_line().split([';', '#']).next().unwrap_or("");
         if leniency::are_tabbed_moves(rest, self.options.numbering.is_some()) {
-            self.has_tabbed_moves = true;
+            // The later tabs part moves too.
+            self.options.expected = Expected::Game;
             return None;
         }
         let column = rest.trim_start().split('\t').next().unwrap_or("");
@@ -251,30 +216,55 @@ impl<R: Read> Lexer<R> {
         })
     }
 
-    /// A comment or a variation. If it has no end, reading goes on where another game may begin.
-    fn bracketed(&mut self) -> Token {
-        let mut search =
-            BracketSearch { gives_up_early: self.line < self.searched_line, ..Default::default() };
-        let message = loop {
-            match search.advance(self.rest()) {
-                Ok(true) => {
-                    let text = self.take(search.length);
-                    return match text.strip_prefix('{') {
-                        Some(inside) => Token::Comment(inside[..inside.len() - 1].to_owned()),
-                        None => Token::Variation(text.to_owned()),
-                    };
+    /// A comment or a variation. One that was cut off must not swallow the games after it, so then
+    /// reading goes on at the first line that could begin a game.
+    fn bracketed(&mut self, source: &mut dyn BufRead) -> Token {
+        let (open, close) = if self.rest().starts_with('[') { (b'[', b']') } else { (b'(', b')') };
+        let (mut length, mut line, mut depth, mut is_in_comment) = (0, self.line, 0, false);
+        // A comment may quote the head of a game. It was cut off only if another then opens in it.
+        let (mut next_game, mut has_passed_head) = (None, false);
+        while length < self.rest().len() || length <= MAX_BYTES && self.read_line(source) {
+            let (before, rest) = self.rest().split_at(length);
+            if let Some(before) = before.strip_suffix('\n') {
+                line += 1;
+                let start = leniency::game_start(before.rsplit('\n').next().unwrap_or(""), rest);
+                next_game = next_game.or(start.map(|_| length));
+                has_passed_head |= is_in_comment && start >= Some(GameStart::FirstMove);
+                // Where an earlier search has failed, this one need not look as far again.
+                let gives_up = self.line < self.searched_line && next_game.is_some();
+                if gives_up || start == Some(GameStart::Tag) && !is_in_comment {
+                    break;
                 }
-                Ok(false) if search.length <= MAX_BYTES && self.read_line() => {}
-                Ok(false) => break search.unclosed(),
-                Err(message) => break message,
             }
-        };
-        let (searched, after) = self.rest().split_at(search.length);
-        let line_end = after.find('\n').map_or(self.rest().len(), |end| search.length + end + 1);
-        self.searched_line = self.searched_line.max(self.line + searched.matches('\n').count());
-        self.take(search.next_game.unwrap_or(line_end));
-        self.is_at_line_start = true;
-        Token::CutOff(message)
+            match rest.as_bytes()[0] {
+                b'{' if has_passed_head => break,
+                b'{' => is_in_comment = true,
+                b'}' => (is_in_comment, has_passed_head) = (false, false),
+                byte if byte == open && !is_in_comment => depth += 1,
+                byte if byte == close && !is_in_comment => depth -= 1,
+                _ => {}
+            }
+            length += rest.chars().next().map_or(1, char::len_utf8);
+            if depth > MAX_NESTING {
+                break;
+            }
+            if depth == 0 && !is_in_comment {
+                let text = self.take(length);
+                return match text.strip_prefix('{') {
+                    Some(inside) => Token::Comment(inside[..inside.len() - 1].to_owned()),
+                    None => Token::Variation(text.to_owned()),
+                };
+            }
+        }
+        let line_end =
+            self.rest()[length..].find('\n').map_or(self.rest().len(), |end| length + end + 1);
+        self.take(next_game.unwrap_or(line_end));
+        (self.searched_line, self.is_at_line_start) = (self.searched_line.max(line), true);
+        Token::CutOff(match is_in_comment {
+            true => "a comment is opened and never closed".to_owned(),
+            false if depth <= MAX_NESTING => "a variation is opened and never closed".to_owned(),
+            false => format!("there are more than {MAX_NESTING} variations inside one another"),
+        })
     }
 
     fn rest(&self) -> &str {
@@ -295,7 +285,7 @@ impl<R: Read> Lexer<R> {
 }
 
 /// A line with its line feed. It is empty at the end of the text.
-fn next_line(source: &mut Decoded<impl Read>) -> io::Result<String> {
+fn next_line(source: &mut dyn BufRead) -> io::Result<String> {
     let mut bytes = Vec::new();
     if source.take(MAX_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? > MAX_BYTES {
         return Err(io::Error::other(format!("a line is larger than {MAX_MIB} MiB")));
@@ -320,76 +310,4 @@ fn cut_tag_length(text: &str) -> Option<usize> {
     let inner = Some(&text[length..]).filter(|inner| inner.starts_with('['))?;
     let end = inner.char_indices().nth(LONGEST_TAG).map_or(inner.len(), |(end, _)| end);
     split_tag(&inner[..end]).map(|_| length)
-}
-
-/// A search for the end of a comment or a variation. One that was cut off must not swallow the games
-/// after it, so the lines that the search passes are watched for the start of another game.
-#[derive(Default)]
-struct BracketSearch {
-    /// Bytes searched so far, from the opening bracket on.
-    length: usize,
-    /// Where the first line that could begin a game starts.
-    next_game: Option<usize>,
-    /// Whether such a line ends the search, because an earlier search has failed further on.
-    gives_up_early: bool,
-    line_start: usize,
-    depth: usize,
-    is_in_comment: bool,
-    /// Whether the open comment has passed what is surely the head of a game. It may only quote
-    /// that, but if another comment opens before it closes, it was cut off.
-    has_passed_game: bool,
-}
-
-impl BracketSearch {
-    /// Whether the bracket that `text` begins with closes within it. If not, call it again with
-    /// more lines added.
-    fn advance(&mut self, text: &str) -> Result<bool, String> {
-        let bytes = text.as_bytes();
-        let (open, close) = if bytes[0] == b'[' { (b'[', b']') } else { (b'(', b')') };
-        while let Some(&byte) = bytes.get(self.length) {
-            if self.length > 0 && bytes[self.length - 1] == b'\n' && self.is_cut_by_line(text) {
-                return Err(self.unclosed());
-            }
-            match byte {
-                b'{' if self.has_passed_game => return Err(self.unclosed()),
-                b'{' => self.is_in_comment = true,
-                b'}' => (self.is_in_comment, self.has_passed_game) = (false, false),
-                _ if self.is_in_comment => {}
-                _ if byte == open && self.depth == MAX_NESTING => {
-                    return Err(format!(
-                        "there are more than {MAX_NESTING} variations inside one another"
-                    ));
-                }
-                _ if byte == open => self.depth += 1,
-                _ if byte == close => self.depth -= 1,
-                _ => {}
-            }
-            self.length += 1;
-            if self.depth == 0 && !self.is_in_comment {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    fn unclosed(&self) -> String {
-        let what = if self.is_in_comment { "comment" } else { "variation" };
-        format!("a {what} is opened and never closed")
-    }
-
-    /// Looks at the line that the search has just reached.
-    fn is_cut_by_line(&mut self, text: &str) -> bool {
-        let previous = text[self.line_start..self.length].trim();
-        let line = text[self.length..].lines().next().unwrap_or("").trim();
-        self.line_start = self.length;
-        let (is_tag, is_first_move) = (split_tag(line).is_some(), line.starts_with("1."));
-        let follows_result = previous.split_whitespace().next_back().is_some_and(is_result);
-        let is_letters = line.len() > 3 && line.chars().all(|c| Move::from_letter(c).is_some());
-        if is_tag || is_first_move || follows_result || is_letters {
-            self.next_game.get_or_insert(self.length);
-        }
-        let is_sure = is_tag || is_first_move && previous.is_empty();
-        self.has_passed_game |= is_sure && self.is_in_comment;
-        is_tag && !self.is_in_comment || self.gives_up_early && self.next_game.is_some()
-    }
 }

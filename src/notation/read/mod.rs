@@ -62,7 +62,8 @@ use crate::game::Game;
 pub fn read_games<R: Read>(source: R, options: ReadOptions) -> GameReader<R> {
     let options = options.expecting(Expected::File);
     GameReader {
-        lexer: Lexer::new(Some(decoded(source)), options),
+        source: decoded(source),
+        lexer: Lexer::new("", options),
         options,
         draft: Some(Draft::default()),
         ready: VecDeque::new(),
@@ -101,7 +102,8 @@ impl Game {
 
 /// The iterator that [`read_games`] returns.
 pub struct GameReader<R> {
-    lexer: Lexer<R>,
+    source: Decoded<R>,
+    lexer: Lexer,
     options: ReadOptions,
     /// `None` once the text has ended.
     draft: Option<Draft>,
@@ -116,7 +118,7 @@ impl<R: Read> Iterator for GameReader<R> {
         while self.ready.len() < 2
             && let Some(draft) = &mut self.draft
         {
-            let Some((line, token)) = self.lexer.next() else {
+            let Some((line, token)) = self.lexer.next(&mut self.source) else {
                 self.finish();
                 break;
             };
@@ -130,7 +132,7 @@ impl<R: Read> Iterator for GameReader<R> {
         }
         let mut item = self.ready.pop_front()?;
         if let Ok(game) = &mut item
-            && let Some(name) = self.lexer.source.as_ref().and_then(Decoded::guessed_encoding)
+            && let Some(name) = self.source.guessed_encoding()
         {
             let text = format!("the file is not Unicode, and is read as {name}");
             game.notes.push(Note::at(1, text));

@@ -1,6 +1,6 @@
 //! Plays a draft's moves, and makes a record of it.
 
-use std::mem;
+use std::{cmp::Reverse, mem};
 
 use super::{
     error::{Kind, Note, ReadError, not_a_move},
@@ -12,11 +12,11 @@ use super::{
 use crate::{
     game::{Game, Move, Position, Side},
     notation::{
-        annotation::{PLAYED_ON, one_line, unescape},
+        annotation::{Annotation, PLAYED_ON, one_line, unescape},
         moves::{LineError, Numbering, Square, joined},
         position::Setup,
         record::{NodeId, Record, played_on},
-        tags::{MOVE_NUMBER, Variant},
+        tags::{MOVE_NUMBER, named_rules},
         text::quoted,
     },
 };
@@ -67,15 +67,13 @@ fn part_list(draft: &mut Draft, options: ReadOptions) -> Option<Vec<usize>> {
         return None;
     }
     let start = Position::start(options.rules);
-    let measure = |piece: &[Written]| match interpret(start, piece, options.numbering) {
-        Ok(_) => (piece.len(), piece.len()),
-        Err(misreading) => (piece.len(), misreading.legal_plies),
-    };
+    let legal_plies = |piece| interpret(start, piece, options.numbering).game.moves().len();
+    let measure = |piece| (<[Written]>::len(piece), legal_plies(piece));
     let lines: Vec<_> = moves.chunk_by(|a, b| a.line == b.line).map(measure).collect();
     let are_games = |pieces: &[(usize, usize)], least| {
         pieces.iter().all(|&(plies, legal)| legal == plies && plies >= least)
     };
-    if !draft.continues_list && measure(moves).1 == moves.len() {
+    if !draft.continues_list && legal_plies(moves) == moves.len() {
         let second = lines[0].0;
         let text =
             format!("move {} could begin a new game too; if so, put * before it", second + 1);
@@ -102,8 +100,9 @@ fn part_list(draft: &mut Draft, options: ReadOptions) -> Option<Vec<usize>> {
 pub(super) fn game(mut draft: Draft, options: ReadOptions) -> Result<ReadGame, ReadError> {
     let setup = take_setup(&mut draft, options)?;
     let Draft { first_line: line, mut tags, mut notes, mut moves, title, results, .. } = draft;
-    let Reading { mut game, convention } =
-        interpret(setup.position, &moves, options.numbering).map_err(|it| it.error)?;
+    let Reading { mut game, convention, error } =
+        interpret(setup.position, &moves, options.numbering);
+    error.map_or(Ok(()), Err)?;
     if let (None, Some(found)) = (options.numbering, convention.numbering)
         && found != Numbering::ZeroToEleven
     {
@@ -126,7 +125,15 @@ pub(super) fn game(mut draft: Draft, options: ReadOptions) -> Result<ReadGame, R
     if let Some(first) = first_move_number(record.game(), &moves).or(setup.move_number) {
         record.set_first_move_number(first);
     }
-    annotate(&mut record, remarks, convention).map_err(|message| ReadError::at(line, message))?;
+    for (plies, remarks) in remarks.into_iter().enumerate() {
+        let node = record.main_line()[plies];
+        annotate(&mut record, node, plies.saturating_sub(1), remarks, convention);
+    }
+    if record.node_count() > MAX_TREE_PLIES + 1 {
+        let message =
+            format!("there are more than {MAX_TREE_PLIES} moves in a game and its variations");
+        return Err(ReadError::at(line, message));
+    }
 
     notes.extend(misnumbered_move(&record, &moves));
     notes.extend(miscounted_capture(record.game(), &moves));
@@ -142,15 +149,11 @@ pub(super) fn game(mut draft: Draft, options: ReadOptions) -> Result<ReadGame, R
 fn take_setup(draft: &mut Draft, options: ReadOptions) -> Result<Setup, ReadError> {
     let line = draft.first_line;
     let variant = draft.tags.take("Variant").unwrap_or_default();
-    let rules = match Variant::named(&variant) {
-        Variant::Rules(rules) => rules,
-        Variant::Unstated => options.rules,
-        // Whatever else is wrong with another game's record is not ours to judge.
-        Variant::Foreign => {
-            let message = format!("the variant is {}, not Oware Abapa or Awari", quoted(&variant));
-            return Err(ReadError::at(line, message).of_kind(Kind::Foreign));
-        }
-    };
+    // Whatever else is wrong with another game's record is not ours to judge.
+    let rules = named_rules(&variant, options.rules).ok_or_else(|| {
+        let message = format!("the variant is {}, not Oware Abapa or Awari", quoted(&variant));
+        ReadError::at(line, message).of_kind(Kind::Foreign)
+    })?;
     draft.error.take().map_or(Ok(()), Err)?;
     let mut given = draft.setup.map(|it| Setup { position: it.position.with_rules(rules), ..it });
     if let Expected::MovesFrom(position) = options.expected {
@@ -204,49 +207,38 @@ struct Convention {
     numbering: Option<Numbering>,
 }
 
-/// Moves that are legal.
+/// One way to understand moves: the game as far as it is legal, and what is wrong with the rest.
 struct Reading {
     game: Game,
     convention: Convention,
-}
-
-/// Moves that are not, or are so in several ways.
-struct Misreading {
-    legal_plies: usize,
-    error: ReadError,
+    error: Option<ReadError>,
 }
 
 /// Plays the moves in the one way in which they are legal. `numbering` rules out the others.
-fn interpret(
-    start: Position,
-    moves: &[Written],
-    numbering: Option<Numbering>,
-) -> Result<Reading, Misreading> {
+fn interpret(start: Position, moves: &[Written], numbering: Option<Numbering>) -> Reading {
+    let ignores_case = leniency::ignores_case(spellings(moves), start.mover());
+    let read = |numbering| play(start, moves, Convention { ignores_case, numbering });
     if numbering.is_some() || moves.first().and_then(Written::bare_number).is_none() {
-        let ignores_case = leniency::ignores_case(spellings(moves), start.mover());
-        return play(start, moves, Convention { ignores_case, numbering });
+        return read(numbering);
     }
-    let (mut legal, mut illegal) = (Vec::<(Numbering, Reading)>::new(), Vec::new());
-    for numbering in Numbering::ALL {
-        match play(start, moves, Convention { ignores_case: false, numbering: Some(numbering) }) {
-            Ok(reading) if legal.iter().any(|(_, known)| known.game == reading.game) => {}
-            Ok(reading) => legal.push((numbering, reading)),
-            Err(misreading) => illegal.push(misreading),
-        }
-    }
-    if legal.len() > 1 {
-        let readings: Vec<_> =
-            legal.iter().map(|(by, reading)| describe(*by, &reading.game)).collect();
+    let mut readings = Numbering::ALL.map(|numbering| (numbering, read(Some(numbering))));
+    readings.sort_by_key(|(_, reading)| Reverse(reading.game.moves().len()));
+    let mut legal: Vec<_> =
+        readings.iter().filter(|(_, reading)| reading.error.is_none()).collect();
+    // A lone first move reads alike in two numberings.
+    legal.retain(|(by, one)| {
+        !readings.iter().take_while(|it| it.0 != *by).any(|it| it.1.game == one.game)
+    });
+    let numberings: Vec<_> = legal.iter().map(|(numbering, _)| *numbering).collect();
+    let games: Vec<_> = legal.iter().map(|(by, reading)| describe(*by, &reading.game)).collect();
+    let [(_, mut furthest), ..] = readings;
+    if games.len() > 1 {
         let message =
-            format!("the numbers can be read in more than one way: {}", readings.join(" or "));
-        let kind = Kind::Ambiguous(legal.iter().map(|&(numbering, _)| numbering).collect());
-        let error = ReadError::at(moves[0].line, message).of_kind(kind);
-        return Err(Misreading { legal_plies: moves.len(), error });
+            format!("the numbers can be read in more than one way: {}", games.join(" or "));
+        furthest.error =
+            Some(ReadError::at(moves[0].line, message).of_kind(Kind::Ambiguous(numberings)));
     }
-    legal.pop().map(|(_, reading)| reading).ok_or_else(|| {
-        let furthest = illegal.into_iter().rev().max_by_key(|misreading| misreading.legal_plies);
-        furthest.expect("every numbering has failed")
-    })
+    furthest
 }
 
 fn describe(numbering: Numbering, game: &Game) -> String {
@@ -256,15 +248,13 @@ fn describe(numbering: Numbering, game: &Game) -> String {
 }
 
 /// Plays the moves for as long as the pits allow them, past the game's end too.
-fn play(start: Position, moves: &[Written], convention: Convention) -> Result<Reading, Misreading> {
+fn play(start: Position, moves: &[Written], convention: Convention) -> Reading {
     let mut game = Game::new(start);
-    for (legal_plies, written) in moves.iter().enumerate() {
+    let error = moves.iter().find_map(|written| {
         let played = written.spelling.clone().and_then(|it| play_one(&mut game, it, convention));
-        if let Err(message) = played {
-            return Err(Misreading { legal_plies, error: ReadError::at(written.line, message) });
-        }
-    }
-    Ok(Reading { game, convention })
+        played.err().map(|message| ReadError::at(written.line, message))
+    });
+    Reading { game, convention, error }
 }
 
 fn play_one(game: &mut Game, spelling: Spelling, convention: Convention) -> Result<(), String> {
@@ -280,22 +270,23 @@ fn play_one(game: &mut Game, spelling: Spelling, convention: Convention) -> Resu
             named.ok_or_else(|| not_a_move(pit))?
         }
     };
-    let played =
-        game.play_on(chosen).map_err(|reason| LineError::Illegal { number, chosen, reason });
-    match (played, spelling, convention.numbering) {
-        // An illegal move is named by its letter, so the error must say how the number was read.
-        (Err(error), Spelling::Number(_), Some(numbering)) => {
-            Err(format!("{error}, if the pits count {}", numbering.in_words()))
-        }
-        (Err(error), ..) => Err(error.to_string()),
-        (_, Spelling::Squares(from, to), _) if to != Square::last_sown(before, chosen) => {
-            let last = Square::last_sown(before, chosen);
-            Err(format!(
-                "move {number} is {from}{to}, but the last seed from that pit falls on {last}"
-            ))
-        }
-        _ => Ok(()),
+    if let Spelling::Squares(from, to) = spelling
+        && let last = Square::last_sown(before, chosen)
+        && last != to
+        && before.play(chosen).is_ok()
+    {
+        return Err(format!(
+            "move {number} is {from}{to}, but the last seed from that pit falls on {last}"
+        ));
     }
+    game.play_on(chosen).map_err(|reason| {
+        let error = LineError::Illegal { number, chosen, reason };
+        // The move is named by its letter, so the error must say how its number was read.
+        match convention.numbering.filter(|_| matches!(spelling, Spelling::Number(_))) {
+            Some(numbering) => format!("{error}, if the pits count {}", numbering.in_words()),
+            None => error.to_string(),
+        }
+    })
 }
 
 /// The number of the first move, as the first number in the text gives it.
@@ -310,8 +301,8 @@ fn restore_moves_past_the_end(game: &mut Game, remarks: &mut Vec<Remarks>) -> Op
     let last = &mut remarks.last_mut()?.annotation;
     let (before, rest) = last.comment.split_once(PLAYED_ON).filter(|_| game.outcome().is_some())?;
     let (text, after) = rest.rsplit_once(']')?;
-    let draft = variation_draft(&text.replace('<', "{").replace('>', "}"))?;
-    let more = play(game.position(), &draft.moves, Convention::default()).ok()?.game;
+    let text = text.replace('<', "{").replace('>', "}");
+    let (draft, more) = legal_line(&text, game.position(), Convention::default())?;
     if !draft.preface.annotation.is_empty() {
         return None;
     }
@@ -320,90 +311,54 @@ fn restore_moves_past_the_end(game: &mut Game, remarks: &mut Vec<Remarks>) -> Op
     more.moves().iter().try_for_each(|&chosen| game.play_on(chosen)).ok()
 }
 
-fn variation_draft(text: &str) -> Option<Draft> {
-    let draft = Draft::of_text(text, ReadOptions::default().expecting(Expected::Variation));
-    draft.ok().filter(|draft| !draft.moves.is_empty())
+/// The moves inside brackets, as written and as played, if there are some and all are legal.
+fn legal_line(text: &str, start: Position, convention: Convention) -> Option<(Draft, Game)> {
+    let draft = Draft::of_text(text, ReadOptions::default().expecting(Expected::Variation)).ok()?;
+    let Reading { game, error, .. } = play(start, &draft.moves, convention);
+    (error.is_none() && !draft.moves.is_empty()).then_some((draft, game))
 }
 
-/// Brackets that are still text. They follow `node`'s move, whose index is `ply`.
-struct Brackets {
-    node: NodeId,
-    ply: usize,
-    text: String,
-}
-
-/// Hangs the remarks on the main line. Brackets become a variation if they hold a legal one, and
-/// otherwise a comment.
+/// Hangs remarks on a node, whose move has the index `ply`. Brackets become a variation if they hold
+/// a legal one, and otherwise a comment. The lexer bounds how deep this recurs.
 fn annotate(
-    record: &mut Record,
-    remarks: Vec<Remarks>,
-    convention: Convention,
-) -> Result<(), String> {
-    // A stack in place of recursion, so that deep nesting holds no text twice.
-    let mut unread = Vec::new();
-    for (plies, remarks) in remarks.into_iter().enumerate().rev() {
-        attach(record, record.main_line()[plies], plies.saturating_sub(1), remarks, &mut unread);
-    }
-    while let Some(brackets) = unread.pop() {
-        let is_read = match leniency::bracketed_capture(&brackets.text) {
-            Some(seeds) => record.captured_by(brackets.node) == Some(seeds),
-            None => add_variation(record, &brackets, convention, &mut unread).is_some(),
-        };
-        if !is_read {
-            record.annotation_mut(brackets.node).add_comment(&unescape(&one_line(&brackets.text)));
-        }
-        if record.node_count() > MAX_TREE_PLIES + 1 {
-            return Err(format!(
-                "there are more than {MAX_TREE_PLIES} moves in a game and its variations"
-            ));
-        }
-    }
-    Ok(())
-}
-
-fn attach(
     record: &mut Record,
     node: NodeId,
     ply: usize,
     remarks: Remarks,
-    unread: &mut Vec<Brackets>,
-) {
-    let Remarks { mut annotation, variations } = remarks;
-    if !annotation.is_empty() {
-        annotation.comment = unescape(&annotation.comment);
-        *record.annotation_mut(node) = annotation;
-    }
-    unread.extend(variations.into_iter().rev().map(|text| Brackets { node, ply, text }));
-}
-
-/// Changes nothing unless the whole variation is legal, and its first number fits.
-fn add_variation(
-    record: &mut Record,
-    &Brackets { node, ply, ref text }: &Brackets,
     convention: Convention,
-    unread: &mut Vec<Brackets>,
-) -> Option<()> {
-    let (parent, mut draft) = (record[node].parent()?, variation_draft(&text[1..text.len() - 1])?);
-    let game = play(record[parent].position(), &draft.moves, convention).ok()?.game;
-    if let Some(index) = draft.moves.iter().position(|written| written.number.is_some())
-        && !number_fits(&draft.moves[index], game.moves()[index], record.move_number(ply + index))
-    {
-        return None;
+) {
+    let Remarks { annotation, variations } = remarks;
+    if !annotation.is_empty() {
+        *record.annotation_mut(node) =
+            Annotation { comment: unescape(&annotation.comment), ..annotation };
     }
-    // What stands before the first move, or after the last, goes with that move.
-    draft.preface.absorb(mem::take(&mut draft.moves[0].remarks));
-    draft.moves[0].remarks = draft.preface;
-    draft.results.retain(|result| result != "*");
-    draft.moves.last_mut()?.remarks.annotation.add_comment(&draft.results.join(" "));
-
-    let mut nodes = vec![parent];
-    for &chosen in game.moves() {
-        nodes.push(record.add_child(*nodes.last()?, chosen).ok()?);
+    for text in variations {
+        let capture = leniency::bracketed_capture(&text);
+        if record.node_count() > MAX_TREE_PLIES + 1
+            || capture.is_some() && capture == record.captured_by(node)
+        {
+            continue;
+        }
+        let line = record[node].parent().filter(|_| capture.is_none()).and_then(|parent| {
+            let (draft, game) =
+                legal_line(&text[1..text.len() - 1], record[parent].position(), convention)?;
+            let fits = |at: usize| {
+                number_fits(&draft.moves[at], game.moves()[at], record.move_number(ply + at))
+            };
+            let first_numbered = draft.moves.iter().position(|written| written.number.is_some());
+            first_numbered.is_none_or(fits).then_some((parent, draft, game))
+        });
+        let Some((mut last, draft, game)) = line else {
+            record.annotation_mut(node).add_comment(&unescape(&one_line(&text)));
+            continue;
+        };
+        // Otherwise each level of nesting would hold the text once more.
+        drop(text);
+        for (index, remarks) in draft.into_variation_remarks().enumerate() {
+            last = record.add_child(last, game.moves()[index]).expect("the line has been played");
+            annotate(record, last, ply + index, remarks, convention);
+        }
     }
-    for (index, written) in draft.moves.into_iter().enumerate().rev() {
-        attach(record, nodes[index + 1], ply + index, written.remarks, unread);
-    }
-    Some(())
 }
 
 /// Whether the number before a move, if there is one, is `expected` and belongs to its side.
