@@ -46,7 +46,7 @@ function provenValues({ goal, line, lead, turns, wrong }, moves, legal, found) {
   const accepted = turns[moves.length >> 1]?.accepted;
   if (!accepted || !line.startsWith(moves)) return undefined;
   const exact = found.filter(({ certainty }) => certainty === "exact");
-  if (exact.length === legal.length) return undefined;
+  if (exact.length > 0 && exact.length === found.length) return undefined;
   const isReply = moves.length % 2 === 1;
   const firstMoves = moves ? [] : [{ move: line[0], lead }, ...wrong];
   return legal.map(({ move, from }) => {

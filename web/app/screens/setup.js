@@ -49,11 +49,14 @@ export class Setup {
 
   /** Replaces all that was set up, with a way back. */
   #replace(/** @type {Draft | undefined} */ draft) {
-    const { store, shell } = this.#app;
+    const { store, shell, go } = this.#app;
     const old = store.read("setup");
     store.update("setup", () => draft);
     const isWorthKeeping = old && new Set(old.counts.slice(0, PITS)).size > 1;
-    const undo = () => store.update("setup", () => old);
+    const undo = () => {
+      store.update("setup", () => old);
+      go("setup");
+    };
     if (isWorthKeeping) shell.notify("What you had set up is cleared.", undo);
   }
 
@@ -99,7 +102,7 @@ export class Setup {
     const finish = (/** @type {string} */ route, params = {}) =>
       this.#app.shell.hold(this.#finish(route, params));
     const cancel = () => {
-      this.#app.store.update("setup", () => undefined);
+      this.#replace(undefined);
       this.#app.go("analyse");
     };
     return {
