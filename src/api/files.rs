@@ -1,6 +1,6 @@
 //! The games of a file, for the user to choose from.
 
-use serde::Serialize;
+use serde_json::{Value as Json, json};
 
 use super::tree::{Refusal, Tree};
 use crate::{
@@ -10,29 +10,8 @@ use crate::{
 
 const GAMES_A_PAGE: usize = 200;
 
-#[derive(Serialize)]
-pub(super) struct Listing {
-    games: Vec<Listed>,
-    more: bool,
-}
-
-#[derive(Default, Serialize)]
-struct Listed {
-    title: String,
-    details: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<String>,
-    /// The ways to read the game's numbers, if it takes a choice among them.
-    numberings: Vec<NamedNumbering>,
-}
-
-#[derive(Serialize)]
-struct NamedNumbering {
-    name: String,
-    words: String,
-}
-
-pub(super) fn list(file: &[u8], options: ReadOptions, skip: usize) -> Result<Listing, Refusal> {
+/// A page of the games after the first `skip`, and whether there are more.
+pub(super) fn list(file: &[u8], options: ReadOptions, skip: usize) -> Result<Json, Refusal> {
     let mut games = (1..).zip(read_games(file, options)).skip(skip);
     let page: Vec<_> = games.by_ref().take(GAMES_A_PAGE).collect();
     if let [(1, Err(error))] = &page[..]
@@ -40,23 +19,19 @@ pub(super) fn list(file: &[u8], options: ReadOptions, skip: usize) -> Result<Lis
     {
         return Err(error.clone().into());
     }
-    Ok(Listing { games: page.into_iter().map(listed).collect(), more: games.next().is_some() })
+    let listed: Vec<_> = page.into_iter().map(listed).collect();
+    Ok(json!({ "games": listed, "more": games.next().is_some() }))
 }
 
-fn listed((number, game): (usize, Result<ReadGame, ReadError>)) -> Listed {
+fn listed((number, game): (usize, Result<ReadGame, ReadError>)) -> Json {
     let record = match game {
         Ok(game) => game.record,
         Err(error) => {
-            let named = |numbering: &Numbering| NamedNumbering {
-                name: numbering.to_string(),
-                words: numbering.in_words(),
-            };
-            return Listed {
-                title: format!("Game {number}"),
-                error: Some(error.to_string()),
-                numberings: error.numberings().iter().map(named).collect(),
-                ..Listed::default()
-            };
+            // The ways to read the game's numbers, if it takes a choice among them.
+            let named = |it: &Numbering| json!({ "name": it.to_string(), "words": it.in_words() });
+            let numberings: Vec<_> = error.numberings().iter().map(named).collect();
+            let (title, error) = (format!("Game {number}"), error.to_string());
+            return json!({ "title": title, "details": "", "error": error, "numberings": numberings });
         }
     };
     let tag = |name: &str| record.tags().known(name).map(str::to_owned);
@@ -65,22 +40,18 @@ fn listed((number, game): (usize, Result<ReadGame, ReadError>)) -> Listed {
     let plies = record.game().moves().len();
     let length = format!("{plies} {}", if plies == 1 { "move" } else { "moves" });
     let details = ["Event", "Date", "Result"].into_iter().filter_map(tag).chain([length]);
-    Listed {
-        title: format!("{number}. {south} v {north}"),
-        details: details.collect::<Vec<_>>().join(" · "),
-        ..Listed::default()
-    }
+    json!({
+        "title": format!("{number}. {south} v {north}"),
+        "details": details.collect::<Vec<_>>().join(" · "),
+        "numberings": [],
+    })
 }
 
-#[derive(Serialize)]
-pub(super) struct Opened {
-    tree: Tree,
-    notes: Vec<String>,
-}
-
-pub(super) fn read(file: &[u8], options: ReadOptions, index: usize) -> Result<Opened, Refusal> {
+/// One game, and the reader's notes on it.
+pub(super) fn read(file: &[u8], options: ReadOptions, index: usize) -> Result<Json, Refusal> {
     let game = read_games(file, options).nth(index).ok_or("the file has no such game")??;
     let tree = Tree::of(&game.record);
     Tree::check_size(tree.moves())?;
-    Ok(Opened { tree, notes: game.notes.iter().map(ToString::to_string).collect() })
+    let notes: Vec<_> = game.notes.iter().map(ToString::to_string).collect();
+    Ok(json!({ "tree": tree, "notes": notes }))
 }

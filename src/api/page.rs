@@ -30,12 +30,6 @@ const FIRST_MODULE: &str = "page/page.js";
 /// Of the line of each move but the best, to keep the page small.
 const SIDE_LINE_PLIES: usize = 4;
 
-impl Engine {
-    pub(crate) fn review_page(&mut self, review: &Review, control: &Control) -> String {
-        review_page(self, review, control)
-    }
-}
-
 /// The page's HTML, which needs no other file.
 pub(crate) fn review_page(engine: &mut Engine, review: &Review, control: &Control) -> String {
     let data = page_data(review.record(), &ShownReview::new(engine, review, control));
