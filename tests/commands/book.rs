@@ -198,7 +198,7 @@ fn the_values_of_a_format_3_book_count_as_its_fewest_nodes_a_leaf() {
     let contents = |name: &str| contents(&Book::open(&home.path(name)).unwrap());
     // By `book grow --positions 12 --nodes 2000` of the release that wrote that format.
     for name in ["old", "shorter", "as-long"] {
-        home.write(name, include_bytes!("../../src/book/fixtures/format-3.book"));
+        home.write(name, include_bytes!("../release/e7291fa/format-3.book"));
     }
     home.run("book grow --book shorter --positions 24 --nodes 1900");
     home.run("book grow --book as-long --positions 24 --nodes 2000");

@@ -119,3 +119,27 @@ fn a_new_review_replaces_the_releases_remarks_and_keeps_the_users() {
     assert_eq!(again.matches("(Bonduc: ").count(), 8);
     assert!(!again.contains("-1.43;") && !again.contains("F+3 b B"), "{again}");
 }
+
+#[test]
+fn the_second_releases_training_data_is_what_its_command_still_makes() {
+    let (home, name) = (home_with_files(), "seed-1-000000000-000000001.data");
+    home.run("train play --games 1 --nodes 20 --seed 1 --out again");
+    assert!(home.bytes(&format!("again/{name}")) == home.bytes(&format!("e7291fa/data/{name}")));
+    let fit = home.feed("train fit e7291fa/data --network network --out n --samples 1", "");
+    assert_has(&fit.err, "83 samples");
+}
+
+#[test]
+fn a_recipe_keeps_to_its_settings() {
+    home_with_files().refuses(
+        "train recipe --out e7291fa/recipe --width 128 --seed 1",
+        "began with --width 128 --scale 1 --seed 0 and tables to 13 seeds",
+    );
+}
+
+#[test]
+fn a_puzzle_file_is_read_to_the_last_field() {
+    let home = home_with_files();
+    let again = home.run("puzzles --from e7291fa/puzzles.jsonl --json");
+    assert_eq!(again, home.read("e7291fa/puzzles.jsonl"));
+}

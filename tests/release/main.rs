@@ -1,5 +1,5 @@
-//! The two promises, held against what release 6d7b89f wrote and said: its files open whole, and
-//! programs written for it keep working. Nothing under `6d7b89f/` may ever change.
+//! The two promises, held against what the releases wrote and said: their files open whole, and
+//! programs that follow their docs keep working. Nothing in a release's folder may ever change.
 
 mod files;
 #[path = "../support/home.rs"]
@@ -12,10 +12,11 @@ use home::Home;
 
 const RELEASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/release/6d7b89f");
 
-/// A home with the release's files in it, the large ones unpacked.
+/// A home with the first release's files in it, and the second's under `e7291fa`.
 fn home_with_files() -> Home {
     let home = Home::new();
     unpack(&Path::new(RELEASE).join("files"), &home.path(""));
+    unpack(&Path::new(RELEASE).with_file_name("e7291fa"), &home.path("e7291fa"));
     home
 }
 
