@@ -1,11 +1,13 @@
-//! The chances that the book shows, against what comes of deep games. books/README.md has the method.
+//! The chances that the book shows, against what comes of deep games. It needs tables to 28 seeds.
 
 #[path = "support/games.rs"]
 mod games;
 
 use std::{collections::BTreeMap, fs, io::Write, path::PathBuf};
 
-use bonduc::{Control, Engine, Game, Limits, Move, Position, Rules, Source, Tables, ValuedMove};
+use bonduc::{
+    Control, Engine, Game, Limits, Position, ReadOptions, Rules, Source, Tables, ValuedMove,
+};
 use clap::Parser;
 use games::{plain_engine, tables_to};
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
@@ -14,8 +16,6 @@ use rand_chacha::ChaCha8Rng;
 /// At each ply of a walk through the book: the chance to end it, and to take any move, not the best.
 const STOP: f64 = 0.1;
 const STRAY: f64 = 0.25;
-/// The book and a search are in dispute if their expected scores differ by more.
-const DISPUTE: f64 = 0.15;
 
 #[derive(Parser)]
 struct Arguments {
@@ -29,9 +29,6 @@ struct Arguments {
     nodes: u64,
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Also search each line's end to so many nodes without the book, and judge the disputes
-    #[arg(long, value_name = "NODES")]
-    against: Option<u64>,
 }
 
 fn main() {
@@ -73,31 +70,6 @@ fn main() {
         println!("{class:7}{games:6}{said:11.0}%{score:5.0}%{said_draws:11.0}%{draws:5.0}%");
     }
     println!("Brier score {:.3}", brier.iter().sum::<f64>() / brier.len() as f64);
-    if let Some(nodes) = arguments.against {
-        judge_disputes(&mut reader, &games, nodes);
-    }
-}
-
-fn judge_disputes(reader: &mut Engine, games: &[(&str, f64)], nodes: u64) {
-    let (mut searcher, mut searched) = (Engine::new().unwrap(), BTreeMap::new());
-    let (mut disputes, mut for_the_book) = (0, 0);
-    for &(moves, result) in games {
-        let search = *searched.entry(moves).or_insert_with(|| {
-            let found =
-                searcher.search(&game_of(moves), &Limits::nodes(nodes), &Control::new(), |_| {});
-
-            1.0 - found.lines[0].value().score()
-        });
-        let book = said(reader, moves).value().score();
-        if (book - search).abs() > DISPUTE {
-            disputes += 1;
-            for_the_book += u32::from((book - result).abs() < (search - result).abs());
-        }
-    }
-    println!(
-        "{disputes} of {} in dispute; {for_the_book} ended nearer the book's value",
-        games.len()
-    );
 }
 
 fn add_games(arguments: &Arguments, reader: &mut Engine) {
@@ -121,14 +93,8 @@ fn book_moves(reader: &mut Engine, game: &Game) -> Vec<ValuedMove> {
     moves
 }
 
-fn game_of(moves: &str) -> Game {
-    let mut game = Game::new(Position::start(Rules::Abapa));
-    moves.chars().for_each(|letter| game.play(Move::from_letter(letter).unwrap()).unwrap());
-    game
-}
-
 fn said(reader: &mut Engine, moves: &str) -> ValuedMove {
-    let mut game = game_of(moves);
+    let mut game = Game::read(moves, ReadOptions::default()).unwrap();
     let last = game.undo().unwrap();
     book_moves(reader, &game).into_iter().find(|it| it.first() == last).unwrap()
 }

@@ -8,7 +8,6 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use clap::{ValueEnum, builder::PossibleValue};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -25,7 +24,7 @@ use crate::{
     analysis::{Grade, Puzzle, PuzzleLine, Theme},
     control::Control,
     engine::Setting,
-    game::{ALL_SEEDS, Game, GameResult, Lead, Move, Rules, Side, Total},
+    game::{ALL_SEEDS, Game, GameResult, Lead, Move, Rules, Total},
     notation::{Diagram, decoded, quoted, spaced},
     search::Limits,
     system::{FileId, Kind, Outputs},
@@ -100,15 +99,14 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         None => find(&collection, arguments, &control)?,
     };
     let puzzles = arguments.selection.apply(puzzles)?;
-    let json_lines = || -> serde_json::Result<String> {
-        puzzles.iter().map(|(_, puzzle)| Ok(serde_json::to_string(puzzle)? + "\n")).collect()
-    };
+    let json_line = |(_, puzzle): &Numbered| Ok(serde_json::to_string(puzzle)? + "\n");
+    let json_lines = puzzles.iter().map(json_line).collect::<anyhow::Result<String>>()?;
     if let Some((file, path)) = out.zip(arguments.out.as_ref()) {
-        file.write_text(&json_lines()?)?;
+        file.write_text(&json_lines)?;
         note(format_args!("{} has {}", path.display(), count(puzzles.len())));
     }
     if arguments.json {
-        write!(io::stdout(), "{}", json_lines()?)?;
+        write!(io::stdout(), "{}", json_lines)?;
     } else if arguments.solve && !puzzles.is_empty() && !control.is_stopped() {
         train(&puzzles)?;
     } else if arguments.out.is_none() {
@@ -183,26 +181,6 @@ impl Selection {
             Some(count) => Puzzle::spread(chosen.collect(), count as usize),
             None => chosen.collect(),
         })
-    }
-}
-
-impl ValueEnum for Theme {
-    fn value_variants<'a>() -> &'a [Self] {
-        Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(<&str>::from(self)))
-    }
-}
-
-impl ValueEnum for Grade {
-    fn value_variants<'a>() -> &'a [Self] {
-        strum::VariantArray::VARIANTS
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(<&str>::from(self)))
     }
 }
 
@@ -338,7 +316,9 @@ fn ask(console: &Console, puzzle: &Puzzle, game: &Game, right: Move) -> io::Resu
     let mover = game.position().mover();
     while let Some(answer) = console.ask(format_args!("{mover}>"))? {
         let answer = answer.trim().to_lowercase();
-        match (answer.as_str(), pit_of(mover, &answer)) {
+        // A letter in either case means the solver's own pit.
+        let pit = answer.parse().ok().and_then(Move::from_letter).map(Move::pit);
+        match (answer.as_str(), pit.map(|pit| Move::new(mover, pit))) {
             ("quit" | "q", _) => break,
             ("skip", _) => return Ok(Attempt::Failed),
             ("hint", _) => console.say(format_args!("The theme is {}.", puzzle.theme()))?,
@@ -354,9 +334,4 @@ fn ask(console: &Console, puzzle: &Puzzle, game: &Game, right: Move) -> io::Resu
         }
     }
     Ok(Attempt::Quit)
-}
-
-/// A letter in either case means the solver's own pit.
-fn pit_of(mover: Side, answer: &str) -> Option<Move> {
-    Some(Move::new(mover, Move::from_letter(answer.parse().ok()?)?.pit()))
 }

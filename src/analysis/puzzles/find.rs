@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 
 use super::{
-    Origin, Puzzle, PuzzleLine,
+    Puzzle, PuzzleLine,
     theme::{Theme, parries},
 };
 use crate::{
@@ -57,8 +57,7 @@ impl Finder<'_> {
         // The middle of one solution is no new puzzle.
         let (mut puzzles, mut shown) = (Vec::new(), FxHashSet::default());
         for (ply, &position) in game.positions()[..plies].iter().enumerate().skip(first_ply) {
-            let origin = Origin { game: None, ply, played: game.moves().get(ply).copied() };
-            let found = (!shown.contains(&position)).then(|| self.puzzle(position, origin));
+            let found = (!shown.contains(&position)).then(|| self.puzzle(game, ply));
             if control.is_stopped() {
                 break;
             }
@@ -71,8 +70,9 @@ impl Finder<'_> {
         puzzles
     }
 
-    /// The puzzle, and its solution played out.
-    fn puzzle(&mut self, position: Position, origin: Origin) -> Option<(Puzzle, Game)> {
+    /// The puzzle after `ply` moves of `game`, and its solution played out.
+    fn puzzle(&mut self, game: &Game, ply: usize) -> Option<(Puzzle, Game)> {
+        let position = game.positions()[ply];
         let (first, goal) = self.candidate(position)?;
         let play = self.best_play(position, first);
         let plies = plies_to_gain(&play, position.mover()).or(parries(&play).then_some(0))?;
@@ -94,7 +94,9 @@ impl Finder<'_> {
             wrong: wrong.iter().map(|verdict| self.refutation(position, verdict)).collect(),
             difficulty: difficulty(self.engine, &solution, &accepted, self.judge.control),
             accepted,
-            origin,
+            game: None,
+            ply,
+            played: game.moves().get(ply).copied(),
         };
         Some((puzzle, solution))
     }

@@ -7,7 +7,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 pub(super) use find::find_puzzles;
 use serde::{Deserialize, Serialize, Serializer};
-use strum::{Display, IntoStaticStr, VariantArray};
+use strum::Display;
 pub use theme::Theme;
 
 use crate::{
@@ -39,12 +39,6 @@ pub struct Puzzle {
     wrong: Vec<PuzzleLine>,
     theme: Theme,
     difficulty: f64,
-    origin: Origin,
-}
-
-/// Where a puzzle was found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Origin {
     game: Option<String>,
     ply: usize,
     played: Option<Move>,
@@ -58,20 +52,8 @@ pub struct PuzzleLine {
 }
 
 /// The [difficulty](Puzzle::difficulty) of a puzzle in a word.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Display,
-    IntoStaticStr,
-    VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Grade {
@@ -182,24 +164,24 @@ impl Puzzle {
 
     /// The name of the game that it is from, if it was given one.
     pub fn game(&self) -> Option<&str> {
-        self.origin.game.as_deref()
+        self.game.as_deref()
     }
 
     /// The same puzzle, with a name for the game that it is from.
     #[must_use]
     pub fn with_game(mut self, name: impl Into<String>) -> Self {
-        self.origin.game = Some(name.into());
+        self.game = Some(name.into());
         self
     }
 
     /// The plies that had been played in that game.
     pub const fn ply(&self) -> usize {
-        self.origin.ply
+        self.ply
     }
 
     /// The move that was played there, unless the record ends.
     pub const fn played(&self) -> Option<Move> {
-        self.origin.played
+        self.played
     }
 }
 
@@ -282,9 +264,9 @@ impl Serialize for Puzzle {
             theme: self.theme,
             difficulty: self.difficulty,
             grade: Some(self.grade()),
-            game: self.origin.game.clone(),
-            ply: self.origin.ply,
-            played: self.origin.played.map(Move::letter),
+            game: self.game.clone(),
+            ply: self.ply,
+            played: self.played.map(Move::letter),
         };
         fields.serialize(serializer)
     }
@@ -295,7 +277,6 @@ impl Fields {
         let position = self.position.parse::<Position>()?.with_rules(self.rules.parse::<Rules>()?);
         let turns = self.turns.iter().map(|turn| parse_moves(&turn.accepted));
         let wrong = self.wrong.iter().map(|line| line.played_from(position));
-        let played = self.played.and_then(Move::from_letter);
         let puzzle = Puzzle {
             position,
             goal: (self.goal != GameResult::Loss)
@@ -306,7 +287,9 @@ impl Fields {
             wrong: wrong.collect::<Result<_, _>>()?,
             theme: self.theme,
             difficulty: self.difficulty,
-            origin: Origin { game: self.game, ply: self.ply, played },
+            game: self.game,
+            ply: self.ply,
+            played: self.played.and_then(Move::from_letter),
         };
         let own_moves = puzzle.solution.moves.iter().step_by(2);
         let turns_fit = own_moves.len() == puzzle.accepted.len()

@@ -1,7 +1,7 @@
 //! What a puzzle is about, by tests on its solution.
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, IntoStaticStr, VariantArray};
+use strum::{Display, VariantArray};
 
 use crate::game::{Board, Ending, Game, Pit, ROW_PITS};
 
@@ -21,9 +21,9 @@ const LARGE_PIT: u8 = 2 * ROW_PITS as u8;
     Serialize,
     Deserialize,
     Display,
-    IntoStaticStr,
     VariantArray,
 )]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]

@@ -23,15 +23,14 @@ pub(super) fn annotate(record: &mut Record, moves: &[Option<ReviewedMove>]) {
         let mut remark = format!("{:+.2}", reviewed.played().lead());
         remark.extend(reviewed.played().result().map(|result| format!(", a proven {result}")));
         if let Some(judgement) = reviewed.judgement() {
-            let (name, better, seeds) =
-                (judgement.name(), reviewed.best().first(), reviewed.best().value.lead());
+            let (better, seeds) = (reviewed.best().first(), reviewed.best().value.lead());
             let marks = &mut record.annotation_mut(node).marks;
             let is_marked = marks.iter().any(|mark| mark.judges_move());
             if !is_marked {
                 marks.splice(..0, Mark::from_symbol(judgement.mark()));
             }
             let whose = if is_marked { NOT_OUR_MARK } else { "" };
-            remark += &format!("; {name}{whose}: {better} gives {seeds:+.2}");
+            remark += &format!("; {judgement}{whose}: {better} gives {seeds:+.2}");
             let mut line = reviewed.best().pv.iter().take(SHOWN_PLIES);
             line.try_fold(parent, |at, &chosen| record.add_child(at, chosen).ok());
         }
@@ -103,7 +102,7 @@ impl Criticism {
         let name = head.strip_suffix(NOT_OUR_MARK).unwrap_or(head);
         let (better, _) = rest.split_once(" gives ").filter(|(_, seeds)| is_value(seeds))?;
         Some(Self {
-            judgement: Judgement::ALL.into_iter().find(|known| known.name() == name)?,
+            judgement: name.parse().ok()?,
             is_our_mark: name == head,
             better: Move::from_letter(better.parse().ok()?)?,
         })

@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, iter};
 
 use serde::{Serialize, Serializer};
+use strum::{Display, EnumString};
 
 use crate::game::{Certainty, Game, Move, Position, Source, Value, ValuedMove};
 
@@ -105,13 +106,6 @@ impl ReviewedMove {
     pub fn was_best(&self) -> bool {
         self.best == self.played
     }
-
-    /// 1 for the best move, and halved for each mistake's worth of chances or seeds that it gave up.
-    /// `None` for a forced move, which says nothing of its player.
-    fn accuracy(&self) -> Option<f64> {
-        let halvings = (self.lost_score() / MISTAKE).max(self.lost_seeds() / MANY_SEEDS);
-        (self.moves.len() > 1).then(|| (-halvings).exp2())
-    }
 }
 
 /// The index of the best of those `moves` that are better than the one with the index `played`.
@@ -128,7 +122,9 @@ fn better_than(moves: &[ValuedMove], played: usize) -> Option<usize> {
 }
 
 /// How bad a move is, by how much of the expected score it gives up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Display, EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Judgement {
@@ -141,9 +137,7 @@ pub enum Judgement {
 }
 
 impl Judgement {
-    pub(super) const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
-
-    /// That of a move with the value `played`, where `best` could be had.
+    /// The judgement of a move that is worth `played`, where `best` could be had.
     fn of(played: Value, best: Value) -> Option<Self> {
         if played.score() >= DECIDED || (-best).score() >= DECIDED {
             return (best.lead() - played.lead() >= MANY_SEEDS).then_some(Self::Inaccuracy);
@@ -162,14 +156,6 @@ impl Judgement {
             Self::Inaccuracy => "?!",
             Self::Mistake => "?",
             Self::Blunder => "??",
-        }
-    }
-
-    pub(crate) const fn name(self) -> &'static str {
-        match self {
-            Self::Inaccuracy => "Inaccuracy",
-            Self::Mistake => "Mistake",
-            Self::Blunder => "Blunder",
         }
     }
 }
@@ -193,7 +179,8 @@ pub struct MoveCounts {
     pub blunders: usize,
     #[serde(rename = "lost_seeds", serialize_with = "in_seeds")]
     lost_hundredths: u64,
-    accuracy: Mean,
+    #[serde(serialize_with = "as_mean")]
+    accuracy: (f64, u32),
 }
 
 /// A player's reviewed moves in all, and by the seeds that were on the board.
@@ -220,7 +207,7 @@ impl MoveCounts {
     /// From 0 to 1: the mean over the moves that weren't forced, or `None` if there is none. A move
     /// scores 1, halved for each 15% of expected score or each 8 seeds that it gives up.
     pub fn accuracy(&self) -> Option<f64> {
-        self.accuracy.get()
+        mean(self.accuracy)
     }
 
     fn add(&mut self, reviewed: &ReviewedMove) {
@@ -233,9 +220,11 @@ impl MoveCounts {
             None => {}
         }
         self.lost_hundredths += (100.0 * reviewed.lost_seeds()).round() as u64;
-        if let Some(accuracy) = reviewed.accuracy() {
-            self.accuracy.sum += accuracy;
-            self.accuracy.count += 1;
+        // A forced move says nothing of its player.
+        if reviewed.moves.len() > 1 {
+            let halvings =
+                (reviewed.lost_score() / MISTAKE).max(reviewed.lost_seeds() / MANY_SEEDS);
+            self.accuracy = (self.accuracy.0 + (-halvings).exp2(), self.accuracy.1 + 1);
         }
     }
 }
@@ -256,24 +245,13 @@ fn in_seeds<S: Serializer>(&hundredths: &u64, serializer: S) -> Result<S::Ok, S:
     serializer.serialize_f64(hundredths as f64 / 100.0)
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[serde(into = "Option<f64>")]
-struct Mean {
-    sum: f64,
-    count: usize,
+/// Of a sum and its count, to three places.
+fn mean((sum, count): (f64, u32)) -> Option<f64> {
+    (count > 0).then(|| (1000.0 * sum / f64::from(count)).round() / 1000.0)
 }
 
-impl Mean {
-    /// To three places.
-    fn get(self) -> Option<f64> {
-        (self.count > 0).then(|| (1000.0 * self.sum / self.count as f64).round() / 1000.0)
-    }
-}
-
-impl From<Mean> for Option<f64> {
-    fn from(mean: Mean) -> Self {
-        mean.get()
-    }
+fn as_mean<S: Serializer>(&sum: &(f64, u32), serializer: S) -> Result<S::Ok, S::Error> {
+    mean(sum).serialize(serializer)
 }
 
 #[cfg(test)]

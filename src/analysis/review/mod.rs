@@ -186,9 +186,16 @@ impl Serialize for Review {
             captured: game.captured_at(ply),
             own_marks: self.own_marks(ply),
             reviewed: reviewed.is_some(),
-            comparison: reviewed.as_ref().map(Comparison::new),
+            comparison: reviewed.as_ref().map(|reviewed| Comparison {
+                played: reviewed.played(),
+                best: reviewed.best(),
+                lost_seeds: reviewed.lost_seeds(),
+                lost_score: reviewed.lost_score(),
+                mark: reviewed.judgement(),
+                imposed: reviewed.is_imposed(),
+            }),
         });
-        let fields = Fields {
+        Fields {
             start: game.start().to_string(),
             rules: game.start().rules().name(),
             result: game.first_end().map(|(_, outcome)| outcome.to_string()),
@@ -202,8 +209,8 @@ impl Serialize for Review {
             turning_point: self.turning_point().map(|ply| ply + 1),
             proven_from: self.proven_from().map(|(ply, _)| ply + 1),
             moves: rows.collect(),
-        };
-        fields.serialize(serializer)
+        }
+        .serialize(serializer)
     }
 }
 
@@ -247,17 +254,4 @@ struct Comparison<'a> {
     lost_score: f64,
     mark: Option<Judgement>,
     imposed: bool,
-}
-
-impl<'a> Comparison<'a> {
-    fn new(reviewed: &'a ReviewedMove) -> Self {
-        Self {
-            played: reviewed.played(),
-            best: reviewed.best(),
-            lost_seeds: reviewed.lost_seeds(),
-            lost_score: reviewed.lost_score(),
-            mark: reviewed.judgement(),
-            imposed: reviewed.is_imposed(),
-        }
-    }
 }

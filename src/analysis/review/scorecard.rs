@@ -19,7 +19,7 @@ const OPENING_PLIES: usize = 2;
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Scorecard {
     games: usize,
-    #[serde(serialize_with = "values")]
+    #[serde(serialize_with = "as_list")]
     players: BTreeMap<String, PlayerScore>,
 }
 
@@ -34,7 +34,7 @@ pub struct PlayerScore {
     /// How it played.
     #[serde(flatten)]
     pub play: PlayCounts,
-    #[serde(serialize_with = "values")]
+    #[serde(serialize_with = "as_list")]
     openings: BTreeMap<(usize, String), OpeningScore>,
 }
 
@@ -122,7 +122,7 @@ fn opening_of(game: &Game) -> String {
     joined(&game.moves()[..OPENING_PLIES.min(game.moves().len())])
 }
 
-fn values<S: Serializer, K, V: Serialize>(
+fn as_list<S: Serializer, K, V: Serialize>(
     map: &BTreeMap<K, V>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
