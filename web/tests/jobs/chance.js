@@ -50,6 +50,12 @@ class Account {
 
   async inAnalyse(user) {
     await user.visit("Analyse");
+    // A tab that has seen a game end shows that game here.
+    if (/Player/.test(await user.page.locator(".seat").first().innerText())) {
+      await user.press("Open");
+      await user.page.locator(".entry", { hasText: "Ama v" }).click();
+      await user.sees("Ama", ".seat");
+    }
     await user.page.waitForFunction(
       (count) => document.querySelectorAll(".move").length === count,
       this.tried,
@@ -81,10 +87,6 @@ const KINDS = {
     account.earlierGames.push(account.moves);
     account.moves = "";
     await account.inPlay(user);
-    // Analyse would else show the game that has just ended.
-    await user.visit("Analyse");
-    await user.press("Open");
-    await user.page.locator(".entry", { hasText: "Ama v" }).click();
   },
 
   async startAnother(user, account) {
