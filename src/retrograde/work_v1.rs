@@ -59,7 +59,7 @@ mod tests {
     use crate::retrograde::work_files::StripFile;
 
     /// A `movers` of version 1, saved during a real build of Abapa's layer of 6 seeds.
-    const SAVED: &[u8] = include_bytes!("work_v1.gz");
+    const SAVED: &[u8] = include_bytes!("../../tests/release/e7291fa/abapa-06-movers.gz");
 
     #[test]
     fn every_strip_and_the_bookmark_come_through_even_after_an_interruption() {
