@@ -1,7 +1,7 @@
 //! `bonduc solve`
 
 use std::{
-    fmt::{self, Write as _},
+    fmt::{Display, Write as _},
     io::{self, Write},
     path::{Path, PathBuf},
     time::{Duration, Instant},
@@ -19,14 +19,13 @@ use super::{
     tb::TableFlags,
 };
 use crate::{
-    analysis::{Aim, Problem, Solution, SolveEvent, Solver},
+    analysis::{Aim, Problem, Proven, Solution, SolveEvent, Solver},
     control::Control,
     endgame::Tables,
     engine::Engine,
-    format::FileError,
-    game::{Certainty, Side, Value},
+    game::{Certainty, ROW_PITS, Side, Value},
     notation::joined,
-    proof::{Checkpoint, Proof, Subject},
+    proof::{Checkpoint, Proof, Resources, Subject},
     search::Limits,
     system::{Journal, Kind, Outputs, free_memory},
 };
@@ -132,7 +131,7 @@ impl Run<'_> {
         Batch { pool, options, layout, lines_at_once: 1 }.answer_stdin(|| {
             let (mut engine, control) = (arguments.tables.engine(tables)?, Control::new());
             Ok(one_by_one(move |problem: &Problem| {
-                let solver = self.solver(&mut engine).megabytes(megabytes).threads(1);
+                let solver = self.solver(&mut engine, Resources { megabytes, threads: 1 });
                 let solution = solver.solve(problem, &self.limits, &control);
                 self.ensure_finished(&solution).with_context(|| problem.to_string())?;
                 self.output(&solution)
@@ -153,19 +152,8 @@ impl Run<'_> {
         let mut journal = Journal::new(problem, tables, arguments.checkpoint.clone(), &question)?;
         let (checkpoint, control) = (self.checkpoint(&journal)?, interruption::catch()?);
 
-        let mut engine = arguments.tables.engine(tables)?;
-        let mut reporter = Reporter {
-            run: self,
-            problem,
-            control: &control,
-            journal: &mut journal,
-            next_report: Instant::now() + REPORT_INTERVAL,
-            shown: String::new(),
-        };
-        let solver = self.solver(&mut engine).threads(arguments.threads.count_or(None));
-        let solver = solver.resume(checkpoint.as_ref()).on_event(|event| reporter.hear(&event));
-        let solution = solver.solve(problem, &self.limits, &control);
-        let shown = reporter.shown;
+        let (solution, shown) =
+            self.solve_aloud(problem, checkpoint.as_ref(), &mut journal, &control)?;
 
         let save = |path| self.save_proof(&solution, path, &control);
         let ended = arguments.proof.as_deref().map_or(Ok(()), save);
@@ -179,11 +167,57 @@ impl Run<'_> {
         ended.and(io::stdout().write_all(rest.as_bytes()).map_err(Into::into))
     }
 
-    fn solver<'e>(&self, engine: &'e mut Engine) -> Solver<'e> {
+    /// Shows progress, and prints the values before there is a line. Also gives what it has printed.
+    fn solve_aloud(
+        &self,
+        problem: &Problem,
+        checkpoint: Option<&Checkpoint>,
+        journal: &mut Journal,
+        control: &Control,
+    ) -> anyhow::Result<(Solution, String)> {
+        let (mut shown, mut next_report) = (String::new(), Instant::now() + REPORT_INTERVAL);
+        let mut is_answered = false;
+        let mut engine = self.arguments.tables.engine(&self.tables)?;
+        let threads = self.arguments.threads.count_or(None);
+        let mut solver = self.solver(&mut engine, Resources { megabytes: self.megabytes, threads });
+        solver.checkpoint = checkpoint;
+        solver.listener = Box::new(|event| match event {
+            SolveEvent::Step(prover) => {
+                if Instant::now() >= next_report {
+                    next_report = Instant::now() + REPORT_INTERVAL;
+                    let bounds = Proven::new(problem, prover.bounds(Subject::Position));
+                    let news: &dyn Display =
+                        if is_answered { &"working on the proof" } else { &bounds };
+                    note(format_args!("{} nodes: {news}", HumanCount(prover.nodes())));
+                }
+                journal.step(prover).unwrap_or_else(warn_unsaved);
+            }
+            SolveEvent::Proven(prover) => {
+                is_answered = true;
+                journal.finish(prover, control.is_stopped()).unwrap_or_else(warn_unsaved);
+                if let Some(path) = journal.path().filter(|_| control.is_stopped()) {
+                    note(format_args!(
+                        "interrupted; the same command goes on from {}",
+                        path.display()
+                    ));
+                }
+            }
+            SolveEvent::Values(solution) if !self.arguments.json && shown.is_empty() => {
+                shown = self.values_text(solution);
+                // A closed output is reported with the rest of the answer.
+                let _ = io::stdout().write_all(shown.as_bytes());
+            }
+            SolveEvent::Values(_) => {}
+        });
+        Ok((solver.solve(problem, &self.limits, control), shown))
+    }
+
+    fn solver<'e>(&self, engine: &'e mut Engine, resources: Resources) -> Solver<'e> {
         let Arguments { result, json, proof, .. } = self.arguments;
-        let solver = Solver::new(engine).aim(if *result { Aim::Result } else { Aim::Score });
-        let solver = solver.with_proof(proof.is_some()).megabytes(self.megabytes);
-        if *json { solver } else { solver.lines(1) }
+        let aim = if *result { Aim::Result } else { Aim::Score };
+        let mut solver = Solver::new(engine).aim(aim).with_proof(proof.is_some());
+        (solver.resources, solver.lines) = (resources, if *json { ROW_PITS } else { 1 });
+        solver
     }
 
     /// A bad file is an error only if the user named it.
@@ -196,7 +230,7 @@ impl Run<'_> {
             found => found?,
         };
         if let Some((checkpoint, path)) = checkpoint.as_ref().zip(journal.path()) {
-            let nodes = HumanCount(checkpoint.nodes());
+            let nodes = HumanCount(checkpoint.nodes);
             note(format_args!("going on from {nodes} nodes in {}", path.display()));
         }
         Ok(checkpoint)
@@ -205,7 +239,7 @@ impl Run<'_> {
     /// With no limit, anything that is left open is a failure.
     fn ensure_finished(&self, solution: &Solution) -> anyhow::Result<()> {
         ensure!(
-            !(self.limits.infinite && solution.is_out_of_memory()),
+            !(self.limits.infinite && solution.is_out_of_memory),
             "the memory is too small to finish; try a larger --hash, or larger tables"
         );
         Ok(())
@@ -267,6 +301,11 @@ impl Run<'_> {
     }
 }
 
+/// A failure costs only the checkpoint, so the work goes on.
+fn warn_unsaved(error: impl Display) {
+    note(format_args!("warning: {error}; going on without a checkpoint"));
+}
+
 /// The line, and the command that would make the value exact.
 fn line_text(solution: &Solution, build: Option<String>) -> String {
     if solution.moves().is_empty() {
@@ -299,62 +338,4 @@ struct Advised<'a> {
     solution: &'a Solution,
     #[serde(skip_serializing_if = "Option::is_none")]
     build: Option<String>,
-}
-
-/// Shows how the work on one position is going, and has the journal save it.
-struct Reporter<'a, 'j> {
-    run: &'a Run<'a>,
-    problem: &'a Problem,
-    control: &'a Control,
-    journal: &'a mut Journal<'j>,
-    next_report: Instant,
-    /// The part of the answer that has been printed.
-    shown: String,
-}
-
-impl Reporter<'_, '_> {
-    fn hear(&mut self, event: &SolveEvent<'_>) {
-        // A failure costs only the checkpoint, so the work goes on.
-        if let Err(error) = self.handle(event) {
-            note(format_args!("warning: {error}; going on without a checkpoint"));
-        }
-    }
-
-    fn handle(&mut self, event: &SolveEvent<'_>) -> Result<(), FileError> {
-        match *event {
-            SolveEvent::Step(prover) => {
-                let (problem, bounds) = (self.problem, prover.bounds(Subject::Position));
-                let [south, north] = SIDES.map(|side| problem.least_total(bounds, side));
-                let news = format_args!("South at least {south}, North at least {north}");
-                self.report(prover.nodes(), news);
-                self.journal.step(prover)?;
-            }
-            SolveEvent::ProofStep(prover) => {
-                self.report(prover.nodes(), format_args!("working on the proof"));
-                self.journal.step(prover)?;
-            }
-            SolveEvent::Proven(prover) => {
-                let was_interrupted = self.control.is_stopped();
-                self.journal.finish(prover, was_interrupted)?;
-                if let Some(path) = self.journal.path().filter(|_| was_interrupted) {
-                    let path = path.display();
-                    note(format_args!("interrupted; the same command goes on from {path}"));
-                }
-            }
-            SolveEvent::Values(solution) if !self.run.arguments.json && self.shown.is_empty() => {
-                self.shown = self.run.values_text(solution);
-                // A closed output is reported with the rest of the answer.
-                let _ = io::stdout().write_all(self.shown.as_bytes());
-            }
-            SolveEvent::Values(_) => {}
-        }
-        Ok(())
-    }
-
-    fn report(&mut self, nodes: u64, news: fmt::Arguments<'_>) {
-        if Instant::now() >= self.next_report {
-            self.next_report = Instant::now() + REPORT_INTERVAL;
-            note(format_args!("{} nodes: {news}", HumanCount(nodes)));
-        }
-    }
 }

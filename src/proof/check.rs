@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::file::{Claim, Proof, Strategy};
+use super::file::{Proof, Strategy};
 use crate::{
     control::Control,
     endgame::Tables,
@@ -37,28 +37,6 @@ pub enum ProofError {
     Stopped,
 }
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-enum Flaw {
-    #[error("the reply {0} is left out")]
-    ReplyLeftOut(Move),
-    #[error("the proof plays a move that is not legal")]
-    IllegalMove,
-    #[error("the proof gives the claimant no move")]
-    NoMove,
-    #[error("the proof loops: this line has been here before")]
-    Loop,
-    #[error("a wrong leaf: the claim fails here")]
-    WrongLeaf,
-    #[error("the proof is cut short")]
-    CutShort,
-    #[error("the proof goes on past its end")]
-    Surplus,
-    #[error("the tables lack this board")]
-    NoEntry,
-    #[error("interrupted")]
-    Stopped,
-}
-
 impl Proof {
     /// Verifies every claim, and gives a value for the position's mover with the bounds that they prove.
     pub fn check(&self, tables: &Tables, control: &Control) -> Result<Value, ProofError> {
@@ -77,22 +55,11 @@ impl Proof {
 
     fn check_claims(&self, tables: &Tables, control: &Control) -> Result<(), ProofError> {
         let parts = control.parts(self.strategies.iter().map(|it| it.branches.len() as u64));
-        for (index, Strategy { claim, branches }) in self.strategies.iter().enumerate() {
-            let mut walk = Walk {
-                proof: self,
-                tables,
-                control: &parts[index],
-                claim: *claim,
-                branches,
-                history: self.game.repeatable_boards().collect(),
-                is_proven: FxHashMap::default(),
-                path: Vec::new(),
-                line: Vec::new(),
-            };
-            walk.run().map_err(|flaw| match flaw {
-                Flaw::Stopped => ProofError::Stopped,
-                _ => ProofError::Refused(format!("claim {}, {}: {flaw}", index + 1, walk.place())),
-            })?;
+        for ((number, strategy), control) in (1..).zip(&self.strategies).zip(&parts) {
+            let history = self.game.repeatable_boards().collect();
+            let (is_proven, path, line) = Default::default();
+            Walk { proof: self, tables, control, number, strategy, history, is_proven, path, line }
+                .run()?;
         }
         Ok(())
     }
@@ -103,8 +70,9 @@ struct Walk<'a> {
     proof: &'a Proof,
     tables: &'a Tables,
     control: &'a Control,
-    claim: Claim,
-    branches: &'a [u8],
+    /// Of the claim, from 1.
+    number: usize,
+    strategy: &'a Strategy,
     /// The game's boards that can still recur. Coming to one ends the game.
     history: FxHashSet<Board>,
     /// The boards that have had their branch. Those on the path are not proven yet.
@@ -115,7 +83,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn run(&mut self) -> Result<(), Flaw> {
+    fn run(&mut self) -> Result<(), ProofError> {
         let root = self.proof.game.position().board();
         self.visit(root, self.history.is_empty())?;
         self.history.insert(root);
@@ -130,26 +98,32 @@ impl Walk<'_> {
                 self.path.pop();
             }
         }
-        if self.is_proven.len() == self.branches.len() { Ok(()) } else { Err(Flaw::Surplus) }
+        let is_all_read = self.is_proven.len() == self.strategy.branches.len();
+        self.require(is_all_read, "the proof goes on past its end")
     }
 
-    /// The line and the position that the walk has come to.
-    fn place(&self) -> String {
+    /// Names the flaw, and the line and the position that the walk has come to.
+    fn refusal(&self, flaw: &str) -> ProofError {
         let play = |at: Position, &chosen| at.play(chosen).expect("the walk has played it");
         let position = self.line.iter().fold(self.proof.game.position(), play);
-        match &self.line[..] {
-            [] => format!("at its start, in {position}"),
-            line => format!("after {}, in {position}", joined(line)),
-        }
+        let way = match &self.line[..] {
+            [] => "at its start".to_owned(),
+            line => format!("after {}", joined(line)),
+        };
+        ProofError::Refused(format!("claim {}, {way}, in {position}: {flaw}", self.number))
+    }
+
+    fn require(&self, condition: bool, flaw: &str) -> Result<(), ProofError> {
+        if condition { Ok(()) } else { Err(self.refusal(flaw)) }
     }
 
     /// `is_fresh` says that no earlier board can recur, so that an entry of the tables is exact.
-    fn visit(&mut self, board: Board, is_fresh: bool) -> Result<(), Flaw> {
+    fn visit(&mut self, board: Board, is_fresh: bool) -> Result<(), ProofError> {
         if let Some(holds) = self.leaf(board, is_fresh)? {
-            return if holds { Ok(()) } else { Err(Flaw::WrongLeaf) };
+            return self.require(holds, "a wrong leaf: the claim fails here");
         }
         if let Some(&is_proven) = self.is_proven.get(&board) {
-            return if is_proven { Ok(()) } else { Err(Flaw::Loop) };
+            return self.require(is_proven, "the proof loops: this line has been here before");
         }
         let pits = self.next_branch(board)?;
         self.is_proven.insert(board, false);
@@ -158,10 +132,11 @@ impl Walk<'_> {
     }
 
     /// Whether the claim holds, if the stores, the end of the game or the tables settle that.
-    fn leaf(&self, board: Board, is_fresh: bool) -> Result<Option<bool>, Flaw> {
+    fn leaf(&self, board: Board, is_fresh: bool) -> Result<Option<bool>, ProofError> {
+        let claim = self.strategy.claim;
         let holds = |from_pits: Lead| {
             let lead = Lead::in_stores(board) + from_pits;
-            self.claim.lead <= if board.mover() == self.claim.claimant { lead } else { -lead }
+            claim.lead <= if board.mover() == claim.claimant { lead } else { -lead }
         };
         let all = Lead::of(board.seeds());
         Ok(if holds(all) == holds(-all) {
@@ -170,30 +145,31 @@ impl Walk<'_> {
         {
             Some(holds(ending.lead_from_pits(board)))
         } else if is_fresh && board.seeds() <= self.proof.table_seeds {
-            Some(holds(self.tables.probe(board).ok_or(Flaw::NoEntry)?))
+            let entry = self.tables.probe(board);
+            Some(holds(entry.ok_or_else(|| self.refusal("the tables lack this board"))?))
         } else {
             None
         })
     }
 
     /// The moves to follow from a new board: the claimant's choice, or all of its opponent's.
-    fn next_branch(&self, board: Board) -> Result<PitSet, Flaw> {
-        let read = self.is_proven.len();
+    fn next_branch(&self, board: Board) -> Result<PitSet, ProofError> {
+        let (Strategy { claim, branches }, read) = (self.strategy, self.is_proven.len());
         if read.is_multiple_of(REPORT_INTERVAL) {
-            self.control.check().map_err(|_| Flaw::Stopped)?;
-            self.control.report(read as f64 / self.branches.len().max(1) as f64);
+            self.control.check().map_err(|_| ProofError::Stopped)?;
+            self.control.report(read as f64 / branches.len().max(1) as f64);
         }
-        let branch = *self.branches.get(read).ok_or(Flaw::CutShort)?;
+        let branch = *branches.get(read).ok_or_else(|| self.refusal("the proof is cut short"))?;
         let is_given = |pit: &Pit| branch >> pit.index() & 1 == 1;
         let pits: PitSet = board.moves().filter(is_given).collect();
-        if pits.len() != branch.count_ones() as usize {
-            return Err(Flaw::IllegalMove);
-        }
+        let is_legal = pits.len() == branch.count_ones() as usize;
+        self.require(is_legal, "the proof plays a move that is not legal")?;
         match board.moves().find(|pit| !is_given(pit)) {
-            Some(pit) if board.mover() != self.claim.claimant => {
-                Err(Flaw::ReplyLeftOut(Move::new(board.mover(), pit)))
+            Some(pit) if board.mover() != claim.claimant => {
+                Err(self
+                    .refusal(&format!("the reply {} is left out", Move::new(board.mover(), pit))))
             }
-            _ if pits.is_empty() => Err(Flaw::NoMove),
+            _ if pits.is_empty() => Err(self.refusal("the proof gives the claimant no move")),
             _ => Ok(pits),
         }
     }

@@ -14,9 +14,8 @@ const SLOT_BYTES: usize = 12;
 
 /// Its body is the game as in a proof, the nodes so far, and the slots of the prover's table.
 pub(crate) struct Checkpoint {
-    file: Stored,
-    /// Where the nodes are in the body.
-    after_game: usize,
+    pub nodes: u64,
+    slots: Vec<Slot>,
 }
 
 impl Checkpoint {
@@ -24,32 +23,23 @@ impl Checkpoint {
 
     /// It must be for `game`, since what is proven holds only under one history.
     pub fn decode(file: NamedBytes, game: &Game) -> Result<Self, FileError> {
-        let (file, game) = (Stored::new(file, Self::FORMAT)?.into_memory(), game_bytes(game));
+        let (file, game) = (Stored::new(file, Self::FORMAT)?, game_bytes(game));
         file.check()?;
         let Some(rest) = file.body().strip_prefix(&game[..]) else {
             let complaint = "the checkpoint of another position".to_owned();
             return Err(file.error(FileErrorKind::Unsuitable(complaint)));
         };
-        let is_whole = rest.len() % SLOT_BYTES == size_of::<u64>();
-        let checkpoint = Self { file, after_game: game.len() };
-        if !is_whole || checkpoint.contents().1.any(|slot| slot.entry().cost.is_nan()) {
-            return Err(checkpoint.file.error(FileErrorKind::Damaged("an entry is impossible")));
-        }
-        Ok(checkpoint)
-    }
-
-    /// The nodes that it took.
-    pub fn nodes(&self) -> u64 {
-        self.contents().0
-    }
-
-    fn contents(&self) -> (u64, impl ExactSizeIterator<Item = Slot>) {
-        let body = &self.file.body()[self.after_game..];
-        let (nodes, slots) = body.split_first_chunk().expect("its length was checked");
+        let damage = || file.error(FileErrorKind::Damaged("an entry is impossible"));
+        let (nodes, rest) = rest.split_first_chunk().ok_or_else(damage)?;
+        let (slots, []) = rest.as_chunks() else { return Err(damage()) };
         let slot = |&[board @ .., a, b, c, d]: &[u8; SLOT_BYTES]| {
             Slot(u64::from_le_bytes(board), u32::from_le_bytes([a, b, c, d]))
         };
-        (u64::from_le_bytes(*nodes).min(u64::MAX / 2), slots.as_chunks().0.iter().map(slot))
+        let slots: Vec<_> = slots.iter().map(slot).collect();
+        if slots.iter().any(|slot| slot.entry().cost.is_nan()) {
+            return Err(damage());
+        }
+        Ok(Self { nodes: u64::from_le_bytes(*nodes).min(u64::MAX / 2), slots })
     }
 }
 
@@ -66,9 +56,8 @@ impl Prover<'_> {
     }
 
     pub fn resume(&mut self, checkpoint: &Checkpoint) {
-        let (nodes, slots) = checkpoint.contents();
-        self.nodes = nodes;
-        self.table.grow_to_hold(nodes);
-        slots.for_each(|slot| self.table.put(slot));
+        self.nodes = checkpoint.nodes;
+        self.table.grow_to_hold(self.nodes);
+        checkpoint.slots.iter().for_each(|&slot| self.table.put(slot));
     }
 }

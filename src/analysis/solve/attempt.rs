@@ -42,14 +42,12 @@ pub enum Aim {
 
 /// What a caller hears on the way.
 pub(crate) enum SolveEvent<'a> {
-    /// A moment's work has been done. The prover has all the bounds so far.
+    /// A moment's work has been done, on the answer or on its proof.
     Step(&'a Prover<'a>),
     /// Nothing more will be proven.
     Proven(&'a Prover<'a>),
     /// The values are final. The lines and the proof are still to come.
     Values(&'a Solution),
-    /// A moment's work has been done on a proof of what is already known.
-    ProofStep(&'a Prover<'a>),
 }
 
 /// What is asked, and what may be used for it.
@@ -93,7 +91,6 @@ impl Stage {
 
 pub(super) struct Attempt<'a> {
     task: Task<'a>,
-    is_inside_tables: bool,
     budget: Budget<'a>,
     listener: &'a mut dyn FnMut(SolveEvent<'_>),
     /// It keeps the bounds, whichever method has proven them.
@@ -118,7 +115,6 @@ impl<'a> Attempt<'a> {
         solver.lift_limits(resources.megabytes / 2);
         Self {
             task,
-            is_inside_tables: task.is_inside_tables(),
             budget: Budget::new(task),
             listener,
             prover,
@@ -130,7 +126,7 @@ impl<'a> Attempt<'a> {
 
     /// Gives a line to so many of the best moves. The proof comes last, so that it changes nothing else.
     pub fn run(mut self, engine: &mut Engine, lines: usize, wants_proof: bool) -> Solution {
-        if self.is_inside_tables {
+        if self.task.is_inside_tables() {
             self.assume_entry();
             self.step_solver();
         }
@@ -174,7 +170,8 @@ impl<'a> Attempt<'a> {
                 self.is_out_of_memory |= self.used() < until;
                 break;
             }
-            self.report_step();
+            (self.listener)(SolveEvent::Step(&self.prover));
+            self.task.control.report(self.used());
         }
     }
 
@@ -183,7 +180,7 @@ impl<'a> Attempt<'a> {
     fn is_solvers_turn(&self) -> bool {
         let (board, lag) =
             (self.task.root.board, self.prover.nodes().checked_sub(self.solver_nodes));
-        if self.is_inside_tables {
+        if self.task.is_inside_tables() {
             return lag.is_some();
         }
         board.rules() == Rules::Awari
@@ -203,7 +200,7 @@ impl<'a> Attempt<'a> {
     /// Returns false if the prover has nothing left to try.
     fn step_prover(&mut self, stage: Stage) -> bool {
         let has_worked = match stage {
-            _ if self.is_inside_tables => self.step_open_moves(stage),
+            _ if self.task.is_inside_tables() => self.step_open_moves(stage),
             Stage::Result => {
                 self.prover.step_to_one_of(Subject::Position, &self.task.problem.results())
             }
@@ -265,28 +262,25 @@ impl<'a> Attempt<'a> {
         found
     }
 
-    fn report_step(&mut self) {
-        (self.listener)(SolveEvent::Step(&self.prover));
-        self.task.control.report(self.used());
-    }
-
     /// The values, with no lines and no proof yet.
     fn solution(&mut self, engine: &mut Engine) -> Solution {
         let Task { problem, root, tables, .. } = self.task;
         let position = self.prover.bounds(Subject::Position);
         self.tell_solver();
-        let moves = match self.is_inside_tables {
+        let moves = match self.task.is_inside_tables() {
             true => self.solver.valued_moves(),
             false => self.moves_by_search(engine),
         };
         let best = moves.iter().map(|valued| valued.value).max_by_key(|value| value.hundredths());
+        let is_final = self.task.is_inside_tables() || position.is_exact();
+        let tables_needed = (!is_final).then(|| root.board.seeds());
         Solution {
             problem: problem.clone(),
             value: self.rounded(best.unwrap_or(Value::likely(position.low)), position),
             moves,
-            is_inside_tables: self.is_inside_tables,
+            tables_needed,
             is_out_of_memory: self.is_out_of_memory,
-            bad_table: tables.bad_file_for(root.board.seeds()).cloned(),
+            bad_table: tables_needed.and_then(|seeds| tables.bad_file_for(seeds)).cloned(),
             nodes: self.prover.nodes(),
             proof: None,
         }
@@ -321,7 +315,9 @@ impl<'a> Attempt<'a> {
         let nearest = leads.min_by_key(|lead| (lead - estimate.hundredths()).abs());
         let value = Value::estimate(nearest.unwrap_or(0), estimate.chances()).within(proven);
         value.with_source(match self.result_within(proven) {
-            _ if self.is_inside_tables && !self.task.root.moves().is_empty() => Source::Tables,
+            _ if self.task.is_inside_tables() && !self.task.root.moves().is_empty() => {
+                Source::Tables
+            }
             Some(_) => Source::Proof,
             None => Source::Search,
         })
@@ -351,7 +347,7 @@ impl<'a> Attempt<'a> {
     /// proof.
     fn line(&mut self, first: Pit, mut lead: Lead) -> Vec<Move> {
         // The prover could search for ever for what the root solver has found.
-        if self.is_inside_tables || self.solver_nodes > 0 {
+        if self.task.is_inside_tables() || self.solver_nodes > 0 {
             return self.with_solver(|solver, meter| solver.line(first, lead, meter));
         }
         let (budget, solver_nodes) = (self.budget, self.solver_nodes);
@@ -402,7 +398,7 @@ impl<'a> Attempt<'a> {
             while !budget.is_spent(self.prover.nodes() - before)
                 && self.prover.step_to_one_of(Subject::Position, &[span])
             {
-                (self.listener)(SolveEvent::ProofStep(&self.prover));
+                (self.listener)(SolveEvent::Step(&self.prover));
             }
         }
         let proven = self.prover.bounds(Subject::Position).join(wanted);
@@ -436,8 +432,7 @@ impl<'a> Attempt<'a> {
 /// The time and the nodes that solving may take.
 #[derive(Clone, Copy)]
 struct Budget<'a> {
-    tables: &'a Tables,
-    control: &'a Control,
+    task: Task<'a>,
     started: Instant,
     time: Option<Duration>,
     nodes: Option<u64>,
@@ -451,7 +446,7 @@ impl<'a> Budget<'a> {
             Limits { move_time: None, nodes: None, .. } => (Some(usual), None),
             Limits { move_time, nodes, .. } => (move_time, nodes),
         };
-        Self { tables: task.tables, control: task.control, started: Instant::now(), time, nodes }
+        Self { task, started: Instant::now(), time, nodes }
     }
 
     /// The share that is gone after so many nodes: all of it after a stop, or after damage to the
@@ -459,7 +454,8 @@ impl<'a> Budget<'a> {
     fn used(&self, nodes: u64) -> f64 {
         let by_time = self.time.map(|time| self.started.elapsed().div_duration_f64(time));
         let by_nodes = self.nodes.map(|limit| nodes as f64 / limit as f64);
-        let by_stop = (self.control.is_stopped() || self.tables.has_damaged_layer()).then_some(1.0);
+        let by_stop =
+            (self.task.control.is_stopped() || self.task.tables.has_damaged_layer()).then_some(1.0);
         [by_time, by_nodes, by_stop]
             .into_iter()
             .flatten()

@@ -40,10 +40,12 @@ pub struct Solver<'a> {
     engine: &'a mut Engine,
     aim: Aim,
     wants_proof: bool,
-    resources: Resources,
-    lines: usize,
-    checkpoint: Option<&'a Checkpoint>,
-    listener: Box<dyn FnMut(SolveEvent<'_>) + 'a>,
+    pub(crate) resources: Resources,
+    /// How many of the best moves get a line.
+    pub(crate) lines: usize,
+    /// Of an earlier run on the same problem. Its nodes count towards the limit.
+    pub(crate) checkpoint: Option<&'a Checkpoint>,
+    pub(crate) listener: Box<dyn FnMut(SolveEvent<'_>) + 'a>,
 }
 
 impl<'a> Solver<'a> {
@@ -74,24 +76,6 @@ impl<'a> Solver<'a> {
     /// Sets the most memory for the prover, in place of the option `Hash`. It is taken as needed.
     pub fn megabytes(self, megabytes: usize) -> Self {
         Self { resources: Resources { megabytes, ..self.resources }, ..self }
-    }
-
-    pub(crate) fn threads(self, threads: usize) -> Self {
-        Self { resources: Resources { threads, ..self.resources }, ..self }
-    }
-
-    /// Gives a line to only so many of the best moves.
-    pub(crate) fn lines(self, lines: usize) -> Self {
-        Self { lines, ..self }
-    }
-
-    /// Goes on from an earlier run on the same problem, whose nodes count towards the limit.
-    pub(crate) fn resume(self, checkpoint: Option<&'a Checkpoint>) -> Self {
-        Self { checkpoint, ..self }
-    }
-
-    pub(crate) fn on_event(self, listener: impl FnMut(SolveEvent<'_>) + 'a) -> Self {
-        Self { listener: Box::new(listener), ..self }
     }
 
     /// Of `limits` it heeds the time for the move, the nodes and `infinite`. With none it takes up to a

@@ -19,8 +19,9 @@ pub struct Solution {
     pub(super) problem: Problem,
     pub(super) value: Value,
     pub(super) moves: Vec<ValuedMove>,
-    pub(super) is_inside_tables: bool,
-    pub(super) is_out_of_memory: bool,
+    pub(super) tables_needed: Option<u8>,
+    /// Whether something was left open for want of memory, and not of time.
+    pub(crate) is_out_of_memory: bool,
     pub(super) bad_table: Option<FileError>,
     pub(super) nodes: u64,
     pub(super) proof: Option<Proof>,
@@ -86,20 +87,14 @@ impl Solution {
         self.proof.as_ref()
     }
 
-    /// Whether something was left open for want of memory, and not of time.
-    pub const fn is_out_of_memory(&self) -> bool {
-        self.is_out_of_memory
-    }
-
     /// The seeds to which tables would have to reach to make the position's value exact, if it isn't.
     pub fn tables_needed(&self) -> Option<u8> {
-        (!self.is_inside_tables && self.value.certainty() != Certainty::Exact)
-            .then(|| self.problem.game().position().board().seeds())
+        self.tables_needed
     }
 
     /// The table that can't be used, if the answer is no longer exact because of it.
     pub fn bad_table(&self) -> Option<&FileError> {
-        self.tables_needed().and(self.bad_table.as_ref())
+        self.bad_table.as_ref()
     }
 
     fn fields(&self, value: Value, pv: &[Move]) -> ValueFields {
@@ -107,6 +102,7 @@ impl Solution {
         let board = self.problem.game().position().board();
         let has_stores = self.problem.lead_in_stores() == Lead::in_stores(board);
         ValueFields {
+            r#move: None,
             exact: value.certainty() == Certainty::Exact,
             south,
             north,
@@ -125,21 +121,16 @@ struct Fields {
     #[serde(flatten)]
     best: ValueFields,
     nodes: u64,
-    moves: Vec<MoveFields>,
+    moves: Vec<ValueFields>,
     #[serde(skip_serializing_if = "Option::is_none")]
     bad_table: Option<String>,
-}
-
-#[derive(Serialize)]
-struct MoveFields {
-    r#move: char,
-    #[serde(flatten)]
-    rest: ValueFields,
 }
 
 /// A value and its line, with the value also told as each side's seeds.
 #[derive(Serialize)]
 struct ValueFields {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#move: Option<char>,
     exact: bool,
     south: Seeds,
     north: Seeds,
@@ -154,9 +145,9 @@ struct ValueFields {
 
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let moves = self.moves.iter().map(|valued| MoveFields {
-            r#move: valued.first().letter(),
-            rest: self.fields(valued.value, &valued.pv),
+        let moves = self.moves.iter().map(|valued| ValueFields {
+            r#move: Some(valued.first().letter()),
+            ..self.fields(valued.value, &valued.pv)
         });
         let (position, best) = (self.problem.to_string(), self.fields(self.value, self.pv()));
         let bad_table = self.bad_table().map(FileError::to_string);

@@ -170,10 +170,7 @@ impl<'a> RootSolver<'a> {
         let open = moves.iter().filter(|candidate| reaches(candidate).is_none());
         let open: Vec<_> = open.map(|candidate| candidate.pit).collect();
         let is_reached = moves.iter().any(|candidate| reaches(candidate) == Some(true));
-        if is_reached || open.is_empty() || meter.is_stopped() {
-            return false;
-        }
-        if self.given_up.contains(&target) {
+        if is_reached || open.is_empty() || meter.is_stopped() || self.given_up.contains(&target) {
             return false;
         }
         self.make_room(target);

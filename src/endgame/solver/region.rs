@@ -181,7 +181,11 @@ impl Region {
         if has_entries && !self.is_answered(&starts) && !self.is_small() {
             self.trust_tables_beyond_ancestors(root, &starts, meter);
         }
-        let mut findings: Vec<_> = starts.iter().map(|&start| self.proof(start)).collect();
+        let proof = |&start: &Node| {
+            let distance = self.graph.distance(start);
+            self.winner(start).map(|winner| Finding::Proven { winner, distance })
+        };
+        let mut findings: Vec<_> = starts.iter().map(proof).collect();
         if has_entries && !self.is_answered(&starts) && !meter.is_stopped() && self.is_small() {
             for (finding, guess) in findings.iter_mut().zip(self.guess(&starts)) {
                 finding.get_or_insert(Finding::Likely(guess));
@@ -249,11 +253,6 @@ impl Region {
 
     fn winner(&self, start: Node) -> Option<Player> {
         self.graph.winner(start).or_else(|| self.searched.get(&start).copied())
-    }
-
-    fn proof(&self, node: Node) -> Option<Finding> {
-        let distance = self.graph.distance(node);
-        self.winner(node).map(|winner| Finding::Proven { winner, distance })
     }
 
     fn settle(&mut self, starts: &[Node]) {
@@ -338,17 +337,21 @@ impl Region {
         })
     }
 
-    fn by_tables(&self, node: Node) -> (Node, Player) {
-        (node, Player::winner(self.boards[node.index()].1 >= self.target))
+    /// Takes the tables' word for the open nodes in reach of `starts` that are `is_trusted`.
+    fn trust_tables(&mut self, starts: &[Node], is_trusted: impl Fn(&Self, Node) -> bool) {
+        let open = self.graph.open_region(starts).into_iter().filter(|&it| is_trusted(self, it));
+        self.graph.decide(open.map(|node| (node, self.by_tables(node))).collect::<Vec<_>>());
+    }
+
+    fn by_tables(&self, node: Node) -> Player {
+        Player::winner(self.boards[node.index()].1 >= self.target)
     }
 
     /// Once nothing is left to explore, a node that can't lead back to the history is entered
     /// with a fresh one, so its entry is exact. That spares searching the loops downstream.
     fn trust_tables_beyond_history(&mut self, starts: &[Node]) {
         let leads_back = self.graph.leading_to(&self.history);
-        let open = self.graph.open_region(starts).into_iter();
-        let beyond = open.filter(|node| !leads_back[node.index()]);
-        self.graph.decide(beyond.map(|node| self.by_tables(node)).collect::<Vec<_>>());
+        self.trust_tables(starts, |_, node| !leads_back[node.index()]);
         self.settle(starts);
     }
 
@@ -363,9 +366,9 @@ impl Region {
         };
         let found = ancestors(root, self.graph.len() / 4, is_in_band);
         let Some(leads_back) = found.filter(|_| !meter.is_stopped()) else { return };
-        let open = self.graph.open_region(starts).into_iter();
-        let beyond = open.filter(|node| !leads_back.contains(&self.boards[node.index()].0));
-        self.graph.decide(beyond.map(|node| self.by_tables(node)).collect::<Vec<_>>());
+        self.trust_tables(starts, |region, node| {
+            !leads_back.contains(&region.boards[node.index()].0)
+        });
     }
 
     fn search_loops(&mut self, starts: &[Node], step: u64, meter: &mut Meter) {
@@ -386,11 +389,10 @@ impl Region {
 
     /// The winners if the tables are right about every board that is still to be expanded.
     fn guess(&mut self, starts: &[Node]) -> Vec<Player> {
-        let (mark, open) = (self.graph.mark(), self.graph.open_region(starts));
-        let edge = open.iter().filter(|&&node| !self.graph.is_expanded(node));
-        self.graph.decide(edge.map(|&node| self.by_tables(node)).collect::<Vec<_>>());
+        let mark = self.graph.mark();
+        self.trust_tables(starts, |region, node| !region.graph.is_expanded(node));
         self.settle(starts);
-        let winner = |&start: &Node| self.graph.winner(start).unwrap_or(self.by_tables(start).1);
+        let winner = |&start: &Node| self.graph.winner(start).unwrap_or(self.by_tables(start));
         let winners = starts.iter().map(winner).collect();
         self.graph.undo(mark);
         winners
