@@ -43,7 +43,7 @@ fn every_move_gets_its_value_and_a_line_that_ends_in_it() {
 
 #[test]
 fn a_line_that_stops_early_says_so() {
-    let (home, solve) = (Home::new(), "solve 2-2-1-0-0-3-0-1-0-1-2-0-16-20-N");
+    let (home, solve) = (Home::new(), "solve 0-1-2-0-2-2-0-1-1-0-3-1-16-19-S");
     assert!(!home.run(solve).contains("(cut)"));
     assert_has(&home.run(&format!("{solve} --nodes 1")), " (cut)\n");
     assert_eq!(home.json(&format!("{solve} --nodes 1"))["line_cut"], true);
