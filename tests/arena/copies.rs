@@ -59,7 +59,7 @@ fn a_game_is_a_copy_if_its_opening_continues_another() {
     for seed in [1, 2] {
         let (arena, start) = (Arena::new(), "1-0-0-0-0-0-3-3-3-3-3-3-15-14-S");
         arena.write("suite", format!("{start}\n{start} A"));
-        let flags = "@bonduc @bonduc --depth 2 --openings suite --games 4";
+        let flags = "@bonduc @bonduc --depth 2 --openings suite --games 4 --max-plies 8";
         assert_eq!(arena.play(&format!("{flags} --seed {seed}"))["repeated_games"], 2);
     }
 }
