@@ -201,7 +201,8 @@ export class Table {
   async pick(/** @type {number} */ place) {
     const { walk, sitting, standing } = this;
     if (walk.node !== walk.study.last) return walk.goTo(walk.study.last);
-    if (standing.end) return walk.refuse("The game is over.");
+    // The caption already says how the game ended, and a refusal would cover that.
+    if (standing.end) return;
     if (standing.is_engines_turn) return walk.refuse("Bonduc is thinking.");
     const choice = (await walk.look()).choices[place];
     if (typeof choice === "string") walk.refuse(choice);

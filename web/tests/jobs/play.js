@@ -13,6 +13,7 @@ export function tests(test) {
   test("plays a whole game against the engine, and goes on to retry its mistakes", async (arrive) => {
     const user = await arrive("#/play?level=8&seed=1");
     await playToTheEnd(user);
+    await user.pit("A").click();
     await user.sees(/Bonduc wins \d+–\d+/);
     await user.press("Retry my mistakes");
     await user.sees("Find a better move for South");
