@@ -128,7 +128,7 @@ export class Learn {
       step &&
       (isRight(step)
         ? { caption: praise, tone: "good" }
-        : { caption: `${played(step, "You")} That is not it: press Again.`, tone: "bad" });
+        : { caption: `${played(step, "You")} Try again: ${task}`, tone: "bad" });
     const onward = LESSONS[index + 1]
       ? { label: "Next", icon: "forward", run: () => this.#turnTo(index + 1) }
       : { label: "Play a game", icon: "play", run: () => this.#app.go("play", { level: 0 }) };

@@ -142,7 +142,7 @@ function taskOf(step, { played, best, moves }) {
       const words = `${again}${move} gives ${side} ${figure(tried)}, and there is better.`;
       return { words, line: tried.line };
     },
-    praise: (isUnaided) => (isUnaided ? "Well found." : "Yes, that is better."),
+    praise: (isUnaided) => (isUnaided ? "Well found." : "Well found, with some help."),
     knownValues: (line) => (line ? undefined : badges(moves)),
   };
 }

@@ -180,13 +180,13 @@ export function tests(test) {
     await user.press("Retry South's mistakes", "Hint");
     await user.reload();
     await play(user, "F");
-    await user.sees("Yes, that is better");
+    await user.sees("Well found, with some help");
     await user.sees("0 put right", user.card("Mistakes"));
     await user.press("1. E");
     await play(user, "F");
     await user.sees("1 put right", user.card("Mistakes"));
     await user.reload();
-    await user.sees("Well found");
+    await user.sees("Well found.");
     await user.sees("1 put right", user.card("Mistakes"));
   });
 
