@@ -206,7 +206,7 @@ export function tests(test) {
       await user.sees(title, "h3");
       if (wrong) {
         await user.pit(wrong).click();
-        await user.sees(/press Again|must be given some/);
+        await user.sees(/Try again|must be given some/);
         if (await user.button("Again").isEnabled()) await user.press("Again");
       }
       await user.pit(right).click();
