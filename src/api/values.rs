@@ -76,7 +76,7 @@ impl ProvenMove {
     /// Narrows a new value of the same move. Where this knows more, its source and line stay too.
     fn narrow(&self, valued: &mut ValuedMove) {
         let line = parse_moves(&self.line).unwrap_or_default();
-        let [low, high] = self.bounds.map(|seeds| Lead(seeds.into()));
+        let [low, high] = self.bounds.map(Lead);
         let known = valued.value.proven();
         let narrower = known.meet(Span { low, high }).filter(|&both| both != known);
         if let Some(both) = narrower.filter(|_| line.first() == Some(&valued.first())) {
