@@ -6,13 +6,12 @@ use std::{
 };
 
 use super::{
-    batch::{Batch, Layout},
+    batch::{Answer, Batch, Layout},
     shared::{NumberingFlag, ThreadsFlag},
     tb::TableFlags,
 };
 use crate::{
     analysis::{Probe, Problem},
-    batch::Answer,
     endgame::Tables,
     game::Pit,
 };
