@@ -1,7 +1,5 @@
 //! Questions to a book: its moves in a position, which one to play, and a suite of level openings.
 
-use arrayvec::ArrayVec;
-use petgraph::visit::{Bfs, GraphBase, GraphRef, IntoNeighbors, Visitable, Walker};
 use rand::{Rng, seq::IndexedRandom};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -9,7 +7,7 @@ use serde::Serialize;
 use super::{Book, Entry};
 use crate::{
     endgame::Root,
-    game::{Ending, Game, GameResult, Move, Position, ROW_PITS, Rules, Value, ValuedMove},
+    game::{Ending, Game, GameResult, Move, Position, Rules, Value, ValuedMove},
     notation::as_text,
 };
 
@@ -171,39 +169,15 @@ impl Book {
 
 /// The positions that moves lead to from `start`, itself included, by way of those that a book
 /// `contains`. The nearest come first.
+///
+/// petgraph's search needs four traits for a graph that is not stored, which take more code than this.
 pub(crate) fn reachable(start: Position, contains: impl Fn(Position) -> bool) -> Vec<Position> {
-    let graph = MoveGraph(&contains);
-    if contains(start) { Bfs::new(graph, start).iter(graph).collect() } else { Vec::new() }
-}
-
-/// The moves between the positions of a set, as petgraph sees them.
-#[derive(Clone, Copy)]
-struct MoveGraph<'a>(&'a dyn Fn(Position) -> bool);
-
-impl GraphBase for MoveGraph<'_> {
-    type NodeId = Position;
-    type EdgeId = ();
-}
-
-impl GraphRef for MoveGraph<'_> {}
-
-impl IntoNeighbors for MoveGraph<'_> {
-    type Neighbors = arrayvec::IntoIter<Position, ROW_PITS>;
-
-    fn neighbors(self, position: Position) -> Self::Neighbors {
+    let mut found = Vec::from_iter(contains(start).then_some(start));
+    let (mut seen, mut expanded) = (FxHashSet::from_iter([start]), 0);
+    while let Some(&position) = found.get(expanded) {
         let successors = position.successors().map(|(_, next)| next);
-        ArrayVec::from_iter(successors.filter(|&next| self.0(next))).into_iter()
+        found.extend(successors.filter(|&next| contains(next) && seen.insert(next)));
+        expanded += 1;
     }
-}
-
-impl Visitable for MoveGraph<'_> {
-    type Map = FxHashSet<Position>;
-
-    fn visit_map(&self) -> Self::Map {
-        FxHashSet::default()
-    }
-
-    fn reset_map(&self, visited: &mut Self::Map) {
-        visited.clear();
-    }
+    found
 }

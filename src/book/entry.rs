@@ -14,7 +14,7 @@ const HOLDS: u32 = 100;
 /// This far from level, the game is decided and only a move's value counts.
 const DECIDED: u32 = 400;
 
-/// In a book it has a value for at least one move. A leaf has only that of its best.
+/// A position and its moves' values. In a book at least one move has a value: in a leaf, the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
     pub position: Position,
@@ -40,11 +40,12 @@ impl Entry {
 
     /// That of the move's own search. It stays when a value from further down the line comes in.
     pub fn effort_of(&self, chosen: Move) -> Effort {
-        if self.packed(chosen).is_some() {
-            self.record.efforts[chosen.pit().index()]
-        } else {
-            Effort::NONE
-        }
+        let effort = self.record.efforts[chosen.pit().index()];
+        if self.has_value(chosen) { effort } else { Effort::NONE }
+    }
+
+    fn has_value(&self, chosen: Move) -> bool {
+        self.packed(chosen).is_some()
     }
 
     fn is_proven(&self, chosen: Move) -> bool {
@@ -105,14 +106,14 @@ impl Entry {
     /// The effort behind the position's own value: the longest search of a move that is not proven,
     /// or of any move if all are.
     pub fn effort(&self) -> Effort {
-        let valued = self.position.legal_moves().filter(|&chosen| self.packed(chosen).is_some());
+        let valued = self.position.legal_moves().filter(|&chosen| self.has_value(chosen));
         let efforts = valued.map(|chosen| (!self.is_proven(chosen), self.effort_of(chosen)));
         efforts.max().map_or(Effort::NONE, |(_, effort)| effort)
     }
 
     /// Whether the move is proven, or has a value from a search of at least `effort`.
     pub fn is_searched(&self, chosen: Move, effort: Effort) -> bool {
-        self.is_proven(chosen) || self.packed(chosen).is_some() && self.effort_of(chosen) >= effort
+        self.is_proven(chosen) || self.has_value(chosen) && self.effort_of(chosen) >= effort
     }
 
     /// The same position with each move's surer value: a proof, or else that of the longer search.
@@ -136,7 +137,7 @@ impl Entry {
     /// above its choice.
     pub fn with_short_searches_capped(mut self) -> Self {
         let effort = self.effort();
-        let is_short = |chosen| self.packed(chosen).is_some() && !self.is_searched(chosen, effort);
+        let is_short = |chosen| self.has_value(chosen) && !self.is_searched(chosen, effort);
         if !self.position.legal_moves().any(is_short) {
             return self;
         }
@@ -192,7 +193,7 @@ impl Entry {
     }
 
     /// The entry that a move leads to, unless it is from a shorter search than the move.
-    pub fn after(&self, chosen: Move, look_up: impl Fn(Position) -> Option<Self>) -> Option<Self> {
+    fn after(&self, chosen: Move, look_up: impl Fn(Position) -> Option<Self>) -> Option<Self> {
         let next = look_up(self.position.play(chosen).ok()?)?;
         (next.effort() >= self.effort_of(chosen)).then_some(next)
     }

@@ -1,7 +1,7 @@
 //! Which positions to add next, by drop-out expansion (Thomas Lincke's method).
 //!
 //! A line costs its length, plus a penalty for each move that is worse than the best. The book is
-//! grown for each side in turn: that side's mistakes are dear, since we would not make them, and
+//! grown for each side in turn: that side's mistakes are costly, since we would not make them, and
 //! its opponent's are cheap, since we must be ready for them. In the opening a search often sees an
 //! edge that is not there, so a line stays cheap until it looks all but decided.
 

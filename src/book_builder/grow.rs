@@ -116,13 +116,13 @@ impl<'a> Grower<'a> {
             entry.position.legal_moves().any(|chosen| !entry.is_searched(chosen, effort))
                 && entry.value().result().is_none()
         };
-        let is_passed = |entry: &Entry| {
+        let is_grown_past = |entry: &Entry| {
             entry.position.successors().any(|(_, next)| self.graph.contains(next))
                 || entry.valued_moves().all(|(_, value)| value.result().is_some())
         };
-        // The look-ups wait until the graph is no longer being read through.
+        // Collected first, since a look-up during the iteration could deadlock.
         let lacking = Vec::from_iter(self.graph.entries().filter(lacks_a_search));
-        lacking.into_iter().filter(is_passed).collect()
+        lacking.into_iter().filter(is_grown_past).collect()
     }
 
     fn next_leaves(&self, line: &Game, wanted: usize) -> Vec<Position> {

@@ -20,7 +20,7 @@ use crate::{
     eval::{BLOCK, Network, Parameters, Shape},
     game::Rules,
     proof::SizeNetwork,
-    system::{FileId, Kind, Outputs, map, open_tables, write_stored},
+    system::{FileId, Kind, Outputs, open_tables, write_stored},
     training::{Dataset, Fit, Fitted, GameFolder, Recipe, SelfPlay, train_sizes, write_untrained},
 };
 
@@ -241,14 +241,13 @@ struct Start {
 }
 
 impl Start {
-    /// None of which may be the network that the run begins with.
+    /// No output may replace the network that the run begins with.
     fn outputs(&self) -> anyhow::Result<Outputs> {
         Ok(Outputs::beside(self.network.as_deref().and_then(FileId::of)).with_stdout()?)
     }
 
     fn parameters(&self) -> anyhow::Result<Parameters> {
-        let Some(path) = &self.network else { return Ok(Parameters::built_in()) };
-        Ok(Parameters::decode(map(path)?)?)
+        Ok(self.network.as_deref().map_or_else(|| Ok(Parameters::built_in()), Parameters::open)?)
     }
 }
 

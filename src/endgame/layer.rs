@@ -24,7 +24,7 @@ pub(crate) trait Origin: Send + Sync {
     fn advise(&self, error: FileError) -> FileError;
 
     /// The command that brings the file's folder up to the present format.
-    fn upgrade_command(&self) -> String;
+    fn upgrade_command(&self) -> &str;
 }
 
 pub(crate) struct Layer {
@@ -87,7 +87,7 @@ impl Layer {
     }
 
     /// The value of a board of this layer, whose opponent's row must have a matrix row. `None` if
-    /// its bytes have not passed.
+    /// its bytes fail their checksum.
     #[inline]
     pub(super) fn lead(&self, board: Board) -> Option<Lead> {
         let entries = Entries::new(self.blocks.unchecked(), self.packing);
@@ -101,7 +101,7 @@ impl Layer {
     #[cold]
     fn check_pair(&self, at: usize) -> bool {
         self.damage().is_none()
-            && self.blocks.check(at..at + 2).map_err(|damage| self.condemn(damage)).is_ok()
+            && self.blocks.check(at..at + 2).map_err(|damage| self.record_damage(damage)).is_ok()
     }
 
     #[inline]
@@ -151,7 +151,7 @@ impl Layer {
     /// Reads the file through, unless that has been done. [`damage`](Self::damage) has the result.
     pub fn check(&self, control: &Control) -> Result<(), Stopped> {
         if self.damage().is_none() {
-            self.blocks.check_all(control)?.unwrap_or_else(|damage| self.condemn(damage));
+            self.blocks.check_all(control)?.unwrap_or_else(|damage| self.record_damage(damage));
         }
         Ok(())
     }
@@ -167,20 +167,18 @@ impl Layer {
         if self.damage().is_none()
             && let Some(change) = self.origin.as_ref().and_then(|it| it.change(self.file()))
         {
-            self.condemn(change);
+            self.record_damage(change);
         }
         self.damage().is_some()
     }
 
-    pub fn is_old(&self) -> bool {
-        self.file().version() < FORMAT.version
+    /// `None` unless it is from a file of an earlier format.
+    pub(super) fn upgrade_command(&self) -> Option<&str> {
+        let is_old = self.file().version() < FORMAT.version;
+        self.origin.as_ref().filter(|_| is_old).map(|origin| origin.upgrade_command())
     }
 
-    pub(super) fn upgrade_command(&self) -> Option<String> {
-        self.origin.as_ref().filter(|_| self.is_old()).map(|origin| origin.upgrade_command())
-    }
-
-    fn condemn(&self, damage: FileErrorKind) {
+    fn record_damage(&self, damage: FileErrorKind) {
         let error = self.file().error(damage);
         self.damage.get_or_init(|| self.origin.iter().fold(error, |error, on| on.advise(error)));
     }

@@ -54,7 +54,7 @@ struct Gap {
     promised_seeds: u8,
 }
 
-/// Whoever is told of each damaged layer, once.
+/// A callback that hears of each damaged layer once.
 struct Listener {
     tell: Box<dyn Fn(&FileError) + Send + Sync>,
     /// A bit for each layer that it has been told of.
@@ -88,7 +88,7 @@ impl Tables {
     /// Adds the next layer, that of [`max_seeds`](Self::max_seeds) plus one, from the bytes of its
     /// file. All of them are checked.
     pub fn add_layer(&mut self, bytes: Vec<u8>) -> Result<(), FileError> {
-        // Past the last layer, that one is replaced.
+        // If all 48 seeds are covered already, the last layer is replaced.
         let seeds = (self.max_seeds() + 1).min(ALL_SEEDS);
         let file = NamedBytes::new(file_name(self.rules, seeds), bytes);
         let layer = Layer::new(file, self.rules, seeds)?;
@@ -133,6 +133,7 @@ impl Tables {
         self.bad_file().and_then(|_| lost()).cloned().map_or(Ok(leads), Err)
     }
 
+    /// It can be trusted only once the files are found to be unchanged.
     #[inline]
     fn unconfirmed_lead(&self, position: Position) -> Option<i32> {
         let board = Some(position.board()).filter(|board| board.rules() == self.rules)?;
@@ -177,7 +178,7 @@ impl Tables {
         Self { rules, layers: Vec::new(), gap: None, listener: None }
     }
 
-    /// The seeds of the first layer that is lacking.
+    /// The seeds of the next layer to be added.
     pub(crate) fn next_seeds(&self) -> u8 {
         self.layers.len() as u8
     }

@@ -2,7 +2,6 @@
 
 use std::{
     hash::{BuildHasher, RandomState},
-    path::Path,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -10,8 +9,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    Host, OptionError, ProtocolOptions, Setting, TablePath, host::WithoutFiles,
-    options::DEFAULT_HASH, skill::Strength,
+    Host, OptionError, ProtocolOptions, Setting, TablePath, options::DEFAULT_HASH, skill::Strength,
 };
 use crate::{
     book::Book,
@@ -37,7 +35,7 @@ use crate::{
 /// # Ok::<(), bonduc::OptionError>(())
 /// ```
 pub struct Engine {
-    host: &'static dyn Host,
+    host: Host,
     pub(super) options: SearchOptions,
     pub(super) tt: TranspositionTable,
     network: Arc<Network>,
@@ -55,18 +53,18 @@ impl Engine {
     /// An engine with default options. It fails only if there is no memory for the default `Hash`.
     #[cfg(not(feature = "system"))]
     pub fn new() -> Result<Self, OptionError> {
-        Self::on(&WithoutFiles { book: || Some(Book::built_in()), tables: Tables::built_in })
+        Self::on(Host::WITHOUT_FILES)
     }
 
     /// An engine with no book, tables to only eight seeds, and no use of files. A program that has to
     /// be downloaded is megabytes smaller with it, and can fetch the rest later: see
     /// [`set_book`](Self::set_book) and [`Tables::add_layer`].
     pub fn light() -> Result<Self, OptionError> {
-        Self::on(&WithoutFiles { book: || None, tables: Tables::smallest })
+        Self::on(Host::LIGHT)
     }
 
-    pub(crate) fn on(host: &'static dyn Host) -> Result<Self, OptionError> {
-        let mut tt = host.transposition_table(DEFAULT_HASH)?;
+    pub(crate) fn on(host: Host) -> Result<Self, OptionError> {
+        let mut tt = (host.transposition_table)(DEFAULT_HASH)?;
         tt.clear();
         Ok(Self {
             host,
@@ -76,19 +74,19 @@ impl Engine {
             table_path: TablePath::DataDirectory,
             endgames: Default::default(),
             bad_tables: Arc::default(),
-            book: OwnBook::new(host.built_in_book()),
+            book: OwnBook { loaded: (host.built_in_book)(), ..OwnBook::default() },
             strength: Strength::DEFAULT,
             random: generator(0),
             protocol: ProtocolOptions::default(),
         })
     }
 
-    /// An engine that knows what this one does, for one thread of work that is shared out.
+    /// A copy with one thread and an empty transposition table, for work that is shared out.
     pub(crate) fn fork(&self) -> Result<Self, OutOfMemory> {
         Ok(Self {
             host: self.host,
             options: SearchOptions { threads: 1, ..self.options },
-            tt: self.host.transposition_table(self.tt.megabytes())?,
+            tt: (self.host.transposition_table)(self.tt.megabytes())?,
             network: Arc::clone(&self.network),
             table_path: self.table_path.clone(),
             endgames: self.endgames.clone(),
@@ -109,25 +107,20 @@ impl Engine {
         let setting = Setting::parse(name, value)?;
         let names_tables = matches!(setting, Setting::TablePath(_));
         self.apply(setting)?;
-        if names_tables {
-            let errors = self.open_tables(self.protocol.rules);
-            errors
-                .into_iter()
-                .next()
-                .map_or(Ok(()), Err)
-                .map_err(OptionError::in_file("TablePath"))?;
+        if names_tables && let Some(error) = self.open_tables(self.protocol.rules).first() {
+            return Err(OptionError::in_file("TablePath")(error.clone()));
         }
         Ok(())
     }
 
-    /// Judges boards with `network`, as the option `EvalFile` does with a file.
+    /// Evaluates boards with `network`, as the option `EvalFile` does with a file.
     pub fn set_network(&mut self, network: Network) {
         self.use_network(Arc::new(network));
     }
 
-    /// Takes `book` for its own, as the option `BookFile` does with a file.
+    /// Plays from `book`, as the option `BookFile` does with a file.
     pub fn set_book(&mut self, book: Book) {
-        self.book.set(Some(book));
+        (self.book.loaded, self.book.may_warn) = (Some(book), true);
     }
 
     /// Uses `tables` for games under their rules, until `TablePath` is set.
@@ -155,7 +148,7 @@ impl Engine {
         BadTables::lock(&self.bad_tables).listener = Some(Box::new(listener));
     }
 
-    /// The errors of table files that nobody has heard of.
+    /// The errors of table files that have not been reported yet.
     pub(crate) fn take_bad_tables(&mut self) -> Vec<FileError> {
         std::mem::take(&mut BadTables::lock(&self.bad_tables).waiting)
     }
@@ -178,12 +171,18 @@ impl Engine {
             }
             Setting::EvalFile(None) => self.use_network(Network::built_in()),
             Setting::EvalFile(Some(path)) => {
-                let network = self.host.read(&path).and_then(Network::decode);
+                let network = (self.host.read)(&path).and_then(Network::decode);
                 self.set_network(network.map_err(OptionError::in_file("EvalFile"))?);
             }
             Setting::OwnBook(is_on) => self.book.is_on = is_on,
-            Setting::BookFile(None) => self.book.set_built_in(self.host.built_in_book()),
-            Setting::BookFile(Some(path)) => self.open_book(&path)?,
+            Setting::BookFile(None) => {
+                (self.book.loaded, self.book.may_warn) = ((self.host.built_in_book)(), false)
+            }
+            Setting::BookFile(Some(path)) => {
+                self.book.loaded = None;
+                let book = (self.host.read)(&path).and_then(Book::decode);
+                self.set_book(book.map_err(OptionError::in_file("BookFile"))?);
+            }
             Setting::BookVariety(points) => self.book.variety = points,
             Setting::SkillLevel(level) => self.strength.level = level,
             Setting::LimitStrength(is_limited) => self.strength.is_limited = is_limited,
@@ -216,7 +215,7 @@ impl Engine {
 
     fn resize_tt(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
         if megabytes != self.tt.megabytes() {
-            self.tt = self.host.transposition_table(megabytes)?;
+            self.tt = (self.host.transposition_table)(megabytes)?;
             self.tt.clear();
         }
         Ok(())
@@ -228,16 +227,9 @@ impl Engine {
         self.tt.clear();
     }
 
-    fn open_book(&mut self, path: &Path) -> Result<(), OptionError> {
-        self.book.set(None);
-        let book = self.host.read(path).and_then(Book::decode);
-        self.set_book(book.map_err(OptionError::in_file("BookFile"))?);
-        Ok(())
-    }
-
     /// Reports each bad file, and returns those errors too.
     fn open_tables(&mut self, rules: Rules) -> Vec<FileError> {
-        let (tables, errors) = self.host.open_tables(&self.table_path, rules);
+        let (tables, errors) = (self.host.open_tables)(&self.table_path, rules);
         errors.iter().for_each(|error| BadTables::lock(&self.bad_tables).report(error));
         self.set_tables(tables);
         errors
@@ -250,33 +242,21 @@ impl Engine {
 }
 
 /// The book, as the options set it up.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct OwnBook {
     pub is_on: bool,
     /// In thousandths of a point.
     pub variety: u16,
     /// `None` after a bad file.
-    book: Option<Book>,
+    loaded: Option<Book>,
     /// Whether to warn when a game follows other rules than the book. A user's book gets one
     /// warning. The built-in book gets none, since nobody chose it.
     may_warn: bool,
 }
 
 impl OwnBook {
-    pub fn new(built_in: Option<Book>) -> Self {
-        Self { is_on: false, variety: 0, book: built_in, may_warn: false }
-    }
-
-    pub fn set_built_in(&mut self, book: Option<Book>) {
-        (self.book, self.may_warn) = (book, false);
-    }
-
-    pub fn set(&mut self, book: Option<Book>) {
-        (self.book, self.may_warn) = (book, true);
-    }
-
     pub fn in_use(&self) -> Option<&Book> {
-        self.book.as_ref().filter(|_| self.is_on)
+        self.loaded.as_ref().filter(|_| self.is_on)
     }
 
     /// The error to report, if this is the first game under rules that the book is not for.

@@ -11,42 +11,37 @@ use crate::{
     search::{OutOfMemory, TranspositionTable},
 };
 
-pub(crate) trait Host: Sync {
-    fn read(&self, path: &Path) -> Result<NamedBytes, FileError>;
-
-    fn built_in_book(&self) -> Option<Book>;
-
+/// Each host names the built-in data that it has, so that the linker can leave out the rest.
+#[derive(Clone, Copy)]
+pub(crate) struct Host {
+    pub read: fn(&Path) -> Result<NamedBytes, FileError>,
+    pub built_in_book: fn() -> Option<Book>,
     /// At least the built-in tables, with an error for each bad file.
-    fn open_tables(&self, path: &TablePath, rules: Rules) -> (Tables, Vec<FileError>);
-
-    fn transposition_table(&self, megabytes: usize) -> Result<TranspositionTable, OutOfMemory>;
+    pub open_tables: fn(&TablePath, Rules) -> (Tables, Vec<FileError>),
+    /// Of so many megabytes.
+    pub transposition_table: fn(usize) -> Result<TranspositionTable, OutOfMemory>,
 }
 
-/// A machine with a heap and no files, such as a browser. It names the built-in data that it has, so
-/// that the linker can leave out the rest.
-pub(super) struct WithoutFiles {
-    pub book: fn() -> Option<Book>,
-    pub tables: fn(Rules) -> Tables,
+impl Host {
+    /// A machine with a heap and no files, such as a browser, and the least built-in data.
+    pub(super) const LIGHT: Self = Self {
+        read: |path| Err(no_files(path)),
+        built_in_book: || None,
+        open_tables: |path, rules| (Tables::smallest(rules), no_folders(path)),
+        transposition_table: TranspositionTable::on_heap,
+    };
+
+    /// The same, with all the built-in data.
+    #[cfg(not(feature = "system"))]
+    pub(super) const WITHOUT_FILES: Self = Self {
+        built_in_book: || Some(Book::built_in()),
+        open_tables: |path, rules| (Tables::built_in(rules), no_folders(path)),
+        ..Self::LIGHT
+    };
 }
 
-impl Host for WithoutFiles {
-    fn read(&self, path: &Path) -> Result<NamedBytes, FileError> {
-        Err(no_files(path))
-    }
-
-    fn built_in_book(&self) -> Option<Book> {
-        (self.book)()
-    }
-
-    fn open_tables(&self, path: &TablePath, rules: Rules) -> (Tables, Vec<FileError>) {
-        let errors =
-            if let TablePath::Folders(folder) = path { vec![no_files(folder)] } else { Vec::new() };
-        ((self.tables)(rules), errors)
-    }
-
-    fn transposition_table(&self, megabytes: usize) -> Result<TranspositionTable, OutOfMemory> {
-        TranspositionTable::on_heap(megabytes)
-    }
+fn no_folders(path: &TablePath) -> Vec<FileError> {
+    if let TablePath::Folders(folder) = path { vec![no_files(folder)] } else { Vec::new() }
 }
 
 fn no_files(path: &Path) -> FileError {

@@ -2,6 +2,7 @@
 
 use std::{fmt, path::PathBuf, time::Duration};
 
+use self::Kind::{Check, Path, Spin};
 use super::skill::{SkillLevel, Strength};
 #[cfg(feature = "tune")]
 use crate::search::TUNABLES;
@@ -13,6 +14,8 @@ use crate::{
 };
 
 pub(super) const DEFAULT_HASH: usize = 16;
+const DEFAULT_OVERHEAD_MS: usize = SearchOptions::DEFAULT.move_overhead.as_millis() as usize;
+const DEFAULT_ELO: usize = Strength::DEFAULT.elo as usize;
 const FULL_SKILL: usize = SkillLevel::FULL.0 as usize;
 /// How UCI writes an empty string.
 const EMPTY: &str = "<empty>";
@@ -70,108 +73,71 @@ impl ProtocolOptions {
 pub(crate) enum TablePath {
     DataDirectory,
     Nowhere,
-    /// One, or several that are parted as in `PATH`.
+    /// One, or several that are separated as in `PATH`.
     Folders(PathBuf),
 }
 
-impl TablePath {
-    fn new(path: Option<PathBuf>) -> Self {
-        match path {
-            None => Self::DataDirectory,
-            Some(path) if path.as_os_str() == "none" => Self::Nowhere,
-            Some(path) => Self::Folders(path),
-        }
-    }
-}
-
+/// An option's name, and the values that it takes.
 #[derive(Clone, Copy)]
-pub(crate) struct OptionSpec {
-    name: &'static str,
-    kind: Kind,
-}
+pub(crate) struct OptionSpec(&'static str, Kind);
 
+/// UCI's types of option. Each function turns a valid value into its setting.
 #[derive(Clone, Copy)]
 enum Kind {
-    Spin {
-        default: usize,
-        min: usize,
-        max: usize,
-        setting: fn(usize) -> Setting,
-    },
-    Check {
-        default: bool,
-        setting: fn(bool) -> Setting,
-    },
+    /// With its default, and its least and greatest values.
+    Spin(usize, [usize; 2], fn(usize) -> Setting),
+    /// With its default.
+    Check(bool, fn(bool) -> Setting),
     /// Empty by default.
-    Path {
-        setting: fn(Option<PathBuf>) -> Setting,
-    },
+    Path(fn(Option<PathBuf>) -> Setting),
     Rules,
     #[cfg(feature = "tune")]
     Tunable(usize),
 }
 
-impl OptionSpec {
-    const fn spin(
-        name: &'static str,
-        default: usize,
-        [min, max]: [usize; 2],
-        setting: fn(usize) -> Setting,
-    ) -> Self {
-        Self { name, kind: Kind::Spin { default, min, max, setting } }
-    }
-
-    const fn path(name: &'static str, setting: fn(Option<PathBuf>) -> Setting) -> Self {
-        Self { name, kind: Kind::Path { setting } }
-    }
-
-    const fn check(name: &'static str, default: bool, setting: fn(bool) -> Setting) -> Self {
-        Self { name, kind: Kind::Check { default, setting } }
-    }
-}
-
 /// The options, for a client that gets the book by default or doesn't.
 pub(crate) fn options(own_book: bool) -> impl Iterator<Item = OptionSpec> {
-    let own_book = OptionSpec::check("OwnBook", own_book, Setting::OwnBook);
-    all().map(move |spec| if spec.name == own_book.name { own_book } else { spec })
+    let own_book = OptionSpec("OwnBook", Check(own_book, Setting::OwnBook));
+    all().map(move |spec| if spec.0 == own_book.0 { own_book } else { spec })
 }
 
 fn all() -> impl Iterator<Item = OptionSpec> {
     let options = OPTIONS.iter().copied();
     #[cfg(feature = "tune")]
-    let options = options.chain(
-        (0..).zip(&TUNABLES).map(|(at, it)| OptionSpec { name: it.name, kind: Kind::Tunable(at) }),
-    );
-    options
+    let options = options.chain((0..).zip(&TUNABLES).map(|(at, it)| (it.name, Kind::Tunable(at))));
+    options.map(|(name, kind)| OptionSpec(name, kind))
 }
 
-const OPTIONS: &[OptionSpec] = &[
-    OptionSpec::spin("Hash", DEFAULT_HASH, [1, 1 << 20], Setting::Hash),
-    OptionSpec::spin("Threads", SearchOptions::DEFAULT.threads, [1, 256], Setting::Threads),
-    OptionSpec::spin("MultiPV", SearchOptions::DEFAULT.multi_pv, [1, 6], Setting::MultiPv),
-    OptionSpec::check("Ponder", SearchOptions::DEFAULT.ponder, Setting::Ponder),
-    OptionSpec::spin(
-        "MoveOverhead",
-        SearchOptions::DEFAULT.move_overhead.as_millis() as usize,
-        [0, 5000],
-        |milliseconds| Setting::MoveOverhead(Duration::from_millis(milliseconds as u64)),
-    ),
-    OptionSpec { name: "Rules", kind: Kind::Rules },
-    OptionSpec::path("TablePath", |path| Setting::TablePath(TablePath::new(path))),
-    OptionSpec::path("EvalFile", Setting::EvalFile),
-    OptionSpec::check("OwnBook", false, Setting::OwnBook),
-    OptionSpec::path("BookFile", Setting::BookFile),
-    OptionSpec::spin("BookVariety", 0, [0, 100], |points| Setting::BookVariety(points as u16)),
-    OptionSpec::check("UCI_ShowWDL", false, Setting::ShowWdl),
-    OptionSpec::spin("SkillLevel", FULL_SKILL, [0, FULL_SKILL], |level| {
-        Setting::SkillLevel(SkillLevel(level as u8))
-    }),
-    OptionSpec::check("UCI_LimitStrength", Strength::DEFAULT.is_limited, Setting::LimitStrength),
-    OptionSpec::spin("UCI_Elo", Strength::DEFAULT.elo as usize, Strength::ELO_RANGE, |elo| {
-        Setting::Elo(elo as u16)
-    }),
-    OptionSpec::spin("Seed", 0, [0, i32::MAX as usize], |seed| Setting::Seed(seed as u64)),
+const OPTIONS: &[(&str, Kind)] = &[
+    ("Hash", Spin(DEFAULT_HASH, [1, 1 << 20], Setting::Hash)),
+    ("Threads", Spin(SearchOptions::DEFAULT.threads, [1, 256], Setting::Threads)),
+    ("MultiPV", Spin(SearchOptions::DEFAULT.multi_pv, [1, 6], Setting::MultiPv)),
+    ("Ponder", Check(SearchOptions::DEFAULT.ponder, Setting::Ponder)),
+    ("MoveOverhead", Spin(DEFAULT_OVERHEAD_MS, [0, 5000], move_overhead)),
+    ("Rules", Kind::Rules),
+    ("TablePath", Path(table_path)),
+    ("EvalFile", Path(Setting::EvalFile)),
+    ("OwnBook", Check(false, Setting::OwnBook)),
+    ("BookFile", Path(Setting::BookFile)),
+    ("BookVariety", Spin(0, [0, 100], |points| Setting::BookVariety(points as u16))),
+    ("UCI_ShowWDL", Check(false, Setting::ShowWdl)),
+    ("SkillLevel", Spin(FULL_SKILL, [0, FULL_SKILL], |n| Setting::SkillLevel(SkillLevel(n as u8)))),
+    ("UCI_LimitStrength", Check(Strength::DEFAULT.is_limited, Setting::LimitStrength)),
+    ("UCI_Elo", Spin(DEFAULT_ELO, Strength::ELO_RANGE, |elo| Setting::Elo(elo as u16))),
+    ("Seed", Spin(0, [0, i32::MAX as usize], |seed| Setting::Seed(seed as u64))),
 ];
+
+fn move_overhead(milliseconds: usize) -> Setting {
+    Setting::MoveOverhead(Duration::from_millis(milliseconds as u64))
+}
+
+fn table_path(path: Option<PathBuf>) -> Setting {
+    Setting::TablePath(match path {
+        None => TablePath::DataDirectory,
+        Some(path) if path.as_os_str() == "none" => TablePath::Nowhere,
+        Some(path) => TablePath::Folders(path),
+    })
+}
 
 /// An option that could not be set.
 #[derive(Debug, thiserror::Error)]
@@ -191,7 +157,7 @@ enum OptionErrorKind {
 }
 
 fn option_names() -> String {
-    all().map(|spec| spec.name).collect::<Vec<_>>().join(", ")
+    all().map(|OptionSpec(name, _)| name).collect::<Vec<_>>().join(", ")
 }
 
 impl From<OutOfMemory> for OptionError {
@@ -208,11 +174,11 @@ impl OptionError {
 
 impl Setting {
     pub fn parse(name: &str, value: &str) -> Result<Self, OptionError> {
-        let spec = all().find(|spec| spec.name.eq_ignore_ascii_case(name));
-        let spec = spec.ok_or_else(|| OptionError(OptionErrorKind::Unknown(quoted(name))))?;
-        spec.kind.parse(value).map_err(|expected| {
-            OptionError(OptionErrorKind::Value { name: spec.name, expected, value: quoted(value) })
-        })
+        let spec = all().find(|spec| spec.0.eq_ignore_ascii_case(name));
+        let OptionSpec(name, kind) =
+            spec.ok_or_else(|| OptionError(OptionErrorKind::Unknown(quoted(name))))?;
+        let bad_value = |expected| OptionErrorKind::Value { name, expected, value: quoted(value) };
+        kind.parse(value).map_err(bad_value).map_err(OptionError)
     }
 }
 
@@ -220,16 +186,14 @@ impl Kind {
     /// The error says what would have been accepted.
     fn parse(&self, value: &str) -> Result<Setting, String> {
         match *self {
-            Self::Spin { min, max, setting, .. } => {
+            Spin(_, [min, max], setting) => {
                 let number = value.parse().ok().filter(|number| (min..=max).contains(number));
                 number.map(setting).ok_or_else(|| format!("a whole number from {min} to {max}"))
             }
-            Self::Check { setting, .. } => {
+            Check(_, setting) => {
                 value.to_ascii_lowercase().parse().map(setting).map_err(|_| "true or false".into())
             }
-            Self::Path { setting } => {
-                Ok(setting((!matches!(value, "" | EMPTY)).then(|| value.into())))
-            }
+            Path(setting) => Ok(setting((!matches!(value, "" | EMPTY)).then(|| value.into()))),
             Self::Rules => value.parse().map(Setting::Rules).map_err(|_| "abapa or awari".into()),
             #[cfg(feature = "tune")]
             Self::Tunable(at) => {
@@ -246,13 +210,14 @@ impl Kind {
 /// The declaration that follows `option` in a greeting.
 impl fmt::Display for OptionSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "name {} type ", self.name)?;
-        match self.kind {
-            Kind::Spin { default, min, max, .. } => {
+        let Self(name, kind) = *self;
+        write!(f, "name {name} type ")?;
+        match kind {
+            Spin(default, [min, max], _) => {
                 write!(f, "spin default {default} min {min} max {max}")
             }
-            Kind::Check { default, .. } => write!(f, "check default {default}"),
-            Kind::Path { .. } => write!(f, "string default {EMPTY}"),
+            Check(default, _) => write!(f, "check default {default}"),
+            Path(_) => write!(f, "string default {EMPTY}"),
             Kind::Rules => {
                 write!(f, "combo default {}", Rules::default())?;
                 Rules::ALL.iter().try_for_each(|rules| write!(f, " var {rules}"))

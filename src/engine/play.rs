@@ -58,7 +58,7 @@ impl Engine {
     ) -> Analysis {
         let lines = match self.book_move(game, limits, &mut on_event) {
             Some(info) => vec![info],
-            None => self.think(game, limits, control, &mut on_event),
+            None => self.search_lines(game, limits, control, &mut on_event),
         };
         self.take_bad_tables().iter().for_each(|error| on_event(Event::BadTable(error)));
         lines.iter().for_each(|info| on_event(Event::Line(info)));
@@ -81,7 +81,7 @@ impl Engine {
         is_wanted.then(|| self.book.choose(game, &mut self.random).map(Info::from))?
     }
 
-    fn think(
+    fn search_lines(
         &mut self,
         game: &Game,
         limits: &Limits,
@@ -147,9 +147,9 @@ impl Engine {
                 limits,
                 control,
                 started: Instant::now(),
-                speaks_for_position: options.lead_effort == LeadEffort::Play,
+                is_position_value: options.lead_effort == LeadEffort::Play,
             };
-            let on_line = &mut |line: &Info| on_line(&confirmer.on_the_way(line));
+            let on_line = &mut |line: &Info| on_line(&confirmer.interim(line));
             let search = Search { game, limits, options: &options, control, network, endgames };
             let mut lines = search.run(tt, Some(on_line));
             lines.iter_mut().for_each(|line| confirmer.confirm(line));
@@ -191,8 +191,8 @@ impl Engine {
 }
 
 /// The prover gets one node for so many of the search's.
-const SEARCH_NODES_A_NODE: u64 = 4;
-/// A line may have so many more, even when the time is up: under a millisecond.
+const SEARCH_NODES_PER_PROVER_NODE: u64 = 4;
+/// The prover gets so many more nodes for each line, even when the time is up: under a millisecond.
 const FREE_NODES: u64 = 500;
 
 /// Hands the results that one search believes to the prover, since only that may call them proven.
@@ -203,7 +203,7 @@ struct Confirmer<'a> {
     started: Instant,
     /// Whether a line's value will be taken for the position's, so that a draw or a loss must hold of
     /// every move.
-    speaks_for_position: bool,
+    is_position_value: bool,
 }
 
 impl Confirmer<'_> {
@@ -211,7 +211,7 @@ impl Confirmer<'_> {
     const RESOURCES: Resources = Resources { megabytes: 16, threads: 1 };
 
     /// A line of an earlier iteration. What a repeatable search finds must not depend on who listens.
-    fn on_the_way(&mut self, line: &Info) -> Info {
+    fn interim(&mut self, line: &Info) -> Info {
         let mut line = line.clone();
         if !self.limits.is_repeatable() {
             self.confirm(&mut line);
@@ -221,7 +221,7 @@ impl Confirmer<'_> {
 
     fn confirm(&mut self, line: &mut Info) {
         let (pit, belief) = (line.line[0].pit(), line.uncalibrated());
-        let subject = |result| match self.speaks_for_position && result != GameResult::Win {
+        let subject = |result| match self.is_position_value && result != GameResult::Win {
             true => Subject::Position,
             false => Subject::Move(pit),
         };
@@ -231,7 +231,8 @@ impl Confirmer<'_> {
             let time = self.limits.move_time.filter(|_| !self.limits.infinite);
             let is_late = || time.is_some_and(|time| self.started.elapsed() >= time);
             // Half of what is left, so that a hard line doesn't starve the next.
-            let nodes = (line.nodes / SEARCH_NODES_A_NODE).saturating_sub(self.prover.nodes()) / 2;
+            let nodes =
+                (line.nodes / SEARCH_NODES_PER_PROVER_NODE).saturating_sub(self.prover.nodes()) / 2;
             self.prover.try_for_result(subject, nodes, || is_stopped() || is_late());
             self.prover.try_for_result(subject, FREE_NODES, is_stopped);
         }

@@ -10,7 +10,10 @@ use std::{
 use bytes::Bytes;
 use crc32fast::Hasher;
 
-use super::{error::FileErrorKind, stored::Stored};
+use super::{
+    error::FileErrorKind,
+    stored::{Stored, Tee},
+};
 use crate::control::{Control, Stopped};
 
 /// Small enough to check within a few microseconds, in the middle of a timed search. Large enough
@@ -31,47 +34,20 @@ pub(crate) fn write_blocks(
     body: &mut dyn Write,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut writer = BlockWriter { body, block: Hasher::new(), filled: 0, sums: Vec::new() };
-    fill(&mut writer)?;
-    if writer.filled > 0 {
-        writer.end_block();
-    }
-    writer.body.write_all(&writer.sums)
-}
-
-struct BlockWriter<'a> {
-    body: &'a mut dyn Write,
-    block: Hasher,
-    filled: usize,
-    sums: Vec<u8>,
-}
-
-impl BlockWriter<'_> {
-    fn end_block(&mut self) {
-        self.sums.extend(std::mem::take(&mut self.block).finalize().to_le_bytes());
-        self.filled = 0;
-    }
-}
-
-impl Write for BlockWriter<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.body.write(bytes)?;
-        let mut rest = &bytes[..written];
-        while !rest.is_empty() {
-            let part;
-            (part, rest) = rest.split_at(rest.len().min(BLOCK_BYTES - self.filled));
-            self.block.update(part);
-            self.filled += part.len();
-            if self.filled == BLOCK_BYTES {
-                self.end_block();
-            }
+    let (mut block, mut filled, mut sums) = (Hasher::new(), 0, Vec::new());
+    fill(&mut Tee(&mut *body, |mut bytes: &[u8]| {
+        while let Some((end_of_block, rest)) = bytes.split_at_checked(BLOCK_BYTES - filled) {
+            block.update(end_of_block);
+            sums.extend(std::mem::take(&mut block).finalize().to_le_bytes());
+            (filled, bytes) = (0, rest);
         }
-        Ok(written)
+        block.update(bytes);
+        filled += bytes.len();
+    }))?;
+    if filled > 0 {
+        sums.extend(block.finalize().to_le_bytes());
     }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.body.flush()
-    }
+    body.write_all(&sums)
 }
 
 /// A file's contents, and which of their blocks have passed a check. Threads share it.
@@ -106,7 +82,7 @@ impl Blocks {
 
     fn with_contents(file: Stored, bytes: usize) -> Self {
         Self {
-            contents: file.shared_body().slice(..bytes),
+            contents: file.body.slice(..bytes),
             has_passed: bytemuck::zeroed_slice_box(bytes.div_ceil(BLOCK_BYTES)),
             has_all_passed: AtomicBool::new(false),
             file,
@@ -182,10 +158,10 @@ mod tests {
 
     const FORMAT: Format = Format { kind: *b"TEST", version: 1, name: "test" };
 
-    fn file(contents: &[u8], bytes_a_write: usize) -> Vec<u8> {
+    fn file(contents: &[u8], bytes_per_write: usize) -> Vec<u8> {
         let mut file = io::Cursor::new(Vec::new());
         let fill =
-            |to: &mut dyn Write| contents.chunks(bytes_a_write).try_for_each(|c| to.write_all(c));
+            |to: &mut dyn Write| contents.chunks(bytes_per_write).try_for_each(|c| to.write_all(c));
         write_sealed(&mut file, FORMAT, |body| write_blocks(body, fill)).unwrap();
         file.into_inner()
     }

@@ -20,6 +20,11 @@ impl FileError {
         Self { path: path.to_owned(), kind: Arc::new(kind.into()), advice: String::new() }
     }
 
+    /// For a file that is not damaged, but can't be used for this `reason`.
+    pub(crate) fn unsuitable(path: &Path, reason: impl Into<String>) -> Self {
+        Self::new(path, FileErrorKind::Unsuitable(reason.into()))
+    }
+
     /// The same error, ending in what the user can do about it, if anything.
     pub(crate) fn with_advice(self, advice: Option<String>) -> Self {
         Self { advice: advice.map_or(String::new(), |advice| format!("; {advice}")), ..self }

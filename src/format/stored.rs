@@ -51,7 +51,7 @@ impl NamedBytes {
 #[derive(Clone, Debug)]
 pub(crate) struct Stored {
     name: PathBuf,
-    body: Bytes,
+    pub(super) body: Bytes,
     header: Header,
 }
 
@@ -68,10 +68,6 @@ impl Stored {
 
     #[inline]
     pub fn body(&self) -> &[u8] {
-        &self.body
-    }
-
-    pub(super) fn shared_body(&self) -> &Bytes {
         &self.body
     }
 
@@ -109,11 +105,14 @@ pub(crate) fn write_sealed(
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     file.write_all(&[0; HEADER_BYTES])?;
-    let mut body = Summed { file: &mut file, bytes: 0, hasher: crc32fast::Hasher::new() };
-    fill(&mut body)?;
+    let (mut length, mut hasher) = (0_u64, crc32fast::Hasher::new());
+    fill(&mut Tee(&mut file, |bytes: &[u8]| {
+        hasher.update(bytes);
+        length += bytes.len() as u64;
+    }))?;
     let mut header = Header {
-        body_bytes: body.bytes.to_le_bytes(),
-        body_checksum: body.hasher.finalize().to_le_bytes(),
+        body_bytes: length.to_le_bytes(),
+        body_checksum: hasher.finalize().to_le_bytes(),
         ..Header::zeroed().labelled(format.kind, format.version)
     };
     header.checksum = header.expected_checksum();
@@ -121,22 +120,16 @@ pub(crate) fn write_sealed(
     file.write_all(bytemuck::bytes_of(&header))
 }
 
-struct Summed<W> {
-    file: W,
-    bytes: u64,
-    hasher: crc32fast::Hasher,
-}
+/// A writer that also shows a function all that is written.
+pub(super) struct Tee<W, F>(pub W, pub F);
 
-impl<W: Write> Write for Summed<W> {
+impl<W: Write, F: FnMut(&[u8])> Write for Tee<W, F> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.file.write(bytes)?;
-        self.hasher.update(&bytes[..written]);
-        self.bytes += written as u64;
-        Ok(written)
+        self.0.write(bytes).inspect(|&written| self.1(&bytes[..written]))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        self.0.flush()
     }
 }
 

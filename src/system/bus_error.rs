@@ -14,47 +14,47 @@ use std::{
     },
 };
 
-/// The addresses of one map, both 0 while the record is free.
+/// The addresses of one map, both 0 while the region is free.
 ///
-/// A signal handler may take no lock, so records are never unlinked or freed. A later map with
-/// the same last words takes up a free one.
-struct Record {
+/// A signal handler may take no lock, so regions are never unlinked or freed. A later map with
+/// the same exit message takes up a free one.
+struct Region {
     start: AtomicUsize,
     end: AtomicUsize,
-    last_words: Option<String>,
+    exit_message: Option<String>,
     has_failed: AtomicBool,
-    next: OnceLock<&'static Record>,
+    next: OnceLock<&'static Region>,
 }
 
-static FIRST: OnceLock<&Record> = OnceLock::new();
+static FIRST: OnceLock<&Region> = OnceLock::new();
 /// What the process did about SIGBUS before us. Rust has a handler there for stack overflows.
 static EARLIER: OnceLock<libc::sigaction> = OnceLock::new();
 
 /// While it lives, a bus error in its bytes is handled here.
-pub(super) struct Watch(&'static Record);
+pub(super) struct Watch(&'static Region);
 
 impl Watch {
-    /// After a bus error the process ends with `last_words`. If there are none, it goes on, and all
+    /// After a bus error the process ends with `exit_message`. If there is none, it goes on, and all
     /// the bytes read as zeros: the reader must ask [`has_failed`](Self::has_failed) before it
     /// trusts what it has read.
-    pub fn new(bytes: &[u8], last_words: Option<String>) -> Self {
+    pub fn new(bytes: &[u8], exit_message: Option<String>) -> Self {
         static INSTALL: Once = Once::new();
         INSTALL.call_once(install);
         let (addresses, mut link) = (bytes.as_ptr_range(), &FIRST);
         loop {
-            let record = *link.get_or_init(|| {
-                let ((start, end, has_failed, next), last_words) =
-                    (Default::default(), last_words.clone());
-                Box::leak(Box::new(Record { start, end, last_words, has_failed, next }))
+            let region = *link.get_or_init(|| {
+                let ((start, end, has_failed, next), exit_message) =
+                    (Default::default(), exit_message.clone());
+                Box::leak(Box::new(Region { start, end, exit_message, has_failed, next }))
             });
-            if record.last_words == last_words
-                && record.start.compare_exchange(0, addresses.start.addr(), SeqCst, SeqCst).is_ok()
+            if region.exit_message == exit_message
+                && region.start.compare_exchange(0, addresses.start.addr(), SeqCst, SeqCst).is_ok()
             {
-                record.has_failed.store(false, SeqCst);
-                record.end.store(addresses.end.addr(), SeqCst);
-                return Self(record);
+                region.has_failed.store(false, SeqCst);
+                region.end.store(addresses.end.addr(), SeqCst);
+                return Self(region);
             }
-            link = &record.next;
+            link = &region.next;
         }
     }
 
@@ -87,20 +87,20 @@ fn install() {
 extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
     // SAFETY: with `SA_SIGINFO` the system passes valid information.
     let address = unsafe { (*info).si_addr() }.addr();
-    let mut records = iter::successors(FIRST.get(), |record| record.next.get());
+    let mut regions = iter::successors(FIRST.get(), |region| region.next.get());
     let holds =
-        |record: &&&Record| (record.start.load(SeqCst)..record.end.load(SeqCst)).contains(&address);
-    match records.find(holds) {
-        Some(Record { last_words: Some(message), .. }) => end_with(message),
-        Some(record) if replace_with_zeros(record) => {}
+        |region: &&&Region| (region.start.load(SeqCst)..region.end.load(SeqCst)).contains(&address);
+    match regions.find(holds) {
+        Some(Region { exit_message: Some(message), .. }) => end_with(message),
+        Some(region) if replace_with_zeros(region) => {}
         _ => pass_on(signal, info, context),
     }
 }
 
 /// Maps empty pages over the file's, so that the read that failed succeeds when it is tried again.
-fn replace_with_zeros(record: &Record) -> bool {
-    record.has_failed.store(true, SeqCst);
-    let (start, end) = (record.start.load(SeqCst), record.end.load(SeqCst));
+fn replace_with_zeros(region: &Region) -> bool {
+    region.has_failed.store(true, SeqCst);
+    let (start, end) = (region.start.load(SeqCst), region.end.load(SeqCst));
     let flags = libc::MAP_FIXED | libc::MAP_PRIVATE | libc::MAP_ANON;
     let address = ptr::without_provenance_mut(start);
     // SAFETY: the addresses are those of a map that is being read, so it is not unmapped meanwhile.

@@ -2,6 +2,7 @@
 //!
 //! The system's file lock is not enough: some clusters' file systems have none, and on others it
 //! holds only within one machine. So a holder also keeps a lease, which needs nothing but files.
+//! A holder that loses its lease ends the process, so only the program's commands take locks.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -16,7 +17,7 @@ use std::{
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
 use super::outputs::target;
-use crate::format::{FileError, FileErrorKind};
+use crate::format::FileError;
 
 /// How often a holder renews its lease.
 const HEARTBEAT: Duration = Duration::from_millis(500);
@@ -50,15 +51,15 @@ impl Lock {
             path.push(".lock");
             Self::take(path.as_ref())
         };
-        let busy = FileErrorKind::Unsuitable("another process is at work on it".into());
-        take().map_err(|error| FileError::new(file, error))?.ok_or(FileError::new(file, busy))
+        let busy = || FileError::unsuitable(file, "another process is at work on it");
+        take().map_err(|error| FileError::new(file, error))?.ok_or_else(busy)
     }
 
     /// Fails if another process has taken over, as one may while this one is suspended. The next
     /// heartbeat would end the process, but that may come too late for a save.
     pub fn check(&self) -> Result<(), FileError> {
-        let lost = || FileError::new(&self.lease.path, FileErrorKind::Unsuitable(LOST.into()));
-        self.lease.path.exists().then_some(()).ok_or_else(lost)
+        let path = &self.lease.path;
+        if path.exists() { Ok(()) } else { Err(FileError::unsuitable(path, LOST)) }
     }
 }
 

@@ -24,18 +24,18 @@ struct Map {
 }
 
 impl Mapped {
-    /// If the file is cut short while in use, the process ends with `last_words`. Without them the
+    /// If the file is cut short while in use, the process ends with `exit_message`. Without one the
     /// bytes turn to zeros, and [`has_failed`](Self::has_failed) tells of it. Windows doesn't let a
     /// mapped file be cut short.
     #[expect(unsafe_code, reason = "no memory map is safe from other programs")]
     #[cfg_attr(not(unix), expect(unused_variables))]
-    pub fn new(file: &File, last_words: Option<String>) -> io::Result<Self> {
+    pub fn new(file: &File, exit_message: Option<String>) -> io::Result<Self> {
         // SAFETY: a map is sound while its file is unchanged. Bonduc never changes a file in place:
         // it renames a new one over it, and the map keeps the old contents.
         let bytes = unsafe { Mmap::map(file) }?;
         Ok(Self(Arc::new(Map {
             #[cfg(unix)]
-            watch: super::bus_error::Watch::new(&bytes, last_words),
+            watch: super::bus_error::Watch::new(&bytes, exit_message),
             bytes,
         })))
     }
@@ -64,6 +64,7 @@ pub(crate) fn map(path: &Path) -> Result<NamedBytes, FileError> {
     Ok(mapped.map_err(|error| FileError::new(path, error))?.named(path))
 }
 
+/// The message that the process ends with if this mapped file fails.
 pub(super) fn last_words(path: &Path) -> String {
     format!("error: {}: cut short, or no longer readable, while in use\n", path.display())
 }

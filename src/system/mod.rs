@@ -22,9 +22,7 @@ pub(crate) use machine::{
 };
 pub(crate) use mapped::map;
 pub use outputs::write_games;
-pub(crate) use outputs::{
-    Kind, Output, Outputs, remove_unfinished, write_atomically, write_stored,
-};
+pub(crate) use outputs::{Kind, Output, Outputs, remove_unfinished, write_stored};
 pub(crate) use proofs::Journal;
 pub(crate) use scratch::ScratchFile;
 pub use tables::default_directory;

@@ -20,8 +20,7 @@ use super::{
     paced::Paced,
 };
 use crate::{
-    eval::Parameters,
-    format::{FileError, FileErrorKind, Format, HEADER_BYTES, write_sealed},
+    format::{FileError, Format, HEADER_BYTES, write_sealed},
     notation::{ReadGame, ReadOptions, read_games},
 };
 
@@ -61,7 +60,7 @@ impl Kind {
         }))
     }
 
-    /// For a name that we made up.
+    /// For a name that we made up: no file that is in the way may be replaced.
     pub fn none() -> Self {
         Self(Rc::new(|_| Some("a file that you did not name".to_owned())))
     }
@@ -84,11 +83,10 @@ fn start_of(file: File, bytes: usize) -> Vec<u8> {
 }
 
 fn would_lose(path: &Path, loss: &str) -> FileError {
-    refusal(path, format!("writing over it would lose {loss}; move it away, or name another file"))
-}
-
-fn refusal(path: &Path, reason: String) -> FileError {
-    FileError::new(path, FileErrorKind::Unsuitable(reason))
+    FileError::unsuitable(
+        path,
+        format!("writing over it would lose {loss}; move it away, or name another file"),
+    )
 }
 
 /// The files that a command reads, and those that it means to write.
@@ -99,6 +97,7 @@ pub(crate) struct Outputs {
 }
 
 impl Outputs {
+    /// For a command that reads `inputs`.
     pub fn beside(inputs: impl IntoIterator<Item = FileId>) -> Self {
         Self { inputs: inputs.into_iter().collect(), claimed: HashMap::new() }
     }
@@ -107,7 +106,7 @@ impl Outputs {
     pub fn with_stdout(mut self) -> Result<Self, FileError> {
         let (name, id) = (Path::new("stdout"), FileId::of_stdout());
         if id.as_ref().is_some_and(|id| self.inputs.contains(id)) {
-            return Err(refusal(name, "it goes to a file that is an input".to_owned()));
+            return Err(FileError::unsuitable(name, "it goes to a file that is an input"));
         }
         self.claimed.extend(id.map(|id| (id, name.to_owned())));
         Ok(self)
@@ -125,10 +124,16 @@ impl Outputs {
     pub fn claim_to_update(&mut self, path: &Path, kind: Kind) -> Result<Output, FileError> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         if path.is_dir() || !folder.is_none_or(Path::is_dir) {
-            return Err(refusal(path, "it is a folder, or its own folder is missing".to_owned()));
+            return Err(FileError::unsuitable(
+                path,
+                "it is a folder, or its own folder is missing",
+            ));
         }
         if let Some(other) = FileId::of(path).and_then(|id| self.claimed.insert(id, path.into())) {
-            return Err(refusal(path, format!("it and {} name the same file", other.display())));
+            return Err(FileError::unsuitable(
+                path,
+                format!("it and {} name the same file", other.display()),
+            ));
         }
         kind.check(path)?;
         Ok(Output { path: path.to_owned(), kind })
@@ -194,7 +199,7 @@ pub fn write_games(path: &Path, games: impl IntoIterator<Item = String>) -> Resu
 }
 
 /// Replaces `path` with what `fill` writes, or leaves it as it was.
-pub(crate) fn write_atomically(
+fn write_atomically(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<AtomicWriteFile>) -> io::Result<()>,
 ) -> Result<(), FileError> {
@@ -226,12 +231,6 @@ pub(crate) fn write_stored(
         let mut file = BufWriter::new(Paced::new(file.get_ref().as_file()));
         write_sealed(&mut file, format, fill).and_then(|()| file.flush())
     })
-}
-
-impl Parameters {
-    pub fn write(&self, path: &Path) -> Result<(), FileError> {
-        write_stored(path, self.format(), |file| file.write_all(&self.body()))
-    }
 }
 
 /// Removes what a killed writer of `path` left beside it. No other writer may be at work on it.

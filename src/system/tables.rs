@@ -38,7 +38,7 @@ pub(crate) fn open_tables(path: &TablePath, rules: Rules) -> (Tables, Vec<FileEr
     let folders = match path {
         TablePath::DataDirectory => Vec::from_iter(default_directory()),
         TablePath::Nowhere => Vec::new(),
-        // Its name may have the character that parts a list.
+        // A folder's name may contain the separator of a list.
         TablePath::Folders(folder) if folder.exists() => vec![folder.clone()],
         TablePath::Folders(list) => {
             env::split_paths(list).filter(|folder| !folder.as_os_str().is_empty()).collect()
@@ -73,11 +73,11 @@ fn open_folders(mut folders: Vec<PathBuf>, rules: Rules) -> (Tables, Vec<FileErr
             Ok(_) => {}
             Err(mut error) => {
                 if !error.path().exists() {
-                    let command = Place::new(folder, rules, seeds).build_command();
-                    let complaint = format!(
+                    let command = build_command(as_flag(folder).as_deref(), rules, seeds);
+                    let reason = format!(
                         "missing, and the larger tables need it; to build it, run: {command}"
                     );
-                    error = FileError::new(error.path(), FileErrorKind::Unsuitable(complaint));
+                    error = FileError::unsuitable(error.path(), reason);
                 }
                 if seeds == tables.next_seeds() {
                     tables.end_before(error.clone(), last);
@@ -90,16 +90,22 @@ fn open_folders(mut folders: Vec<PathBuf>, rules: Rules) -> (Tables, Vec<FileErr
 }
 
 pub(crate) fn open_layer(directory: &Path, rules: Rules, seeds: u8) -> Result<Layer, FileError> {
-    let (path, place) =
-        (directory.join(file_name(rules, seeds)), Place::new(directory, rules, seeds));
+    let (path, flag) = (directory.join(file_name(rules, seeds)), as_flag(directory));
     let map = || -> io::Result<_> {
         let file = open(&path)?;
         Ok((file.metadata()?, Mapped::new(&file, None)?, file))
     };
     let (when_opened, map, file) = map().map_err(|error| FileError::new(&path, error))?;
-    let layer =
-        Layer::new(map.clone().named(&path), rules, seeds).map_err(|it| place.advise(it))?;
-    Ok(layer.mapped_from(TableFile { file, map, when_checked: Mutex::new(when_opened), place }))
+    let bytes = map.clone().named(&path);
+    let origin = TableFile {
+        file,
+        map,
+        when_checked: Mutex::new(when_opened),
+        build_command: build_command(flag.as_deref(), rules, seeds),
+        upgrade_command: command("upgrade", flag.as_deref(), rules),
+    };
+    let layer = Layer::new(bytes, rules, seeds).map_err(|error| origin.advise(error))?;
+    Ok(layer.mapped_from(origin))
 }
 
 /// Atomically writes a table file. `fill` streams its contents, which may be larger than memory.
@@ -127,52 +133,25 @@ fn command(words: &str, directory: Option<&Path>, rules: Rules) -> String {
     command
 }
 
-/// Which table a file is, as a command would name it.
-struct Place {
-    /// `None` for the default one.
-    directory: Option<PathBuf>,
-    rules: Rules,
-    seeds: u8,
-}
-
-impl Place {
-    fn new(directory: &Path, rules: Rules, seeds: u8) -> Self {
-        // A GUI starts the engine in a folder that the user's shell is not in.
-        let directory = std::path::absolute(directory).unwrap_or_else(|_| directory.to_owned());
-        Self {
-            directory: Some(directory).filter(|it| Some(it) != default_directory().as_ref()),
-            rules,
-            seeds,
-        }
-    }
-
-    fn build_command(&self) -> String {
-        build_command(self.directory.as_deref(), self.rules, self.seeds)
-    }
-
-    fn advise(&self, error: FileError) -> FileError {
-        let first = match error.kind() {
-            FileErrorKind::Newer { .. } => return error,
-            kind if kind.is_damage() => "",
-            // A build replaces only what it knows to be a table.
-            _ => "move it away and ",
-        };
-        error.with_advice(Some(format!("to rebuild it, {first}run: {}", self.build_command())))
-    }
+/// What `--dir` must say to name this folder: nothing for the default one.
+fn as_flag(directory: &Path) -> Option<PathBuf> {
+    // A GUI starts the engine in a folder that the user's shell is not in.
+    let directory = std::path::absolute(directory).unwrap_or_else(|_| directory.to_owned());
+    Some(directory).filter(|it| Some(it) != default_directory().as_ref())
 }
 
 struct TableFile {
     /// Kept open, since its path may come to stand for another file, which does no harm.
     file: File,
     map: Mapped,
-    /// When it was last known to be unchanged.
+    /// Its metadata when it was last known to be unchanged.
     when_checked: Mutex<Metadata>,
-    place: Place,
+    build_command: String,
+    upgrade_command: String,
 }
 
 impl Origin for TableFile {
     fn change(&self, file: &Stored) -> Option<FileErrorKind> {
-        const WRITTEN: FileErrorKind = FileErrorKind::Damaged("it was written to while in use");
         let now = match self.file.metadata() {
             Ok(now) => now,
             Err(error) => return Some(error.into()),
@@ -185,23 +164,29 @@ impl Origin for TableFile {
             || now.modified().ok() != then.modified().ok()
             || is_touched(then, &now) && file.check().is_err();
         if is_written {
-            return Some(WRITTEN);
+            return Some(FileErrorKind::Damaged("it was written to while in use"));
         }
         *then = now;
         self.map.has_failed().then_some(FileErrorKind::Damaged("a part of it can't be read"))
     }
 
     fn advise(&self, error: FileError) -> FileError {
-        self.place.advise(error)
+        let first = match error.kind() {
+            FileErrorKind::Newer { .. } => return error,
+            kind if kind.is_damage() => "",
+            // A build replaces only what it knows to be a table.
+            _ => "move it away and ",
+        };
+        error.with_advice(Some(format!("to rebuild it, {first}run: {}", self.build_command)))
     }
 
-    fn upgrade_command(&self) -> String {
-        command("upgrade", self.place.directory.as_deref(), self.place.rules)
+    fn upgrade_command(&self) -> &str {
+        &self.upgrade_command
     }
 }
 
-/// Whether anything but its links has changed. A writer can restore the time of the last write, as
-/// `cp -p` does, but not this one. Harmless changes move it too, such as a new owner.
+/// Whether the file's ctime has moved, other than by a change of its links. A writer can restore the
+/// mtime, as `cp -p` does, but not the ctime. Harmless changes move it too, such as a new owner.
 #[cfg(unix)]
 fn is_touched(then: &Metadata, now: &Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;

@@ -72,7 +72,7 @@ impl Outputs {
     }
 }
 
-/// The library's has branches, which keep a loop from becoming vectors.
+/// `f32::exp` has branches, which keep a loop from becoming vectors.
 #[inline(always)]
 fn exp(x: f32) -> f32 {
     const HALVINGS: i32 = 6;

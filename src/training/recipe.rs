@@ -81,7 +81,7 @@ impl Recipe<'_> {
         for (number, round) in rounds().skip(last_done.unwrap_or(0)) {
             let Round { games, nodes, window, samples, rate } = round;
             let seed = self.seed.wrapping_mul(100).wrapping_add(number as u64);
-            let start = &Parameters::decode(map(&self.network(number - 1))?)?;
+            let start = &Parameters::open(&self.network(number - 1))?;
 
             let control = begin(format!("round {number} of {last_round}, self-play"));
             let self_play = SelfPlay::new(start, tables, nodes, seed);
@@ -95,7 +95,7 @@ impl Recipe<'_> {
         }
         let last = self.network(last_round);
         // An earlier run may have left it, and it may have come to harm since.
-        Parameters::decode(map(&last)?)?;
+        Parameters::open(&last)?;
         Ok(last)
     }
 

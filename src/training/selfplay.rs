@@ -102,7 +102,7 @@ impl<'a> SelfPlay<'a> {
         Ok(games)
     }
 
-    /// Of no use if `control` is stopped meanwhile.
+    /// The samples of one game. They must be dropped if `control` is stopped meanwhile.
     fn game(
         &self,
         tt: &mut TranspositionTable,
@@ -128,11 +128,8 @@ impl<'a> SelfPlay<'a> {
         for SearchedBoard { board, best, forecast, was_followed } in searched.into_iter().rev() {
             let lambda = if was_followed { LAMBDA } else { 0.0 };
             later = forecast.blend(&later.before(board.seeds()), lambda);
-            samples.push(Sample::new(&Example {
-                board,
-                share: later,
-                best: [best].into_iter().collect(),
-            }));
+            let best = [best].into_iter().collect();
+            samples.push(Sample::new(&Example { board, share: later, best }));
         }
         self.play_out(board, random, &mut samples);
         samples
@@ -145,10 +142,8 @@ impl<'a> SelfPlay<'a> {
         tt: &mut TranspositionTable,
         control: &Control,
     ) -> Option<(Pit, Forecast)> {
-        let game = Game::new(with_even_stores(
-            board,
-            &self.network.forecast(board, InverseTemperature::ONE),
-        ));
+        let unsearched = self.network.forecast(board, InverseTemperature::ONE);
+        let game = Game::new(with_even_stores(board, &unsearched));
         let search = Search {
             game: &game,
             limits: &Limits::nodes(self.settings.nodes),
@@ -205,7 +200,7 @@ pub(crate) struct GameFolder<'a> {
     saved: Vec<Range<u64>>,
     /// How many of those are in files that don't say how they were played.
     pub unknown_games: u64,
-    /// On the seed alone, so that other seeds can share the folder.
+    /// It locks the seed alone, so that other seeds can share the folder.
     _lock: Lock,
 }
 
@@ -233,9 +228,8 @@ impl<'a> GameFolder<'a> {
             }
             let Some(Origin { games, settings, .. }) = origin else { continue };
             match *settings {
-                Some(then) => {
-                    compare(then, self_play.settings).with_context(|| path.display().to_string())?
-                }
+                Some(then) => ensure_same_settings(then, self_play.settings)
+                    .with_context(|| path.display().to_string())?,
                 None => unknown_games = (games.end - games.start).saturating_add(unknown_games),
             }
             saved.push(games.clone());
@@ -277,7 +271,7 @@ impl<'a> GameFolder<'a> {
         gaps
     }
 
-    /// A user may have given the usual name to other games.
+    /// A name that no file has yet. A user may have given the usual one to other games.
     fn free_path(&self, games: &Range<u64>) -> PathBuf {
         let mut stem = format!("seed-{}-{:09}-{:09}", self.self_play.seed, games.start, games.end);
         loop {
@@ -295,7 +289,7 @@ fn batches(games: Range<u64>) -> impl Iterator<Item = Range<u64>> {
     starts.map(move |start| start..games.end.min(start + GAMES_PER_FILE))
 }
 
-fn compare(then: PlaySettings, now: PlaySettings) -> Result<()> {
+fn ensure_same_settings(then: PlaySettings, now: PlaySettings) -> Result<()> {
     let difference = if then.nodes != now.nodes {
         format!("--nodes {}, not {}", then.nodes, now.nodes)
     } else if then.network_checksum != now.network_checksum {
