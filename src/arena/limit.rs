@@ -137,6 +137,8 @@ impl fmt::Display for Limit {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
 
     #[test]
@@ -183,6 +185,23 @@ mod tests {
         let others = ["", "time=5", "depth=256", "nodes=0", "movetime=1.5", "clock=1,movetime=1"];
         for text in clocks.iter().map(String::as_str).chain(others) {
             assert!(text.parse::<Limit>().is_err(), "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            ..ProptestConfig::with_cases(2000)
+        })]
+
+        #[test]
+        fn any_text_is_refused_or_reads_back_as_the_same_clock(
+            text in "([0-9]{1,3}|[0-9]{9,20}|[/:+.]|-|e|inf| |½){1,7}",
+        ) {
+            if let Ok(clock) = text.parse::<TimeControl>() {
+                prop_assert_eq!(clock.to_string().parse::<TimeControl>().ok(), Some(clock));
+                prop_assert!(!GameClock::start(clock).left.is_zero());
+            }
         }
     }
 }

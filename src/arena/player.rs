@@ -336,6 +336,8 @@ pub(super) fn printable(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
     use super::*;
 
     #[test]
@@ -354,6 +356,23 @@ mod tests {
             "string depth 3 score cp 50",
         ] {
             assert_eq!(score(text), None, "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            ..ProptestConfig::with_cases(2000)
+        })]
+
+        #[test]
+        fn any_line_gives_no_score_or_one_that_it_states(
+            info in "((depth|multipv|score|cp|string|lowerbound|1|-70|99999999999|½) ){0,8}",
+        ) {
+            if let Some(score) = read_score(&info) {
+                let written = format!("cp {} ", (score.lead * 100.0).round());
+                prop_assert!(info.contains(&written));
+            }
         }
     }
 }
