@@ -28,20 +28,18 @@ impl FromStr for Position {
 
 fn parse(text: &str) -> Result<Position, String> {
     let fields: Vec<&str> = text.split('-').collect();
-    match fields[..] {
-        _ if fields.len() != FIELDS => Err(format!(
-            "expected 15 fields joined by '-' (12 pits, 2 stores, S or N), found {}",
-            fields.len()
-        )),
-        [ref numbers @ .., mover @ ("S" | "N")] => {
-            let counts = (1..).zip(numbers).map(|(number, field)| seeds(number, field));
-            position(&counts.collect::<Result<Vec<_>, _>>()?, side(mover)?, Rules::Abapa)
-        }
-        _ => Err(not_a_side(fields[FIELDS - 1])),
+    let [numbers @ .., mover] = <[&str; FIELDS]>::try_from(&fields[..]).map_err(|_| {
+        let found = fields.len();
+        format!("expected 15 fields joined by '-' (12 pits, 2 stores, S or N), found {found}")
+    })?;
+    if !matches!(mover, "S" | "N") {
+        return Err(not_a_side(mover));
     }
+    let counts = (1..).zip(numbers).map(|(number, field)| seeds(number, field));
+    position(&counts.collect::<Result<Vec<_>, _>>()?, side(mover)?, Rules::Abapa)
 }
 
-/// From the seeds in the twelve pits and the two stores.
+/// A position from the seeds in the twelve pits and the two stores.
 fn position(counts: &[u8], mover: Side, rules: Rules) -> Result<Position, String> {
     let (pits, stores) = (array::from_fn(|pit| counts[pit]), [counts[PITS], counts[PITS + 1]]);
     Position::new(pits, stores, mover, rules).map_err(|error| error.to_string())
@@ -90,7 +88,7 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    /// Stores as level as can be. The pits must hold at most 48 seeds.
+    /// Shares the missing seeds evenly between the stores. The pits must hold at most 48 seeds.
     pub fn level(pits: [u8; PITS], mover: Side, rules: Rules) -> Self {
         let rest = ALL_SEEDS - pits.iter().sum::<u8>();
         let made_up = [rest / 2, rest.div_ceil(2)];
@@ -100,12 +98,10 @@ impl Setup {
 
     /// Reads the position that `text` begins with, in any form, and gives the text after it too.
     pub(super) fn read(text: &str, rules: Rules) -> Result<(Self, &str), PositionError> {
-        let read = match first_word(text) {
-            word @ ("startpos" | "start") => {
-                Ok((Position::start(rules).into(), &text[word.len()..]))
-            }
-            word if is_playstrategy(word) => read_playstrategy(text, rules),
-            _ => read_numbers(text, rules),
+        let read = match ["startpos", "start"].into_iter().find_map(|it| after_word(text, it)) {
+            Some(rest) => Ok((Position::start(rules).into(), rest)),
+            None if is_playstrategy(text) => read_playstrategy(text, rules),
+            None => read_numbers(text, rules),
         };
         let (setup, rest) = read.map_err(|cause| PositionError { text: text.to_owned(), cause })?;
         // The protocol has this word before the moves.
@@ -124,7 +120,7 @@ pub(super) fn is_surely_position(line: &str) -> bool {
     let (word, mut fields) = (first_word(line), Fields::of(line));
     let has_numbers = iter::from_fn(|| fields.number()).take(FIELDS).count() > 0;
     word == "startpos"
-        || is_playstrategy(word)
+        || is_playstrategy(line)
         || has_numbers && (side(fields.next()).is_ok() || word.matches(is_dash).count() >= PITS - 1)
 }
 
@@ -136,6 +132,11 @@ pub(super) fn leading_numbers(line: &str) -> impl Iterator<Item = usize> {
 
 fn first_word(text: &str) -> &str {
     text.split(|c: char| c.is_whitespace() || matches!(c, ';' | '#')).next().unwrap_or("")
+}
+
+/// What follows `word`, if that is the first word of `text`.
+fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    text.strip_prefix(word).filter(|rest| first_word(rest).is_empty())
 }
 
 /// Text that is taken a field at a time.
@@ -155,7 +156,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// Empty between two separators, and at the end.
+    /// The next field. It is empty between two separators, and at the end.
     fn next(&mut self) -> &'a str {
         let is_separator = |c| c == ',' || is_dash(c) || c == ';' && self.has_semicolons;
         let text = self.rest.trim_start_matches(is_padding);
@@ -171,7 +172,8 @@ impl<'a> Fields<'a> {
         let mut ahead = *self;
         let field = ahead.next();
         let is_number = !field.is_empty() && field.bytes().all(|byte| byte.is_ascii_digit());
-        is_number.then(|| *self = ahead).map(|()| field)
+        *self = is_number.then_some(ahead)?;
+        Some(field)
     }
 }
 
@@ -181,7 +183,8 @@ fn is_padding(c: char) -> bool {
 
 /// Our own form with any separators, or the pits alone.
 fn read_numbers(text: &str, rules: Rules) -> Result<(Setup, &str), String> {
-    let (mut fields, mut counts, mut after_pits) = (Fields::of(text), Vec::new(), "");
+    let (mut fields, mut counts, mut after_pits) =
+        (Fields::of(text), Vec::with_capacity(FIELDS), "");
     while let Some(field) = fields.number() {
         counts.push(seeds(counts.len() + 1, field)?);
         after_pits = if counts.len() == PITS { fields.rest } else { after_pits };
@@ -214,9 +217,13 @@ fn read_numbers(text: &str, rules: Rules) -> Result<(Setup, &str), String> {
     }
 }
 
-fn is_playstrategy(board: &str) -> bool {
-    let is_board = board.chars().all(|c| c.is_ascii_digit() || "Ss,/".contains(c));
-    is_board && board.matches('/').count() == 1 && board.contains(['S', 's', '6'])
+/// Whether the first word of `text` is meant as a board in PlayStrategy's form.
+fn is_playstrategy(text: &str) -> bool {
+    let rest = text.trim_start_matches(|c| matches!(c, '0'..='9' | 'S' | 's' | ',' | '/'));
+    let board = &text[..text.len() - rest.len()];
+    board.matches('/').count() == 1
+        && board.contains(['S', 's', '6'])
+        && first_word(rest).is_empty()
 }
 
 fn read_playstrategy(text: &str, rules: Rules) -> Result<(Setup, &str), String> {

@@ -61,11 +61,8 @@ impl Tags {
 
     /// Gives the tags of a game that was read our names, and fills in those that its text says
     /// outside them. It returns a remark on each thing that had to be left out.
-    pub(super) fn settle(&mut self, title: &str, closing_results: &[String]) -> Vec<String> {
+    pub(super) fn normalise(&mut self, title: &str, closing_results: &[String]) -> Vec<String> {
         let mut left_out = Vec::new();
-        if self.is_empty() && title.is_empty() && closing_results.is_empty() {
-            return left_out;
-        }
         let players = PLAYER_TAGS.map(|(theirs, ours)| (ours, self.take(theirs)));
         let event = ("Event", Some(title.to_owned()));
         for (name, value) in players.into_iter().chain([event]) {
@@ -81,12 +78,12 @@ impl Tags {
         for (_, value) in self.0.iter_mut().filter(|(_, value)| !value.is_ascii()) {
             *value = value.nfc().collect();
         }
-        left_out.extend(self.settle_result(closing_results));
+        left_out.extend(self.normalise_result(closing_results));
         left_out
     }
 
     /// OGN's `Result` is a score in seeds, so a result in points becomes `Winner`.
-    fn settle_result(&mut self, closing_results: &[String]) -> Option<String> {
+    fn normalise_result(&mut self, closing_results: &[String]) -> Option<String> {
         let tagged = self.known("Result").map(str::to_owned);
         let stated = tagged.iter().chain(closing_results);
         let stated: Vec<_> = stated.filter_map(|text| Some((text, scores(text)?))).collect();

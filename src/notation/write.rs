@@ -5,10 +5,10 @@ use super::{
     annotation::{Mark, PLAYED_ON, escape},
     moves::{Square, bare},
     position::SiteFen,
-    record::{NodeId, Record},
+    record::{NodeId, Record, played_on},
     tags::{Tags, scores},
 };
-use crate::game::{Move, Position, Rules, Side};
+use crate::game::{Position, Rules, Side};
 
 const PAGE_WIDTH: usize = 79;
 /// The tags that every OGN file has after `Variant`, before `Result`.
@@ -29,8 +29,12 @@ impl Record {
     pub fn to_pgn(&self) -> String {
         let (start, mut tags) = (self.game().start(), Tags::default());
         for (name, value) in self.tags.iter().filter(|tag| !matches!(tag.0, "Winner" | "FEN")) {
-            let renamed = [("South", "P1"), ("North", "P2")].into_iter().find(|n| n.0 == name);
-            tags.set(renamed.map_or(name, |names| names.1), value);
+            let name = match name {
+                "South" => "P1",
+                "North" => "P2",
+                other => other,
+            };
+            tags.set(name, value);
         }
         let result = match self.winner() {
             Some(Some(Side::South)) => "1-0",
@@ -91,22 +95,10 @@ enum Format {
     Pgn,
 }
 
-impl Format {
-    fn spell(self, before: Position, chosen: Move, captured: u8) -> String {
-        match self {
-            Self::Ogn if captured == 0 => chosen.to_string(),
-            Self::Ogn => format!("{chosen}+{captured}"),
-            Self::Pgn => format!("{}{}", Square(chosen), Square::last_sown(before, chosen)),
-        }
-    }
-}
-
 /// A whole game: `tags`, the record's moves, and `result` to close them.
 fn write_game(record: &Record, format: Format, mut tags: Tags, result: &str) -> String {
-    let game = record.game();
-    let end =
-        game.first_end().filter(|&(end, _)| format == Format::Ogn && end < game.moves().len());
-    let writer = Writer { record, format, end: end.map(|(plies, _)| plies), is_in_comment: false };
+    let end = played_on(record.game()).filter(|_| format == Format::Ogn).map(|(plies, _)| plies);
+    let writer = Writer { record, format, end, is_in_comment: false };
 
     // Aualé can't read a comment before the first move.
     let preface = writer.comment(Place { node: record.root(), plies: 0, depth: 0 });
@@ -197,8 +189,12 @@ impl Writer<'_> {
             Side::North => {}
         }
         let mut marks = node.annotation().marks.iter().copied().peekable();
-        let captured = self.record.captured_by(place.node).unwrap_or(0);
-        let mut spelt = self.format.spell(self.record[parent].position(), chosen, captured);
+        let before = self.record[parent].position();
+        let mut spelt = match (self.format, self.record.captured_by(place.node)) {
+            (Format::Pgn, _) => format!("{}{}", Square(chosen), Square::last_sown(before, chosen)),
+            (Format::Ogn, Some(captured @ 1..)) => format!("{chosen}+{captured}"),
+            (Format::Ogn, _) => chosen.to_string(),
+        };
         spelt.extend(marks.next_if(|mark| mark.judges_move()).map(|mark| mark.to_string()));
         words.push(spelt);
         words.extend(marks.map(glyph));

@@ -4,7 +4,9 @@ use std::fmt;
 
 use crate::{
     game::{Game, Lead, Position, Side, Span, Total},
-    notation::{Expected, Note, ReadError, ReadGame, ReadOptions, Setup, play_line, read_game},
+    notation::{
+        Expected, Note, ReadError, ReadOptions, Setup, lone_position, play_line, read_game,
+    },
 };
 
 /// A position to solve, with the moves that led to it. Any [`Game`] converts into one.
@@ -24,9 +26,13 @@ impl Problem {
         more_moves: &str,
         options: ReadOptions,
     ) -> Result<(Self, Vec<Note>), ReadError> {
-        let ReadGame { record, made_up, mut notes, .. } =
-            read_game(text, options.expecting(Expected::Position))?;
-        let mut game = record.into_game();
+        let options = options.expecting(Expected::Position);
+        let (mut game, made_up, mut notes) = match lone_position(text, options) {
+            Some(setup) => (Game::new(setup.position), setup.made_up, Vec::new()),
+            None => {
+                read_game(text, options).map(|it| (it.record.into_game(), it.made_up, it.notes))?
+            }
+        };
         if !more_moves.is_empty() {
             let more =
                 read_game(more_moves, options.expecting(Expected::MovesFrom(game.position())))?;
@@ -64,7 +70,8 @@ impl Problem {
         self.total(bounds.low, side).min(self.total(bounds.high, side))
     }
 
-    /// The mover's final leads, with the made-up seeds, that are a win, a draw and a loss without them.
+    /// The mover's final leads that mean a win, a loss and a draw. The leads count the made-up seeds,
+    /// but who wins does not depend on them.
     pub(super) fn results(&self) -> Vec<Span> {
         let board = self.position().board();
         let (even, step) =
@@ -76,7 +83,7 @@ impl Problem {
         decisive.into_iter().chain(can_draw.then_some(Span::exactly(even))).collect()
     }
 
-    /// The mover's, without the seeds that were made up.
+    /// The mover's lead in the stores, without the seeds that were made up.
     pub(in crate::analysis) fn lead_in_stores(&self) -> Lead {
         let mover = self.position().mover();
         Lead::of(self.stores()[mover as usize]) - Lead::of(self.stores()[!mover as usize])

@@ -11,6 +11,7 @@ pub(super) const FORMS: &str = "a position is written as 4-4-4-4-4-4-4-4-4-4-4-4
 
 /// A game, or a position, that can't be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{message}", line.map_or(String::new(), |line| format!("line {line}: ")))]
 pub struct ReadError {
     pub(super) line: Option<usize>,
     /// In it a "move" is a ply, counted from 1.
@@ -27,16 +28,16 @@ pub(super) enum Kind {
 }
 
 impl ReadError {
+    pub(super) fn new(message: impl ToString) -> Self {
+        Self { line: None, message: message.to_string(), kind: Kind::Damaged }
+    }
+
     pub(super) fn at(line: usize, message: impl ToString) -> Self {
-        Self { line: Some(line), message: message.to_string(), kind: Kind::Damaged }
+        Self { line: Some(line), ..Self::new(message) }
     }
 
     pub(super) fn of_kind(self, kind: Kind) -> Self {
         Self { kind, ..self }
-    }
-
-    pub(super) fn without_line(self) -> Self {
-        Self { line: None, ..self }
     }
 
     /// The line of the file, counted from 1, if the error has one.
@@ -60,13 +61,6 @@ impl ReadError {
             Kind::Ambiguous(numberings) => numberings,
             _ => &[],
         }
-    }
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.line.map_or(Ok(()), |line| write!(f, "line {line}: "))?;
-        f.write_str(&self.message)
     }
 }
 

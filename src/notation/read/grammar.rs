@@ -27,7 +27,7 @@ use crate::{
     },
 };
 
-/// More moves are not gathered, since the game will be refused in any case.
+/// Moves beyond this many are not gathered, since the game will be refused in any case.
 const MAX_WRITTEN: usize = 4 * MAX_PLIES;
 const MAX_NOTES: usize = 100;
 
@@ -48,7 +48,7 @@ pub(super) struct Draft {
     pub notes: Vec<Note>,
     /// Whether some of its text will be in no record.
     pub drops_text: bool,
-    /// Whether it goes on with a list of games that was too long to gather at once.
+    /// Whether it is a later part of a list of games that was too long to gather at once.
     pub continues_list: bool,
     /// The last move number, and the plies that came before it.
     last_number: Option<(usize, usize)>,
@@ -113,10 +113,8 @@ impl Draft {
             if matches!(token, Token::Tag(..))
                 || draft.is_ended_by(line, &token) && !draft.is_cut_off
             {
-                return Err(ReadError::at(
-                    line,
-                    format!("{} is not one game without tags", quoted(text)),
-                ));
+                let message = format!("{} is not one game without tags", quoted(text));
+                return Err(ReadError::new(message));
             }
             draft.add(line, token);
         }
@@ -279,10 +277,8 @@ impl Draft {
             return self.fail(line, format!("there are more than {MAX_TAGS} tags in a game"));
         }
         if self.tags.known(name).is_some_and(|old| old != value) {
-            self.note(
-                line,
-                format!("the tag {} is given twice, and the last counts", quoted(name)),
-            );
+            let text = format!("the tag {} is given twice, and the last counts", quoted(name));
+            self.note(line, text);
             self.drops_text = true;
         }
         self.tags.set(name, value);

@@ -161,6 +161,7 @@ pub(super) fn is_chess_move(word: &str) -> bool {
 
 /// Whether the letters are all in one case, so that only the turn tells whose pit each means.
 pub(super) fn ignores_case(moves: impl Iterator<Item = Spelling>, first_mover: Side) -> bool {
+    // The letters in the first mover's case, and in the other's.
     let mut counts = [0, 0];
     for spelling in moves {
         if let Spelling::Letter(letter) = spelling {
@@ -195,8 +196,8 @@ pub(super) fn bracketed_capture(brackets: &str) -> Option<u8> {
     brackets[1..brackets.len() - 1].trim().trim_start_matches(['+', 'x', '×']).parse().ok()
 }
 
-/// So many plies are seldom all legal from the start by chance.
-pub(super) const TELLING_PLIES: usize = 12;
+/// A line of this many plies is seldom legal from the start by chance.
+pub(super) const CONVINCING_PLIES: usize = 12;
 
 /// Moves that are no legal game may be a game on each line, or in each paragraph. Given each such
 /// piece's plies, and how many of them are legal from the start, this says how well the pieces pass
@@ -210,7 +211,7 @@ pub(super) fn evidence_of_list(pieces: impl Iterator<Item = (usize, usize)>) -> 
             3 => cons += 1,
             // The first piece begins at the start in either reading.
             _ if index == 0 => {}
-            _ if legal >= TELLING_PLIES => pros += 2,
+            _ if legal >= CONVINCING_PLIES => pros += 2,
             _ if legal == plies => pros += 1,
             _ => cons += 1,
         }

@@ -15,7 +15,7 @@ use crate::notation::{position::Setup, text::quoted};
 
 pub(super) const UNCLOSED_TAG: &str = "a tag is opened and never closed";
 
-/// Its place in the text. Further lines come from the source that each call is given.
+/// Keeps its place in the text. Further lines come from the source that each call is given.
 #[derive(Default)]
 pub(super) struct Lexer {
     options: ReadOptions,
@@ -34,7 +34,7 @@ pub(super) struct Lexer {
     searched_line: usize,
     /// Bytes since the current game began. Whoever tells games apart resets it.
     pub game_bytes: usize,
-    /// On text that no token holds as it was written.
+    /// Notes on text that was lost or set aside.
     pub losses: Vec<Note>,
     /// Why the tokens ended before the text did.
     pub failure: Option<ReadError>,
@@ -72,7 +72,7 @@ impl Lexer {
             return false;
         }
         let line = next_line(source).unwrap_or_else(|error| {
-            self.fail(ReadError::at(self.line, error).without_line());
+            self.fail(ReadError::new(error));
             String::new()
         });
         if line.contains(char::REPLACEMENT_CHARACTER) {

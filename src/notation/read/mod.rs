@@ -26,6 +26,7 @@ pub use replay::ReadGame;
 
 use super::{
     annotation::{one_line, unescape},
+    position::Setup,
     text::{Decoded, decoded, quoted},
 };
 use crate::game::Game;
@@ -72,14 +73,21 @@ pub fn read_games<R: Read>(source: R, options: ReadOptions) -> GameReader<R> {
 
 /// Reads text that is one game without tags, such as an argument. Its errors name no line.
 pub(crate) fn read_game(text: &str, options: ReadOptions) -> Result<ReadGame, ReadError> {
-    let draft = Draft::of_text(text, options).map_err(ReadError::without_line)?;
+    let without_line = |error| ReadError { line: None, ..error };
+    let draft = Draft::of_text(text, options).map_err(without_line)?;
     // No text at all means the start, but a stray sign must not.
     let is_stray = draft.setup.is_none() && draft.moves.is_empty() && !text.trim().is_empty();
     if is_stray && !matches!(options.expected, Expected::MovesFrom(_)) {
-        let message = format!("{} holds no position and no move", quoted(text));
-        return Err(ReadError::at(1, message).without_line());
+        return Err(ReadError::new(format!("{} holds no position and no move", quoted(text))));
     }
-    replay::game(draft, options).map_err(ReadError::without_line)
+    replay::game(draft, options).map_err(without_line)
+}
+
+/// The position, if that is all of `text`. [`read_game`] gives the same, but builds a whole record.
+pub(crate) fn lone_position(text: &str, options: ReadOptions) -> Option<Setup> {
+    let (setup, rest) = Setup::read(text, options.rules).ok()?;
+    let is_whole_line = rest.is_empty() && !text.contains('\n');
+    (is_whole_line && leniency::is_position(text, None, options)).then_some(setup)
 }
 
 impl Game {
@@ -165,7 +173,7 @@ impl<R> GameReader<R> {
 fn no_game(prose: &Draft) -> ReadError {
     let (line, text) = (prose.first_line, quoted(&prose.title));
     if prose.title.is_empty() {
-        return ReadError::at(line, "there is no game in it").without_line();
+        return ReadError::new("there is no game in it");
     }
     ReadError::at(line, format!("there is no game in it, only text such as {text}: {FORMS}"))
 }

@@ -5,12 +5,12 @@ use crate::{
     notation::moves::Numbering,
 };
 
-/// For the text of a game, and for a line of text. A file may hold any number of games.
+/// The limit on the text of a game, and on one line. A file may hold any number of games.
 pub(super) const MAX_MIB: usize = 16;
 pub(super) const MAX_BYTES: usize = MAX_MIB << 20;
-/// In the main line, or in one variation.
+/// The most plies in the main line, or in one variation.
 pub(super) const MAX_PLIES: usize = 10_000;
-/// With all the variations.
+/// The most plies in a game with all its variations.
 pub(super) const MAX_TREE_PLIES: usize = 1_000_000;
 pub(super) const MAX_TAGS: usize = 200;
 pub(super) const MAX_NESTING: usize = 200;

@@ -40,10 +40,10 @@ pub struct ReadGame {
 /// The games of a file's draft: one, unless its moves turn out to be a list of games.
 pub(super) fn games(mut draft: Draft, options: ReadOptions) -> Vec<Result<ReadGame, ReadError>> {
     draft.take_move_numbers();
-    let Some(lengths) = part_list(&mut draft, options) else { return vec![game(draft, options)] };
+    let Some(lengths) = split_list(&mut draft, options) else { return vec![game(draft, options)] };
     // A title goes with the first game, and a result with the last.
-    let (mut moves, mut results) =
-        (mem::take(&mut draft.moves).into_iter(), draft.results.split_off(0));
+    let mut moves = mem::take(&mut draft.moves).into_iter();
+    let mut results = mem::take(&mut draft.results);
     let games = lengths.into_iter().map(|length| {
         let mut own = mem::take(&mut draft);
         own.moves = moves.by_ref().take(length).collect();
@@ -60,8 +60,9 @@ pub(super) fn games(mut draft: Draft, options: ReadOptions) -> Vec<Result<ReadGa
     games.collect()
 }
 
-/// The plies of each game, if bare moves are no game as a whole, but one a paragraph or one a line.
-fn part_list(draft: &mut Draft, options: ReadOptions) -> Option<Vec<usize>> {
+/// Bare moves that are not one legal game may be a list, with a game in each paragraph or on each
+/// line. If so, this gives the plies of each game.
+fn split_list(draft: &mut Draft, options: ReadOptions) -> Option<Vec<usize>> {
     let moves = &draft.moves;
     if !draft.is_bare() || moves.first()?.line == moves.last()?.line {
         return None;
@@ -78,7 +79,7 @@ fn part_list(draft: &mut Draft, options: ReadOptions) -> Option<Vec<usize>> {
         let text =
             format!("move {} could begin a new game too; if so, put * before it", second + 1);
         let note = Note::at(moves[second].line, text);
-        draft.notes.extend(are_games(&lines, leniency::TELLING_PLIES).then_some(note));
+        draft.notes.extend(are_games(&lines, leniency::CONVINCING_PLIES).then_some(note));
         return None;
     }
     let paragraphs: Vec<_> = moves.chunk_by(|_, b| !b.opens_paragraph).map(measure).collect();
@@ -113,7 +114,7 @@ pub(super) fn game(mut draft: Draft, options: ReadOptions) -> Result<ReadGame, R
     let mut preface = Remarks::default();
     preface.annotation.comment = one_line(&tags.take("Comment").unwrap_or_default());
     preface.absorb(draft.preface);
-    let left_out = tags.settle(&title, &results);
+    let left_out = tags.normalise(&title, &results);
     let drops_text = draft.drops_text || !left_out.is_empty();
     notes.extend(left_out.into_iter().map(|text| Note::at(line, text)));
 
@@ -138,7 +139,7 @@ pub(super) fn game(mut draft: Draft, options: ReadOptions) -> Result<ReadGame, R
     notes.extend(misnumbered_move(&record, &moves));
     notes.extend(miscounted_capture(record.game(), &moves));
     if options.expected == Expected::File
-        && let Some((ply, text)) = odd_ending(&record)
+        && let Some((ply, text)) = note_on_ending(&record)
     {
         notes.push(Note::at(moves.get(ply).or(moves.last()).map_or(line, |it| it.line), text));
     }
@@ -223,12 +224,13 @@ fn interpret(start: Position, moves: &[Written], numbering: Option<Numbering>) -
     }
     let mut readings = Numbering::ALL.map(|numbering| (numbering, read(Some(numbering))));
     readings.sort_by_key(|(_, reading)| Reverse(reading.game.moves().len()));
-    let mut legal: Vec<_> =
-        readings.iter().filter(|(_, reading)| reading.error.is_none()).collect();
-    // A lone first move reads alike in two numberings.
-    legal.retain(|(by, one)| {
-        !readings.iter().take_while(|it| it.0 != *by).any(|it| it.1.game == one.game)
-    });
+    let mut legal: Vec<&(Numbering, Reading)> = Vec::new();
+    for entry @ (_, reading) in &readings {
+        // A lone first move reads alike in two numberings.
+        if reading.error.is_none() && legal.iter().all(|(_, other)| other.game != reading.game) {
+            legal.push(entry);
+        }
+    }
     let numberings: Vec<_> = legal.iter().map(|(numbering, _)| *numbering).collect();
     let games: Vec<_> = legal.iter().map(|(by, reading)| describe(*by, &reading.game)).collect();
     let [(_, mut furthest), ..] = readings;
@@ -400,7 +402,7 @@ fn miscounted_capture(game: &Game, moves: &[Written]) -> Option<Note> {
 }
 
 /// A remark, with its ply, if play goes on past the end or our rules give another winner.
-fn odd_ending(record: &Record) -> Option<(usize, String)> {
+fn note_on_ending(record: &Record) -> Option<(usize, String)> {
     let (plies, ours) = record.game().first_end()?;
     let is_other_winner = record.recorded_result().is_some_and(|said| said.winner != ours.winner());
     let dispute = record.dispute().filter(|_| is_other_winner);
