@@ -107,13 +107,12 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub fn add(&mut self, mover: Player, winner_on_repeat: Player) -> Node {
-        let (is_expanded, is_marked) = (false, false);
         self.states.push(State {
             mover,
             winner_on_repeat,
             winner: None,
-            is_expanded,
-            is_marked,
+            is_expanded: false,
+            is_marked: false,
             distance: 0,
             reason: Reason::Given,
         });
@@ -342,12 +341,11 @@ pub(crate) struct PathSearch {
 
 impl PathSearch {
     pub fn new() -> Self {
-        let random = ChaCha8Rng::seed_from_u64(0);
         Self {
             known: FxHashMap::default(),
             killers: FxHashMap::default(),
             node_keys: Vec::new(),
-            random,
+            random: ChaCha8Rng::seed_from_u64(0),
             depth: 0,
         }
     }

@@ -70,7 +70,7 @@ struct Walk<'a> {
     proof: &'a Proof,
     tables: &'a Tables,
     control: &'a Control,
-    /// Of the claim, from 1.
+    /// The number of the claim, from 1.
     number: usize,
     strategy: &'a Strategy,
     /// The game's boards that can still recur. Coming to one ends the game.
@@ -166,8 +166,8 @@ impl Walk<'_> {
         self.require(is_legal, "the proof plays a move that is not legal")?;
         match board.moves().find(|pit| !is_given(pit)) {
             Some(pit) if board.mover() != claim.claimant => {
-                Err(self
-                    .refusal(&format!("the reply {} is left out", Move::new(board.mover(), pit))))
+                let reply = Move::new(board.mover(), pit);
+                Err(self.refusal(&format!("the reply {reply} is left out")))
             }
             _ if pits.is_empty() => Err(self.refusal("the proof gives the claimant no move")),
             _ => Ok(pits),

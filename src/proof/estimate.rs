@@ -19,8 +19,9 @@ use crate::{
     game::{Board, PITS, landing},
 };
 
-/// The power of a proof's estimated size in its cost. It is under one, since the estimate errs.
-const SIZE_WEIGHT: f32 = 0.8;
+/// A goal's cost grows as this power of its proof's estimated size. It is under one, since the
+/// estimate errs.
+const SIZE_EXPONENT: f32 = 0.8;
 
 /// Each feature is a number below this, and larger ones count as the largest.
 const FEATURE_VALUES: usize = 64;
@@ -96,10 +97,10 @@ impl Features {
         self.odds > 0
     }
 
-    /// The part of a goal's cost that comes of its proof's size.
+    /// The goal's cost if it were sure to hold.
     #[inline]
-    pub(super) fn size_cost(&self, network: &SizeNetwork) -> Cost {
-        exp2(SIZE_WEIGHT * network.log2_size(self))
+    pub(super) fn size_cost(&self) -> Cost {
+        exp2(SIZE_EXPONENT * SizeNetwork::built_in().log2_size(self))
     }
 
     /// The factor on a proof's size for the risk that there is none.

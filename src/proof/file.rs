@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Write};
 
 use crate::{
     format::{FileError, FileErrorKind, Format, NamedBytes, Stored, write_sealed},
-    game::{ALL_SEEDS, Game, Lead, Move, Pit, PitSet, Position, Rules, Side, Span},
+    game::{ALL_SEEDS, Game, Lead, Move, Pit, Position, Rules, Side, Span},
 };
 
 /// A proof of bounds on the final score of a game's last position, as `bonduc solve --proof` writes it.
@@ -121,11 +121,6 @@ pub(super) struct Strategy {
     /// The moves to follow from each board that is no leaf, in the order that a depth-first walk
     /// first comes to them. Bit 0 is the mover's first pit.
     pub branches: Vec<u8>,
-}
-
-/// A set of moves as a byte of [`Strategy::branches`].
-pub(super) fn branch(pits: PitSet) -> u8 {
-    pits.map(|pit| 1 << pit.index()).sum()
 }
 
 /// The rules, the start and the moves.

@@ -4,9 +4,9 @@ mod check;
 mod checkpoint;
 mod estimate;
 mod file;
+mod gather;
 mod goal;
 mod prover;
-mod record;
 mod search;
 mod table;
 

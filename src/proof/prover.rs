@@ -1,13 +1,13 @@
 //! Chooses which claim to work on, and keeps the bounds that are proven.
 
-use std::{cmp::Ordering, thread};
+use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
 use super::{
     file::Claim,
     goal::{Cost, Goal, GoalKey, HOPELESS, PROVEN, settled},
-    search::{Leaves, Shared, Worker},
+    search::{Leaves, search},
     table::ProofTable,
 };
 use crate::{
@@ -54,10 +54,10 @@ pub(crate) struct Prover<'a> {
     pub(super) table: ProofTable,
     threads: usize,
     pub(super) nodes: u64,
-    /// Of the goals that steps have begun at. Unlike the table, it loses none.
+    /// The cost of each goal at which a step has begun. Unlike the table, it loses none.
     costs: FxHashMap<GoalKey, Cost>,
     position: Span,
-    /// By pit.
+    /// The bounds of each move, by its pit.
     moves: [Span; ROW_PITS],
 }
 
@@ -66,12 +66,12 @@ impl<'a> Prover<'a> {
         root: &'a Root,
         tables: &'a Tables,
         network: &'a Network,
-        may_use: Resources,
+        resources: Resources,
     ) -> Self {
         let mut prover = Self {
             leaves: Leaves::new(root, tables, network),
-            table: ProofTable::new(may_use.megabytes),
-            threads: may_use.threads,
+            table: ProofTable::new(resources.megabytes),
+            threads: resources.threads,
             nodes: 0,
             costs: FxHashMap::default(),
             position: Span::ANY,
@@ -86,7 +86,7 @@ impl<'a> Prover<'a> {
         self.nodes
     }
 
-    /// What is proven.
+    /// The proven bounds on the final lead.
     pub const fn bounds(&self, subject: Subject) -> Span {
         match subject {
             Subject::Position => self.position,
@@ -194,7 +194,7 @@ impl<'a> Prover<'a> {
         })
     }
 
-    /// With whether it holds, if that takes no search.
+    /// The goal that a claim comes to, and whether it holds, if that takes no search.
     pub(super) fn goal(&self, subject: Subject, claim: Claim) -> (Goal, Option<bool>) {
         let at_root = Goal::new(self.leaves.root.board, claim.claimant, claim.lead);
         match subject {
@@ -212,7 +212,11 @@ impl<'a> Prover<'a> {
             self.costs.insert(goal.key(), cost);
         }
         if cost == PROVEN {
-            self.learn(subject, claim, goal);
+            let proven = claim.span(self.leaves.root.board.mover());
+            self.assume(subject, proven);
+            if subject == Subject::Position && goal.is_claimants_turn() {
+                self.proving_move(goal).inspect(|&pit| self.assume(Subject::Move(pit), proven));
+            }
         }
     }
 
@@ -221,29 +225,9 @@ impl<'a> Prover<'a> {
         let nodes = (self.nodes / 8).clamp(STEP_NODES[0], STEP_NODES[1]);
         let threads = if nodes >= SHARED_STEP_NODES { self.threads } else { 1 };
         self.table.grow_to_hold(self.nodes + nodes * threads as u64);
-        let shared = Shared::new(threads);
-        let work = || {
-            let mut worker = Worker::new(&self.leaves, &self.table, &shared, nodes);
-            (worker.work(goal), worker.nodes)
-        };
-        let (cost, nodes) = thread::scope(|scope| {
-            // The search is sound with however many threads the system allows.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
-            let own = work();
-            let others = helpers.into_iter().map(|helper| helper.join().expect("no search panics"));
-            others.fold(own, |a, b| (a.0.min(b.0), a.1 + b.1))
-        });
+        let (cost, nodes) = search(goal, &self.leaves, &self.table, nodes, threads);
         self.nodes += nodes;
         cost
-    }
-
-    fn learn(&mut self, subject: Subject, claim: Claim, goal: Goal) {
-        let proven = claim.span(self.leaves.root.board.mover());
-        self.assume(subject, proven);
-        if subject == Subject::Position && goal.is_claimants_turn() {
-            self.proving_move(goal).inspect(|&pit| self.assume(Subject::Move(pit), proven));
-        }
     }
 
     /// Takes in bounds that are proven, perhaps elsewhere. A position is worth as much as its best

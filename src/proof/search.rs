@@ -3,13 +3,16 @@
 //! A goal is proven only by children that were proven before it, and a repetition below the root
 //! proves nothing. So no proof depends on the path to it, and transpositions can share it.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::{
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    thread,
+};
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashSet;
 
 use super::{
-    estimate::{Features, SizeNetwork},
+    estimate::Features,
     goal::{Cost, Goal, GoalKey, HOPELESS, PROVEN, settled},
     table::{Entry, ProofTable},
 };
@@ -27,20 +30,38 @@ const MOVE_SWITCH_RATIO: f32 = 1.3;
 const REPLY_SWITCH_RATIO: f32 = 4.0;
 const BUSY_SLOTS: usize = 1 << 12;
 
+/// Searches an open goal for up to `most_nodes` on each thread. Gives what the goal still costs, and
+/// the nodes that it took.
+pub(super) fn search(
+    goal: Goal,
+    leaves: &Leaves,
+    table: &ProofTable,
+    most_nodes: u64,
+    threads: usize,
+) -> (Cost, u64) {
+    let slots = if threads > 1 { BUSY_SLOTS } else { 0 };
+    let busy = (0..slots).map(|_| AtomicU64::new(0)).collect();
+    let shared = &Shared { busy, is_finished: AtomicBool::new(false) };
+    let work =
+        || Worker { leaves, table, shared, path: Vec::new(), nodes: 0, most_nodes }.work(goal);
+    thread::scope(|scope| {
+        // The search is sound with however many threads the system allows.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+        let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
+        let own = work();
+        let others = helpers.into_iter().map(|helper| helper.join().expect("no search panics"));
+        others.fold(own, |a, b| (a.0.min(b.0), a.1 + b.1))
+    })
+}
+
 /// What the threads of one search tell each other.
-pub(super) struct Shared {
+struct Shared {
     /// The boards that threads are in. A clash only wastes a little work.
     busy: Vec<AtomicU64>,
     is_finished: AtomicBool,
 }
 
 impl Shared {
-    pub fn new(threads: usize) -> Self {
-        let slots = if threads > 1 { BUSY_SLOTS } else { 0 };
-        let busy = (0..slots).map(|_| AtomicU64::new(0)).collect();
-        Self { busy, is_finished: AtomicBool::new(false) }
-    }
-
     fn slot(&self, key: GoalKey) -> Option<&AtomicU64> {
         self.busy.get((key.hash() >> 16) as usize % BUSY_SLOTS)
     }
@@ -65,35 +86,26 @@ struct Child {
 type Children = ArrayVec<Child, ROW_PITS>;
 
 /// One thread's search.
-pub(super) struct Worker<'a> {
+struct Worker<'a> {
     leaves: &'a Leaves<'a>,
     table: &'a ProofTable,
     shared: &'a Shared,
     /// The boards that lead here, as in their keys.
     path: Vec<u64>,
     /// The goals that it has expanded or estimated.
-    pub nodes: u64,
+    nodes: u64,
     most_nodes: u64,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(
-        leaves: &'a Leaves,
-        table: &'a ProofTable,
-        shared: &'a Shared,
-        most_nodes: u64,
-    ) -> Self {
-        Self { leaves, table, shared, path: Vec::new(), nodes: 0, most_nodes }
-    }
-
-    /// Works on an open goal until it or another thread is done, and gives what the goal still costs.
-    pub fn work(&mut self, goal: Goal) -> Cost {
+impl Worker<'_> {
+    /// Works until this thread or another is done.
+    fn work(mut self, goal: Goal) -> (Cost, u64) {
         let mut cost = 1.0;
         loop {
             cost = self.search(goal, goal.key(), 4.0 * cost);
             if cost == PROVEN || cost == HOPELESS || self.must_unwind() {
                 self.shared.is_finished.store(true, Relaxed);
-                return cost;
+                return (cost, self.nodes);
             }
         }
     }
@@ -114,7 +126,7 @@ impl<'a> Worker<'a> {
         self.shared.set_busy(key, true);
         let mut children = self.expand(goal, limit);
         let cost = loop {
-            let cost = total(goal, &children);
+            let cost = combined_cost(goal, &children);
             if cost == PROVEN || cost > limit || cost == HOPELESS || self.must_unwind() {
                 break cost;
             }
@@ -171,8 +183,8 @@ impl<'a> Worker<'a> {
         children
     }
 
-    /// A repetition costs just too much for now, since another path may come to the same board
-    /// without one.
+    /// The goal's cost by the table. A repetition costs more than `limit` but is not hopeless, since
+    /// another path may come to the same board without one.
     #[inline]
     fn recall(&self, key: GoalKey, limit: Cost) -> Option<Cost> {
         let cost = self.table.probe(key).map(|entry| entry.cost);
@@ -195,7 +207,7 @@ impl<'a> Worker<'a> {
 }
 
 /// The claimant needs one move, and must answer every reply.
-fn total(goal: Goal, children: &Children) -> Cost {
+fn combined_cost(goal: Goal, children: &Children) -> Cost {
     let costs = children.iter().map(|child| child.cost);
     let cost = if goal.is_claimants_turn() { costs.fold(HOPELESS, Cost::min) } else { costs.sum() };
     if cost == PROVEN { PROVEN } else { cost + 1.0 }
@@ -238,14 +250,12 @@ pub(super) struct Leaves<'a> {
     tables: &'a Tables,
     pub table_seeds: u8,
     network: &'a Network,
-    sizes: &'a SizeNetwork,
 }
 
 impl<'a> Leaves<'a> {
     pub fn new(root: &'a Root, tables: &'a Tables, network: &'a Network) -> Self {
         let history = root.earlier.iter().copied().chain([root.board]).collect();
-        let (table_seeds, sizes) = (tables.max_seeds(), SizeNetwork::built_in());
-        Self { root, history, tables, table_seeds, network, sizes }
+        Self { root, history, tables, table_seeds: tables.max_seeds(), network }
     }
 
     /// Whether a goal on the root's board holds, if the rules or the tables say so.
@@ -276,7 +286,7 @@ impl<'a> Leaves<'a> {
 
     /// A capture that settles an open goal in its mover's favour.
     #[inline]
-    pub fn decisive_capture(&self, goal: Goal) -> Option<Pit> {
+    fn decisive_capture(&self, goal: Goal) -> Option<Pit> {
         goal.board.moves().find(|&pit| {
             let next = goal.after(pit);
             next.board.captured_since(goal.board) > 0
@@ -284,13 +294,13 @@ impl<'a> Leaves<'a> {
         })
     }
 
-    /// Starts to fetch the board's entry, if the tables have one.
+    /// Starts to fetch the board's entry, and says whether the tables have one.
     #[inline]
-    pub fn prefetch(&self, board: Board) -> bool {
+    fn prefetch(&self, board: Board) -> bool {
         (board.seeds() <= self.table_seeds).then(|| self.tables.prefetch(board)).is_some()
     }
 
-    /// For a goal that is not settled.
+    /// The estimated cost of a goal that is not settled.
     #[inline]
     pub fn estimate(&self, goal: Goal) -> Cost {
         let features = Features::of(goal, self.network, self.table_seeds);
@@ -299,6 +309,6 @@ impl<'a> Leaves<'a> {
             Some(true) => 1.0,
             Some(false) => RISK_AGAINST_TABLES,
         };
-        features.size_cost(self.sizes) * risk
+        features.size_cost() * risk
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Entry {
     pub cost: Cost,
     /// The move that was being worked on. At the claimant's turn, the one that proved it.
     pub choice: Option<Pit>,
-    /// The bits in the number of nodes that it has taken, up to 31. A full table drops the least first.
+    /// The binary logarithm of the nodes that it has taken, up to 31. A full table drops the least first.
     pub effort: u8,
 }
 
@@ -49,7 +49,7 @@ impl Slot {
         }
     }
 
-    /// Least for the slot to give up first.
+    /// The slot with the lowest priority is replaced first.
     fn priority(self) -> (bool, u8) {
         (self.0 != 0, self.entry().effort)
     }

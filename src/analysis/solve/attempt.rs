@@ -24,8 +24,9 @@ const TIME_INSIDE_TABLES: Duration = Duration::from_secs(60);
 const TIME_BEYOND_TABLES: Duration = Duration::from_secs(2);
 /// The nodes of one turn of the root solver. Most roots inside the tables need less than its first.
 const SOLVER_TURN_NODES: u64 = 1 << 16;
-/// How far beyond the tables the root solver may still be of use, and the prover's nodes before it is tried.
+/// How far beyond the tables the root solver may still be of use.
 const SOLVER_SEEDS_BEYOND_TABLES: u8 = 4;
+/// Beyond the tables, the prover's nodes before the root solver is tried.
 const PROVER_HEAD_START: u64 = 1 << 19;
 /// The nodes for the estimates when nothing is left of the budget, or only the result matters.
 const LEAST_ESTIMATE_NODES: u64 = 4_000;
@@ -77,18 +78,6 @@ enum Stage {
     Moves,
 }
 
-impl Stage {
-    /// The share of the remaining budget that it may take. The rest is for later stages, estimates
-    /// and lines.
-    const fn share(self) -> f64 {
-        match self {
-            Self::Result => 0.96,
-            Self::Score => 0.5,
-            Self::Moves => 0.6,
-        }
-    }
-}
-
 pub(super) struct Attempt<'a> {
     task: Task<'a>,
     budget: Budget<'a>,
@@ -113,27 +102,26 @@ impl<'a> Attempt<'a> {
         let mut solver =
             RootSolver::new(root, root.moves(), &mut Meter::new(tables, &mut |_| false));
         solver.lift_limits(resources.megabytes / 2);
-        Self {
-            task,
-            budget: Budget::new(task),
-            listener,
-            prover,
-            solver,
-            solver_nodes: 0,
-            is_out_of_memory: false,
-        }
+        let budget = Budget::new(task);
+        Self { task, budget, listener, prover, solver, solver_nodes: 0, is_out_of_memory: false }
     }
 
-    /// Gives a line to so many of the best moves. The proof comes last, so that it changes nothing else.
+    /// The best `lines` moves get a line. The proof comes last, so that it changes nothing else.
     pub fn run(mut self, engine: &mut Engine, lines: usize, wants_proof: bool) -> Solution {
         if self.task.is_inside_tables() {
-            self.assume_entry();
+            // With no history, the root's entry is its value.
+            let Task { root, tables, .. } = self.task;
+            if let Some(entry) = tables.probe(root.board).filter(|_| root.earlier.is_empty()) {
+                let lead = entry + Lead::in_stores(root.board);
+                self.prover.assume(Subject::Position, Span::exactly(lead));
+            }
             self.step_solver();
         }
-        self.prove(Stage::Result);
+        // No stage takes all that is left, since later stages, estimates and lines need some.
+        self.prove(Stage::Result, 0.96);
         if self.task.aim == Aim::Score {
-            self.prove(Stage::Score);
-            self.prove(Stage::Moves);
+            self.prove(Stage::Score, 0.5);
+            self.prove(Stage::Moves, 0.6);
         }
         (self.listener)(SolveEvent::Proven(&self.prover));
 
@@ -149,18 +137,9 @@ impl<'a> Attempt<'a> {
         solution
     }
 
-    /// With no history, the root's entry is its value.
-    fn assume_entry(&mut self) {
-        let Task { root, tables, .. } = self.task;
-        if let Some(entry) = tables.probe(root.board).filter(|_| root.earlier.is_empty()) {
-            let lead = entry + Lead::in_stores(root.board);
-            self.prover.assume(Subject::Position, Span::exactly(lead));
-        }
-    }
-
-    /// Works until the stage is done, or its share of the budget is gone.
-    fn prove(&mut self, stage: Stage) {
-        let until = self.used() + stage.share() * (1.0 - self.used());
+    /// Works until the stage is done, or has taken that `share` of the remaining budget.
+    fn prove(&mut self, stage: Stage, share: f64) {
+        let until = self.used() + share * (1.0 - self.used());
         while !self.is_done(stage) && self.used() < until {
             let has_worked = match self.is_solvers_turn() {
                 true => self.step_solver() || self.step_prover(stage),
@@ -178,14 +157,14 @@ impl<'a> Attempt<'a> {
     /// Where both methods are of use, each gets as many nodes as the other. Under Abapa, no value
     /// beyond the built-in tables is known to rest on a repetition, but under Awari many do.
     fn is_solvers_turn(&self) -> bool {
-        let (board, lag) =
-            (self.task.root.board, self.prover.nodes().checked_sub(self.solver_nodes));
+        let board = self.task.root.board;
+        let nodes_behind = self.prover.nodes().checked_sub(self.solver_nodes);
         if self.task.is_inside_tables() {
-            return lag.is_some();
+            return nodes_behind.is_some();
         }
         board.rules() == Rules::Awari
             && board.seeds() <= self.task.tables.max_seeds() + SOLVER_SEEDS_BEYOND_TABLES
-            && lag >= Some(PROVER_HEAD_START)
+            && nodes_behind >= Some(PROVER_HEAD_START)
     }
 
     fn is_done(&self, stage: Stage) -> bool {
@@ -207,10 +186,8 @@ impl<'a> Attempt<'a> {
             Stage::Score => self.prover.step_to_lead(&[Subject::Position]),
             Stage::Moves => false,
         };
-        has_worked || {
-            let moves: Vec<_> = self.task.root.moves().map(Subject::Move).collect();
-            self.prover.step_to_lead(&moves)
-        }
+        let moves = self.task.root.moves().map(Subject::Move);
+        has_worked || self.prover.step_to_lead(&Vec::from_iter(moves))
     }
 
     /// Takes a step on each move that keeps the stage open. Inside the tables the prover sees which
@@ -350,8 +327,7 @@ impl<'a> Attempt<'a> {
         if self.task.is_inside_tables() || self.solver_nodes > 0 {
             return self.with_solver(|solver, meter| solver.line(first, lead, meter));
         }
-        let (budget, solver_nodes) = (self.budget, self.solver_nodes);
-        let should_stop = &mut |nodes| budget.is_spent(solver_nodes + nodes);
+        let should_stop = &mut |nodes| self.budget.is_spent(nodes);
         let (mut root, mut line, mut next) = (self.task.root.clone(), Vec::new(), Some(first));
         while let Some(pit) = next {
             line.push(Move::new(root.board.mover(), pit));
@@ -367,12 +343,10 @@ impl<'a> Attempt<'a> {
                 line.extend(best.into_iter().flat_map(|best| best.pv));
                 break;
             }
-            let is_over = root.ending().is_some();
-            next = if is_over {
-                None
-            } else {
-                self.prover.keeping_move(root.board, lead, should_stop)
-            };
+            if root.ending().is_some() {
+                break;
+            }
+            next = self.prover.keeping_move(root.board, lead, should_stop);
         }
         line
     }
@@ -383,10 +357,10 @@ impl<'a> Attempt<'a> {
         let result = self.result_within(known)?;
         let wanted = if self.task.aim == Aim::Result { result } else { known };
         let span = if self.solver_nodes > 0 { self.prove_again(result, wanted)? } else { wanted };
-        // The prover's table has lost a little of the proof, which is worth some work even after a stop.
-        let (control, grace) = (self.task.control, self.prover.nodes() * 5 / 4);
+        // The table may have lost parts of the proof. They are worth a quarter more work, even after a stop.
+        let (control, grace) = (self.task.control, self.prover.nodes() + self.prover.nodes() / 4);
         let should_stop = &mut |nodes| control.is_stopped() && nodes > grace;
-        self.prover.record(self.task.problem.game(), span, should_stop)
+        self.prover.gather_proof(self.task.problem.game(), span, should_stop)
     }
 
     /// What the root solver finds can't be written as a proof, so the prover must find it too, on a
@@ -452,15 +426,12 @@ impl<'a> Budget<'a> {
     /// The share that is gone after so many nodes: all of it after a stop, or after damage to the
     /// tables, which makes further work worthless.
     fn used(&self, nodes: u64) -> f64 {
-        let by_time = self.time.map(|time| self.started.elapsed().div_duration_f64(time));
-        let by_nodes = self.nodes.map(|limit| nodes as f64 / limit as f64);
-        let by_stop =
-            (self.task.control.is_stopped() || self.task.tables.has_damaged_layer()).then_some(1.0);
-        [by_time, by_nodes, by_stop]
-            .into_iter()
-            .flatten()
-            .map(|share| share.min(1.0))
-            .fold(0.0, f64::max)
+        if self.task.control.is_stopped() || self.task.tables.has_damaged_layer() {
+            return 1.0;
+        }
+        let by_time = self.time.map_or(0.0, |time| self.started.elapsed().div_duration_f64(time));
+        let by_nodes = self.nodes.map_or(0.0, |limit| nodes as f64 / limit as f64);
+        by_time.min(1.0).max(by_nodes.min(1.0))
     }
 
     fn is_spent(&self, nodes: u64) -> bool {

@@ -43,7 +43,7 @@ pub struct Solver<'a> {
     pub(crate) resources: Resources,
     /// How many of the best moves get a line.
     pub(crate) lines: usize,
-    /// Of an earlier run on the same problem. Its nodes count towards the limit.
+    /// The work of an earlier run on the same problem. Its nodes count towards the limit.
     pub(crate) checkpoint: Option<&'a Checkpoint>,
     pub(crate) listener: Box<dyn FnMut(SolveEvent<'_>) + 'a>,
 }

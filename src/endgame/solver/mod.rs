@@ -120,7 +120,7 @@ impl<'a> RootSolver<'a> {
     /// Lets it take any number of nodes, and so much memory if that is more than the usual.
     pub fn lift_limits(&mut self, megabytes: usize) {
         // Two regions are in use at once: for a lead and for the next higher.
-        let boards = megabytes.saturating_mul(1 << 20) / (2 * RegionLimits::BYTES_A_BOARD);
+        let boards = megabytes.saturating_mul(1 << 20) / (2 * RegionLimits::BYTES_PER_BOARD);
         self.limits = RegionLimits { boards: boards.max(self.limits.boards), nodes: u64::MAX };
     }
 
@@ -255,7 +255,7 @@ impl Candidate {
         Self { pit, proven, likely: likely.unwrap_or(proven.low), distance: 0, captured }
     }
 
-    /// Least for the best. Among equals, a proof comes first, and then the quickest way on.
+    /// The best move has the lowest rank. Among equals, a proof comes first, and then the quickest way on.
     fn rank(&self) -> impl Ord + use<> {
         let is_proven = self.proven.low == self.likely;
         let distance = if is_proven { self.distance } else { u16::MAX };

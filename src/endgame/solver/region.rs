@@ -27,7 +27,7 @@ const SMALL_BOARDS: usize = 1 << 13;
 /// Keeps a path search within a small thread's stack.
 const MAX_DEPTH: usize = 2000;
 /// A path search passes over this many nodes in the time that expanding one takes.
-const VISITS_A_NODE: usize = 8;
+const VISITS_PER_NODE: usize = 8;
 
 /// Nodes between two looks at the stop signal: some tens of microseconds.
 const POLL_NODES: u64 = 64;
@@ -42,7 +42,7 @@ pub(super) struct RegionLimits {
 }
 
 impl RegionLimits {
-    pub const BYTES_A_BOARD: usize = 100;
+    pub const BYTES_PER_BOARD: usize = 100;
     /// About 100 MB, and enough nodes for the largest loop.
     pub const USUAL: Self = Self { boards: 1 << 20, nodes: 1 << 26 };
 }
@@ -68,7 +68,7 @@ pub(super) struct Region {
     /// By node: the board, and inside the tables its value to the attacker.
     boards: Vec<(Board, Lead)>,
     nodes: FxHashMap<Board, Node>,
-    /// Stand for every board that is won by the attacker, and by the defender.
+    /// One node for all the boards that the attacker has won, and one for the defender's.
     sinks: [Node; 2],
     history: Vec<Node>,
     search: PathSearch,
@@ -214,7 +214,8 @@ impl Region {
         self.graph.len() <= SMALL_BOARDS
     }
 
-    /// Fails with a wider band if a tangled board shows that this one was too narrow.
+    /// Fails with a wider band if this one turns out too narrow. A *tangled* board, whose value
+    /// depends on the history, can show that.
     fn work_on(&mut self, starts: &[Node], step: u64, meter: &mut Meter) -> Result<(), Span> {
         let until = meter.nodes + step;
         let open = self.graph.open_region(starts);
@@ -260,7 +261,7 @@ impl Region {
         self.graph.settle(&open);
     }
 
-    /// Returns the nodes that it adds.
+    /// Gives a node its successors, and returns those that are new.
     fn expand(&mut self, node: Node, meter: &mut Meter) -> Result<ArrayVec<Node, ROW_PITS>, Span> {
         if let Some(wider) = self.band_with(node, meter.tables).filter(|&it| Some(it) != self.band)
         {
@@ -355,8 +356,8 @@ impl Region {
         self.settle(starts);
     }
 
-    /// The same before the region is explored. Only without tangled boards is the
-    /// band known so early.
+    /// Does the same before the region is explored, by searching backwards from the history. That
+    /// needs the final band, which is known so early only in a layer without tangled boards.
     fn trust_tables_beyond_ancestors(&mut self, root: &Root, starts: &[Node], meter: &mut Meter) {
         if meter.tables.layer(root.board.seeds()).has_tangles() {
             return;
@@ -375,7 +376,7 @@ impl Region {
         for &start in starts {
             let until = meter.nodes + step;
             let mut give_up = |nodes: usize, depth| {
-                let cost = nodes.div_ceil(VISITS_A_NODE) as u64;
+                let cost = nodes.div_ceil(VISITS_PER_NODE) as u64;
                 meter.spend(cost) || meter.nodes >= until || depth > MAX_DEPTH
             };
             if let Some(winner) = self.search.winner(&mut self.graph, start, &mut give_up) {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    file::{Claim, Proof, Strategy, branch},
+    file::{Claim, Proof, Strategy},
     goal::Goal,
     prover::{Prover, Subject},
 };
@@ -12,7 +12,7 @@ use crate::game::{Game, PitSet, Span};
 impl Prover<'_> {
     /// The proof that the mover's final lead lies within `span`, for the game that the root is of.
     /// `None` if `should_stop`, which gets the nodes so far, ends a search that it needs.
-    pub fn record(
+    pub fn gather_proof(
         &mut self,
         game: &Game,
         span: Span,
@@ -42,16 +42,15 @@ impl Prover<'_> {
         loop {
             if let Some(goal) = next.take() {
                 let pits = match goal.is_claimants_turn() {
-                    true => PitSet::from_iter([self.keeping_move(
-                        goal.board,
-                        claim.lead,
-                        should_stop,
-                    )?]),
+                    true => {
+                        let pit = self.keeping_move(goal.board, claim.lead, should_stop)?;
+                        PitSet::from_iter([pit])
+                    }
                     false => goal.board.moves(),
                 };
                 places.insert(goal.key(), branches.len());
                 path.push(Step { goal, place: branches.len(), pits });
-                branches.push(branch(pits));
+                branches.push(pits.map(|pit| 1 << pit.index()).sum());
             }
             let Some(Step { goal, pits, .. }) = path.last_mut() else { return Some(branches) };
             let Some(child) = pits.next().map(|pit| goal.after(pit)) else {
@@ -67,7 +66,8 @@ impl Prover<'_> {
                 let Ok(depth) = path.binary_search_by_key(&place, |step| step.place) else {
                     continue;
                 };
-                // A loop. One of its goals was lost, and proven again by one that had rested on it.
+                // A loop: the table lost a goal, which was then proven from one that rested on it.
+                // So the goals of the loop are forgotten, and proven afresh.
                 path.drain(depth..).for_each(|step| self.table.forget(step.goal.key()));
                 places.retain(|_, other| *other < place);
                 branches.truncate(place);
@@ -83,7 +83,7 @@ impl Prover<'_> {
 /// A goal on the walk's path.
 struct Step {
     goal: Goal,
-    /// Of its branch.
+    /// The index of its branch.
     place: usize,
     /// The moves that are left to follow.
     pits: PitSet,
