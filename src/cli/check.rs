@@ -56,9 +56,19 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         boards: proof.boards(),
         table_seeds: proof.table_seeds(),
     };
-    let output =
-        if arguments.json { serde_json::to_string(&verdict)? + "\n" } else { verdict.text() };
-    Ok(io::stdout().write_all(output.as_bytes())?)
+    let mut out = io::stdout();
+    if arguments.json {
+        return Ok(writeln!(out, "{}", serde_json::to_string(&verdict)?)?);
+    }
+    let Verdict { rules, start, moves, position, proven, boards, table_seeds } = verdict;
+    writeln!(out, "Position:  {position}")?;
+    if !moves.is_empty() {
+        writeln!(out, "History:   {start} {moves}")?;
+    }
+    writeln!(out, "Proven:    {proven}")?;
+    let (boards, tables) =
+        (HumanCount(boards as u64), format!("{rules} tables to {table_seeds} seeds"));
+    Ok(writeln!(out, "The proof is sound: {boards} boards, with {tables}.")?)
 }
 
 fn verify(proof: &Proof, arguments: &Arguments) -> anyhow::Result<Value> {
@@ -71,18 +81,5 @@ fn verify(proof: &Proof, arguments: &Arguments) -> anyhow::Result<Value> {
             bail!("{error}; run: {}", flags.build_command(seeds))
         }
         verdict => Ok(verdict?),
-    }
-}
-
-impl Verdict {
-    fn text(&self) -> String {
-        let Self { rules, start, moves, position, proven, boards, table_seeds } = self;
-        let history =
-            if moves.is_empty() { String::new() } else { format!("History:   {start} {moves}\n") };
-        let boards = HumanCount(*boards as u64);
-        format!(
-            "Position:  {position}\n{history}Proven:    {proven}\n\
-             The proof is sound: {boards} boards, with {rules} tables to {table_seeds} seeds.\n"
-        )
     }
 }

@@ -21,7 +21,7 @@ use crate::{
 };
 
 const MAX_NOTES: usize = 20;
-/// For a stream that has to be read twice, and so is held in memory.
+/// The limit on a stream that has to be read twice, and so is held in memory.
 const MAX_HELD_MIB: u64 = 256;
 
 /// Notes on stderr, each once. Those after the first few are only counted, and summed up on dropping.
@@ -113,7 +113,7 @@ impl Input {
         Ok(game.record)
     }
 
-    /// Reads the games without a word, so that they can be read again.
+    /// Reads the games without reporting anything. A stream is kept, so that it can be read again.
     pub fn survey(&mut self) -> anyhow::Result<GameReader<impl Read>> {
         if !matches!(&self.origin, Origin::File(path) if path.is_file()) {
             let (mut bytes, most) = (Vec::new(), MAX_HELD_MIB << 20);
@@ -128,16 +128,16 @@ impl Input {
     /// All the games, or only the one with the number `wanted`.
     pub fn games(&self, wanted: Option<usize>) -> anyhow::Result<Games<'_>> {
         let reader = read_games(self.open()?, self.options).peekable();
-        let (count, read, failed, notes) = (0, 0, 0, Notes::default());
+        let (prefix, count, read, failed, sole_error, notes) = Default::default();
         Ok(Games {
             name: &self.name,
-            names_file: false,
+            prefix,
             reader,
             wanted,
             count,
             read,
             failed,
-            sole_error: None,
+            sole_error,
             notes,
         })
     }
@@ -154,8 +154,8 @@ impl Input {
 /// Yields the games that can be read, each with its number in the file, counted from 1.
 pub(super) struct Games<'a> {
     name: &'a str,
-    /// Whether each note and error begins with the name, as it must among several files.
-    names_file: bool,
+    /// What each note and error begins with. Among several files, that is the name.
+    prefix: String,
     reader: std::iter::Peekable<GameReader<Box<dyn Read + 'a>>>,
     wanted: Option<usize>,
     /// The games so far: all, those that were yielded, and the wanted ones that were damaged.
@@ -163,7 +163,7 @@ pub(super) struct Games<'a> {
     read: usize,
     failed: usize,
     /// An error that says all there is to say, and so is left for `finish`.
-    sole_error: Option<String>,
+    sole_error: Option<anyhow::Error>,
     notes: Notes,
 }
 
@@ -178,13 +178,13 @@ impl Iterator for Games<'_> {
             match item {
                 Ok(game) if is_wanted => {
                     for remark in &game.notes {
-                        self.notes.add(format!("{}{remark}", self.prefix()));
+                        self.notes.add(format!("{}{remark}", self.prefix));
                     }
                     self.read += 1;
                     return Some((self.count, game));
                 }
                 Ok(_) => {}
-                Err(error) => self.report(&error, is_wanted),
+                Err(error) => self.report(error, is_wanted),
             }
         }
     }
@@ -203,21 +203,17 @@ impl Games<'_> {
         }
     }
 
-    fn prefix(&self) -> String {
-        if self.names_file { format!("{}: ", self.name) } else { String::new() }
-    }
-
-    fn report(&mut self, error: &ReadError, is_wanted: bool) {
-        let (number, text) = (self.count, explained(error));
+    fn report(&mut self, error: ReadError, is_wanted: bool) {
+        let (number, text) = (self.count, explained(error.clone()));
         let is_only_game = number == 1 && self.reader.peek().is_none();
         let hides_wanted = error.is_fatal() && (self.wanted.is_none() || self.read == 0);
         if is_only_game || hides_wanted || self.wanted == Some(number) {
             self.sole_error.get_or_insert(text);
         } else if is_wanted && !error.is_foreign() {
             self.failed += 1;
-            note(format_args!("error: {}game {number}: {text}", self.prefix()));
+            note(format_args!("error: {}game {number}: {text}", self.prefix));
         } else {
-            self.notes.add(format!("{}game {number} is skipped: {text}", self.prefix()));
+            self.notes.add(format!("{}game {number} is skipped: {text}", self.prefix));
         }
     }
 }
@@ -253,7 +249,9 @@ impl Collection {
         let (mut games, mut met, mut errors) = (Vec::new(), 0, Vec::new());
         for input in &inputs {
             let read = input.games(wanted).and_then(|mut reader| {
-                reader.names_file = inputs.len() > 1;
+                if inputs.len() > 1 {
+                    reader.prefix = format!("{}: ", input.name);
+                }
                 games.extend(reader.by_ref().map(|(number, game)| Found {
                     number: met + number,
                     place: input.place_of(number),
@@ -264,17 +262,14 @@ impl Collection {
             });
             errors.extend(read.err());
         }
-        let all_read = sum_up(errors, inputs.len());
+        if errors.len() > 1 {
+            errors.iter().for_each(|error| note(format_args!("error: {error:#}")));
+            let (failed, all) = (errors.len(), inputs.len());
+            errors.push(anyhow!("{failed} of the {all} files could not be read whole"));
+        }
+        let all_read = errors.pop().map_or(Ok(()), Err);
         Ok(Self { inputs, games, met, all_read })
     }
-}
-
-fn sum_up(mut errors: Vec<anyhow::Error>, files: usize) -> anyhow::Result<()> {
-    if errors.len() < 2 {
-        return errors.pop().map_or(Ok(()), Err);
-    }
-    errors.iter().for_each(|error| note(format_args!("error: {error:#}")));
-    bail!("{} of the {files} files could not be read whole", errors.len())
 }
 
 /// Several words of which none is a file are the moves of one game.
@@ -306,15 +301,14 @@ pub(super) fn problem(
     moves: &str,
     options: ReadOptions,
 ) -> anyhow::Result<Problem> {
-    let (problem, notes) =
-        Problem::read(position, moves, options).map_err(|error| anyhow!(explained(&error)))?;
+    let (problem, notes) = Problem::read(position, moves, options).map_err(explained)?;
     show_notes(&notes, problem.game());
     Ok(problem)
 }
 
 /// Moves from the command line, with a position before them or without.
 pub(super) fn line(text: &str, options: ReadOptions) -> anyhow::Result<Game> {
-    let read = read_game(text, options).map_err(|error| anyhow!(explained(&error)))?;
+    let read = read_game(text, options).map_err(explained)?;
     show_notes(&read.notes, read.record.game());
     Ok(read.record.into_game())
 }
@@ -326,8 +320,8 @@ fn show_notes(remarks: &[Note], game: &Game) {
 }
 
 /// The error, with the flags that would mend it.
-fn explained(error: &ReadError) -> String {
-    format!("{error}{}", choice(error.numberings()))
+fn explained(error: ReadError) -> anyhow::Error {
+    anyhow!("{error}{}", choice(error.numberings()))
 }
 
 /// How to choose among numberings, as the end of a message.

@@ -153,7 +153,7 @@ impl Run<'_> {
         let (checkpoint, control) = (self.checkpoint(&journal)?, interruption::catch()?);
 
         let (solution, shown) =
-            self.solve_aloud(problem, checkpoint.as_ref(), &mut journal, &control)?;
+            self.solve_with_progress(problem, checkpoint.as_ref(), &mut journal, &control)?;
 
         let save = |path| self.save_proof(&solution, path, &control);
         let ended = arguments.proof.as_deref().map_or(Ok(()), save);
@@ -167,8 +167,8 @@ impl Run<'_> {
         ended.and(io::stdout().write_all(rest.as_bytes()).map_err(Into::into))
     }
 
-    /// Shows progress, and prints the values before there is a line. Also gives what it has printed.
-    fn solve_aloud(
+    /// Prints the values as soon as they are final. Gives the solution, and what has been printed.
+    fn solve_with_progress(
         &self,
         problem: &Problem,
         checkpoint: Option<&Checkpoint>,
@@ -196,10 +196,8 @@ impl Run<'_> {
                 is_answered = true;
                 journal.finish(prover, control.is_stopped()).unwrap_or_else(warn_unsaved);
                 if let Some(path) = journal.path().filter(|_| control.is_stopped()) {
-                    note(format_args!(
-                        "interrupted; the same command goes on from {}",
-                        path.display()
-                    ));
+                    let path = path.display();
+                    note(format_args!("interrupted; the same command goes on from {path}"));
                 }
             }
             SolveEvent::Values(solution) if !self.arguments.json && shown.is_empty() => {
@@ -271,7 +269,7 @@ impl Run<'_> {
             solution.tables_needed().map(|seeds| self.arguments.tables.build_command(seeds));
         Ok(match *self.arguments {
             Arguments { json: true, .. } => {
-                serde_json::to_string(&Advised { solution, build })? + "\n"
+                serde_json::to_string(&WithBuildCommand { solution, build })? + "\n"
             }
             Arguments { result: true, .. } => self.values_text(solution),
             _ => self.values_text(solution) + &line_text(solution, build),
@@ -333,7 +331,7 @@ fn totals(solution: &Solution, value: Value) -> String {
 
 /// A solution with the command that would make it exact, which only the flags can give.
 #[derive(Serialize)]
-struct Advised<'a> {
+struct WithBuildCommand<'a> {
     #[serde(flatten)]
     solution: &'a Solution,
     #[serde(skip_serializing_if = "Option::is_none")]
