@@ -1,12 +1,14 @@
 //! How the engine answers a position: from the book, or by a search at its skill level. The prover
 //! confirms the results that the search believes.
 
+use std::time::Duration;
+
 use web_time::Instant;
 
 use super::{Engine, SkillLevel, skill::Handicap};
 use crate::{
     control::Control,
-    endgame::{Root, Tables},
+    endgame::Root,
     format::FileError,
     game::{Game, GameResult, Move, ROW_PITS},
     proof::{Prover, Resources, Subject, is_belief},
@@ -140,17 +142,16 @@ impl Engine {
         control: &Control,
         on_line: &mut dyn FnMut(&Info),
     ) -> Vec<Info> {
-        let (root, network) = (Root::of(game), &*self.network());
-        self.with_tables(game, |tt, endgames| {
+        let root = Root::of(game);
+        self.with_sound_tables(game, limits, options, control, |search, tt| {
             let mut confirmer = Confirmer {
-                prover: Prover::new(&root, endgames, network, Confirmer::RESOURCES),
+                prover: Prover::new(&root, search.endgames, search.network, Confirmer::RESOURCES),
                 limits,
                 control,
                 started: Instant::now(),
                 is_position_value: options.lead_effort == LeadEffort::Play,
             };
             let on_line = &mut |line: &Info| on_line(&confirmer.interim(line));
-            let search = Search { game, limits, options: &options, control, network, endgames };
             let mut lines = search.run(tt, Some(on_line));
             lines.iter_mut().for_each(|line| confirmer.confirm(line));
             lines
@@ -166,27 +167,40 @@ impl Engine {
         control: &Control,
         mut on_line: Option<&mut dyn FnMut(&Info)>,
     ) -> Vec<Info> {
-        let (options, network) = (&options, &*self.network());
-        self.with_tables(game, |tt, endgames| {
-            let on_line = on_line.as_mut().map(|it| &mut **it as &mut dyn FnMut(&Info));
-            Search { game, limits, options, control, network, endgames }.run(tt, on_line)
+        self.with_sound_tables(game, limits, options, control, |search, tt| {
+            search.run(tt, on_line.as_mut().map(|it| &mut **it as &mut dyn FnMut(&Info)))
         })
     }
 
-    /// Runs `search` with sound tables. If it has to be done again, that starts from an empty
-    /// transposition table, since wrong values may have been stored there.
-    fn with_tables<T>(
+    /// Sets up a search for `run`, and does so again if a table proves to be damaged meanwhile.
+    fn with_sound_tables(
         &mut self,
         game: &Game,
-        mut search: impl FnMut(&mut TranspositionTable, &Tables) -> T,
-    ) -> T {
-        let mut is_repeated = false;
-        self.tables(game.position().rules()).with_sound_layers(|tables| {
-            if std::mem::replace(&mut is_repeated, true) {
+        limits: &Limits,
+        options: SearchOptions,
+        control: &Control,
+        mut run: impl FnMut(Search<'_>, &mut TranspositionTable) -> Vec<Info>,
+    ) -> Vec<Info> {
+        let (options, network) = (&options, &*self.network());
+        let mut first_start: Option<Instant> = None;
+        self.tables(game.position().rules()).with_sound_layers(|endgames| {
+            let mut limits = limits.clone();
+            if let Some(start) = first_start {
+                // Wrong values may have been stored in it.
                 self.tt.clear();
+                let clock_start = if limits.ponder { control.ponder_hit_at() } else { Some(start) };
+                charge_clocks(&mut limits, clock_start.map_or(Duration::ZERO, |it| it.elapsed()));
             }
-            search(&mut self.tt, tables)
+            first_start.get_or_insert_with(Instant::now);
+            run(Search { game, limits: &limits, options, control, network, endgames }, &mut self.tt)
         })
+    }
+}
+
+/// A search that is done again must fit into the time that is left, or it could lose the game.
+fn charge_clocks(limits: &mut Limits, spent: Duration) {
+    for clock in [&mut limits.south_clock, &mut limits.north_clock].into_iter().flatten() {
+        clock.time = clock.time.saturating_sub(spent);
     }
 }
 
@@ -241,5 +255,58 @@ impl Confirmer<'_> {
         {
             line.found = value;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    use super::*;
+    use crate::{
+        endgame::{
+            Tables,
+            layer::{Layer, Origin},
+        },
+        format::{FileErrorKind, NamedBytes, Stored},
+        game::{Position, Rules},
+        search::Clock,
+    };
+
+    /// A table's file, and whether it has been written to.
+    impl Origin for &'static AtomicBool {
+        fn change(&self, _: &Stored) -> Option<FileErrorKind> {
+            self.load(Relaxed).then_some(FileErrorKind::Damaged("written to"))
+        }
+
+        fn advise(&self, error: FileError) -> FileError {
+            error
+        }
+
+        fn upgrade_command(&self) -> &str {
+            ""
+        }
+    }
+
+    #[test]
+    fn a_search_that_is_done_again_gets_only_the_time_left_on_the_clock() {
+        static IS_WRITTEN: AtomicBool = AtomicBool::new(false);
+        let (rules, bytes) = (Rules::Abapa, &include_bytes!("../../assets/tables/abapa-09.tb")[..]);
+        let layer = Layer::new(NamedBytes::new("table", bytes), rules, 9).unwrap();
+        let (mut engine, mut tables) = (Engine::light().unwrap(), Tables::smallest(rules));
+        tables.push(layer.mapped_from(&IS_WRITTEN));
+        engine.set_tables(tables);
+
+        let (time, mut clocks) = (Duration::from_millis(5), Vec::new());
+        let clock = Clock { time, increment: Duration::ZERO };
+        let limits = Limits { south_clock: Some(clock), ..Limits::default() };
+        let game = Game::new(Position::start(rules));
+        engine.with_sound_tables(&game, &limits, engine.options, &Control::new(), |search, _| {
+            clocks.push(search.limits.south_clock.unwrap().time);
+            IS_WRITTEN.store(true, Relaxed);
+            std::thread::sleep(time);
+            Vec::new()
+        });
+        assert_eq!(clocks, [time, Duration::ZERO]);
     }
 }
