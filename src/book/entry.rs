@@ -38,7 +38,7 @@ impl Entry {
         self.packed(chosen).unpack(self.position.rules())
     }
 
-    /// That of the move's own search. It stays when a value from further down the line comes in.
+    /// The effort of the move's own search. It stays when a value from further down the line comes in.
     pub fn effort_of(&self, chosen: Move) -> Effort {
         let effort = self.record.efforts[chosen.pit().index()];
         if self.has_value(chosen) { effort } else { Effort::NONE }
@@ -198,7 +198,7 @@ impl Entry {
         (next.effort() >= self.effort_of(chosen)).then_some(next)
     }
 
-    /// Until it is searched, a move may hold. `None` if there is no way to go wrong.
+    /// How many moves hold the position, counting those not yet searched. `None` if all of them do.
     fn moves_that_hold(&self) -> Option<usize> {
         let (best, effort, moves) = (self.value(), self.effort(), self.position.legal_moves());
         let fails = |&(chosen, value): &(Move, Value)| {

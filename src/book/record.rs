@@ -102,7 +102,7 @@ impl PackedValue {
         self != Self::NONE
     }
 
-    /// The mark counts only with the chances of a certain win, draw or loss.
+    /// The bit for a proof counts only with the chances of a certain win, draw or loss.
     pub fn is_proven(self) -> bool {
         self.word().is_some_and(|word| {
             let is_certain =
@@ -164,12 +164,12 @@ impl Outlook {
     /// A byte counts in steps of so many thousandths of a point.
     const STEP: u32 = 4;
 
-    /// That of a position with no line behind it.
+    /// The outlook of a leaf, which has only its shallow score.
     pub fn new(shallow_points: u32) -> Self {
         Self { shallow: Self::steps(shallow_points), along_line: Self::steps(shallow_points) }
     }
 
-    /// The same position's, when its preferred move has an outlook of `points`.
+    /// The same position's outlook, when its preferred move has an outlook of `points`.
     pub fn followed_by(self, points: u32) -> Self {
         let sum = Self::STEP * u32::from(self.shallow) + (Self::PARTS - 1) * points;
         Self { along_line: Self::steps(sum / Self::PARTS), ..self }

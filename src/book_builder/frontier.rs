@@ -15,7 +15,7 @@ use crate::{
     game::{Game, Position, Side, Value},
 };
 
-/// In a level position. It rises sixfold as the game is decided.
+/// The cost of a ply in a level position. It rises sixfold as the game is decided.
 const PLY_COST: u32 = 100;
 /// For each thousandth of a point that a move gives up.
 const POINT_COST: u32 = 3;
@@ -34,7 +34,7 @@ struct Line {
     cost: u32,
     /// The side that the book is grown for.
     ours: Side,
-    /// That of the line's last move.
+    /// The effort of the search of the line's last move.
     effort: Effort,
 }
 

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{book::Book, control::Control, endgame::Tables, game::ALL_SEEDS, system::Lock};
 
-/// Gives each such move of the book at `path` up to `nodes`, on rayon's current pool. Returns how many
+/// Gives the prover up to `nodes` for each such move of the book at `path`, on rayon's current pool. Returns how many
 /// moves are proven, before and after.
 pub(crate) fn prove(
     path: &Path,

@@ -21,7 +21,7 @@ pub(super) const SHALLOW: u64 = 32;
 
 /// One thread's searches.
 pub(super) struct Searcher<'a> {
-    /// Those of a full search.
+    /// The nodes of a full search.
     nodes: u64,
     tables: &'a Tables,
     built_in_tables: &'a Tables,

@@ -270,10 +270,12 @@ impl OwnBook {
     }
 }
 
+type Listener = dyn FnMut(&FileError) + Send;
+
 /// Where the errors of table files go: to the listener, or else into a queue for the next search.
 #[derive(Default)]
 struct BadTables {
-    listener: Option<Box<dyn FnMut(&FileError) + Send>>,
+    listener: Option<Box<Listener>>,
     waiting: Vec<FileError>,
 }
 

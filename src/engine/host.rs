@@ -18,7 +18,7 @@ pub(crate) struct Host {
     pub built_in_book: fn() -> Option<Book>,
     /// At least the built-in tables, with an error for each bad file.
     pub open_tables: fn(&TablePath, Rules) -> (Tables, Vec<FileError>),
-    /// Of so many megabytes.
+    /// It takes the size in megabytes.
     pub transposition_table: fn(usize) -> Result<TranspositionTable, OutOfMemory>,
 }
 

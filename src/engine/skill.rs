@@ -37,7 +37,7 @@ pub(super) struct Strength {
 
 impl Strength {
     pub const DEFAULT: Self = Self { level: SkillLevel::FULL, is_limited: false, elo: 1500 };
-    /// Those of the weakest and the strongest weakened level.
+    /// The Elo of the weakest and the strongest weakened level.
     pub const ELO_RANGE: [usize; 2] = [LEVELS[0].0 as usize, LEVELS[LEVELS.len() - 1].0 as usize];
 
     /// `None` at full strength.

@@ -76,7 +76,7 @@ impl Stored {
         u32::from_le_bytes(self.header.version)
     }
 
-    /// That of the body, as the header states it.
+    /// The checksum of the body, as the header states it.
     pub fn checksum(&self) -> u32 {
         u32::from_le_bytes(self.header.body_checksum)
     }
@@ -143,7 +143,7 @@ struct Header {
     body_bytes: [u8; 8],
     body_checksum: [u8; 4],
     unused: [u8; 32],
-    /// Of all the fields before it.
+    /// The checksum of all the fields before it.
     checksum: [u8; 4],
 }
 

@@ -19,7 +19,7 @@ use crate::{
 /// Enough for matrix products to pay, and few enough for the cache.
 const MAX_PASS: usize = 256;
 
-/// The examples of a pass have one expert, and are in order of their seeds.
+/// Splits examples into passes. Those of a pass have one expert, and are in order of their seeds.
 pub(super) fn passes<'a>(
     shape: Shape,
     examples: impl Iterator<Item = &'a Example>,

@@ -1,7 +1,8 @@
 //! Draws the examples for one step of a fit.
 //!
-//! Exact labels are free, so a sample inside the tables is only where a walk starts. Walks give more
-//! boards than could be stored, and the odd ones that a search meets.
+//! The tables label any board inside them at no cost, so a sample there only starts a *walk*: a few
+//! plies of partly random play. Walks give more boards than could be stored, including the unusual
+//! ones that a search meets.
 
 use std::{cmp, iter};
 
@@ -32,7 +33,7 @@ const WALKS: usize = 16;
 const MAX_RANDOM_START: usize = 2;
 /// The share of a walk's moves that are random, since a search meets as many bad moves as good ones.
 const RANDOM_MOVE_RATE: f64 = 0.25;
-/// Any other move's chance halves with each seed of lead that it costs, up to so many.
+/// Otherwise a move's chance halves with each seed of lead that it costs, at most so many times.
 const MAX_HALVINGS: u8 = 5;
 
 pub(super) struct Batches<'a> {
@@ -82,7 +83,7 @@ impl<'a> Batches<'a> {
     }
 
     fn start(&self, random: &mut impl Rng) -> Option<Board> {
-        // The fuller of two, since a search soon sees through small boards.
+        // Of two samples, the one with more seeds, since a search soon sees through small boards.
         let [one, other] = [self.inside.choose(random)?, self.inside.choose(random)?];
         let mut board = cmp::max_by_key(one.board(), other.board(), |board| board.seeds());
         for _ in 0..random.random_range(0..=MAX_RANDOM_START) {

@@ -22,7 +22,8 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// It lies beside the network `out`.
+    /// It lies beside the network `out`. `settings` are the samples, the rate's bits, the seed and
+    /// the size of the data.
     pub fn new(
         out: &Path,
         settings: [u64; 4],

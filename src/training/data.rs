@@ -17,8 +17,8 @@ use crate::{
 
 const FORMAT: Format = Format { kind: *b"DATA", version: 2, name: "training data" };
 pub(super) const EXTENSION: &str = "data";
-/// The last of so many parts of each file is held out. A game's samples lie together, so that part
-/// has games of its own.
+/// One sample in so many is held out, from the end of each file. A game's samples lie together, so
+/// the held-out ones are from other games than those trained on.
 const HELD_OUT_SHARE: usize = 200;
 
 /// The samples of many files, mapped from disk.
@@ -125,15 +125,15 @@ impl DataFile {
             let origin = by_name.map(|(seed, games)| Origin { seed, games, settings: None });
             return Ok(Self { file, samples_start: 0, origin });
         }
-        let origin = file.body().get(..size_of::<Preamble>()).map(|bytes| {
-            let [seed, nodes, network_checksum, table_seeds, start, end] =
-                bytemuck::from_bytes::<Preamble>(bytes).map(u64::from_le_bytes);
-            let settings = Some(PlaySettings { nodes, network_checksum, table_seeds });
-            Origin { seed, games: start..end, settings }
-        });
-        if origin.as_ref().is_none_or(|origin| origin.games.is_empty()) {
-            return Err(file.error(FileErrorKind::Damaged("it names no games")));
+        let no_games = || file.error(FileErrorKind::Damaged("it names no games"));
+        let preamble = file.body().get(..size_of::<Preamble>()).ok_or_else(no_games)?;
+        let [seed, nodes, network_checksum, table_seeds, start, end] =
+            bytemuck::from_bytes::<Preamble>(preamble).map(u64::from_le_bytes);
+        if start >= end {
+            return Err(no_games());
         }
+        let settings = Some(PlaySettings { nodes, network_checksum, table_seeds });
+        let origin = Some(Origin { seed, games: start..end, settings });
         Ok(Self { file, samples_start: size_of::<Preamble>(), origin })
     }
 

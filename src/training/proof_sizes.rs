@@ -33,9 +33,11 @@ const TRIAL_SHARE: f64 = 0.1;
 /// The inputs' weights are multiples of this, which halves the file once it is compressed.
 const INPUT_GRAIN: f32 = 16.0;
 const LEAST_TABLE_SEEDS: u8 = 8;
+/// Lines start from boards with at least so many seeds.
+const LEAST_START_SEEDS: u8 = LEAST_TABLE_SEEDS + 5;
 const MAX_PLIES: usize = 200;
 
-/// A goal, and the binary logarithm of its proof's size.
+/// A goal's features, and the binary logarithm of its proof's size.
 type Sample = (Features, f32);
 
 /// Trains on so many samples. `tables` say which goals hold, and above them `network` does.
@@ -87,7 +89,7 @@ impl Walker<'_> {
         let mut samples = Vec::new();
         while samples.len() < BATCH {
             let mut boards = self.game();
-            boards.retain(|board| board.seeds() > LEAST_TABLE_SEEDS + 4);
+            boards.retain(|board| board.seeds() >= LEAST_START_SEEDS);
             for _ in 0..boards.len() / 6 {
                 let board = *boards.choose(self.random).expect("there are some");
                 if self.tables.probe(board).is_none() && !self.random.random_bool(GUESSED_SHARE) {
@@ -107,7 +109,7 @@ impl Walker<'_> {
         let mut boards = vec![Position::start(Rules::Abapa).board()];
         while let Some(&board) = boards.last()
             && boards.len() < MAX_PLIES
-            && board.seeds() > LEAST_TABLE_SEEDS + 4
+            && board.seeds() >= LEAST_START_SEEDS
         {
             let next = board.moves().map(|pit| board.play(pit));
             boards.extend(match self.random.random_bool(0.1) {
@@ -178,7 +180,8 @@ impl Walker<'_> {
         }
     }
 
-    /// Fails with whether the goal holds, if it is false or a leaf for tables to `table_seeds`.
+    /// A goal that is false, or that tables to `table_seeds` settle, is no branch. The error then
+    /// says whether it holds.
     fn branch(&self, goal: Goal, table_seeds: u8) -> Result<Branch, bool> {
         if let Some(holds) = goal.by_stores().or_else(|| goal.by_ending(|| false)) {
             return Err(holds);
