@@ -4,21 +4,6 @@ import assert from "node:assert/strict";
 import { UPRIGHT } from "../support/user.js";
 
 export function tests(test) {
-  test("takes a double tap in a lesson as one, and shows a lesson from the contents", async (arrive) => {
-    const user = await arrive("#/learn", { viewport: UPRIGHT });
-    await user.pit("C").dblclick();
-    await user.sees("North's turn");
-    await user.pit("A").click();
-    await user.sees("North's turn");
-    await user.button("Next").dblclick();
-    await user.sees("2. Capturing", "h3");
-
-    await user.press("Contents", "Feeding");
-    await user.sees("you must give them some", ".rule");
-    await user.reload();
-    await user.sees("6. Feeding", "h3");
-  });
-
   test("keeps the lessons that two tabs have done", async (arrive) => {
     const user = await arrive("#/learn");
     const other = await user.openTab("#/learn");
@@ -57,4 +42,24 @@ export function tests(test) {
     await user.isOn("setup");
     assert.equal(await user.counts(), typed);
   });
+
+  // In Firefox, Playwright's double click comes as two single ones.
+  test(
+    "takes a double tap in a lesson as one, and shows a lesson from the contents",
+    async (arrive) => {
+      const user = await arrive("#/learn", { viewport: UPRIGHT });
+      await user.pit("C").dblclick();
+      await user.sees("North's turn");
+      await user.pit("A").click();
+      await user.sees("North's turn");
+      await user.button("Next").dblclick();
+      await user.sees("2. Capturing", "h3");
+
+      await user.press("Contents", "Feeding");
+      await user.sees("you must give them some", ".rule");
+      await user.reload();
+      await user.sees("6. Feeding", "h3");
+    },
+    ["chromium"],
+  );
 }
