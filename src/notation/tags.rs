@@ -84,7 +84,11 @@ impl Tags {
 
     /// OGN's `Result` is a score in seeds, so a result in points becomes `Winner`.
     fn normalise_result(&mut self, closing_results: &[String]) -> Option<String> {
-        let tagged = self.known("Result").map(str::to_owned);
+        // Among the moves these are marks, so only the tag can mean a forfeit by them.
+        let tagged = self.known("Result").map(|text| match text.trim() {
+            forfeit @ ("+/-" | "-/+" | "-/-") => forfeit.replace('/', ":"),
+            _ => text.to_owned(),
+        });
         let stated = tagged.iter().chain(closing_results);
         let stated: Vec<_> = stated.filter_map(|text| Some((text, scores(text)?))).collect();
         // A result in words is kept as it is.

@@ -26,10 +26,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// A stream in any encoding, as UTF-8 with `\n` for every kind of line break. It never waits for
-/// more input than one read gives, so each line can be answered as it comes.
+/// more input than one read gives, so each line can be answered as it comes. It fails at a zero byte,
+/// which no text has, unless that only pads the end.
 pub(crate) fn decoded<R: Read>(source: R) -> Decoded<R> {
     let source = BufReader::with_capacity(BLOCK_BYTES, source);
-    Decoded { source, decoder: None, block: Cursor::default(), was_return: false, has_ended: false }
+    let (decoder, block, was_return, has_ended) = Default::default();
+    Decoded { source, decoder, block, was_return, has_ended, tail: None }
 }
 
 /// The stream that [`decoded`] returns.
@@ -41,6 +43,15 @@ pub(crate) struct Decoded<R> {
     /// Whether the last block ended with `\r`, so that a `\n` may belong to the same line break.
     was_return: bool,
     has_ended: bool,
+    tail: Option<Tail>,
+}
+
+/// What the stream holds from its first zero on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tail {
+    /// Only zeros and Ctrl-Z so far, with which old editors fill the end of a file.
+    Padding,
+    Binary,
 }
 
 impl<R: Read> Decoded<R> {
@@ -51,6 +62,10 @@ impl<R: Read> Decoded<R> {
     }
 
     fn decode_block(&mut self) -> io::Result<String> {
+        if self.tail == Some(Tail::Binary) {
+            let message = "it is not text: unpack it if it is compressed, or else save it as UTF-8";
+            return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+        }
         let bytes = self.source.fill_buf()?;
         self.has_ended = bytes.is_empty();
         if self.decoder.is_none() && !bytes.is_ascii() {
@@ -62,6 +77,10 @@ impl<R: Read> Decoded<R> {
         let mut text = String::with_capacity(room);
         let (_, count, _) = decoder.decode_to_string(bytes, &mut text, self.has_ended);
         self.source.consume(count);
+        if let Some(end) = self.tail.map(|_| 0).or_else(|| text.find('\0')) {
+            let is_padding = text.drain(end..).all(|c| matches!(c, '\0' | '\u{1A}'));
+            self.tail = Some(if is_padding { Tail::Padding } else { Tail::Binary });
+        }
 
         let start = usize::from(self.was_return && text.starts_with('\n'));
         if !text.is_empty() {
@@ -133,6 +152,15 @@ mod tests {
         let mut stream = decoded(head.as_bytes().chain(&bytes[..]));
         assert_eq!(io::read_to_string(&mut stream).unwrap().trim(), name);
         assert_eq!(stream.guessed_encoding(), Some("windows-1251"));
+    }
+
+    #[test]
+    fn zeros_may_only_pad_the_end() {
+        let padded = || b"one\n\0".chain(&b"\0\x1a"[..]);
+        assert_eq!(io::read_to_string(decoded(padded())).unwrap(), "one\n");
+        let mut lines = decoded(padded().chain(&b"two"[..])).lines();
+        assert_eq!(lines.next().unwrap().unwrap(), "one");
+        assert!(lines.next().unwrap().unwrap_err().to_string().starts_with("it is not text"));
     }
 
     #[test]

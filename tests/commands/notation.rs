@@ -72,7 +72,40 @@ fn every_encoding_gives_the_same_names() {
 fn what_is_not_text_is_called_so() {
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     std::io::Write::write_all(&mut packed, CLEAN.as_bytes()).unwrap();
-    Home::new().feed("convert", packed.finish().unwrap()).refusal("it is not text");
+    let packed = packed.finish().unwrap();
+    for command in ["convert", "probe", "solve"] {
+        Home::new().feed(command, &packed).refusal("it is not text");
+    }
+}
+
+#[test]
+fn words_after_a_score_are_no_game() {
+    for words in ["ff", "a", "Ama resigns"] {
+        let text = format!("1. F f 2. B c 0-1 {words}\n");
+        assert_eq!(moves_in(&text), "FfBc\n");
+        assert_has(&Home::new().feed("convert", text).success(), &format!("{{ {words} }}"));
+    }
+    for text in ["Ec * Cf *", "Ec 1-0 Cf 0-1", "1. E c 1-0 1. C f", "Ec 1-0\nCf"] {
+        assert_eq!(moves_in(text), "Ec *\nCf *\n", "{text}");
+    }
+}
+
+#[test]
+fn a_result_tag_may_give_a_forfeit_with_a_slash() {
+    for (tag, result) in [("+/-", "1-0"), ("-/+", "0-1")] {
+        let pgn = Home::new().feed("convert --to pgn", format!("[Result \"{tag}\"] Ff")).success();
+        assert_has(&pgn, &format!("[Result \"{result}\"]"));
+    }
+}
+
+#[test]
+fn a_file_that_was_read_by_a_guess_is_not_replaced() {
+    let home = Home::new();
+    for bytes in [&b"[South \"Zo\xeb\"]\nFf\n"[..], b"1. F f 2. B e 4. C a\n"] {
+        std::fs::write(home.path("game"), bytes).unwrap();
+        home.refuses("convert game --out game", "would lose");
+        assert_eq!(std::fs::read(home.path("game")).unwrap(), bytes);
+    }
 }
 
 #[test]
@@ -129,12 +162,16 @@ fn a_remark_after_a_position_is_no_move() {
         answers.iter().map(|it| it["position"].as_str().unwrap_or("").to_owned()).collect()
     };
     let spelt = [start.to_owned(), start.replace('-', "\t"), start.replace('-', ";")];
-    for remark in [" ; E", ";E", " # a final", "#E", "\t22\t26", "\t3", "\t2.5", "\tE\t+3 wins"] {
+    for remark in
+        [" ; E", ";E", " # a final", "#E", "\t22\t26", "\t3", "\t2.5", "\tE", "\tE\t+3 wins"]
+    {
         assert_eq!(read(&spelt.clone().map(|it| it + remark)), [start; 3], "{remark}");
     }
     let moves = [" Eb", "\tEb", "\tE\tb", " E\tb ; C", " Eb\t22", " Eb#C"];
     let after = "0-0-1-0-0-2-0-0-1-2-1-0-22-19-S";
     assert_eq!(read(&moves.map(|moves| format!("{start}{moves}"))), [after; 6]);
+    assert_has(&home.feed("probe", format!("{start}\tE")).err, "is taken for a remark");
+    assert_has(&home.feed("probe", format!("{start}\tEb")).err, "is played as moves");
     home.feed("probe", "*").refusal("holds no position and no move");
     let pits = "0-0-1-0-2-1-1-1-0-2-1-0";
     assert_eq!(read(&[" ; N", "\t5\t4", " # 1"].map(|it| format!("{pits}{it}"))), [pits; 3]);
@@ -241,6 +278,7 @@ fn a_fault_is_named_with_its_line() {
         ("4-4-4-4-4-4-4-4-4-4-4-4-0-1-S", "hold 49 seeds"),
         ("1. d d\n\n2. g h", "line 3: \"g\" is not a move"),
         ("1. D d\n\nGreat game\n2. F b", "line 3: a game begins at move 2"),
+        ("1. F f 3. A e\n2. B c 4. C d", "line 2: the number 2 comes after 3"),
         ("6-2 2-3", "6-2 may be a result or two pits"),
         ("1:0 5 2:1 3", "a pit follows the result 1:0"),
         ("[FEN \"startpos\"]\n1... 6", "numbered as North's, but it is South's turn"),

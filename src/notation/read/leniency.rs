@@ -133,6 +133,20 @@ pub(super) fn are_tabbed_moves(text: &str, expects_numbers: bool) -> bool {
     words.peek().is_some() && words.all(|word| is_pit(word) || tokens_of(word).all(is_sound))
 }
 
+/// Whether the text holds exactly one move.
+pub(super) fn is_lone_move(text: &str) -> bool {
+    let tokens = text.split(is_space).flat_map(tokens_of);
+    tokens.filter(|token| matches!(token, Some(Token::Move(_)))).count() == 1
+}
+
+/// Whether a result comes before the end of the first line. Words after a score are another game
+/// only then, since they may be a remark such as `ff` for a forfeit.
+pub(super) fn has_result_on_line(text: &str) -> bool {
+    let mut words = text.split_inclusive(char::is_whitespace);
+    let last = words.find(|word| word.ends_with('\n') || is_result(word.trim_end()));
+    last.is_some_and(|word| is_result(word.trim_end()))
+}
+
 /// Signs that a line begins a game, the weakest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum GameStart {

@@ -28,13 +28,15 @@ pub(super) struct Lexer {
     is_at_line_start: bool,
     /// The last move, if one has come since the last tag, result or empty line.
     last_move: Option<Spelling>,
+    /// The line of the last score, until a move or a move number follows it.
+    score_line: Option<usize>,
     /// The last line that had a semicolon between moves.
     semicolon_line: usize,
     /// The last line that a failed search for a closing bracket has looked at.
     searched_line: usize,
     /// Bytes since the current game began. Whoever tells games apart resets it.
     pub game_bytes: usize,
-    /// Notes on text that was lost or set aside.
+    /// Notes on text that was lost, or whose meaning was guessed.
     pub losses: Vec<Note>,
     /// Why the tokens ended before the text did.
     pub failure: Option<ReadError>,
@@ -59,6 +61,11 @@ impl Lexer {
                 Token::Result(_) | Token::Tag(..) | Token::EmptyLine | Token::CutOff(_) => {
                     self.last_move = None;
                 }
+                _ => {}
+            }
+            match &token {
+                Token::Result(result) if result != "*" => self.score_line = Some(line),
+                Token::Move(_) | Token::MoveNumber(_) | Token::Tag(..) => self.score_line = None,
                 _ => {}
             }
             return Some((line, token));
@@ -108,6 +115,15 @@ impl Lexer {
                 self.take(first.len_utf8());
                 self.is_at_line_start = first == '\n' && expected == Expected::File;
                 None
+            }
+            _ if first.is_alphabetic()
+                && expected == Expected::File
+                && self.score_line.take() == Some(self.line)
+                && !leniency::has_result_on_line(self.rest()) =>
+            {
+                let words = self.take(self.rest_of_line().len()).to_owned();
+                self.note(&words, "follows a result, and is taken for a remark");
+                Some(Token::Comment(words))
             }
             _ => {
                 if first.is_ascii_digit()
@@ -184,19 +200,27 @@ impl Lexer {
         Token::Comment(self.take(self.rest_of_line().len())[1..].to_owned())
     }
 
+    /// A lone move after a position and a tab is a table's column, such as the best move.
     fn after_tab(&mut self) -> Option<Token> {
-        let rest = self.rest_of_line().split([';', '#']).next().unwrap_or("");
-        if leniency::are_tabbed_moves(rest, self.options.numbering.is_some()) {
+        let rest = self.rest_of_line().split([';', '#']).next().unwrap_or("").trim().to_owned();
+        let is_first = self.last_move.is_none();
+        let are_moves = leniency::are_tabbed_moves(&rest, self.options.numbering.is_some());
+        if are_moves && !(is_first && leniency::is_lone_move(&rest)) {
+            if is_first {
+                self.note(&rest, "follows a tab, and is played as moves");
+            }
             // The later tabs part moves too.
             self.options.expected = Expected::Game;
             return None;
         }
-        let column = rest.trim_start().split('\t').next().unwrap_or("");
-        if leniency::are_tabbed_moves(column, true) {
-            let text = format!("{} follows a tab, and is taken for a remark", quoted(rest.trim()));
-            self.losses.push(Note::at(self.line, text));
+        if leniency::are_tabbed_moves(rest.split('\t').next().unwrap_or(""), true) {
+            self.note(&rest, "follows a tab, and is taken for a remark");
         }
         Some(self.remark())
+    }
+
+    fn note(&mut self, text: &str, how_it_is_read: &str) {
+        self.losses.push(Note::at(self.line, format!("{} {how_it_is_read}", quoted(text))));
     }
 
     fn tag(&mut self) -> Token {
@@ -291,13 +315,8 @@ fn next_line(source: &mut dyn BufRead) -> io::Result<String> {
         return Err(io::Error::other(format!("a line is larger than {MAX_MIB} MiB")));
     }
     let mut line = String::from_utf8(bytes).map_err(io::Error::other)?;
-    // Old editors pad the end of a file with these.
-    line.truncate(line.trim_end_matches(['\0', '\u{1A}']).len());
-    if line.contains('\0') {
-        return Err(io::Error::other(
-            "it is not text: unpack it if it is compressed, or else save it as UTF-8",
-        ));
-    }
+    // Old editors end a file with this.
+    line.truncate(line.trim_end_matches('\u{1A}').len());
     Ok(line)
 }
 

@@ -144,6 +144,8 @@ impl<R: Read> Iterator for GameReader<R> {
         {
             let text = format!("the file is not Unicode, and is read as {name}");
             game.notes.push(Note::at(1, text));
+            // The guess may be wrong, or right for only a part of the file.
+            game.drops_text = true;
         }
         Some(item)
     }

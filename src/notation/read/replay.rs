@@ -101,6 +101,7 @@ fn split_list(draft: &mut Draft, options: ReadOptions) -> Option<Vec<usize>> {
 pub(super) fn game(mut draft: Draft, options: ReadOptions) -> Result<ReadGame, ReadError> {
     let setup = take_setup(&mut draft, options)?;
     let Draft { first_line: line, mut tags, mut notes, mut moves, title, results, .. } = draft;
+    check_order(&moves)?;
     let Reading { mut game, convention, error } =
         interpret(setup.position, &moves, options.numbering);
     error.map_or(Ok(()), Err)?;
@@ -115,7 +116,7 @@ pub(super) fn game(mut draft: Draft, options: ReadOptions) -> Result<ReadGame, R
     preface.annotation.comment = one_line(&tags.take("Comment").unwrap_or_default());
     preface.absorb(draft.preface);
     let left_out = tags.normalise(&title, &results);
-    let drops_text = draft.drops_text || !left_out.is_empty();
+    let mut drops_text = draft.drops_text || !left_out.is_empty();
     notes.extend(left_out.into_iter().map(|text| Note::at(line, text)));
 
     let mut remarks = vec![preface];
@@ -136,7 +137,9 @@ pub(super) fn game(mut draft: Draft, options: ReadOptions) -> Result<ReadGame, R
         return Err(ReadError::at(line, message));
     }
 
-    notes.extend(misnumbered_move(&record, &moves));
+    let misnumbered = misnumbered_move(&record, &moves);
+    drops_text |= misnumbered.is_some();
+    notes.extend(misnumbered);
     notes.extend(miscounted_capture(record.game(), &moves));
     if options.expected == Expected::File
         && let Some((ply, text)) = note_on_ending(&record)
@@ -195,6 +198,24 @@ fn take_setup(draft: &mut Draft, options: ReadOptions) -> Result<Setup, ReadErro
     }
     let mover = if is_norths || is_guessed { Side::North } else { Side::South };
     Ok(Setup::level(Position::start(rules).pits(), mover, rules))
+}
+
+/// Refuses moves whose numbers are all there but out of order, as on a sheet with two columns.
+/// Played as they stand, they could be another legal game.
+fn check_order(moves: &[Written]) -> Result<(), ReadError> {
+    let mut numbers: Vec<_> =
+        moves.iter().filter_map(|it| Some((it.number?.value, it.line))).collect();
+    numbers.dedup_by_key(|(number, _)| *number);
+    let Some(&[(earlier, _), (later, line)]) = numbers.windows(2).find(|two| two[0].0 > two[1].0)
+    else {
+        return Ok(());
+    };
+    numbers.sort_unstable();
+    if numbers.windows(2).any(|two| two[0].0 + 1 != two[1].0) {
+        return Ok(());
+    }
+    let advice = "write the moves in their order, in one column";
+    Err(ReadError::at(line, format!("the number {later} comes after {earlier}: {advice}")))
 }
 
 fn spellings(moves: &[Written]) -> impl Iterator<Item = Spelling> {
