@@ -29,7 +29,8 @@ pub(crate) struct Format {
 impl Format {
     /// Whether a file that starts with these bytes is of this format, in a version that we know.
     pub fn is_that_of(self, start: &[u8]) -> bool {
-        Header::decode(start, self).err().is_none_or(|error| error.is_damage())
+        start.len() >= MAGIC.len()
+            && Header::decode(start, self).err().is_none_or(|error| error.is_damage())
     }
 }
 

@@ -243,7 +243,11 @@ pub(crate) fn remove_unfinished(path: &Path) -> io::Result<()> {
         let entry = entry?;
         let name = entry.file_name();
         let suffix = name.to_str().and_then(|name| name.strip_prefix(&prefix));
-        if suffix.is_some_and(|suffix| suffix.len() == SUFFIX_CHARS) {
+        // The header is written last, which tells ours from a user's `.NAME.backup`.
+        let lacks_header = |file| start_of(file, HEADER_BYTES).iter().all(|&byte| byte == 0);
+        if suffix.is_some_and(|suffix| suffix.len() == SUFFIX_CHARS)
+            && File::open(entry.path()).is_ok_and(lacks_header)
+        {
             fs::remove_file(entry.path())?;
         }
     }

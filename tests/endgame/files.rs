@@ -117,6 +117,16 @@ fn a_build_replaces_a_damaged_file_but_no_foreign_one() {
 }
 
 #[test]
+fn a_build_clears_its_own_leavings_and_no_backup() {
+    let home = with_awari_tables(9);
+    home.write("t/.awari-09.tb.backup", home.bytes("t/awari-09.tb"));
+    home.write("t/.awari-09.tb.x7Qk2p", [0; 100]);
+    home.run(&format!("tb build --seeds 9 {AWARI}"));
+    assert!(home.path("t/.awari-09.tb.backup").exists());
+    assert!(!home.path("t/.awari-09.tb.x7Qk2p").exists());
+}
+
+#[test]
 fn verify_finds_a_wrong_value_under_a_right_checksum() {
     let home = with_awari_tables(9);
     let mut wrong = contents(&home.bytes("t/awari-09.tb")).to_vec();

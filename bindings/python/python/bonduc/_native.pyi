@@ -40,6 +40,7 @@ __all__ = [
     "main",
     "probe",
     "successors",
+    "write_games",
 ]
 
 _Path: TypeAlias = str | PathLike[str]
