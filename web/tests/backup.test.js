@@ -45,3 +45,13 @@ test("a damaged backup is refused or restored, and what was there stays either w
   }
   assert.ok(refusals > 200 && refusals < 900, `${refusals}`);
 });
+
+test("a match of version 1 is restored beside another game, even between two of its games", () => {
+  const item = JSON.parse(VERSION_1["bonduc:play"]);
+  item.value.series.winners = [0, 1];
+  item.value.tree.entries.length = 1;
+  const backup = browserWith({ "bonduc:play": JSON.stringify(item) }).store.backup();
+  const { store, shelf } = browserWith({ "bonduc:play": VERSION_1["bonduc:play"] });
+  store.restore(backup);
+  assert.deepEqual(shelf.list()[0]?.sitting.winners, [0, 1]);
+});

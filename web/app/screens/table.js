@@ -119,7 +119,7 @@ export class Table {
 
   /** Puts another game on the table. One that is in progress goes on the shelf, to be resumed. */
   async takeUp(/** @type {Sitting} */ next) {
-    const { shelf, shell, store } = this.#app;
+    const { shelf, shell } = this.#app;
     await this.refresh();
     const { sitting, standing } = this;
     if (next.id === sitting.id) return;
@@ -128,7 +128,7 @@ export class Table {
       const kind = sitting.terms.isBestOfFive ? "match" : "game";
       shell.notify(`Your unfinished ${kind} is kept, under New game.`, () => this.resume(sitting));
     }
-    store.update("play", () => next);
+    this.#replace(next);
     await this.refresh();
   }
 
@@ -164,7 +164,7 @@ export class Table {
    */
   async #act(/** @type {Act} */ act, meant = this.sitting) {
     const { core, store } = this.#app;
-    const isOfPosition = act !== "resign" && act !== "take_back";
+    const isOfPosition = meant.terms.level === null || (act !== "resign" && act !== "take_back");
     for (;;) {
       await this.refresh();
       const { sitting, standing: before } = this;
@@ -189,13 +189,20 @@ export class Table {
   /** Every change of the game goes through here. */
   async #store(/** @type {Sitting} */ next, /** @type {Standing | undefined} */ known = undefined) {
     const { core, shelf, store } = this.#app;
-    store.update("play", () => next);
+    this.#replace(next);
     const standing = known ?? (await core.ask("sit", { sitting: next }));
     if (hasBegun(standing) || shelf.has(next.id)) {
       shelf.keepSitting(next, hasBegun(standing) && standing.goes_on);
     }
     if (standing.end && next.game.moves) store.update("open", () => next.id);
     await this.refresh();
+  }
+
+  /** If it turns out that another tab has played on meanwhile, its game stands. */
+  #replace(/** @type {Sitting} */ next) {
+    const { store } = this.#app;
+    const seen = store.read("play");
+    store.update("play", (now) => (isSame(now, seen) ? next : now));
   }
 
   async pick(/** @type {number} */ place) {

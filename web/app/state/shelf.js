@@ -41,7 +41,8 @@ export class Shelf {
     store.onChange((key) => key.endsWith(`:${this.#study?.id}`) && this.#catchUp(this.#study));
     store.onRestore("game:", (here, other) => this.#keepBoth(here, other));
     store.onRestore("play", (here, other) => {
-      if (other.game.moves && !this.#read(other.id)) this.keepSitting(other, true);
+      const hasBegun = other.game.moves || other.winners?.length;
+      if (hasBegun && !this.#read(other.id)?.sitting) this.keepSitting(other, true);
       return here;
     });
   }
@@ -124,9 +125,11 @@ export class Shelf {
   /** Brings a game of the Play screen up to date here, with all that was tried on it or said of it. */
   keepSitting(/** @type {Sitting} */ sitting, /** @type {boolean} */ isUnfinished) {
     const { id } = sitting;
-    const ours = playedTree(sitting);
+    const [ours, seen] = [playedTree(sitting), this.#read(id)?.sitting];
     this.#store.update(`game:${id}`, (/** @type {Kept | undefined} */ kept) => {
       if (kept && isSame(kept.sitting, sitting)) return { ...kept, isUnfinished };
+      // Another tab has played on meanwhile.
+      if (kept && !isSame(kept.sitting, seen)) return kept;
       const base = kept?.sitting ? playedTree(kept.sitting) : treeOf({ ...ours, moves: "" });
       const tree = kept ? merge(base, ours, fromFile(kept.tree)) : ours;
       const at = sitting.game.moves.length;

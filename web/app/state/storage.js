@@ -1,5 +1,8 @@
 // The one store of all that the browser keeps. A change is applied to what is stored now, so no tab
 // writes over another's work. Each item is JSON with the version of its format.
+//
+// localStorage has no lock, and a tab learns of another's write a moment late. So an item lists the
+// stamps of its latest changes, and a tab that finds its own missing applies that change again.
 
 import { Refusal } from "../core/core.js";
 import { fromVersion1 } from "./version1.js";
@@ -9,7 +12,10 @@ const VERSION = 2;
 const BACKUP = { format: "bonduc-backup", version: 1 };
 /** What can be worked out again, and so goes first when the storage is full. */
 const EXPENDABLE = ["review:", "proof:"];
+/** How late a tab may hear of another's write. An item keeps its stamps for twice as long. */
+const LAG_MILLISECONDS = 10_000;
 
+/** @typedef {(now: any) => unknown} Change */
 /** @typedef {(here: any, other: any) => unknown} Join */
 
 export class Store {
@@ -17,8 +23,10 @@ export class Store {
   onRefusal = () => {};
   /** What the browser has refused to keep. It lasts as long as the tab. @type {Map<string, unknown>} */
   #unsaved = new Map();
-  /** So that an item is parsed once, and is the same object until it changes. @type {Map<string, {text: string, value: unknown, isNewer?: boolean}>} */
+  /** So that an item is parsed once, and is the same object until it changes. @type {Map<string, {text: string, value: unknown, stamps: number[], isNewer: boolean}>} */
   #parsed = new Map();
+  /** This tab's latest changes. A stamp is a time with a random fraction. @type {{key: string, change: Change, stamp: number}[]} */
+  #latest = [];
   /** @type {Map<string, unknown>} */
   #places = new Map();
   /** @type {((key: string) => void)[]} */
@@ -46,12 +54,22 @@ export class Store {
     return this.#unsaved.has(key) ? this.#unsaved.get(key) : this.#stored(key)?.value;
   }
 
-  /** Stores what `change` makes of the item as it is now. `undefined` removes it. */
-  update(/** @type {string} */ key, /** @type {(now: any) => unknown} */ change) {
+  /** Stores what `change` makes of the item as it is now. `undefined` removes it. It may run again. */
+  update(/** @type {string} */ key, /** @type {Change} */ change) {
+    this.#applyAgain(key);
+    this.#apply(key, change, Date.now() + Math.random());
+  }
+
+  /** @type {(key: string, change: Change, stamp: number) => void} */
+  #apply = (key, change, stamp) => {
     const now = this.read(key);
     const before = JSON.stringify(now);
     const text = JSON.stringify(change(now));
     if (text === before) return;
+    const others = this.#latest.filter((it) => isRecent(it.stamp));
+    this.#latest = text
+      ? [...others, { key, change, stamp }]
+      : others.filter((it) => it.key !== key);
     const hadUnsaved = this.#hasUnsaved;
     this.#unsaved.set(key, text && JSON.parse(text));
     for (const [key, value] of this.#unsaved)
@@ -60,7 +78,7 @@ export class Store {
     // Else a browser may clear the storage of a site that has not been visited for a while.
     if (!this.#hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
     this.#hasAskedToPersist = true;
-  }
+  };
 
   /** The keys that begin so. */
   keys(/** @type {string} */ start) {
@@ -123,7 +141,18 @@ export class Store {
     if (this.#unsaved.has(key)) {
       this.#unsaved.set(key, this.#join(key, this.read(key), this.#stored(key)?.value));
     }
+    this.#applyAgain(key);
     this.#listeners.forEach((listener) => listener(key));
+  }
+
+  /** Applies the changes that another tab had not heard of when it wrote an item. */
+  #applyAgain(/** @type {string} */ key) {
+    if (this.#unsaved.has(key)) return;
+    const own = this.#latest.filter((it) => it.key === key && isRecent(it.stamp));
+    const missing = own.filter(({ stamp }) => !this.#stored(key)?.stamps.includes(stamp));
+    this.#latest = this.#latest.filter((it) => !missing.includes(it));
+    // What has been removed stays so.
+    if (this.#stored(key)) for (const { change, stamp } of missing) this.#apply(key, change, stamp);
   }
 
   #stored(/** @type {string} */ key) {
@@ -132,7 +161,8 @@ export class Store {
     if (this.#parsed.get(key)?.text !== text) {
       const item = orNothing(() => JSON.parse(text));
       const [value, isNewer] = [valueOf(key, item), item?.version > VERSION];
-      this.#parsed.set(key, { text, value, isNewer });
+      const stamps = Array.isArray(item?.stamps) ? item.stamps : [];
+      this.#parsed.set(key, { text, value, stamps, isNewer });
       if (isNewer) this.#onTrouble("A newer Bonduc saved some of your work. It is left as it is.");
       else if (value === undefined) this.#onTrouble("Some of what this browser kept is damaged.");
     }
@@ -142,21 +172,36 @@ export class Store {
   /** Whether the browser took it. */
   #write(/** @type {string} */ key, /** @type {unknown} */ value) {
     if (this.#stored(key)?.isNewer) return false;
-    const text = JSON.stringify({ version: VERSION, value });
+    const own = this.#latest.filter((it) => it.key === key).map(({ stamp }) => stamp);
+    const stamps = [...new Set([...(this.#stored(key)?.stamps ?? []), ...own])].filter((stamp) =>
+      isRecent(stamp, 2 * LAG_MILLISECONDS),
+    );
+    const text = JSON.stringify({ version: VERSION, value, stamps });
     const attempt = () => {
       if (value === undefined) localStorage.removeItem(PREFIX + key);
       else localStorage.setItem(PREFIX + key, text);
       return true;
     };
-    while (!orNothing(attempt)) {
-      // Ids sort by age.
-      const others = storedKeys().sort();
-      const [spare] = EXPENDABLE.flatMap((start) => others.filter((it) => it.startsWith(start)));
-      if (!spare) return false;
-      localStorage.removeItem(PREFIX + spare);
-    }
-    return true;
+    return orNothing(attempt) ?? makeRoomFor(attempt);
   }
+}
+
+/** Removes expendable items until a write succeeds. If it never does, they are all put back. */
+function makeRoomFor(/** @type {() => boolean} */ write) {
+  // Ids sort by age.
+  const keys = storedKeys().sort();
+  const spares = EXPENDABLE.flatMap((start) => keys.filter((key) => key.startsWith(start)));
+  const items = spares.map((key) => [PREFIX + key, localStorage.getItem(PREFIX + key) ?? ""]);
+  for (const [key] of items) {
+    localStorage.removeItem(key);
+    if (orNothing(write)) return true;
+  }
+  for (const [key, text] of items) orNothing(() => localStorage.setItem(key, text));
+  return false;
+}
+
+function isRecent(/** @type {number} */ stamp, milliseconds = LAG_MILLISECONDS) {
+  return Math.abs(Date.now() - stamp) < milliseconds;
 }
 
 /** Whether a file that begins so is meant for `restore`. */

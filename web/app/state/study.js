@@ -215,8 +215,11 @@ export class Study {
 
   /** @type {(node: Node, remarks: {comment?: string, marks?: string[]}, group?: unknown) => void} */
   annotate = (node, remarks, group) => {
-    Object.assign(node, remarks);
-    this.#commit(node, group);
+    // Another tab may have deleted the move while its comment was being written.
+    let present = this.root;
+    for (const { step } of pathTo(node)) if (step) present = this.#child(present, step);
+    for (const it of [node, present]) Object.assign(it, remarks);
+    this.#commit(present, group);
   };
 
   /** @type {(name: string, value: string, group?: unknown) => void} */

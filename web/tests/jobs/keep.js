@@ -151,6 +151,41 @@ export function tests(test) {
     assert.equal(await other.page.locator(".entry").count(), 1);
   });
 
+  test("keeps a comment on a move that another tab has deleted meanwhile", async (arrive) => {
+    const user = await arrive("#/analyse", { settings: { showsValues: false } });
+    await user.sow("Ff");
+    await user.press("Comment");
+    const other = await user.openTab("#/analyse");
+    await other.press("Delete");
+    await user.lists("F");
+    await user.page.getByRole("textbox").fill("sound");
+    await other.sees("sound", ".comment");
+    await other.lists("Ff");
+  });
+
+  test(
+    "keeps what two tabs write before either has heard of the other",
+    async (arrive) => {
+      const user = await arrive("#/analyse", { settings: { showsValues: false } });
+      await user.sow("F");
+      const other = await user.openTab("#/analyse");
+      await other.lists("F");
+      await other.page.evaluate(lagUntilNextWrite);
+      await user.page.bringToFront();
+      await user.sow("a");
+      await other.page.bringToFront();
+      await other.sow("b");
+      for (const tab of [user, other]) await tab.lists("Fb(a)");
+
+      const start = Date.now() + 1000;
+      await Promise.all([user, other].map(({ page }, tab) => page.evaluate(race, [start, tab])));
+      await user.page.waitForFunction(
+        () => Object.keys(JSON.parse(localStorage["bonduc:race"]).value).length === 100,
+      );
+    },
+    ["chromium", "native"],
+  );
+
   test(
     "saves everything, and restores it without losing what is there",
     async (arrive) => {
@@ -194,9 +229,12 @@ export function tests(test) {
     "goes on, and says so, when the storage is full or switched off",
     async (arrive) => {
       const user = await arrive("#/analyse");
+      const review = { "bonduc:review:x": '{"version":2,"value":[]}' };
+      await user.page.evaluate((item) => Object.assign(localStorage, item), review);
       await user.page.evaluate(fillStorage);
       await user.sow("Ff");
       await user.sees("not being kept", ".notice");
+      assert.ok("bonduc:review:x" in (await user.stored()), "dropped, though it made no room");
       assert.match(await user.download("Save everything"), /"move":"f"/);
       await user.page.evaluate(() => localStorage.removeItem("filler"));
       await user.sow("B");
@@ -218,6 +256,29 @@ function dropZeros(size) {
   document.body.dispatchEvent(
     Object.assign(new Event("drop", { bubbles: true }), { dataTransfer }),
   );
+}
+
+/** The tab goes on seeing the storage as it is now, as a browser's does for a moment. */
+function lagUntilNextWrite() {
+  const stale = { ...localStorage };
+  const { getItem, setItem } = Storage.prototype;
+  Storage.prototype.getItem = function (key) {
+    return this === localStorage ? (stale[key] ?? null) : getItem.call(this, key);
+  };
+  Storage.prototype.setItem = function (key, text) {
+    if (this === localStorage) Object.assign(Storage.prototype, { getItem, setItem });
+    setItem.call(this, key, text);
+  };
+}
+
+/** From a given time on, adds 50 fields to one item as fast as a tab can. */
+async function race([start, tab]) {
+  const { Store } = await import(new URL("state/storage.js", location.href));
+  const store = new Store(console.log);
+  for (let field = 0; field < 50; field++) {
+    await new Promise((resume) => setTimeout(resume, start - Date.now()));
+    store.update("race", (now) => ({ ...now, [`${tab} ${field}`]: true }));
+  }
 }
 
 function fillStorage() {

@@ -128,6 +128,36 @@ export function tests(test) {
     assert.equal(await user.counts(), counts);
   });
 
+  test("never takes a game back for a tab that hears of it late", async (arrive) => {
+    const user = await arrive();
+    await user.newGame("A friend here");
+    await user.sow("F");
+    const stale = await user.stored();
+    const other = await user.openTab();
+    await other.sow("f");
+    await user.lists("Ff");
+    // As if this tab had never heard of that move, and had played it too, and the next.
+    const playOn = (items) => {
+      const item = JSON.parse(items["bonduc:play"]);
+      item.value.game.moves += "fB";
+      localStorage["bonduc:play"] = JSON.stringify(item);
+    };
+    await user.page.evaluate(playOn, stale);
+    await other.lists("FfB");
+  });
+
+  test("resigns for nobody else when a friend has moved in another tab", async (arrive) => {
+    const user = await arrive();
+    await user.newGame("A friend here");
+    const other = await user.openTab();
+    await user.press("Resign");
+    await user.sees("South gives up", "dialog");
+    await other.sow("F");
+    await user.lists("F");
+    await user.press("Resign");
+    await user.sow("f");
+  });
+
   test("takes a tap while seeds move, or a double tap, for nothing more", async (arrive) => {
     const user = await arrive("#/analyse", { settings: { pace: 60_000 } });
     await user.sow("F");

@@ -26,6 +26,7 @@ export async function tour(user, stop) {
   await user.visit("Review");
   await stop("open");
   await user.paste(`[South "Ama Mensah"]\n[North "Kofi Boateng"]\n${DRAWN}`);
+  await user.sees("Ama Mensah", ".seat");
   await page.locator('[data-card="Verdict"]').waitFor();
   await user.type("m", "m", "m");
   await stop("review");
