@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration};
 
 use super::{
@@ -20,7 +20,7 @@ use crate::{
     engine::{Engine, OptionError, Setting, TablePath},
     format::FileError,
     game::{ALL_SEEDS, Lead},
-    retrograde::{Build, BuildError, Estimate, Resources, Team, Upgrade, histogram, verify},
+    retrograde::{Build, BuildError, Estimate, Folder, Resources, Team, histogram, verify},
     system::{build_command, default_directory, open_tables},
 };
 
@@ -151,48 +151,46 @@ struct BuildFlags {
 }
 
 /// Every rank runs this, and the leader speaks for all.
-fn run_build(arguments: &BuildFlags, team: Team) -> anyhow::Result<()> {
-    let (directory, rules) =
-        (arguments.work.tables.directory()?, arguments.work.tables.rules.rules);
-    let base = if arguments.no_built_in { Tables::empty(rules) } else { Tables::built_in(rules) };
-    let (resources, pool) = arguments.work.resources(team)?;
+fn run_build(flags: &BuildFlags, team: Team) -> anyhow::Result<()> {
+    let BuildFlags { seeds, no_built_in, save_every, ref work } = *flags;
+    let (directory, rules) = (work.tables.directory()?, work.tables.rules.rules);
+    let base = if no_built_in { Tables::empty(rules) } else { Tables::built_in(rules) };
+    let (resources, pool) = work.resources(team)?;
     let progress = |label| if team.is_leader() { Progress::new(label) } else { Progress::hidden() };
     let mut build = Build::begin(&directory, base, &resources)?;
     let checking = progress("checking the tables");
-    let layers = build.missing(arguments.seeds, &checking.follow(Control::new()), |error| {
+    let layers = build.missing(seeds, &checking.follow(Control::new()), |error| {
         checking.suspend(|| note(format_args!("{error}; building it again")));
     })?;
     drop(checking);
     if team.is_leader() && layers.is_empty() {
         note("Nothing to build: every layer is built in or in the folder.");
     } else if team.is_leader() {
-        let estimate = resources.estimate(rules, &layers);
+        let estimate = build.estimate(&layers);
         resources.check_memory(estimate.memory)?;
-        note(estimate_report(estimate, &directory, &resources));
-        resources.check_disks(estimate, &directory)?;
+        note(estimate_report(&estimate, &directory, &resources));
+        build.check_disks(&estimate).map_err(|error| anyhow!("{error}; try fewer --seeds"))?;
     }
     // No rank starts on what the leader refuses.
     team.barrier();
-    let (progress, save_every) =
-        (progress("building"), Duration::from_secs(arguments.save_every.into()));
+    let (progress, save_every) = (progress("building"), Duration::from_secs(save_every.into()));
     for (seeds, control) in layer_by_layer(layers, &progress)? {
         let started = Instant::now();
-        let loop_boards =
-            pool.install(|| build.add(seeds, save_every, &control)).with_context(|| {
-                format!("stopped at {seeds} seeds; the same command goes on from there")
-            })?;
+        let loop_boards = pool
+            .install(|| build.add(seeds, save_every, &control))
+            .with_context(|| stopped_at(seeds))?;
         if team.is_leader() {
             progress.suspend(|| note(layer_report(seeds, loop_boards, started)));
         }
     }
     if team.is_leader() {
-        let (seeds, directory) = (arguments.seeds, directory.display());
+        let directory = directory.display();
         writeln!(io::stdout(), "The {rules} tables to {seeds} seeds are ready in {directory}")?;
     }
     Ok(())
 }
 
-fn estimate_report(estimate: Estimate, directory: &Path, resources: &Resources) -> String {
+fn estimate_report(estimate: &Estimate, directory: &Path, resources: &Resources) -> String {
     let ranks = resources.team.size;
     let [disk, memory, scratch] =
         [estimate.disk, estimate.memory, estimate.scratch].map(DecimalBytes);
@@ -288,19 +286,17 @@ fn run_stats(arguments: &StatsFlags) -> anyhow::Result<()> {
 
 fn run_upgrade(tables: &TableFlags) -> anyhow::Result<()> {
     let (directory, rules) = (tables.directory()?, tables.rules.rules);
-    let upgrade = Upgrade::begin(&directory, rules)?;
+    let folder = Folder::lock(&directory, rules)?;
     let (progress, mut upgraded, mut bad_files) = (Progress::new("upgrading"), 0, 0);
     let mut complain = |error| {
         progress.suspend(|| note(format_args!("error: {error}")));
         bad_files += 1;
     };
-    for (seeds, control) in layer_by_layer(upgrade.old_layers(&mut complain), &progress)? {
-        match upgrade.layer(seeds, &control) {
+    for (seeds, control) in layer_by_layer(folder.old_layers(&mut complain), &progress)? {
+        match folder.upgrade(seeds, &control) {
             Ok(()) => upgraded += 1,
             Err(BuildError::File(error)) if error.kind().is_damage() => complain(error),
-            Err(error) => Err(error).with_context(|| {
-                format!("stopped at {seeds} seeds; the same command goes on from there")
-            })?,
+            Err(error) => Err(error).with_context(|| stopped_at(seeds))?,
         }
     }
     drop(progress);
@@ -313,7 +309,11 @@ fn run_upgrade(tables: &TableFlags) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Each layer with its part of the work, by its boards. The bar names a layer as it is taken.
+fn stopped_at(seeds: u8) -> String {
+    format!("stopped at {seeds} seeds; the same command goes on from there")
+}
+
+/// Pairs each layer with a control for its share of the progress bar, and labels the bar as it comes.
 fn layer_by_layer(
     layers: Vec<u8>,
     progress: &Progress,

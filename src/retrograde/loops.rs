@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, iter};
 use arrayvec::ArrayVec;
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::stragglers::{LoopBoard, Stragglers};
 use crate::{
@@ -85,15 +85,12 @@ fn solve_target(
         .map(|(it, mover)| (it.place, (it.board, mover)))
         .unzip();
     let mut graph = target_graph(&open, target);
-    let mut was_searched = vec![false; open.len()];
-    for node in solve_every_node(&mut graph, control)? {
-        was_searched[node.index()] = true;
-    }
+    let searched = solve_every_node(&mut graph, control)?;
     let answers = iter::zip(graph.nodes(), open).map(|(node, (_, mover))| TargetResult {
         place: places[node.index()],
         target: if mover == Player::Attacker { target } else { Lead::step(Rules::Abapa) - target },
         is_reached: graph.winner(node) == Some(mover),
-        was_searched: was_searched[node.index()],
+        was_searched: searched.contains(&node),
     });
     Ok(answers.collect())
 }
@@ -120,8 +117,8 @@ fn target_graph(open: &[(Board, Player)], target: Lead) -> Graph {
 
 /// Gives every node the winner that it has with no history, one strongly connected component at a
 /// time. Returns the nodes that took a search.
-fn solve_every_node(graph: &mut Graph, control: &Control) -> Result<Vec<Node>, Stopped> {
-    let mut searched = Vec::new();
+fn solve_every_node(graph: &mut Graph, control: &Control) -> Result<FxHashSet<Node>, Stopped> {
+    let mut searched = FxHashSet::default();
     let mut pending = vec![graph.nodes().collect::<Vec<_>>()];
     while let Some(mut group) = pending.pop() {
         graph.settle(&group);

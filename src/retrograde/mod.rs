@@ -4,8 +4,8 @@
 //! `sweep`, `stragglers` and `loops`. `strips`, `moves` and `tile` make a sweep fast. `plan`,
 //! `work_files` and `team` fit it into memory, onto disk and across machines.
 
+mod error;
 mod folder;
-mod job;
 mod loops;
 mod moves;
 mod plan;
@@ -19,8 +19,8 @@ mod verify;
 mod work_files;
 mod work_v1;
 
-pub(crate) use folder::{Build, Upgrade};
-pub(crate) use job::BuildError;
-pub(crate) use plan::{Estimate, Resources};
+pub(crate) use error::BuildError;
+pub(crate) use folder::{Build, Estimate, Folder};
+pub(crate) use plan::Resources;
 pub(crate) use team::Team;
 pub(crate) use verify::{histogram, verify};

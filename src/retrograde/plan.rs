@@ -1,4 +1,4 @@
-//! Fits the work on a layer into the memory and the disk that it may use.
+//! Fits the work on a layer into the memory that it may use.
 
 use std::{
     path::{Path, PathBuf},
@@ -6,41 +6,27 @@ use std::{
 };
 
 use super::{
-    job::BuildError,
+    error::BuildError,
     moves::{GROUP_BYTES, Moves},
     strips::{Strip, Strips},
     team::Team,
-    work_files,
 };
 use crate::{
     endgame::{
-        contents::file_bytes,
+        Tables,
         index::{Layout, row_count},
     },
     game::{Row, Rules},
-    system::{disk_taken, free_disk, free_memory, is_same_disk},
+    system::free_memory,
 };
 
 /// What work on tables may use.
 pub(crate) struct Resources {
     /// For each rank, as are the threads.
     memory: u64,
-    threads: usize,
+    pub threads: usize,
     pub team: Team,
     pub scratch: PathBuf,
-}
-
-/// What some layers take to build.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Estimate {
-    pub time: Duration,
-    /// In each rank.
-    pub memory: u64,
-    pub disk: u64,
-    /// Beyond the work files that are there already.
-    pub scratch: u64,
-    /// The first layer that doesn't fit in memory.
-    pub streams_from: Option<u8>,
 }
 
 impl Resources {
@@ -62,32 +48,6 @@ impl Resources {
         self.scratch.join(format!("{rules}-{seeds:02}.work"))
     }
 
-    pub fn estimate(&self, rules: Rules, layers: &[u8]) -> Estimate {
-        let mut estimate = Estimate::default();
-        for &seeds in layers {
-            let strips = Strips::new(seeds);
-            let plan = Plan::new(&strips, self);
-            let folder = self.work_folder(rules, seeds);
-            let there = work_files::file_names(plan.copies_of_opponents())
-                .map(|it| disk_taken(&folder.join(it)))
-                .sum();
-            estimate.time += plan.time();
-            estimate.memory = estimate.memory.max(plan.memory);
-            estimate.disk += file_bytes(rules, seeds);
-            estimate.scratch = estimate.scratch.max(plan.scratch_bytes().saturating_sub(there));
-            estimate.streams_from = estimate.streams_from.or(plan.streams().then_some(seeds));
-        }
-        estimate
-    }
-
-    /// Refuses a build into `directory` that can't fit.
-    pub fn check_disks(&self, estimate: Estimate, directory: &Path) -> Result<(), BuildError> {
-        if is_same_disk(directory, &self.scratch) {
-            return check_disk(directory, estimate.disk + estimate.scratch);
-        }
-        check_disk(directory, estimate.disk).and(check_disk(&self.scratch, estimate.scratch))
-    }
-
     /// Refuses to read the tables to `seeds` through, if even that can't fit.
     pub fn check_for_reading(&self, seeds: u8) -> Result<(), BuildError> {
         self.check_memory(reading_bytes(seeds) as u64)
@@ -99,11 +59,35 @@ impl Resources {
     }
 }
 
-fn check_disk(folder: &Path, needed: u64) -> Result<(), BuildError> {
-    let free = free_disk(folder).filter(|&free| free < needed);
-    free.map_or(Ok(()), |free| {
-        Err(BuildError::NotEnoughDisk { folder: folder.to_owned(), needed, free })
-    })
+/// The work on one layer.
+pub(super) struct Job<'a> {
+    /// The layers below, which must have passed a check of the whole.
+    pub lower: &'a Tables,
+    pub seeds: u8,
+    pub plan: Plan<'a>,
+    pub team: Team,
+    /// A folder for this layer's work files alone. It is made if they are needed.
+    pub scratch: PathBuf,
+    /// `None` for work that nobody will resume.
+    pub save_every: Option<Duration>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(lower: &'a Tables, strips: &'a Strips, resources: &Resources) -> Self {
+        let (seeds, plan) = (strips.seeds(), Plan::new(strips, resources));
+        let scratch = resources.work_folder(lower.rules(), seeds);
+        Self { lower, seeds, plan, team: resources.team, scratch, save_every: None }
+    }
+
+    /// Whether this rank keeps `strip`. They are dealt out in turn.
+    pub fn owns(&self, strip: Strip) -> bool {
+        strip.number % self.team.size == self.team.rank
+    }
+
+    /// Those of `strips` that this rank keeps.
+    pub fn own(&self, strips: &[Strip]) -> impl Iterator<Item = Strip> {
+        strips.iter().copied().filter(|&strip| self.owns(strip))
+    }
 }
 
 /// The program, its buffers for files, and the loops of the small layers.
@@ -117,9 +101,6 @@ const STRAGGLER_BYTES: usize = 32;
 const FEWEST_STRAGGLERS: usize = 1 << 16;
 /// As many as MPI can count.
 const MOST_STRAGGLERS: usize = i32::MAX as usize;
-/// Rough rates, for the estimate of the time that a build shows before it starts.
-const ENTRIES_A_THREAD_SECOND: f64 = 20e6;
-const STREAMED_ENTRIES_A_SECOND: f64 = 20e6;
 
 /// A step of a sweep.
 pub(super) struct Stage<'a> {
@@ -133,19 +114,22 @@ pub(super) struct Stage<'a> {
 pub(super) struct Plan<'a> {
     pub strips: &'a Strips,
     pub stages: Vec<Stage<'a>>,
+    /// Every slab, in order of entry.
+    pub slabs: Vec<&'a [Strip]>,
     pub window_bytes: usize,
     pub slab_bytes: usize,
     pub most_stragglers: usize,
     /// The memory of a rank, which is more than it may use if no plan fits.
     pub memory: u64,
-    resources: &'a Resources,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(strips: &'a Strips, resources: &'a Resources) -> Self {
-        let slabs =
-            || (0..=strips.seeds()).flat_map(|matrix| slabs(strips, matrix, resources.threads));
-        let slab_bytes = slabs().map(|slab| share(slab, 1)).max().unwrap_or(0);
+    pub fn new(strips: &'a Strips, resources: &Resources) -> Self {
+        let ranks = resources.team.size;
+        let slabs: Vec<_> = (0..=strips.seeds())
+            .flat_map(|matrix| slabs(strips, matrix, resources.threads))
+            .collect();
+        let slab_bytes = slabs.iter().map(|slab| bytes_per_rank(slab, 1)).max().unwrap_or(0);
         let largest_strip = strips.all[0].bytes();
         let fixed = reading_bytes(strips.seeds())
             + Moves::bytes(strips)
@@ -154,21 +138,21 @@ impl<'a> Plan<'a> {
             + largest_strip;
         let spare = usize::try_from(resources.memory).unwrap_or(usize::MAX).saturating_sub(fixed);
         // A layer that doesn't fit leaves half of the room to the system's cache of its files.
-        let fits = share(&strips.all, resources.team.size) <= spare;
+        let fits = bytes_per_rank(&strips.all, ranks) <= spare;
         let room = if fits { spare } else { largest_strip.max(spare / 2) };
         let stages = stages(strips, resources, room);
         let window_bytes =
-            stages.iter().map(|it| share(it.window, resources.team.size)).max().unwrap_or(0);
+            stages.iter().map(|it| bytes_per_rank(it.window, ranks)).max().unwrap_or(0);
         let stragglers = (spare.saturating_sub(window_bytes) / STRAGGLER_BYTES)
             .min((strips.layout.entries() / STRAGGLER_SHARE) as usize);
         Self {
             strips,
             stages,
+            slabs,
             window_bytes,
             slab_bytes,
             most_stragglers: stragglers.clamp(FEWEST_STRAGGLERS, MOST_STRAGGLERS),
             memory: (fixed + window_bytes + stragglers * STRAGGLER_BYTES) as u64,
-            resources,
         }
     }
 
@@ -176,44 +160,19 @@ impl<'a> Plan<'a> {
     pub fn streams(&self) -> bool {
         self.stages.len() > 1
     }
-
-    /// If the layer streams, each rank keeps all of the opponents' plane on disk.
-    fn copies_of_opponents(&self) -> usize {
-        if self.streams() { self.resources.team.size } else { 0 }
-    }
-
-    /// Those copies, and the movers' plane.
-    fn scratch_bytes(&self) -> u64 {
-        (1 + self.copies_of_opponents() as u64) * work_files::file_bytes(self.strips)
-    }
-
-    fn time(&self) -> Duration {
-        let (entries, threads) = (
-            self.strips.layout.entries() as f64,
-            self.resources.threads * self.resources.team.size,
-        );
-        let streaming = if self.streams() { entries / STREAMED_ENTRIES_A_SECOND } else { 0.0 };
-        Duration::from_secs_f64(entries / ENTRIES_A_THREAD_SECOND / threads as f64 + streaming)
-    }
-
-    /// Every slab, in order of entry.
-    pub fn slabs_in_order(&self) -> impl Iterator<Item = &'a [Strip]> {
-        (0..=self.strips.seeds())
-            .flat_map(|matrix| slabs(self.strips, matrix, self.resources.threads))
-    }
 }
 
 /// The memory that it takes to read the tables to `seeds` through, and to list their rows.
 fn reading_bytes(seeds: u8) -> usize {
-    /// A table's blocks have a mark in memory, and a checksum too while they are written.
-    const ENTRIES_A_BYTE: u64 = 2048;
-    let marks = Layout::new(seeds).entries() / ENTRIES_A_BYTE;
-    BASE_BYTES + marks as usize + 2 * row_count(seeds) * size_of::<Row>()
+    /// Each block of a table has a flag that says it was checked, and a checksum while it is written.
+    const ENTRIES_PER_BYTE: u64 = 2048;
+    let for_blocks = Layout::new(seeds).entries() / ENTRIES_PER_BYTE;
+    BASE_BYTES + for_blocks as usize + 2 * row_count(seeds) * size_of::<Row>()
 }
 
 /// The most bytes of `strips` that any rank keeps. Earlier strips are never smaller than later ones,
 /// so that is the share of the rank that has the first.
-fn share(strips: &[Strip], ranks: usize) -> usize {
+fn bytes_per_rank(strips: &[Strip], ranks: usize) -> usize {
     strips.iter().step_by(ranks).map(|strip| strip.bytes()).sum()
 }
 
@@ -226,17 +185,14 @@ fn slabs(strips: &Strips, matrix: u8, threads: usize) -> impl DoubleEndedIterato
 /// A stage keeps those two together. Sowing leads to later rows, so it takes the rows from last to
 /// first. One sweep then follows a long run of such moves.
 fn stages<'a>(strips: &'a Strips, resources: &Resources, room: usize) -> Vec<Stage<'a>> {
-    let mut stages: Vec<Stage<'_>> = Vec::new();
+    let (mut stages, ranks) = (Vec::<Stage<'_>>::new(), resources.team.size);
     for matrix in (0..=strips.seeds()).rev() {
         let own = strips.of_matrix(matrix);
-        for part in own.rchunks(resources.team.size * (room / own[0].bytes())) {
+        for part in own.rchunks(ranks * (room / own[0].bytes())) {
             let joined = |stage: &Stage<'_>| {
                 &strips.all[part[0].number..][..part.len() + stage.window.len()]
             };
-            match stages
-                .last_mut()
-                .filter(|stage| share(joined(stage), resources.team.size) <= room)
-            {
+            match stages.last_mut().filter(|stage| bytes_per_rank(joined(stage), ranks) <= room) {
                 Some(stage) => stage.window = joined(stage),
                 None => stages.push(Stage { window: part, slabs: Vec::new() }),
             }

@@ -7,9 +7,9 @@ use std::{
 };
 
 use super::{
-    job::{BuildError, Job},
+    error::BuildError,
     loops,
-    plan::Plan,
+    plan::Job,
     stragglers::Stragglers,
     strips::{LANES, StripBuffer},
     sweep::{Bounds, OpenBoards},
@@ -22,7 +22,8 @@ use crate::{
     system::vectorised,
 };
 
-/// Sweeps without a rise that show the end. It takes two, as a window that streams is a sweep behind.
+/// The bounds are final after so many sweeps raise none. One is too few: a window that streams is a
+/// sweep behind.
 const IDLE_SWEEPS: u32 = 2;
 /// For the report of progress. The real number isn't known beforehand.
 const USUAL_SWEEPS: f64 = 28.0;
@@ -30,26 +31,22 @@ const USUAL_SWEEPS: f64 = 28.0;
 /// Works a layer out, on rayon's current pool. Every rank must call this, with the same plan.
 pub(super) fn solve_layer<'a>(
     job: &'a Job<'a>,
-    plan: &'a Plan<'a>,
     control: &Control,
 ) -> Result<Solved<'a>, BuildError> {
     let (parts, rules) = (control.parts([1, 10]), job.lower.rules());
-    let (mut bounds, slabs_done) = Bounds::start(job, plan, &parts[0])?;
-    if slabs_done > 0 {
-        bounds.sweep(slabs_done, control, |_| {})?;
-    }
+    let mut bounds = Bounds::start(job, &parts[0])?;
     let open_boards = sweep_until_few_are_open(&mut bounds, &parts[1])?;
     let (mut stragglers, mut loop_boards, mut tangles) = (None, open_boards.count, Vec::new());
     if open_boards.is_listed() {
         let stragglers = stragglers.insert(gather(job, &mut bounds, open_boards.entries, control)?);
-        let loops = stragglers.narrow(&plan.strips.layout, rules, control)?;
+        let loops = stragglers.narrow(&job.plan.strips.layout, rules, control)?;
         tangles = loops::resolve(stragglers, &loops, job.seeds, rules, control)?;
         loop_boards = loops.len() as u64;
     } else if rules != Rules::Awari {
-        let (seeds, most) = (job.seeds, plan.most_stragglers);
+        let (seeds, most) = (job.seeds, job.plan.most_stragglers);
         return Err(BuildError::TooManyLoops { seeds, loop_boards, most });
     }
-    Ok(Solved { job, plan, bounds, stragglers, loop_boards, tangles })
+    Ok(Solved { job, bounds, stragglers, loop_boards, tangles })
 }
 
 /// Also ends if the bounds stop moving. Returns what the last sweep found open.
@@ -91,7 +88,6 @@ fn gather(
 /// A layer whose values are all known.
 pub(super) struct Solved<'a> {
     job: &'a Job<'a>,
-    plan: &'a Plan<'a>,
     bounds: Bounds<'a>,
     /// With their values, which replace those of the bounds. `None` if too many boards of an Awari
     /// layer were in loops, and so are still open.
@@ -103,13 +99,13 @@ pub(super) struct Solved<'a> {
 impl Solved<'_> {
     /// Every rank must call this. Only the leader writes to `file`.
     pub fn write(mut self, file: &mut dyn Write, control: &Control) -> io::Result<()> {
-        let (seeds, layout) = (self.job.seeds, &self.plan.strips.layout);
+        let (seeds, layout) = (self.job.seeds, &self.job.plan.strips.layout);
         let mut file = ContentsWriter::new(file, self.job.lower.rules(), seeds, self.loop_boards)?;
         let even_split = self.stragglers.is_none().then_some(Lead(0).halves_taken(seeds));
         let mut stragglers =
             self.stragglers.iter().flat_map(|it| iter::zip(&it.entries, &it.movers)).peekable();
         let mut entries = Vec::new();
-        for strips in self.plan.slabs_in_order() {
+        for &strips in &self.job.plan.slabs {
             control.check().map_err(io::Error::other)?;
             control.report(strips[0].first_entry as f64 / layout.entries() as f64);
             let slab = self.bounds.slab(strips, even_split).map_err(io::Error::other)?;
@@ -148,27 +144,29 @@ mod tests {
     use super::*;
     use crate::{
         endgame::Tables,
-        retrograde::{plan::Resources, strips::Strips, team::Team},
+        retrograde::{
+            plan::{Plan, Resources},
+            strips::Strips,
+            team::Team,
+        },
     };
 
-    /// Whether a layer comes out as the built-in one, when `squeeze` has been at its plan.
+    /// Whether a layer comes out as the built-in one, after `adjust` has changed its plan.
     fn is_as_built_in(
         rules: Rules,
         seeds: u8,
         memory: u64,
-        squeeze: impl Fn(&mut Plan<'_>),
+        adjust: impl Fn(&mut Plan<'_>),
     ) -> Result<bool, BuildError> {
         let (lower, control, strips) =
             (Tables::built_in(rules), Control::new(), Strips::new(seeds));
         lower.check_all(&control)?;
         let folder = tempfile::tempdir().unwrap();
-        let scratch = folder.path().join("work");
-        let job = Job { lower: &lower, seeds, team: Team::SINGLE, scratch, save_every: None };
         let resources = Resources::new(Some(memory), 2, folder.path(), Team::SINGLE);
-        let mut plan = Plan::new(&strips, &resources);
-        squeeze(&mut plan);
+        let mut job = Job::new(&lower, &strips, &resources);
+        adjust(&mut job.plan);
         let mut contents = Vec::new();
-        solve_layer(&job, &plan, &control)?.write(&mut contents, &control).unwrap();
+        solve_layer(&job, &control)?.write(&mut contents, &control).unwrap();
         Ok(contents == lower.layer(seeds).contents())
     }
 
@@ -198,11 +196,10 @@ mod tests {
         let (lower, control) = (Tables::built_in(Rules::Abapa), Control::new());
         lower.check_all(&control).unwrap();
         let (folder, strips) = (tempfile::tempdir().unwrap(), Strips::new(9));
-        let (scratch, save_every) = (folder.path().join("work"), Some(std::time::Duration::MAX));
-        let job = Job { lower: &lower, seeds: 9, team: Team::SINGLE, scratch, save_every };
         let resources = Resources::new(None, 1, folder.path(), Team::SINGLE);
-        let plan = Plan::new(&strips, &resources);
-        let start = || Bounds::start(&job, &plan, &control).unwrap().0;
+        let mut job = Job::new(&lower, &strips, &resources);
+        job.save_every = Some(std::time::Duration::MAX);
+        let start = || Bounds::start(&job, &control).unwrap();
         let sweep = |bounds: &mut Bounds<'_>| bounds.sweep(0, &control, |_| {}).unwrap().count;
 
         let mut bounds = start();

@@ -92,7 +92,7 @@ impl Strips {
 }
 
 /// Memory for some strips at a time.
-pub(super) struct Arena(MmapMut);
+pub(super) struct StripMemory(MmapMut);
 
 /// A strip in memory.
 pub(super) struct StripBuffer<'a> {
@@ -100,7 +100,7 @@ pub(super) struct StripBuffer<'a> {
     pub lines: &'a mut [Line],
 }
 
-impl Arena {
+impl StripMemory {
     pub fn new(bytes: usize) -> io::Result<Self> {
         zeroed_pages(bytes.max(size_of::<Line>())).map(Self)
     }

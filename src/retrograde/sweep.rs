@@ -14,11 +14,10 @@ use std::{array, iter, ops::Range};
 use rayon::prelude::*;
 
 use super::{
-    job::{BuildError, Job},
+    error::BuildError,
     moves::{Moves, take_exits},
-    plan::{Plan, Stage},
-    strips::{Arena, LANES, Line, Strip, StripBuffer, find},
-    team::Team,
+    plan::{Job, Stage},
+    strips::{LANES, Line, Strip, StripBuffer, StripMemory, find},
     tile::{Combine, Max, Min},
     work_files::{StripFile, WorkFiles},
     work_v1,
@@ -32,38 +31,33 @@ use crate::{
 /// A layer's bounds, and the memory in which they are raised.
 pub(super) struct Bounds<'a> {
     planes: Planes<'a>,
-    window: Arena,
-    slab: Arena,
+    window: StripMemory,
+    slab: StripMemory,
 }
 
-/// The rest of [`Bounds`]. It is apart so that it can be used while the arenas are borrowed.
+/// The rest of [`Bounds`]. It is apart so that it can be used while `window` and `slab` are borrowed.
 struct Planes<'a> {
     job: &'a Job<'a>,
-    plan: &'a Plan<'a>,
     moves: Moves,
     files: WorkFiles<'a>,
 }
 
 impl<'a> Bounds<'a> {
-    /// Starts the movers' plane from what an earlier run saved, or else from the best move out of the
-    /// layer. Also returns how many slabs of its sweep that run had done.
-    pub fn start(
-        job: &'a Job<'a>,
-        plan: &'a Plan<'a>,
-        control: &Control,
-    ) -> Result<(Self, usize), BuildError> {
-        let arena = |bytes| {
-            Arena::new(bytes).map_err(|cause| BuildError::NoMemory { seeds: job.seeds, cause })
+    /// Starts the movers' plane from the best move out of the layer. If an earlier run has saved its
+    /// work, it loads that instead, and finishes that run's sweep.
+    pub fn start(job: &'a Job<'a>, control: &Control) -> Result<Self, BuildError> {
+        let plan = &job.plan;
+        let memory = |bytes| {
+            StripMemory::new(bytes)
+                .map_err(|cause| BuildError::NoMemory { seeds: job.seeds, cause })
         };
         if job.team.is_leader() {
             work_v1::convert_folder(&job.scratch, plan.strips, job.lower.rules())?;
         }
         job.team.barrier();
-        let (moves, mut files) = (
-            Moves::new(plan.strips, job.lower.rules()),
-            WorkFiles::open(job, plan.strips, plan.streams())?,
-        );
-        let (mut window, bookmark) = (arena(plan.window_bytes)?, files.bookmark()?);
+        let (moves, mut files) =
+            (Moves::new(plan.strips, job.lower.rules()), WorkFiles::open(job)?);
+        let (mut window, bookmark) = (memory(plan.window_bytes)?, files.bookmark()?);
         let (layout, mut entries_done) = (&plan.strips.layout, 0);
         for stage in &plan.stages {
             let mut missing = files.resume(window.lay_out(job.own(stage.window)));
@@ -80,11 +74,16 @@ impl<'a> Bounds<'a> {
         let mut slabs = plan.stages.iter().flat_map(|stage| &stage.slabs);
         let slabs_done = slabs.position(|slab| slab.iter().any(|it| Some(it.number) == bookmark));
         let slabs_done = job.team.broadcast(slabs_done.unwrap_or(0) as u64) as usize;
-        let planes = Planes { job, plan, moves, files };
-        Ok((Self { planes, window, slab: arena(plan.slab_bytes)? }, slabs_done))
+        let planes = Planes { job, moves, files };
+        let mut bounds = Self { planes, window, slab: memory(plan.slab_bytes)? };
+        if slabs_done > 0 {
+            bounds.sweep(slabs_done, control, |_| {})?;
+        }
+        Ok(bounds)
     }
 
-    /// Raises the bounds, and counts the boards that it found open. `report` hears how far it is.
+    /// Raises the bounds, and counts the boards that it found open. It skips the first `slabs_done`
+    /// slabs. `report` is told the share that is done.
     pub fn sweep(
         &mut self,
         slabs_done: usize,
@@ -92,8 +91,12 @@ impl<'a> Bounds<'a> {
         report: impl Fn(f64),
     ) -> Result<OpenBoards, BuildError> {
         let Self { planes, window, slab } = self;
-        let (job, plan) = (planes.job, planes.plan);
-        let mut open_boards = OpenBoards::new(job.seeds, plan.most_stragglers);
+        let (job, plan) = (planes.job, &planes.job.plan);
+        let mut open_boards = OpenBoards {
+            all: 2 * job.seeds,
+            most_listed: plan.most_stragglers,
+            ..Default::default()
+        };
         let (mut slabs_left, mut entries_done) = (slabs_done, 0);
         for stage in &plan.stages {
             let done = slabs_left.min(stage.slabs.len());
@@ -115,14 +118,14 @@ impl<'a> Bounds<'a> {
                 planes.files.save(&window, stage.slabs.last().map(|strips| strips[0]))?;
             }
         }
-        open_boards.share(job.team);
+        [open_boards.count, open_boards.gap] = job.team.sums([open_boards.count, open_boards.gap]);
         Ok(open_boards)
     }
 
     /// The mover's bound at each of this rank's `entries`, which are in order, as the last sweep left it.
     pub fn bounds_at(&mut self, entries: &[u64], control: &Control) -> Result<Vec<u8>, BuildError> {
         let mut halves = vec![0; entries.len()];
-        for stage in &self.planes.plan.stages {
+        for stage in &self.planes.job.plan.stages {
             for StripBuffer { strip, lines } in
                 self.planes.load_window(stage, &mut self.window, control)?
             {
@@ -146,7 +149,8 @@ impl<'a> Bounds<'a> {
     ) -> Result<Vec<StripBuffer<'_>>, FileError> {
         let Self { planes, window, slab } = self;
         planes.files.check(strips)?;
-        let in_memory = if planes.plan.streams() { &[] } else { planes.plan.stages[0].window };
+        let plan = &planes.job.plan;
+        let in_memory = if plan.streams() { &[] } else { plan.stages[0].window };
         let (window, all) = (window.lay_out(planes.job.own(in_memory)), 2 * planes.job.seeds);
         let mut buffers = match loop_value {
             Some(_) => planes.compute_opponents(strips, slab, &window),
@@ -176,15 +180,15 @@ impl Planes<'_> {
     fn load_window<'w>(
         &self,
         stage: &Stage<'_>,
-        arena: &'w mut Arena,
+        memory: &'w mut StripMemory,
         control: &Control,
     ) -> Result<Vec<StripBuffer<'w>>, BuildError> {
-        let mut window = arena.lay_out(self.job.own(stage.window));
+        let mut window = memory.lay_out(self.job.own(stage.window));
         if let Some(file) = self.files.opponents() {
             self.files.load(&mut window)?;
             let file = || Some(file).filter(|_| !control.is_stopped());
             self.moves.pull::<Max>(
-                self.plan.strips,
+                self.job.plan.strips,
                 &mut window,
                 |strip| file().map(|file| file.lines(strip)),
                 |strip, lines| file().iter().for_each(|file| file.read_ahead(strip, lines.clone())),
@@ -213,10 +217,10 @@ impl Planes<'_> {
     fn compute_opponents<'s>(
         &self,
         strips: &[Strip],
-        arena: &'s mut Arena,
+        memory: &'s mut StripMemory,
         window: &[StripBuffer<'_>],
     ) -> Vec<StripBuffer<'s>> {
-        let (mut slab, all) = (arena.lay_out(strips.iter().copied()), 2 * self.job.seeds);
+        let (mut slab, all) = (memory.lay_out(strips.iter().copied()), 2 * self.job.seeds);
         strips.iter().for_each(|&strip| self.read_ahead(strip, 0..strip.lines, window));
         // The opponent gets at most what the mover leaves, which covers the moves out of the layer.
         slab.par_iter_mut().for_each(|buffer| match self.movers(buffer.strip, window) {
@@ -228,13 +232,13 @@ impl Planes<'_> {
             None => buffer.lines.fill(Min::IDENTITY),
         });
         self.moves.pull::<Min>(
-            self.plan.strips,
+            self.job.plan.strips,
             &mut slab,
             |strip| self.movers(strip, window),
             |strip, lines| self.read_ahead(strip, lines, window),
         );
-        self.job.team.min_bytes(arena.bytes(strips));
-        arena.lay_out(strips.iter().copied())
+        self.job.team.min_bytes(memory.bytes(strips));
+        memory.lay_out(strips.iter().copied())
     }
 
     /// Saves if any rank's time has come, and stops if any has been told to.
@@ -259,6 +263,7 @@ impl Planes<'_> {
 }
 
 /// The open boards that a sweep has found.
+#[derive(Default)]
 pub(super) struct OpenBoards {
     /// Both sides' half seeds together.
     all: u8,
@@ -271,11 +276,7 @@ pub(super) struct OpenBoards {
 }
 
 impl OpenBoards {
-    fn new(seeds: u8, most_listed: usize) -> Self {
-        Self { all: 2 * seeds, most_listed, count: 0, gap: 0, entries: Vec::new() }
-    }
-
-    /// Adds the strips of the opponents' plane for which `movers` has the other half.
+    /// Counts the open boards in each of `opponents` whose movers' strip this rank keeps.
     fn add<'a>(
         &mut self,
         opponents: &[StripBuffer<'_>],
@@ -292,11 +293,6 @@ impl OpenBoards {
                 pairs().flat_map_iter(|(buffer, movers)| open_entries(buffer, movers, all)),
             );
         }
-    }
-
-    /// Adds the other ranks' counts.
-    fn share(&mut self, team: Team) {
-        [self.count, self.gap] = team.sums([self.count, self.gap]);
     }
 
     /// Whether every open entry is on its rank's list.

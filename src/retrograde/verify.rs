@@ -12,11 +12,11 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    job::{BuildError, Job},
-    plan::{Plan, Resources},
+    error::BuildError,
+    plan::{Job, Resources},
     solve::solve_layer,
     strips::Strips,
-    team::Team,
+    work_files,
 };
 use crate::{
     control::{Control, Stopped},
@@ -32,7 +32,8 @@ use crate::{
 /// Checks each value of a layer against its successors. Values in a loop could agree with each
 /// other and still be wrong, so a layer with loops is solved again. Returns the boards in loops.
 ///
-/// Runs on rayon's current pool. The layers up to it must have passed a check of the whole.
+/// Runs on rayon's current pool, with a team of one. The layers up to it must have passed a check of
+/// the whole.
 pub(crate) fn verify(
     tables: &Tables,
     seeds: u8,
@@ -42,13 +43,13 @@ pub(crate) fn verify(
     let layer = tables.layer(seeds);
     check_successors(tables, layer, control)?;
     if layer.loop_boards() > 0 {
+        let strips = Strips::new(seeds);
+        let mut job = Job::new(tables, &strips, resources);
+        resources.check_memory(job.plan.memory)?;
         // A build may be at work beside this, or another check.
-        let scratch = resources
-            .work_folder(tables.rules(), seeds)
-            .with_extension(format!("verify-{}", process::id()));
-        let job = Job { lower: tables, seeds, team: Team::SINGLE, scratch, save_every: None };
-        let is_same = solves_to(&job, resources, layer.contents(), &control.silent());
-        job.remove_work_files();
+        job.scratch.set_extension(format!("verify-{}", process::id()));
+        let is_same = solves_to(&job, layer.contents(), &control.silent());
+        work_files::remove(&job.scratch);
         if !is_same? {
             let damage = FileErrorKind::Damaged("its loops are wrongly solved");
             return Err(layer.file().error(damage).into());
@@ -57,27 +58,21 @@ pub(crate) fn verify(
     Ok(layer.loop_boards())
 }
 
-fn solves_to(
-    job: &Job<'_>,
-    resources: &Resources,
-    contents: &[u8],
-    control: &Control,
-) -> Result<bool, BuildError> {
-    let strips = Strips::new(job.seeds);
-    let plan = Plan::new(&strips, resources);
-    resources.check_memory(plan.memory)?;
-    let mut expected = Expected(contents);
-    let written = solve_layer(job, &plan, control)?.write(&mut expected, control);
+fn solves_to(job: &Job<'_>, contents: &[u8], control: &Control) -> Result<bool, BuildError> {
+    let mut comparison = Comparison(Some(contents));
+    let written = solve_layer(job, control)?.write(&mut comparison, control);
     control.check()?;
-    Ok(written.is_ok() && expected.0.is_empty())
+    // A fault of the work files says nothing about the table.
+    written.map_err(|error| FileError::new(&job.scratch, error))?;
+    Ok(comparison.0.is_some_and(<[u8]>::is_empty))
 }
 
-/// A writer that fails unless it is given exactly these bytes.
-struct Expected<'a>(&'a [u8]);
+/// A writer that holds the bytes that it still expects, or `None` once it has been given others.
+struct Comparison<'a>(Option<&'a [u8]>);
 
-impl Write for Expected<'_> {
+impl Write for Comparison<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0 = self.0.strip_prefix(bytes).ok_or(io::ErrorKind::InvalidData)?;
+        self.0 = self.0.and_then(|expected| expected.strip_prefix(bytes));
         Ok(bytes.len())
     }
 
@@ -121,20 +116,15 @@ fn check_group(tables: &Tables, layer: &Layer, others: &[Row]) -> Result<(), Fil
 }
 
 fn check_board(tables: &Tables, layer: &Layer, board: Board) -> Result<(), FileError> {
-    let (stored, best) =
+    let (Lead(stored), Lead(best)) =
         tables.probe(board).zip(tables.look_ahead(board)).expect("the layers have passed");
     // A tangled board is in its successors' history, so their entries don't apply.
     if stored != best && layer.tangle(board).is_none() {
-        return Err(layer.file().error(mismatch(board, stored, best)));
+        let pits = board.pits().map(|seeds| seeds.to_string()).join("-");
+        let message = format!("{pits} has the value {stored}, but its best move gives {best}");
+        return Err(layer.file().error(FileErrorKind::Unsuitable(message)));
     }
     Ok(())
-}
-
-fn mismatch(board: Board, Lead(stored): Lead, Lead(best): Lead) -> FileErrorKind {
-    let pits = board.pits().map(|seeds| seeds.to_string()).join("-");
-    FileErrorKind::Unsuitable(format!(
-        "{pits} has the value {stored}, but its best move gives {best}"
-    ))
 }
 
 /// Entries counted in one go.
@@ -150,21 +140,16 @@ pub(crate) fn histogram(
     seeds: u8,
     control: &Control,
 ) -> Result<Vec<(Lead, u64)>, Stopped> {
-    let counts = count_layer(tables, seeds, control)?;
-    let leads = (0..=2 * seeds).map(|halves| Lead::from_halves_taken(halves, seeds));
-    Ok(leads.zip(counts).filter(|&(_, count)| count > 0).collect())
-}
-
-fn count_layer(tables: &Tables, seeds: u8, control: &Control) -> Result<Counts, Stopped> {
     let layer = tables.layer(seeds);
     let (len, entries) = (layer.layout().entries(), layer.entries());
     let stored = (0..len.div_ceil(BATCH)).into_par_iter().map(|batch| {
         let batch = batch * BATCH..len.min((batch + 1) * BATCH);
         control.check().map(|()| count(batch.map(|entry| entries.get(entry))))
     });
-    let stored = stored.try_reduce(|| count([]), sum)?;
+    let mut counts = stored.try_reduce(|| count([]), sum)?;
     control.report(0.3);
-    (0..=seeds).try_fold(stored, |counts, other_seeds| {
+    // A board whose opponent has no empty pit is not stored, so its value comes from its moves.
+    for other_seeds in 0..=seeds {
         let full_rows: Vec<_> = rows(other_seeds).filter(|&row| !has_matrix_row(row)).collect();
         let unstored = full_rows.par_chunks(GROUP_ROWS).map(|others| {
             control.check()?;
@@ -174,8 +159,10 @@ fn count_layer(tables: &Tables, seeds: u8, control: &Control) -> Result<Counts, 
             }
             Ok(counts)
         });
-        sum(counts, unstored.try_reduce(|| count([]), sum)?)
-    })
+        counts = sum(counts, unstored.try_reduce(|| count([]), sum)?)?;
+    }
+    let leads = (0..=2 * seeds).map(|halves| Lead::from_halves_taken(halves, seeds));
+    Ok(leads.zip(counts).filter(|&(_, count)| count > 0).collect())
 }
 
 fn count(taken: impl IntoIterator<Item = u8>) -> Counts {
@@ -198,12 +185,12 @@ struct LookAhead<'a> {
     others: &'a [Row],
     seeds: u8,
     /// By the seeds that are sown, then by their pit.
-    sowings: Vec<[Vec<Sown>; ROW_PITS]>,
+    sowings: Vec<[Vec<SameCapture>; ROW_PITS]>,
     halves: Vec<u8>,
 }
 
 /// The opponent's rows from which one sowing takes the same number of seeds.
-struct Sown {
+struct SameCapture {
     taken: u8,
     /// Each one's place in the group, and the rank of what is left of it.
     rows: Vec<(u32, u32)>,
@@ -228,11 +215,11 @@ impl<'a> LookAhead<'a> {
         halves.fill(u8::MAX);
         for pit in own.occupied() {
             let own_after = board(others[0]).play(pit).other();
-            for sown_rows in &self.sowings[usize::from(own.seeds_in(pit))][pit.index()] {
-                let layer = tables.layer(seeds - sown_rows.taken);
+            for group in &self.sowings[usize::from(own.seeds_in(pit))][pit.index()] {
+                let layer = tables.layer(seeds - group.taken);
                 let (entries, start) =
                     (layer.entries(), layer.layout().matrix_row_start(own_after));
-                for &(place, rank) in &sown_rows.rows {
+                for &(place, rank) in &group.rows {
                     let least = &mut halves[place as usize];
                     *least = entries.get(start + u64::from(rank)).min(*least);
                 }
@@ -258,8 +245,8 @@ fn by_plain_moves(tables: &Tables, board: Board) -> u8 {
 }
 
 /// What `sown` seeds from `pit` do to each of `others`. The mover's other pits make no difference.
-fn by_capture(tables: &Tables, others: &[Row], pit: Pit, sown: u8) -> Vec<Sown> {
-    let (mut pits, mut by_capture) = ([0; ROW_PITS], Vec::<Sown>::new());
+fn by_capture(tables: &Tables, others: &[Row], pit: Pit, sown: u8) -> Vec<SameCapture> {
+    let (mut pits, mut by_capture) = ([0; ROW_PITS], Vec::<SameCapture>::new());
     pits[pit.index()] = sown;
     for (place, &other) in (0..).zip(others).filter(|_| sown > 0) {
         let after = bare_board(Row::new(pits, 0), other, tables.rules()).play(pit);
@@ -267,9 +254,9 @@ fn by_capture(tables: &Tables, others: &[Row], pit: Pit, sown: u8) -> Vec<Sown> 
             continue;
         }
         let (taken, row) = (after.other().store(), (place, rank(after.own()) as u32));
-        match by_capture.iter_mut().find(|sown_rows| sown_rows.taken == taken) {
-            Some(sown_rows) => sown_rows.rows.push(row),
-            None => by_capture.push(Sown { taken, rows: vec![row] }),
+        match by_capture.iter_mut().find(|group| group.taken == taken) {
+            Some(group) => group.rows.push(row),
+            None => by_capture.push(SameCapture { taken, rows: vec![row] }),
         }
     }
     by_capture

@@ -4,16 +4,17 @@
 //! that a crash has torn fails its checksum, and is worked out again.
 
 use std::{
+    fs,
     io::Cursor,
     ops::Range,
-    path::{Path, PathBuf},
+    path::Path,
     time::{Duration, Instant},
 };
 
 use rayon::prelude::*;
 
 use super::{
-    job::Job,
+    plan::Job,
     strips::{Line, Strip, StripBuffer, Strips},
 };
 use crate::{
@@ -37,10 +38,14 @@ pub(super) fn file_names(copies_of_opponents: usize) -> impl Iterator<Item = Str
     (0..copies_of_opponents).map(opponents_name).chain([MOVERS.to_owned()])
 }
 
+/// Removes a layer's work files. There may be none, or another rank may be removing them too.
+pub(super) fn remove(folder: &Path) {
+    let _ = fs::remove_dir_all(folder);
+}
+
 /// One rank's work files for a layer, and when they are next saved.
 pub(super) struct WorkFiles<'a> {
     job: &'a Job<'a>,
-    strips: &'a Strips,
     /// The movers' plane, once it has been saved. The ranks share the file.
     movers: Option<StripFile>,
     /// The opponents' plane, if the layer streams. Each rank has its own.
@@ -49,10 +54,11 @@ pub(super) struct WorkFiles<'a> {
 }
 
 impl<'a> WorkFiles<'a> {
-    pub fn open(job: &'a Job<'a>, strips: &'a Strips, streams: bool) -> Result<Self, FileError> {
-        let mut files = Self { job, strips, movers: None, opponents: None, next_save: None };
+    pub fn open(job: &'a Job<'a>) -> Result<Self, FileError> {
+        let (strips, streams) = (job.plan.strips, job.plan.streams());
+        let mut files = Self { job, movers: None, opponents: None, next_save: None };
         files.plan_save(Duration::ZERO);
-        if streams || files.movers_path().exists() {
+        if streams || job.scratch.join(MOVERS).exists() {
             files.movers_file()?;
         }
         if streams {
@@ -144,14 +150,11 @@ impl<'a> WorkFiles<'a> {
         self.next_save = wait.and_then(|wait| Instant::now().checked_add(wait));
     }
 
-    fn movers_path(&self) -> PathBuf {
-        self.job.scratch.join(MOVERS)
-    }
-
     fn movers_file(&mut self) -> Result<&mut StripFile, FileError> {
+        let Job { lower, plan, scratch, .. } = self.job;
         let file = match self.movers.take() {
             Some(file) => file,
-            None => StripFile::open(&self.movers_path(), self.strips, self.job.lower.rules())?,
+            None => StripFile::open(&scratch.join(MOVERS), plan.strips, lower.rules())?,
         };
         Ok(self.movers.insert(file))
     }
@@ -186,8 +189,14 @@ pub(super) fn starts(strips: &Strips, alignment: u64) -> Vec<u64> {
     starts
 }
 
-pub(super) fn file_bytes(strips: &Strips) -> u64 {
-    starts(strips, ALIGNMENT)[strips.all.len()]
+pub(super) fn file_bytes(strips: &Strips, alignment: u64) -> u64 {
+    starts(strips, alignment)[strips.all.len()]
+}
+
+/// The disk that one file takes. Its padding is never written, so that takes none, except on Windows,
+/// where a file is not sparse unless it asks to be.
+pub(super) fn disk_needed(strips: &Strips) -> u64 {
+    file_bytes(strips, if cfg!(windows) { ALIGNMENT } else { SMALL_PAGE as u64 })
 }
 
 impl StripFile {
@@ -210,8 +219,8 @@ impl StripFile {
 
     pub fn is_sound(&self, strip: Strip) -> bool {
         self.read_ahead(strip, 0..strip.lines);
-        self.stored_sum(strip)
-            == checksum(self.layer, strip, bytemuck::cast_slice(self.lines(strip)))
+        let stored = &self.disk.map[self.starts[strip.number] as usize..];
+        passes_checksum(self.layer, strip, stored)
     }
 
     /// Fills `buffer`, unless the strip fails its checksum.
@@ -229,10 +238,10 @@ impl StripFile {
         self.disk.write(self.starts[strip.number], &[pages.as_flattened(), &last])
     }
 
-    /// Fails unless `are_sound`. It is for strips that this run has stored, which must not be torn.
-    pub fn ensure_sound(&self, are_sound: bool) -> Result<(), FileError> {
+    /// Turns a failed checksum into an error, for strips that this run has stored itself.
+    pub fn ensure_sound(&self, all_passed: bool) -> Result<(), FileError> {
         let damage = FileErrorKind::Damaged("a strip fails its checksum");
-        are_sound.then_some(()).ok_or_else(|| FileError::new(&self.disk.path, damage))
+        all_passed.then_some(()).ok_or_else(|| FileError::new(&self.disk.path, damage))
     }
 
     /// Where to resume. That only saves time, so a head that is missing or damaged is no error.
@@ -251,17 +260,31 @@ impl StripFile {
             .expect("the head has room");
         self.disk.write(0, &[head.get_ref()])
     }
+}
 
-    fn stored_sum(&self, strip: Strip) -> &[u8] {
-        &self.disk.map[self.starts[strip.number] as usize + strip.bytes()..][..SUM_BYTES]
-    }
+/// Whether `stored` begins with a strip and its checksum.
+pub(super) fn passes_checksum(layer: [u8; 2], strip: Strip, stored: &[u8]) -> bool {
+    let (bounds, rest) = stored.split_at(strip.bytes());
+    rest.starts_with(&checksum(layer, strip, bounds))
 }
 
 /// `layer` is the rules' code and the seeds.
-pub(super) fn checksum(layer: [u8; 2], strip: Strip, bytes: &[u8]) -> [u8; SUM_BYTES] {
+fn checksum(layer: [u8; 2], strip: Strip, bytes: &[u8]) -> [u8; SUM_BYTES] {
     let mut hasher = crc32fast::Hasher::new();
     hasher.update(&layer);
     hasher.update(&(strip.number as u64).to_le_bytes());
     hasher.update(bytes);
     hasher.finalize().to_le_bytes()
+}
+
+#[cfg(all(test, not(windows)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_estimate_of_disk_leaves_out_the_padding() {
+        let strips = Strips::new(20);
+        let entries = strips.layout.entries();
+        assert!((entries..entries * 3 / 2).contains(&disk_needed(&strips)));
+    }
 }

@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     strips::Strips,
-    work_files::{ALIGNMENT, SUM_BYTES, checksum, file_bytes, starts},
+    work_files::{ALIGNMENT, SUM_BYTES, file_bytes, passes_checksum, starts},
 };
 use crate::{format::FileError, game::Rules};
 
@@ -21,7 +21,7 @@ pub(super) fn convert_folder(
     strips: &Strips,
     rules: Rules,
 ) -> Result<(), FileError> {
-    let old_lengths = starts(strips, OLD_ALIGNMENT)[strips.all.len()]..file_bytes(strips);
+    let old_lengths = file_bytes(strips, OLD_ALIGNMENT)..file_bytes(strips, ALIGNMENT);
     for file in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = file.file_name().to_string_lossy().into_owned();
         let is_ours = name == "movers" || name.starts_with("opponents-");
@@ -43,14 +43,13 @@ fn convert(path: &Path, strips: &Strips, rules: Rules) -> io::Result<()> {
         stored.resize(strip.bytes() + SUM_BYTES, 0);
         file.seek(SeekFrom::Start(from[strip.number]))?;
         file.read_exact(&mut stored)?;
-        let (bounds, sum) = stored.split_at(strip.bytes());
-        if sum == checksum([rules.code(), strips.seeds()], strip, bounds) {
+        if passes_checksum([rules.code(), strips.seeds()], strip, &stored) {
             file.seek(SeekFrom::Start(to[strip.number]))?;
             file.write_all(&stored)?;
         }
     }
     file.sync_data()?;
-    file.set_len(file_bytes(strips))
+    file.set_len(to[strips.all.len()])
 }
 
 #[cfg(test)]
@@ -69,7 +68,8 @@ mod tests {
         fs::write(&path, &old).unwrap();
         let convert = || convert_folder(folder.path(), &strips, Rules::Abapa).unwrap();
         convert();
-        File::options().write(true).open(&path).unwrap().set_len(file_bytes(&strips) - 1).unwrap();
+        let cut_short = file_bytes(&strips, ALIGNMENT) - 1;
+        File::options().write(true).open(&path).unwrap().set_len(cut_short).unwrap();
         convert();
 
         let file = StripFile::open(&path, &strips, Rules::Abapa).unwrap();
