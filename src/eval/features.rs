@@ -37,7 +37,7 @@ impl Features {
     }
 
     const fn for_pits(plan: &Plan) -> usize {
-        ((plan.phases() - 1) * COMMON_HEAPS + MAX_HEAP + 1) * PITS * LANDINGS
+        ((plan.phases.count - 1) * COMMON_HEAPS + MAX_HEAP + 1) * PITS * LANDINGS
     }
 
     #[inline(always)]
@@ -48,8 +48,8 @@ impl Features {
         pits[ROW_PITS..PITS].copy_from_slice(&board.other().pits());
         let mut features =
             [Self::for_pits(plan) as u16 + u16::from(board.seeds()); ACTIVE_FEATURES];
-        let common_shift = plan.phase(board.seeds()) * COMMON_HEAPS;
-        let rare_shift = (plan.phases() - 1) * COMMON_HEAPS;
+        let common_shift = plan.phases.of(board.seeds()) * COMMON_HEAPS;
+        let rare_shift = (plan.phases.count - 1) * COMMON_HEAPS;
         for pit in 0..PITS {
             let heap = usize::from(pits[pit]).min(MAX_HEAP);
             let target = usize::from(pits[usize::from(LANDING[pit][heap]) % 16]).min(LANDINGS - 1);
@@ -87,22 +87,13 @@ pub(crate) struct Plan {
 
 /// The plan of every new network.
 pub(super) static PLAN: Plan = Plan {
-    phases: Bands::from(&[23, 31]),
-    stages: Bands::from(&[23, 29, 35]),
+    phases: Bands::starting_at(&[23, 31]),
+    stages: Bands::starting_at(&[23, 29, 35]),
     styles: STYLES,
     grain: 16,
 };
 
 impl Plan {
-    pub const fn phases(&self) -> usize {
-        self.phases.count
-    }
-
-    #[inline(always)]
-    pub fn phase(&self, seeds: u8) -> usize {
-        self.phases.of(seeds)
-    }
-
     pub const fn experts(&self) -> usize {
         self.stages.count * self.styles * self.styles
     }
@@ -134,7 +125,7 @@ pub(super) struct Bands {
 
 impl Bands {
     /// `starts` has the fewest seeds of each band but the first.
-    pub const fn from(starts: &[usize]) -> Self {
+    pub const fn starting_at(starts: &[usize]) -> Self {
         let (mut by_seeds, mut seeds) = ([0; 64], 1);
         while seeds < by_seeds.len() {
             let band = by_seeds[seeds - 1] as usize;

@@ -12,14 +12,14 @@ use crate::format::{FileError, FileErrorKind, Format, NamedBytes, Stored};
 static BUILT_IN: &[u8] = include_bytes!("../../assets/bonduc.net");
 
 pub(super) static VERSION_1: Plan = Plan {
-    phases: Bands::from(&[18, 23, 30]),
-    stages: Bands::from(&[16, 18, 20, 23, 26, 30, 37]),
+    phases: Bands::starting_at(&[18, 23, 30]),
+    stages: Bands::starting_at(&[16, 18, 20, 23, 26, 30, 37]),
     styles: 1,
     grain: 1,
 };
 
 impl Shape {
-    /// That of the network which training checkpoints of version 1 may have started from.
+    /// The shape of the network that training checkpoints of version 1 may have started from.
     pub const FIRST_BUILT_IN: Self = Self { width: 512, plan: &VERSION_1 };
 }
 
@@ -35,11 +35,8 @@ impl Parameters {
 
     /// The format in which this network is saved.
     pub fn format(&self) -> Format {
-        if *self.shape.plan == VERSION_1 {
-            Format { version: 1, ..Self::FORMAT }
-        } else {
-            Self::FORMAT
-        }
+        let version = if *self.shape.plan == VERSION_1 { 1 } else { Self::FORMAT.version };
+        Format { version, ..Self::FORMAT }
     }
 
     pub fn built_in() -> Self {
@@ -81,8 +78,7 @@ impl Parameters {
 
         let mut values = Vec::with_capacity(shape.parameters());
         for part in Part::ALL {
-            let bytes;
-            (bytes, rest) = rest.split_at(bytes_of(part));
+            let bytes = rest.split_off(..bytes_of(part)).expect("the length was checked");
             match part.bytes() {
                 1 => values.extend(bytes.iter().map(|&b| i32::from(b.cast_signed()))),
                 2 => values

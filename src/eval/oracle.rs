@@ -44,12 +44,7 @@ impl Network {
             random_parameters(256, &VERSION_1, random, any),
             // The largest sums, where an instruction that saturates or wraps would show.
             random_parameters(128, &PLAN, random, |limit, _| limit),
-            random_parameters(
-                128,
-                &VERSION_1,
-                random,
-                |limit, r| if r.random() { limit } else { -limit },
-            ),
+            random_parameters(128, &VERSION_1, random, either_extreme),
         ];
         for parameters in &all_parameters {
             let networks: Vec<_> = Self::new(parameters).on_each_kernel().collect();
@@ -130,7 +125,7 @@ impl Answers {
     }
 }
 
-/// `draw` gives a parameter of at most the size that it is told.
+/// `draw` is given a limit, and returns a parameter within it.
 fn random_parameters(
     width: usize,
     plan: &'static Plan,
@@ -145,6 +140,10 @@ fn random_parameters(
 
 fn any(limit: i32, random: &mut ChaCha8Rng) -> i32 {
     random.random_range(-limit..=limit)
+}
+
+fn either_extreme(limit: i32, random: &mut ChaCha8Rng) -> i32 {
+    if random.random() { limit } else { -limit }
 }
 
 fn random_board(random: &mut ChaCha8Rng) -> Board {
@@ -164,7 +163,7 @@ fn random_board(random: &mut ChaCha8Rng) -> Board {
 mod tests {
     use super::*;
 
-    /// Asks the processor afresh, so that a kernel that drops out of the list is missed.
+    /// Asks the processor afresh, so that the test fails if a kernel drops out of the list.
     fn expected_kernels() -> Vec<&'static str> {
         let kernels = [
             ("portable", true),

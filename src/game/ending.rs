@@ -17,7 +17,7 @@ pub enum Ending {
 }
 
 impl Ending {
-    /// What completes "the game ended by".
+    /// The words that follow "the game ended by".
     pub(crate) const fn cause(self) -> &'static str {
         match self {
             Self::Majority => "majority",
@@ -65,7 +65,7 @@ pub struct Total {
 }
 
 impl Total {
-    /// That of a player with `store`, who comes out `lead` ahead when `seeds` more are shared.
+    /// The total of a player with `store`, who comes out `lead` ahead when `seeds` more are shared.
     pub(crate) const fn of(store: u8, seeds: u8, lead: Lead) -> Self {
         Self { halves: 2 * store + lead.halves_taken(seeds) }
     }

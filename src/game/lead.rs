@@ -107,12 +107,6 @@ impl Span {
     }
 }
 
-impl Default for Span {
-    fn default() -> Self {
-        Self::ANY
-    }
-}
-
 impl Neg for Span {
     type Output = Self;
 

@@ -43,12 +43,8 @@ impl Position {
         if seeds != u32::from(ALL_SEEDS) {
             return Err(WrongSeedCount(seeds));
         }
-        let [south, north] =
-            [0, 1].map(|row| Row::new(array::from_fn(|i| pits[row * ROW_PITS + i]), stores[row]));
-        Ok(Self(match mover {
-            Side::South => Board::new(south, north, mover, rules),
-            Side::North => Board::new(north, south, mover, rules),
-        }))
+        let row = |side: Side| Row::new(pits.as_chunks().0[side as usize], stores[side as usize]);
+        Ok(Self(Board::new(row(mover), row(!mover), mover, rules)))
     }
 
     /// The same position under other rules.
@@ -69,8 +65,7 @@ impl Position {
 
     /// The seeds in pits A to f.
     pub fn pits(self) -> [u8; 12] {
-        let rows = [Side::South, Side::North].map(|side| self.row(side).pits());
-        array::from_fn(|i| rows[i / ROW_PITS][i % ROW_PITS])
+        bytemuck::cast([Side::South, Side::North].map(|side| self.row(side).pits()))
     }
 
     /// The seeds that `side` has captured.

@@ -21,21 +21,18 @@ use strum::{Display, EnumString, IntoStaticStr};
 pub enum Rules {
     /// The tournament rules: a grand slam captures nothing, and on repetition each side keeps its row.
     #[default]
-    Abapa,
+    Abapa = 0,
     /// The rules of the research papers: a grand slam is a last resort and captures, and on
     /// repetition the board is split evenly.
-    Awari,
+    Awari = 1,
 }
 
 impl Rules {
     pub(crate) const ALL: [Self; 2] = [Self::Abapa, Self::Awari];
 
-    /// What stands for the rules in files.
+    /// The number that stands for the rules in files.
     pub(crate) const fn code(self) -> u8 {
-        match self {
-            Self::Abapa => 0,
-            Self::Awari => 1,
-        }
+        self as u8
     }
 
     pub(crate) fn name(self) -> &'static str {

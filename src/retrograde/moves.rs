@@ -2,6 +2,9 @@
 //!
 //! A move is taken in two halves, one for each row. What it does to the mover's row doesn't depend on
 //! the opponent's, and what it does to the opponent's depends only on its [`Reach`].
+//!
+//! Values flow against the moves. So a *target* is a strip whose boards are moved from, and a *source*
+//! is one that holds their successors.
 
 use std::ops::Range;
 
@@ -81,6 +84,12 @@ const GROUP_STRIPS: usize = 64;
 /// Sources that the disk is asked for before they are wanted, so that it is never idle.
 const SOURCES_AHEAD: usize = 16;
 
+/// Shares `strips` out among the threads, a group at a time.
+fn groups<T: Send>(strips: &mut [T]) -> impl ParallelIterator<Item = &mut [T]> {
+    let size = strips.len().div_ceil(rayon::current_num_threads()).min(GROUP_STRIPS);
+    strips.par_chunks_mut(size).with_max_len(1)
+}
+
 /// The moves that stay in the layer, sorted into [tiles](super::tile): by matrix, then by reach.
 pub(super) struct Moves(Vec<Vec<Sowings>>);
 
@@ -88,9 +97,9 @@ pub(super) struct Moves(Vec<Vec<Sowings>>);
 struct Sowings {
     /// The matrix that they lead to.
     source: u8,
-    /// By the block that is moved from.
+    /// For each strip of the matrix that is moved from.
     sown: Vec<Sown>,
-    /// By the block that is moved to.
+    /// For each strip of the matrix that is moved to.
     links: Vec<Box<[Link]>>,
 }
 
@@ -116,9 +125,9 @@ impl Moves {
         (0..=strips.seeds()).map(of_matrix).sum()
     }
 
-    /// Combines each entry of `targets` with its successors, in every source strip
-    /// that `lines_of` has. For a few targets and many sources. `read_ahead` hears which lines of a
-    /// source will soon be wanted.
+    /// Combines each entry of `targets` with its successors, in every source strip that `lines_of`
+    /// has. It suits a few targets and many sources. `read_ahead` is told which lines of a source
+    /// will soon be wanted.
     pub fn pull<'a, C: Combine>(
         &self,
         strips: &Strips,
@@ -127,8 +136,7 @@ impl Moves {
         read_ahead: impl Fn(Strip, Range<usize>) + Sync,
     ) {
         for targets in targets.chunk_by_mut(|a, b| a.strip.matrix == b.strip.matrix) {
-            let group = targets.len().div_ceil(rayon::current_num_threads()).min(GROUP_STRIPS);
-            targets.par_chunks_mut(group).with_max_len(1).for_each(|targets| {
+            groups(targets).for_each(|targets| {
                 for sowings in &self.0[usize::from(targets[0].strip.matrix)] {
                     let Some(lines) = sowings.lines_reached(targets) else { continue };
                     let sources = sowings.linked(strips);
@@ -243,8 +251,7 @@ pub(super) fn take_exits(
     for targets in targets.chunk_by_mut(|a, b| a.strip.matrix == b.strip.matrix) {
         let matrix = targets[0].strip.matrix;
         let others: Vec<_> = matrix_rows(matrix).collect();
-        let group = targets.len().div_ceil(rayon::current_num_threads()).min(GROUP_STRIPS);
-        targets.par_chunks_mut(group).with_max_len(1).try_for_each(|targets| {
+        groups(targets).try_for_each(|targets| {
             control.check().map(|()| fill_group(targets, &others, seeds, lower))
         })?;
         report(matrix);

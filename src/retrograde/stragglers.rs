@@ -14,7 +14,7 @@ use crate::{
 /// Boards that one thread links at a time.
 const BATCH: usize = 1 << 12;
 
-/// Every other board must be closed, and have been counted in these boards' bounds.
+/// All other boards of the layer must have their values, and these bounds must already reflect them.
 pub(super) struct Stragglers {
     /// In order.
     pub entries: Vec<u64>,

@@ -40,7 +40,8 @@ struct LeadSearch {
 
 impl Deepening {
     pub fn new(root: Root, effort: LeadEffort) -> Self {
-        Self { root, effort, leads: Pit::ALL.map(LeadSearch::new) }
+        let lead = |pit| LeadSearch { root: Root::new([pit], 1), found: None, nodes: 0 };
+        Self { root, effort, leads: Pit::ALL.map(lead) }
     }
 
     /// What the search for the lead has found of a move, if it has been searched.
@@ -48,7 +49,7 @@ impl Deepening {
         self.leads[pit.index()].found.as_ref()
     }
 
-    /// Searches one ply deeper at a time. `carry_on` sees each finished iteration but the last.
+    /// Searches one ply deeper at a time. After each iteration, `carry_on` may end the search.
     pub fn run(
         &mut self,
         worker: &mut Worker<'_>,
@@ -60,29 +61,20 @@ impl Deepening {
             result_nodes += worker.iterate(&mut self.root, Objective::Result, plies)?;
             worker.may_abort = true;
             if self.effort == LeadEffort::Analysis && self.root.is_decisive() {
-                return self.deepen_only_leads(worker, max_plies, carry_on);
+                // The result is known, so each further iteration doubles the nodes for the leads.
+                while self.deepen_leads(worker, 2 * self.lead_nodes() + 1, max_plies)?
+                    && carry_on(worker, self)
+                {}
+                break;
             }
             let is_solved = self.root.is_solved(plies);
             let least = if is_solved { params::SOLVED_LEAD_NODES } else { 0 };
-            self.deepen_leads(worker, self.lead_share(result_nodes).max(least), max_plies)?;
+            self.deepen_leads(worker, self.lead_budget(result_nodes).max(least), max_plies)?;
             if is_solved || plies == max_plies || worker.poll().is_err() || !carry_on(worker, self)
             {
                 break;
             }
         }
-        Ok(())
-    }
-
-    /// Once the result is known, each iteration doubles the nodes of the search for the lead.
-    fn deepen_only_leads(
-        &mut self,
-        worker: &mut Worker<'_>,
-        max_plies: u32,
-        mut carry_on: impl FnMut(&mut Worker<'_>, &Self) -> bool,
-    ) -> Result<(), Aborted> {
-        while self.deepen_leads(worker, 2 * self.lead_nodes() + 1, max_plies)?
-            && carry_on(worker, self)
-        {}
         Ok(())
     }
 
@@ -116,7 +108,7 @@ impl Deepening {
         self.root.best_moves().iter().filter(is_wanted).map(|best| best.pv[0])
     }
 
-    fn lead_share(&self, result_nodes: u64) -> u64 {
+    fn lead_budget(&self, result_nodes: u64) -> u64 {
         let sixteenths = match self.effort {
             LeadEffort::None => 0,
             LeadEffort::Play => params::PLAY_LEAD_SHARE,
@@ -131,10 +123,6 @@ impl Deepening {
 }
 
 impl LeadSearch {
-    fn new(pit: Pit) -> Self {
-        Self { root: Root::new([pit].into_iter(), 1), found: None, nodes: 0 }
-    }
-
     fn plies(&self) -> u32 {
         self.found.as_ref().map_or(0, |found| found.plies)
     }
@@ -171,9 +159,9 @@ pub(super) struct Root {
 }
 
 impl Root {
-    pub fn new(pits: impl Iterator<Item = Pit>, wanted: usize) -> Self {
+    pub fn new(pits: impl IntoIterator<Item = Pit>, wanted: usize) -> Self {
         let unsearched = |pit| RootMove { pv: vec![pit], score: Score::DRAW, plies: 1 };
-        let moves: Vec<RootMove> = pits.map(unsearched).collect();
+        let moves: Vec<RootMove> = pits.into_iter().map(unsearched).collect();
         Self { wanted: wanted.min(moves.len()), moves, stability: 0 }
     }
 
@@ -187,8 +175,8 @@ impl Root {
     pub fn is_ahead_of(&self, other: &Self) -> bool {
         let ([ours], [theirs]) = (self.best_moves(), other.best_moves()) else { return false };
         let is_refuted = other.moves.iter().any(|it| it.pv[0] == ours.pv[0] && it.score.is_loss());
-        let is_open = ours.plies > 1 && !is_refuted && !theirs.score.is_decisive();
-        is_open && (ours.plies, ours.score) > (theirs.plies, theirs.score)
+        let is_comparable = ours.plies > 1 && !is_refuted && !theirs.score.is_decisive();
+        is_comparable && (ours.plies, ours.score) > (theirs.plies, theirs.score)
     }
 
     /// A choice that keeps changing is worth more time, and one in a settled game less.
@@ -228,12 +216,12 @@ impl Worker<'_> {
         objective: Objective,
         plies: u32,
     ) -> Result<u64, Aborted> {
-        let (favourite, nodes_before) = (root.moves[0].pv[0], self.own_nodes());
+        let (best_before, nodes_before) = (root.moves[0].pv[0], self.own_nodes());
         self.objective = objective;
         let iteration =
             (0..root.wanted).try_for_each(|rank| self.aspiration_search(root, rank, plies));
         root.rank();
-        root.stability = if root.moves[0].pv[0] == favourite { root.stability + 1 } else { 0 };
+        root.stability = if root.moves[0].pv[0] == best_before { root.stability + 1 } else { 0 };
         iteration.map(|()| self.own_nodes() - nodes_before)
     }
 
@@ -245,22 +233,16 @@ impl Worker<'_> {
         plies: u32,
     ) -> Result<(), Aborted> {
         let moves = &mut root.moves[rank..];
-        let around = |score, margin| {
-            if margin > params::max_aspiration() {
-                Window::FULL
-            } else {
-                Window::around(score, margin)
-            }
-        };
         let mut margin = params::aspiration();
         let is_deep = plies >= MIN_ASPIRATION_PLIES;
-        let mut window = if is_deep { around(moves[0].score, margin) } else { Window::FULL };
+        let mut window =
+            if is_deep { aspiration_window(moves[0].score, margin) } else { Window::FULL };
         loop {
             let score = self.search_root(moves, window, plies)?;
             margin *= 2;
             match Bound::of(score, window) {
-                Bound::Upper => window.alpha = around(score, margin).alpha,
-                Bound::Lower => window.beta = around(score, margin).beta,
+                Bound::Upper => window.alpha = aspiration_window(score, margin).alpha,
+                Bound::Lower => window.beta = aspiration_window(score, margin).beta,
                 Bound::Exact => return Ok(()),
             }
         }
@@ -303,6 +285,14 @@ impl Worker<'_> {
         }
         Ok(best)
     }
+}
+
+/// The full window once the margin has grown too wide, or around a decisive score, which may jump.
+fn aspiration_window(score: Score, margin: i32) -> Window {
+    if score.is_decisive() || margin > params::max_aspiration() {
+        return Window::FULL;
+    }
+    Window { alpha: score - margin, beta: score + margin }
 }
 
 #[cfg(test)]

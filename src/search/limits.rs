@@ -71,16 +71,16 @@ impl Limits {
 
     /// Whether only depth or nodes end the search, so that it gives the same each time.
     pub(crate) fn is_repeatable(&self) -> bool {
-        let is_timed = self.move_time.is_some() || self.clock(Side::South).is_some();
-        self.has_bound() && !is_timed && !self.infinite && !self.ponder
+        self.has_bound() && !self.is_timed() && !self.infinite && !self.ponder
     }
 
     /// Whether there is a depth, node or time limit.
     pub(crate) fn has_bound(&self) -> bool {
-        self.depth.is_some()
-            || self.nodes.is_some()
-            || self.move_time.is_some()
-            || self.clock(Side::South).is_some()
+        self.depth.is_some() || self.nodes.is_some() || self.is_timed()
+    }
+
+    fn is_timed(&self) -> bool {
+        self.move_time.is_some() || self.clock(Side::South).is_some()
     }
 }
 

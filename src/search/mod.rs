@@ -122,7 +122,7 @@ impl Search<'_> {
 
     /// A root inside the endgame tables is solved instead of searched. `None` if it is above them.
     fn solve_from_tables(&self, moves: PitSet, timer: &Timer<'_>) -> Option<Vec<Info>> {
-        /// A proof has no depth, so a limit on depth stands for one on nodes, doubled every two plies.
+        /// A proof has no depth, so a depth limit becomes a node limit: this, doubled for every two plies.
         const NODES_AT_DEPTH_ZERO: u64 = 1 << 14;
         let lines = self.options.multi_pv;
         let for_depth = self.limits.depth.map(|plies| NODES_AT_DEPTH_ZERO << (plies / 2).min(32));
@@ -158,10 +158,14 @@ fn start_helpers<'scope>(
     // The wait below ends when the last sender is dropped: each helper's, and the one in `start`.
     let (starting, all_started) = mpsc::channel::<()>();
     let start = move |_| {
-        let (starting, own) = (starting.clone(), deepening.clone());
+        let (starting, mut own) = (starting.clone(), deepening.clone());
         let work = move || {
             drop(starting);
-            help(shared, own, max_plies)
+            let mut worker = Worker::new(shared);
+            worker.may_abort = true;
+            let _ = own.run(&mut worker, max_plies, |_, _| true);
+            worker.report_counts();
+            own
         };
         thread::Builder::new().spawn_scoped(scope, work).ok()
     };
@@ -171,12 +175,4 @@ fn start_helpers<'scope>(
     // A thread that wakes from sleep gets an idle core.
     let _ = all_started.recv_timeout(START_WAIT);
     helpers
-}
-
-fn help(shared: &Shared<'_>, mut deepening: Deepening, max_plies: u32) -> Deepening {
-    let mut worker = Worker::new(shared);
-    worker.may_abort = true;
-    let _ = deepening.run(&mut worker, max_plies, |_, _| true);
-    worker.report_counts();
-    deepening
 }

@@ -117,7 +117,7 @@ tunables! {
 // The search for the lead gets so many 16ths of the nodes of the search for the result.
 pub(super) const PLAY_LEAD_SHARE: u64 = 1;
 pub(super) const ANALYSIS_LEAD_SHARE: u64 = 6;
-/// The fewest nodes for the search for the lead, once the result is solved. That may take very few.
+/// The least that the search for the lead gets once the result is solved, which may take very few nodes.
 pub(super) const SOLVED_LEAD_NODES: u64 = 1000;
 
 /// A constant that is an option. It has one value for all the engines of a process.

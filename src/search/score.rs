@@ -130,14 +130,6 @@ pub(super) struct Window {
 impl Window {
     pub const FULL: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
 
-    /// An aspiration window. It is the full one around a decisive score, which any other may follow.
-    pub fn around(score: Score, margin: i32) -> Self {
-        if score.is_decisive() {
-            return Self::FULL;
-        }
-        Self { alpha: score - margin, beta: score + margin }
-    }
-
     /// The window that only asks whether a score beats `alpha`.
     pub fn null(self) -> Self {
         Self { alpha: self.alpha, beta: self.alpha + 1 }

@@ -54,10 +54,9 @@ impl Budget {
         let budget = on_clock.at_most(limits.move_time.unwrap_or(Duration::MAX));
         let is_forced = board.moves().len() == 1 && limits.search_moves.is_empty();
         if is_forced && budget != Self::UNLIMITED {
-            budget.at_most(FORCED_MOVE_TIME)
-        } else {
-            budget
+            return budget.at_most(FORCED_MOVE_TIME);
         }
+        budget
     }
 
     /// `seeds_to_go` is how far the board is above the tables, where moves cost next to nothing.
@@ -88,6 +87,7 @@ impl Budget {
     /// No iteration starts after this.
     fn last_start(self, time_scale: TimeScale) -> Duration {
         let Self { soft, hard } = self;
+        // A fixed time for the move makes the two equal, and is not scaled.
         if soft < hard { (soft.saturating_mul(time_scale.0) / 100).min(hard) } else { hard }
     }
 

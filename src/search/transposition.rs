@@ -211,8 +211,8 @@ impl SharedTable<'_> {
     }
 }
 
-/// An entry in one word. From the low end: score (16 bits), eval (12), depth (10), best pit (3), bound (2), age (3) and
-/// key (18).
+/// An entry in one word. From the low end: score (16 bits), eval (12), depth (10), best pit (3),
+/// bound (2), age (3) and key (18).
 #[derive(Clone, Copy)]
 struct PackedEntry(u64);
 
@@ -245,6 +245,7 @@ impl PackedEntry {
             _ => Bound::Exact,
         };
         let score = Score::from_stored(self.0 as i16, ply);
+        // Shifted up and back down, to extend the sign of its 12 bits.
         let eval = Score::estimate((self.0 as i32) << 4 >> (4 + Self::EVAL_SHIFT));
         Entry { score, eval, policy, bound, depth: self.depth(), best: self.best() }
     }
@@ -281,7 +282,7 @@ impl PackedEntry {
 #[repr(align(128))]
 struct DirtyList {
     buckets: Box<[AtomicUsize]>,
-    /// Past the room in `buckets`, any bucket may have been written.
+    /// Once this exceeds the length of `buckets`, the list has overflowed and the whole table is dirty.
     len: AtomicUsize,
 }
 

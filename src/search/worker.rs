@@ -135,7 +135,7 @@ impl<'a> Worker<'a> {
         if is_over && self.may_abort { Err(Aborted) } else { Ok(()) }
     }
 
-    /// Adds this thread's counts to the totals, and returns that of the nodes.
+    /// Adds this thread's counts to the totals, and returns the nodes of all threads.
     pub fn report_counts(&mut self) -> u64 {
         let table_hits = std::mem::take(&mut self.unreported_table_hits);
         self.shared.tally.table_hits.fetch_add(table_hits, Relaxed);
