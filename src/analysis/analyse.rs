@@ -13,8 +13,12 @@ use crate::{
 
 /// From so many thousandths above or below an even score, a book's lead is not to be trusted.
 const ONE_SIDED: u32 = 400;
-/// A search of fewer plies replaces no value of a book.
+/// A search of fewer plies is no better judge of the lead.
 const LEAST_DEPTH: u32 = 4;
+/// With fewer of a book's positions behind a move, its value comes all but straight from a leaf.
+const FEW_POSITIONS: u64 = 10;
+/// With so many, no search replaces its value.
+const MANY_POSITIONS: u64 = 100;
 
 /// A position with a value for each of its moves. Its JSON is that of `bonduc analyse`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +44,10 @@ pub(crate) fn analyse(
         PositionAnalysis::new(game.position(), game.outcome(), moves, nodes.unwrap_or(0))
     };
     let legal_moves = game.legal_moves().count();
-    if from_book.len() == legal_moves && !from_book.iter().any(has_doubtful_lead) {
+    let most_nodes = limits.nodes.unwrap_or(u64::MAX);
+    let may_yield =
+        |known: &BookValue| known.has_doubtful_lead() || known.is_outsearched(most_nodes);
+    if from_book.len() == legal_moves && !from_book.iter().any(may_yield) {
         return analysis(&[]);
     }
     let mut so_far = Vec::new();
@@ -72,39 +79,67 @@ fn every_move(engine: &Engine) -> SearchOptions {
     SearchOptions { multi_pv: ROW_PITS, lead_effort: LeadEffort::Analysis, ..engine.options() }
 }
 
+/// A book's value of a move, and the work behind it.
+struct BookValue {
+    valued: ValuedMove,
+    /// The book's positions after the move, counted up to [`MANY_POSITIONS`].
+    positions: u64,
+    nodes_per_search: u64,
+}
+
+impl BookValue {
+    /// Whether a search of `nodes` is longer than all of the book's searches behind the move.
+    fn is_outsearched(&self, nodes: u64) -> bool {
+        let book_nodes = self.nodes_per_search.saturating_mul(self.positions.max(1));
+        self.positions < MANY_POSITIONS && nodes >= book_nodes
+    }
+
+    /// A leaf's search may have played for the result alone. In a one-sided game its losing side
+    /// then gambled any number of seeds on a slim chance.
+    fn has_doubtful_lead(&self) -> bool {
+        self.positions < FEW_POSITIONS && self.valued.value.chances().tilt() >= ONE_SIDED
+    }
+}
+
 /// The book's values, except where the tables or the game's history know better.
-fn book_values(engine: &mut Engine, game: &Game) -> Vec<ValuedMove> {
+fn book_values(engine: &mut Engine, game: &Game) -> Vec<BookValue> {
     let tables = engine.tables(game.position().rules());
-    let mut moves = engine.own_book().map_or_else(Vec::new, |book| book.moves(game));
-    moves.retain(|valued| {
+    let Some(book) = engine.own_book() else { return Vec::new() };
+    let with_work = |valued: ValuedMove| {
         let mut next = game.clone();
-        next.play(valued.first()).is_ok()
-            && next.outcome().is_none()
-            && next.position().board().seeds() > tables.max_seeds()
-    });
-    moves
+        next.play(valued.first()).ok()?;
+        if next.outcome().is_some() || next.position().board().seeds() <= tables.max_seeds() {
+            return None;
+        }
+        let (mut open, mut positions) = (vec![next.position()], 0);
+        while let Some(position) = open.pop().filter(|_| positions < MANY_POSITIONS) {
+            if book.entry(position).is_some() {
+                positions += 1;
+                open.extend(position.successors().map(|(_, after)| after));
+            }
+        }
+        let nodes_per_search = book.entry(game.position())?.effort_of(valued.first()).nodes();
+        Some(BookValue { valued, positions, nodes_per_search })
+    };
+    book.moves(game).into_iter().filter_map(with_work).collect()
 }
 
-/// Whether a book's value is one-sided and comes straight from a leaf's search. That search played
-/// for the result alone, so its losing side may have gambled any number of seeds on a slim chance.
-fn has_doubtful_lead(from_book: &ValuedMove) -> bool {
-    from_book.pv.len() <= 2 && from_book.value.chances().tilt() >= ONE_SIDED
-}
-
-/// Each move once. The book's value stands, unless its lead is doubtful and the search expects the
-/// same result. Then only the book's proof is kept.
-fn best_sources(from_book: &[ValuedMove], lines: &[Info]) -> Vec<ValuedMove> {
-    let mut moves = from_book.to_vec();
+/// Each move once, with the value of the longer search. A shorter one still replaces a doubtful
+/// lead if it expects the same result. The book's proofs are always kept.
+fn best_sources(from_book: &[BookValue], lines: &[Info]) -> Vec<ValuedMove> {
+    let mut moves: Vec<_> = from_book.iter().map(|known| known.valued.clone()).collect();
     let likeliest = |valued: &ValuedMove| valued.value.chances().likeliest();
-    for searched in lines.iter().map(Info::valued_move) {
-        let Some(known) = moves.iter_mut().find(|known| known.first() == searched.first()) else {
+    for line in lines {
+        let searched = line.valued_move();
+        let Some(at) = from_book.iter().position(|it| it.valued.first() == searched.first()) else {
             moves.push(searched);
             continue;
         };
-        let agrees = searched.depth >= LEAST_DEPTH && likeliest(known) == likeliest(&searched);
-        if agrees && has_doubtful_lead(known) {
-            let value = searched.value.narrowed(known.value.proven());
-            *known = ValuedMove { value, ..searched };
+        let known = &from_book[at];
+        let agrees = line.depth >= LEAST_DEPTH && likeliest(&known.valued) == likeliest(&searched);
+        if known.is_outsearched(line.nodes) || agrees && known.has_doubtful_lead() {
+            let value = searched.value.narrowed(known.valued.value.proven());
+            moves[at] = ValuedMove { value, ..searched };
         }
     }
     moves

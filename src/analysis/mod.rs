@@ -17,7 +17,15 @@ pub use review::{
 pub use solve::{Aim, Problem, Solution, Solver};
 pub(crate) use solve::{Proven, SolveEvent};
 
-use crate::{control::Control, engine::Engine, game::Game, notation::Record, search::Limits};
+use web_time::Instant;
+
+use crate::{
+    control::Control,
+    engine::Engine,
+    game::{Game, Source, ValuedMove},
+    notation::Record,
+    search::Limits,
+};
 
 impl Engine {
     /// Values every legal move of the game's last position, at full strength and with nothing
@@ -44,7 +52,9 @@ impl Engine {
         mut on_update: impl FnMut(&PositionAnalysis),
     ) -> PositionAnalysis {
         self.new_game();
-        analyse(self, game, limits, control, &mut on_update)
+        let started = Instant::now();
+        let analysis = analyse(self, game, limits, control, &mut on_update);
+        prove_the_rest(self, game, analysis, limits, started, control)
     }
 
     /// Goes through a game's main line, and gives each of its positions `limits`. `Threads`
@@ -113,4 +123,30 @@ impl Engine {
     ) -> Vec<Puzzle> {
         puzzles::find_puzzles(self, record.game(), review::imposed_plies(record), limits, control)
     }
+}
+
+/// Inside the tables, a game's history can leave a result open after the search has ended early.
+/// The solver then gets what is left of `limits`.
+fn prove_the_rest(
+    engine: &mut Engine,
+    game: &Game,
+    analysis: PositionAnalysis,
+    limits: &Limits,
+    started: Instant,
+    control: &Control,
+) -> PositionAnalysis {
+    /// A proof has no depth, so a limit on depth stands for so many nodes.
+    const NODES_FOR_A_DEPTH: u64 = 1 << 20;
+    let is_open = |valued: &ValuedMove| {
+        valued.value().source() == Source::Tables && valued.value().result().is_none()
+    };
+    let nodes = limits.nodes.or(limits.depth.map(|_| NODES_FOR_A_DEPTH));
+    let nodes = nodes.map(|nodes| nodes.saturating_sub(analysis.nodes()));
+    let move_time = limits.move_time.map(|time| time.saturating_sub(started.elapsed()));
+    let is_spent = nodes == Some(0) || move_time.is_some_and(|time| time.is_zero());
+    if is_spent || control.is_stopped() || !analysis.moves().iter().any(is_open) {
+        return analysis;
+    }
+    let rest = Limits { nodes, move_time, ..limits.clone() };
+    analysis.within(Solver::new(engine).solve(&game.clone().into(), &rest, control).moves())
 }

@@ -37,7 +37,7 @@ const SHOWN_PLIES: usize = 26;
 )]
 pub(super) struct Arguments {
     /// In our notation or PlayStrategy's, a game file, or - for one position a line from stdin
-    /// [default: the start; with --json and no --moves, stdin]
+    /// [default: the start; with no --moves, stdin if it is a file or with --json]
     position: Vec<String>,
     /// Take the game's position after so many moves of either side [default: its last]
     #[arg(long, value_name = "N", requires = "position")]
@@ -68,7 +68,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (position, options) = (position.join(" "), numbering.options(effort.tables.rules.rules));
     let is_game = ply.is_some() || number.is_some() || Path::new(&position).is_file();
     let tables = &effort.open_tables();
-    if position == "-" && !is_game || *json && position.is_empty() && moves.is_none() {
+    let is_bare = position.is_empty() && moves.is_none();
+    if position == "-" && !is_game || is_bare && (*json || !infinite && is_stdin_a_file()) {
         anyhow::ensure!(!infinite && moves.is_none(), "--infinite and --moves need a position");
         let limits = &effort.limits(DEFAULT_MILLISECONDS);
         let (pool, layout) = (threads.pool()?, Layout::json_or_text(*json));
@@ -96,6 +97,12 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let analysis = engine.analyse(problem.game(), &limits, &control, show);
     live.finish_and_clear();
     Ok(io::stdout().write_all(output(&analysis, *json)?.as_bytes())?)
+}
+
+/// Whether a file with something in it is redirected to stdin. A pipe may be idle, so it needs `-`.
+fn is_stdin_a_file() -> bool {
+    let metadata = same_file::Handle::stdin().and_then(|stdin| stdin.as_file().metadata());
+    metadata.is_ok_and(|it| it.is_file() && it.len() > 0)
 }
 
 /// The game's start and its first `plies` moves, as one would type them.

@@ -110,6 +110,23 @@ fn the_protocol_shows_the_chances_that_the_library_gives() {
 }
 
 #[test]
+fn a_longer_search_refutes_the_book() {
+    // The book's leaf after E missed the reply f, and has E at +7.6.
+    let analysis = Home::new().json("analyse --moves FdDc --nodes 300000");
+    let row = analysis["moves"].as_array().unwrap().iter().find(|row| row["move"] == "E").unwrap();
+    assert!(analysis["best"] != "E" && row["lead"].as_f64().unwrap() < 3.0, "{row}");
+}
+
+#[test]
+fn a_file_on_stdin_is_read_without_a_dash() {
+    let home = Home::new();
+    home.write("positions", format!("{ENDGAME}\n{ENDGAME} # again\n"));
+    let file = std::fs::File::open(home.path("positions")).unwrap();
+    let output = home.command("analyse --nodes 100").stdin(file).output().unwrap();
+    assert_eq!(String::from_utf8(output.stdout).unwrap().matches(ENDGAME).count(), 2);
+}
+
+#[test]
 fn a_losing_move_is_not_charged_the_seeds_that_it_would_gamble() {
     let position = "1-5-5-3-0-10-0-0-2-0-1-1-7-13-S";
     let report = Home::new().json(&format!("analyse {position} --nodes 300000"));
