@@ -68,6 +68,14 @@ export function tests(test) {
     await friend.lists("FfB(eA)");
   });
 
+  test("gives no mark to a move that wins outright, where another takes more", async (arrive) => {
+    const user = await arrive("#/review");
+    await user.paste("1-0-1-0-2-1-2-2-3-0-0-0-23-13-S F");
+    await user.card("Verdict").waitFor();
+    await user.type("End");
+    await user.sees("1. F is the best move", "h3");
+  });
+
   test("lets Back leave a retry that has no mistakes", async (arrive) => {
     const user = await arrive(`#/analyse?position=${THROWN_WIN}`);
     await user.sow("F");
