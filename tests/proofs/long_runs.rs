@@ -25,12 +25,12 @@ fn a_run_goes_on_from_its_checkpoint() {
 #[test]
 fn files_of_release_e7291fa_open() {
     let home = Home::new();
-    home.write("p", include_bytes!("data/e7291fa.proof"));
+    home.write("p", include_bytes!("../release/e7291fa/proof"));
     let checked = home.json("check p");
     assert_eq!([&checked["moves"], &checked["proven"]["result"]], ["A", "draw"]);
 
     // From nothing, the 1,100 nodes that the limit leaves would not prove it.
-    home.write("c", include_bytes!("data/e7291fa.checkpoint"));
+    home.write("c", include_bytes!("../release/e7291fa/prover.checkpoint"));
     let solve = "solve 1-0-2-1-3-1-2-0-1-3-1-1-16-16-S --result --threads 1";
     let resumed = home.feed(&format!("{solve} --nodes 6958 --checkpoint c"), "");
     assert_has(&resumed.err, "going on from 5,858 nodes");
