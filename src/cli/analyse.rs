@@ -10,11 +10,10 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 use super::{
     batch::{Batch, Layout, one_by_one},
-    effort::EffortFlags,
+    flags::{EffortFlags, NumberingFlag, ThreadsFlag},
     games::{self, Input},
-    interruption,
-    shared::{NumberingFlag, ThreadsFlag},
-    values,
+    progress::catch_ctrl_c,
+    table::value_table,
 };
 use crate::{
     analysis::{PositionAnalysis, Problem},
@@ -91,7 +90,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let problem = games::problem(&position, moves.as_deref().unwrap_or(""), options)?;
     let limits = if *infinite { Limits::default() } else { effort.limits(DEFAULT_MILLISECONDS) };
     let mut engine = effort.engine(threads.count_or(effort.is_counted().then_some(1)), tables)?;
-    let control = interruption::catch()?;
+    let control = catch_ctrl_c()?;
     let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
     let show = |so_far: &PositionAnalysis| live.set_message(text(so_far));
     let analysis = engine.analyse(problem.game(), &limits, &control, show);
@@ -128,7 +127,7 @@ fn text(analysis: &PositionAnalysis) -> String {
         let line = format!("{:.SHOWN_PLIES$}{more}", joined(valued.pv()));
         (valued.first().to_string(), Some(valued.value()), [line])
     };
-    let table = values::table(["Line"], analysis.moves().iter().map(row));
+    let table = value_table(["Line"], analysis.moves().iter().map(row));
     let work = match analysis.moves().iter().find(|valued| valued.value().source() != Source::Book)
     {
         Some(best) => {

@@ -8,11 +8,10 @@ use std::{
 use anyhow::{Context, ensure};
 
 use super::{
-    games, interruption,
-    progress::{Progress, note},
-    shared::{NumberingFlag, ThreadsFlag},
-    tb::TableFlags,
-    values,
+    flags::{NumberingFlag, TableFlags, ThreadsFlag},
+    games,
+    progress::{Progress, catch_ctrl_c, catch_ctrl_c_patiently, note},
+    table::value_table,
 };
 use crate::{
     book::{Book, BookMove},
@@ -123,7 +122,7 @@ fn show(arguments: &ShowFlags) -> anyhow::Result<()> {
         let more = [entry.positions().to_string(), joined(valued.pv())];
         (valued.first().to_string(), Some(valued.value()), more)
     };
-    writeln!(out, "\n{}", values::table(["Positions", "Line"], page.moves().iter().map(row)))?;
+    writeln!(out, "\n{}", value_table(["Positions", "Line"], page.moves().iter().map(row)))?;
     if page.moves().len() < position.legal_moves().count() {
         writeln!(out, "The book has no value for the other moves.")?;
     }
@@ -202,7 +201,7 @@ fn grow(arguments: &GrowFlags) -> anyhow::Result<()> {
     ensure!(bad_files == 0, "mend the tables or name other ones: a leaf's value is kept for good");
 
     let grower = Grower::open(path, &tables, arguments.nodes)?;
-    let (pool, control) = (arguments.threads.pool()?, interruption::catch_patiently()?);
+    let (pool, control) = (arguments.threads.pool()?, catch_ctrl_c_patiently()?);
     note(format_args!(
         "{} positions so far, tables to {} seeds",
         grower.positions(),
@@ -254,7 +253,7 @@ struct ProveFlags {
 }
 
 fn prove(ProveFlags { book, nodes, threads, tables }: &ProveFlags) -> anyhow::Result<()> {
-    let (tables, control) = (tables.open().0, interruption::catch()?);
+    let (tables, control) = (tables.open().0, catch_ctrl_c()?);
     let progress = Progress::new("proving the book");
     let prove = || book_builder::prove(book, &tables, *nodes, &progress.follow(control));
     let [before, after] = threads.pool()?.install(prove)?;

@@ -9,7 +9,10 @@ use anyhow::{Context, bail};
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use super::{interruption, progress::Progress, shared::RulesFlag, tb::TableFlags};
+use super::{
+    flags::{RulesFlag, TableFlags},
+    progress::{Progress, catch_ctrl_c},
+};
 use crate::{
     analysis::{Problem, Proven},
     game::Value,
@@ -74,7 +77,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 fn verify(proof: &Proof, arguments: &Arguments) -> anyhow::Result<Value> {
     let rules = RulesFlag { rules: proof.game().start().rules() };
     let (flags, seeds) = (TableFlags { dir: arguments.dir.clone(), rules }, proof.table_seeds());
-    let (tables, control) = (flags.open().0, interruption::catch()?);
+    let (tables, control) = (flags.open().0, catch_ctrl_c()?);
     let progress = Progress::new("checking the proof");
     match proof.check(&tables, &progress.follow(control)) {
         Err(error @ ProofError::NeedsTables { .. }) => {

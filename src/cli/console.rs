@@ -10,7 +10,7 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 
-use super::interruption;
+use super::progress::catch_ctrl_c;
 use crate::{
     control::Control,
     game::{Game, Move, Side},
@@ -40,7 +40,7 @@ impl Console {
                 && sender.send(line.text).is_ok()
             {}
         })?;
-        Ok(Self { lines, control: interruption::catch()? })
+        Ok(Self { lines, control: catch_ctrl_c()? })
     }
 
     pub fn say(&self, text: impl Display) -> io::Result<()> {

@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
+    flags::{NumberingFlag, RulesFlag},
     games::Input,
-    shared::{NumberingFlag, RulesFlag},
 };
 use crate::{
     notation::{ReadGame, ReadOptions, Record, SiteFen, read_games},

@@ -9,10 +9,9 @@ use std::{
 use anyhow::Context;
 
 use super::{
+    flags::{NumberingFlag, TableFlags, ThreadsFlag},
     games::Input,
     progress::note,
-    shared::{NumberingFlag, ThreadsFlag},
-    tb::TableFlags,
 };
 use crate::{
     engine::Setting,

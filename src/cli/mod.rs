@@ -8,10 +8,9 @@ mod check;
 mod completions;
 mod console;
 mod convert;
-mod effort;
+mod flags;
 mod games;
 mod gui;
-mod interruption;
 mod man;
 mod matches;
 mod perft;
@@ -21,12 +20,10 @@ mod progress;
 mod puzzles;
 mod review;
 mod serve;
-mod shared;
 mod solve;
 mod table;
 mod tb;
 mod train;
-mod values;
 
 use std::{
     ffi::OsString,

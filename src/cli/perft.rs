@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
+    flags::{NumberingFlag, RulesFlag, ThreadsFlag},
     games,
-    shared::{NumberingFlag, RulesFlag, ThreadsFlag},
 };
 use crate::game::{divide, perft};
 

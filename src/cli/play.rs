@@ -11,7 +11,11 @@ use anyhow::{Context, ensure};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{console::Console, games::Input, shared::NumberingFlag, tb::TableFlags};
+use super::{
+    console::Console,
+    flags::{NumberingFlag, TableFlags},
+    games::Input,
+};
 use crate::{
     engine::{SkillLevel, any_seed},
     game::{Game, Move, Outcome, Pit, Position, Rules, Side},

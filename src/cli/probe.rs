@@ -7,8 +7,7 @@ use std::{
 
 use super::{
     batch::{Answer, Batch, Layout},
-    shared::{NumberingFlag, ThreadsFlag},
-    tb::TableFlags,
+    flags::{NumberingFlag, TableFlags, ThreadsFlag},
 };
 use crate::{
     analysis::{Probe, Problem},

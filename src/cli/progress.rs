@@ -1,4 +1,4 @@
-//! Shows long work on stderr.
+//! Long work: showing how far it has come on stderr, and letting Ctrl-C end it in good order.
 
 use std::{
     fmt::Display,
@@ -7,7 +7,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use anyhow::Context;
 use indicatif::{FormattedDuration, ProgressBar, ProgressState, ProgressStyle};
+use signal_hook::{
+    consts::{SIGINT, SIGTERM},
+    flag,
+};
 
 use crate::control::Control;
 
@@ -89,4 +94,38 @@ fn status(share: f64, elapsed: Duration) -> String {
 /// Writes a line on stderr. Work goes on if nobody is reading.
 pub(super) fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// A control that Ctrl-C, or a request to terminate, stops. A second one exits at once.
+pub(super) fn catch_ctrl_c() -> anyhow::Result<Control> {
+    let control = Control::new();
+    for signal in signals() {
+        // First, so that it sees the flag as it was before this signal.
+        flag::register_conditional_shutdown(signal, 128 + signal, control.stop_flag())
+            .context("catching Ctrl-C")?;
+    }
+    stopped_by_signals(control)
+}
+
+/// A control that a signal stops, however many come. For work that must save itself first: `timeout`
+/// and job schedulers may send two at once.
+pub(super) fn catch_ctrl_c_patiently() -> anyhow::Result<Control> {
+    stopped_by_signals(Control::new())
+}
+
+fn stopped_by_signals(control: Control) -> anyhow::Result<Control> {
+    for signal in signals() {
+        flag::register(signal, control.stop_flag()).context("catching Ctrl-C")?;
+    }
+    Ok(control)
+}
+
+fn signals() -> impl Iterator<Item = i32> {
+    let signals = [SIGINT, SIGTERM].into_iter();
+    // Catching a hang-up away from a terminal would undo `nohup`.
+    #[cfg(unix)]
+    let signals = signals.chain(
+        std::io::IsTerminal::is_terminal(&std::io::stderr()).then_some(signal_hook::consts::SIGHUP),
+    );
+    signals
 }

@@ -13,12 +13,10 @@ use rustc_hash::FxHashSet;
 
 use super::{
     console::Console,
+    flags::{NumberingFlag, TableFlags, ThreadsFlag},
     games::{Collection, Found},
-    interruption,
-    progress::{Progress, note},
-    shared::{NumberingFlag, ThreadsFlag},
+    progress::{Progress, catch_ctrl_c, note},
     table::plain_table,
-    tb::TableFlags,
 };
 use crate::{
     analysis::{Grade, Puzzle, PuzzleLine, Theme},
@@ -82,7 +80,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     if games.is_empty() && !arguments.games.is_empty() {
         return collection.all_read;
     }
-    let control = if games.is_empty() { Control::new() } else { interruption::catch()? };
+    let control = if games.is_empty() { Control::new() } else { catch_ctrl_c()? };
     let puzzles = match &arguments.from {
         Some(path) => {
             let name = || path.display().to_string();

@@ -8,13 +8,10 @@ use std::{
 use anyhow::ensure;
 
 use super::{
-    effort::EffortFlags,
+    flags::{EffortFlags, NumberingFlag, ThreadsFlag},
     games::{Collection, Found},
-    interruption,
-    progress::Progress,
-    shared::{NumberingFlag, ThreadsFlag},
-    table::plain_table,
-    values,
+    progress::{Progress, catch_ctrl_c},
+    table::{plain_table, value_table},
 };
 use crate::{
     analysis::{
@@ -76,7 +73,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let tables = &effort.open_tables();
     let mut engine = effort.engine(arguments.threads.count_or(None), tables)?;
     let (limits, progress) = (effort.limits(DEFAULT_MILLISECONDS), Progress::new("reviewing"));
-    let whole = progress.follow(interruption::catch()?);
+    let whole = progress.follow(catch_ctrl_c()?);
     let plies = collection.games.iter().map(|found| found.game.record.game().moves().len() as u64);
     let (controls, mut scorecard) = (whole.parts(plies), Scorecard::default());
     let print = |text: String| progress.suspend(|| writeln!(io::stdout(), "{text}"));
@@ -159,7 +156,7 @@ fn moves_table(review: &Review) -> String {
             better,
         )
     };
-    values::table(["Cost", "Better"], review.moves().iter().enumerate().map(row))
+    value_table(["Cost", "Better"], review.moves().iter().enumerate().map(row))
 }
 
 fn scorecard_text(scorecard: &Scorecard) -> String {

@@ -4,7 +4,7 @@ use std::io::{self, BufReader, IsTerminal, Write};
 
 use anyhow::Context;
 
-use super::shared::RulesFlag;
+use super::flags::RulesFlag;
 use crate::{
     engine::{Engine, Setting},
     protocol::{error_line, serve},

@@ -13,10 +13,8 @@ use serde::Serialize;
 
 use super::{
     batch::{Batch, Layout, one_by_one},
-    interruption,
-    progress::note,
-    shared::{NumberingFlag, ThreadsFlag},
-    tb::TableFlags,
+    flags::{NumberingFlag, TableFlags, ThreadsFlag},
+    progress::{catch_ctrl_c, note},
 };
 use crate::{
     analysis::{Aim, Problem, Proven, Solution, SolveEvent, Solver},
@@ -150,7 +148,7 @@ impl Run<'_> {
         let Arguments { result, movetime, nodes, infinite, .. } = arguments;
         let question = format!("{result} {movetime:?} {nodes:?} {infinite}");
         let mut journal = Journal::new(problem, tables, arguments.checkpoint.clone(), &question)?;
-        let (checkpoint, control) = (self.checkpoint(&journal)?, interruption::catch()?);
+        let (checkpoint, control) = (self.checkpoint(&journal)?, catch_ctrl_c()?);
 
         let (solution, shown) =
             self.solve_with_progress(problem, checkpoint.as_ref(), &mut journal, &control)?;

@@ -1,4 +1,4 @@
-//! `bonduc tb`, and the flags with which other commands name their tables.
+//! `bonduc tb`
 
 use std::{
     io::{self, Write},
@@ -10,18 +10,14 @@ use anyhow::{Context, anyhow, ensure};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration};
 
 use super::{
-    interruption,
-    progress::{Progress, note},
-    shared::{RulesFlag, ThreadsFlag},
+    flags::{TableFlags, ThreadsFlag},
+    progress::{Progress, catch_ctrl_c_patiently, note},
 };
 use crate::{
     control::Control,
     endgame::{Tables, index::board_count},
-    engine::{Engine, OptionError, Setting, TablePath},
-    format::FileError,
     game::{ALL_SEEDS, Lead},
     retrograde::{Build, BuildError, Estimate, Folder, Resources, Team, histogram, verify},
-    system::{build_command, default_directory, open_tables},
 };
 
 /// Build, check, count and upgrade endgame tables
@@ -49,55 +45,6 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         Command::Stats(arguments) => run_stats(arguments),
         Command::Upgrade(arguments) => run_upgrade(arguments),
     }
-}
-
-/// Which tables a command works on.
-#[derive(clap::Args)]
-pub(super) struct TableFlags {
-    /// The folder of tables [default: bonduc/tables in your data directory]
-    #[arg(long, value_name = "D")]
-    pub dir: Option<PathBuf>,
-    #[command(flatten)]
-    pub rules: RulesFlag,
-}
-
-impl TableFlags {
-    fn directory(&self) -> anyhow::Result<PathBuf> {
-        let directory = self.dir.clone().or_else(default_directory);
-        directory.context("there is no home directory to keep tables in: name a folder with --dir")
-    }
-
-    /// An engine with the `tables` that these flags have opened.
-    pub fn engine(&self, tables: &Tables) -> Result<Engine, OptionError> {
-        let mut engine = Engine::new()?;
-        engine.apply(Setting::TablePath(self.path()))?;
-        engine.set_tables(tables.clone());
-        engine.on_bad_table(name_bad_file);
-        Ok(engine)
-    }
-
-    fn path(&self) -> TablePath {
-        self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folders)
-    }
-
-    /// The command that builds these tables to `seeds`, quoted for a shell.
-    pub fn build_command(&self, seeds: u8) -> String {
-        build_command(self.dir.as_deref(), self.rules.rules, seeds)
-    }
-
-    /// Opens the tables, and counts the bad files. Those, and any that prove to be damaged later,
-    /// are named on stderr.
-    pub fn open(&self) -> (Tables, usize) {
-        let (mut tables, errors) = open_tables(&self.path(), self.rules.rules);
-        errors.iter().for_each(name_bad_file);
-        tables.listen(name_bad_file);
-        tables.upgrade_advice().iter().for_each(|advice| note(format_args!("note: {advice}")));
-        (tables, errors.len())
-    }
-}
-
-fn name_bad_file(error: &FileError) {
-    note(format_args!("error: {error}"));
 }
 
 /// The tables to work on, and what that work may use.
@@ -318,9 +265,8 @@ fn layer_by_layer(
     layers: Vec<u8>,
     progress: &Progress,
 ) -> anyhow::Result<impl Iterator<Item = (u8, Control)>> {
-    let controls = progress
-        .follow(interruption::catch_patiently()?)
-        .parts(layers.iter().copied().map(board_count));
+    let controls =
+        progress.follow(catch_ctrl_c_patiently()?).parts(layers.iter().copied().map(board_count));
     Ok(layers.into_iter().zip(controls).inspect(|(seeds, control)| {
         progress.set_label(format_args!("{seeds} seeds"));
         control.report(0.0);

@@ -9,9 +9,8 @@ use std::{
 use anyhow::Context;
 
 use super::{
-    interruption,
-    progress::{Progress, note},
-    shared::ThreadsFlag,
+    flags::ThreadsFlag,
+    progress::{Progress, catch_ctrl_c, catch_ctrl_c_patiently, note},
 };
 use crate::{
     control::Control,
@@ -83,7 +82,7 @@ fn recipe(arguments: &RecipeFlags) -> anyhow::Result<()> {
         tables.max_seeds()
     ));
     let recipe = Recipe { folder: out, shape: width.width, scale, tables, seed: common.seed };
-    let control = interruption::catch_patiently()?;
+    let control = catch_ctrl_c_patiently()?;
     let shown = RefCell::new(None);
     let begin = |work| shown.borrow_mut().insert(Progress::new(work)).follow(control.clone());
     let last = recipe.run(begin, |round, losses| {
@@ -135,7 +134,7 @@ fn play(arguments: &PlayFlags) -> anyhow::Result<()> {
     let &PlayFlags { ref out, games, nodes, ref start, ref common } = arguments;
     let (parameters, tables) = (start.parameters()?, common.tables()?);
     let (self_play, control) =
-        (SelfPlay::new(&parameters, &tables, nodes, common.seed), interruption::catch_patiently()?);
+        (SelfPlay::new(&parameters, &tables, nodes, common.seed), catch_ctrl_c_patiently()?);
     let folder = GameFolder::open(&self_play, out)?;
     if folder.unknown_games > 0 {
         note(format_args!(
@@ -185,7 +184,7 @@ fn fit(arguments: &FitFlags) -> anyhow::Result<()> {
     note(format_args!("{} samples, tables to {} seeds", data.len(), tables.max_seeds()));
 
     let progress = Progress::new("training");
-    let control = progress.follow(interruption::catch_patiently()?);
+    let control = progress.follow(catch_ctrl_c_patiently()?);
     let fit = Fit { start, data, tables, samples, rate, seed: common.seed, out };
     let Fitted { in_floats, in_integers, on_moves } =
         fit.run(&control, |losses| progress.suspend(|| note(losses)))?;
@@ -215,7 +214,7 @@ fn sizes(SizesFlags { out, samples, start, common }: &SizesFlags) -> anyhow::Res
     start.outputs()?.claim(out, Kind::stored(SizeNetwork::FORMAT))?;
     let (network, tables) = (Network::new(&start.parameters()?), common.tables()?);
     let progress = Progress::new("training");
-    let control = progress.follow(interruption::catch()?);
+    let control = progress.follow(catch_ctrl_c()?);
     let sizes = train_sizes(&tables, &network, *samples, common.seed, &control)?;
     tables.ensure_sound()?;
     Ok(write_stored(out, SizeNetwork::FORMAT, |file| sizes.write_body(file))?)

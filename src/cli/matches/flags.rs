@@ -15,7 +15,7 @@ use crate::{
         Adjudication, EngineConfig, EngineOption, Format, Limit, MAX_MILLISECONDS, Openings,
         Settings, Sprt, TimeControl,
     },
-    cli::shared::{NumberingFlag, RulesFlag},
+    cli::flags::{NumberingFlag, RulesFlag},
     protocol::Dialect,
 };
 

@@ -14,8 +14,7 @@ pub(super) use flags::Arguments;
 
 use super::{
     games::{Notes, choice},
-    interruption,
-    progress::{Progress, note},
+    progress::{Progress, catch_ctrl_c_patiently, note},
 };
 use crate::{
     arena::{Event, Log, Match, Openings, Report, is_match_file, sum_runs},
@@ -42,7 +41,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         concurrency: arguments.concurrency,
         log,
         // A second signal must not end the runner, which has engines to kill first.
-        control: &progress.follow(interruption::catch_patiently()?),
+        control: &progress.follow(catch_ctrl_c_patiently()?),
     };
     let (report, result) = contest.run(&mut |event| show(event, &progress));
     drop(progress);
@@ -105,7 +104,10 @@ fn print(report: &Report, as_json: bool) -> anyhow::Result<()> {
 pub(super) mod keep {
     use std::ffi::OsString;
 
-    use crate::{arena::keeper, cli::progress::note};
+    use crate::{
+        arena::keeper,
+        cli::progress::{catch_ctrl_c_patiently, note},
+    };
 
     #[derive(clap::Args)]
     pub(in crate::cli) struct Arguments {
