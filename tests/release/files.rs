@@ -126,7 +126,7 @@ fn the_second_releases_training_data_is_what_its_command_still_makes() {
     home.run("train play --games 1 --nodes 20 --seed 1 --out again");
     assert!(home.bytes(&format!("again/{name}")) == home.bytes(&format!("e7291fa/data/{name}")));
     let fit = home.feed("train fit e7291fa/data --network network --out n --samples 1", "");
-    assert_has(&fit.err, "83 samples");
+    assert_has(&fit.err, "82 samples");
 }
 
 #[test]

@@ -104,10 +104,7 @@ fn print(report: &Report, as_json: bool) -> anyhow::Result<()> {
 pub(super) mod keep {
     use std::ffi::OsString;
 
-    use crate::{
-        arena::keeper,
-        cli::progress::{catch_ctrl_c_patiently, note},
-    };
+    use crate::{arena::keeper, cli::progress::note};
 
     #[derive(clap::Args)]
     pub(in crate::cli) struct Arguments {
