@@ -134,10 +134,10 @@ impl Value {
         let weaker_points = 1000.0 * logistic(-edge * (1.25 + 0.37 * log_depth));
         // The weaker side gets its points by draws, unless the game is level and has far to go.
         let by_draws = logistic(
-            2.05 - 0.098 * f64::from(seeds_to_tables)
+            2.1 - 0.098 * f64::from(seeds_to_tables)
                 + 0.67 * log_depth
                 + 1.4 * edge.min(3.0)
-                + 1.42 * f64::from(draw) / 1000.0,
+                + 1.22 * f64::from(draw) / 1000.0,
         );
         let [points, half_draws] =
             [weaker_points, weaker_points * by_draws].map(|it| it.round() as u32);

@@ -1,5 +1,5 @@
 // Measures the board in Chromium: node bench/main.js [answers] [speed] [size] [memory]
-// docs/board.md has the results. BONDUC should name a release build.
+// docs/performance.md has the results. BONDUC should name a release build.
 
 import { startNative, startSite } from "../tests/support/hosts.js";
 import { BROWSERS } from "../tests/support/user.js";
