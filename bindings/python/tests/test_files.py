@@ -97,7 +97,7 @@ def test_games_replace_games_and_nothing_else(tmp_path):
 
 
 def test_numbers_with_two_readings_need_a_numbering():
-    with pytest.raises(bonduc.InvalidPositionError, match="Ba .* or Af"):
+    with pytest.raises(bonduc.InvalidPositionError, match=r"Ba .* or Af"):
         Game("1. 1 6")
     assert Game("1. 1 6", numbering="1-6") == Game("Af")
     assert bonduc.Position("1. 1 6", numbering="0-11") == Game("Ba").position
