@@ -127,7 +127,7 @@ impl Value {
         }
         // A win that the search has seen to the end lacks only its proof, however shallow the search.
         if win >= 999 {
-            return self;
+            return Self { chances: Wdl::certain(GameResult::Win), ..self }.within(self.proven);
         }
         let logistic = |log_odds: f64| 1.0 / (1.0 + (-log_odds).exp());
         let score = (f64::from(2 * win + draw) / 2000.0).min(0.9995);
