@@ -30,7 +30,7 @@ export function tests(testBoth) {
       /Variation: 1\. A in place of D.*For South.*seeds.*Escape/,
       user.card("Verdict"),
     );
-    await user.reload();
+    await reloadOnceAddressIsSet(user);
     await user.sees("Variation from 1. A");
     await user.type("Escape", "End");
     await user.sees(/keeps the rest\. A draw, 24–24/);
@@ -44,7 +44,7 @@ export function tests(testBoth) {
     await user.press("Find it");
     await user.press("Solution");
     await user.sees("The move is");
-    await user.reload();
+    await reloadOnceAddressIsSet(user);
     await user.sees("The move is");
   });
 
@@ -118,4 +118,10 @@ export function tests(testBoth) {
     await other.sees(/Kofi\s*North · to move/, ".seat");
     await other.sees(/Ama\s*South/, ".seat");
   });
+}
+
+/** Changes of the address are spaced out. A timer that is as long fires after any that waits. */
+async function reloadOnceAddressIsSet(user) {
+  await user.page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 400)));
+  await user.reload();
 }
