@@ -55,7 +55,7 @@ const navigation = mount(header, h("nav", { "aria-label": "Sections" }));
 let section = "";
 
 shell.onDrawn = () => shelf.notePlace();
-onRoute(async (route, params) => {
+onRoute(store, async (route, params) => {
   const name = screens.has(route) ? route : "play";
   section = PARENTS[name] ?? name;
   document.title = `${capital(section)} · Bonduc`;

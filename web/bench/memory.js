@@ -19,6 +19,9 @@ const READINGS = 12;
 /** The engine thinks about each position for this long. */
 const STEP_MILLISECONDS = Number(process.env.STEP ?? 2000);
 
+/** Of Chromium's allocators: the scripts' heaps, the DOM's, and the browser's own. */
+const PARTS = ["v8/main", "v8/workers", "blink_gc", "partition_alloc", "malloc"];
+
 /** Without mapped files, which the system can drop. */
 function ownMegabytes(pid) {
   return /RssAnon:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024;
@@ -79,16 +82,43 @@ async function analyseAtLength(build, host) {
   }
 }
 
+/** What each of Chromium's allocators holds in each process, in MiB. */
+async function allocators(browserTools) {
+  const events = [];
+  browserTools.on("Tracing.dataCollected", ({ value }) => events.push(...value));
+  const traceConfig = {
+    includedCategories: ["disabled-by-default-memory-infra"],
+    excludedCategories: ["*"],
+    memoryDumpConfig: { triggers: [] },
+  };
+  await browserTools.send("Tracing.start", { traceConfig });
+  await browserTools.send("Tracing.requestMemoryDump", { levelOfDetail: "light" });
+  await Promise.all([once(browserTools, "Tracing.tracingComplete"), browserTools.send("Tracing.end")]);
+  return events.flatMap(({ pid, args }) =>
+    Object.entries(args?.dumps?.allocators ?? {}).map(([name, { attrs }]) => ({
+      pid,
+      name,
+      size: Number.parseInt(attrs.size?.value ?? "0", 16) / 2 ** 20,
+    })),
+  );
+}
+
 async function megabytes(browser, page, host) {
   const pageTools = await page.context().newCDPSession(page);
   await pageTools.send("HeapProfiler.collectGarbage");
   const heap = (await pageTools.send("Runtime.getHeapUsage")).usedSize / 2 ** 20;
+  const { nodes } = await pageTools.send("Memory.getDOMCounters");
   const browserTools = await browser.newBrowserCDPSession();
   const { processInfo } = await browserTools.send("SystemInfo.getProcessInfo");
-  const pages = processInfo.filter(({ type }) => type === "renderer");
-  const tab = pages.reduce((sum, { id }) => sum + ownMegabytes(id), 0);
+  const pids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+  const tab = pids.reduce((sum, pid) => sum + ownMegabytes(pid), 0);
+  const held = (await allocators(browserTools)).filter(({ pid }) => pids.includes(pid));
+  const parts = PARTS.map((part) => {
+    const sizes = held.filter(({ name }) => name === part).map(({ size }) => size);
+    return `${part} ${sizes.reduce((sum, size) => sum + size, 0).toFixed(1)}`;
+  });
   const server = host.pid ? `, bonduc gui ${ownMegabytes(host.pid).toFixed(0)}` : "";
-  return `heap ${heap.toFixed(1)}, tab ${tab.toFixed(0)}${server}`;
+  return `tab ${tab.toFixed(1)} (${parts.join(", ")}), live heap ${heap.toFixed(1)}${server}; ${nodes} nodes`;
 }
 
 export async function memory(_browser, hosts) {

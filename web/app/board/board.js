@@ -77,16 +77,21 @@ export class Board {
     } else this.#draw();
   }
 
+  /** Ends a sowing, and says whether there was one. A pick that does this must do nothing more. */
+  skipSowing() {
+    if (!this.#isMoving) return false;
+    this.#comeToRest();
+    this.#draw();
+    return true;
+  }
+
   #comeToRest() {
     this.#isMoving = false;
     this.#skip?.();
   }
 
   #skipOnClick(/** @type {MouseEvent} */ event) {
-    if (!this.#isMoving && !(event.detail > 0 && this.#isPressToSkip)) return;
-    event.stopPropagation();
-    this.#comeToRest();
-    this.#draw();
+    if (this.skipSowing() || (event.detail > 0 && this.#isPressToSkip)) event.stopPropagation();
   }
 
   #carve() {

@@ -63,7 +63,7 @@ patch(document.getElementsByTagName("header")[0], [
   h("h1.plain", {}, study.names.join(" v ")),
   button({ label: "Key", icon: "hint", run: () => shell.showKey() }),
 ]);
-onRoute(async (route, params) => {
+onRoute(page.store, async (route, params) => {
   const side = params.get("side") === "1" ? 1 : 0;
   if (route !== "retry") return shell.enter(reading, params);
   if (mistakesOf(study.mainLine, review, side).length === 0) return redirect("review");

@@ -6,6 +6,11 @@ const ADDRESS_MILLISECONDS = 400;
 /** The address that is waiting for its turn, and the time of the last change. */
 const nextAddress = { hash: "", timer: 0, changedAt: -Infinity };
 
+/** A reload may come before an address's turn, so the tab keeps it. Several pages can share a tab. */
+const PLACE = `address ${location.pathname}`;
+/** @type {Pick<import("../state/storage.js").Store, "place" | "setPlace">} */
+let tab;
+
 /** Shows a screen, or shows it anew. @type {Go} */
 export function go(route, params = {}) {
   const address = addressOf(route, params);
@@ -24,6 +29,7 @@ export function redirect(route, params = {}) {
 /** Changes the address, for a reload, without showing anything anew. Fast changes are spaced out. */
 export function setAddress(/** @type {string} */ hash, { atOnce = false } = {}) {
   nextAddress.hash = hash;
+  if (hash !== tab.place(PLACE)) tab.setPlace(PLACE, hash);
   clearTimeout(nextAddress.timer);
   const wait = nextAddress.changedAt + ADDRESS_MILLISECONDS - performance.now();
   if (wait > 0 && !atOnce) nextAddress.timer = window.setTimeout(writeAddress, wait);
@@ -45,10 +51,18 @@ function addressOf(/** @type {string} */ route, /** @type {object} */ params) {
 
 /** Calls `show` now, and whenever the address changes. */
 export function onRoute(
+  /** @type {typeof tab} */ store,
   /** @type {(route: string, params: URLSearchParams) => Promise<void>} */ show,
 ) {
+  tab = store;
+  const [arrival] = performance.getEntriesByType("navigation");
+  if (Reflect.get(arrival ?? {}, "type") === "reload") {
+    nextAddress.hash = tab.place(PLACE) ?? "";
+    writeAddress();
+  }
   const follow = () => {
     nextAddress.hash = "";
+    tab.setPlace(PLACE, "");
     const [route, query] = location.hash.slice("#/".length).split("?");
     return show(route, new URLSearchParams(query));
   };

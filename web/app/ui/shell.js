@@ -222,7 +222,8 @@ export class Shell {
     /** @type {Record<string, () => unknown>} */
     const keys = { "?": () => this.showKey(), ...view.keys };
     for (let pit = 0; pit < ROW; pit++) {
-      keys[pit + 1] = () => event.repeat || this.#pick(view.board.scene.mover * ROW + pit);
+      const place = view.board.scene.mover * ROW + pit;
+      keys[pit + 1] = () => event.repeat || this.#stage.board.skipSowing() || this.#pick(place);
     }
     const chord = `Control+${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;
     const name = event.ctrlKey || event.metaKey ? chord : event.key;

@@ -151,6 +151,23 @@ export function tests(test) {
     assert.equal(await other.page.locator(".entry").count(), 1);
   });
 
+  test("keeps one game when a tab adds a comment and another steps back", async (arrive) => {
+    const user = await arrive("#/analyse");
+    await user.sow("Ff");
+    const other = await user.openTab("#/analyse");
+    await user.page.bringToFront();
+    await user.press("Comment");
+    await user.page.getByRole("textbox").fill("sound");
+    await user.press("Done");
+    await other.page.bringToFront();
+    await other.press("Back");
+    await other.hasSown("F");
+    const third = await user.openTab("#/analyse");
+    await third.sees("sound", ".comment");
+    await third.press("Open");
+    assert.equal(await third.page.locator(".entry").count(), 1);
+  });
+
   test("keeps a comment on a move that another tab has deleted meanwhile", async (arrive) => {
     const user = await arrive("#/analyse", { settings: { showsValues: false } });
     await user.sow("Ff");

@@ -30,7 +30,7 @@ export function tests(testBoth) {
       /Variation: 1\. A in place of D.*For South.*seeds.*Escape/,
       user.card("Verdict"),
     );
-    await reloadOnceAddressIsSet(user);
+    await user.reload();
     await user.sees("Variation from 1. A");
     await user.type("Escape", "End");
     await user.sees(/keeps the rest\. A draw, 24–24/);
@@ -44,7 +44,7 @@ export function tests(testBoth) {
     await user.press("Find it");
     await user.press("Solution");
     await user.sees("The move is");
-    await reloadOnceAddressIsSet(user);
+    await user.reload();
     await user.sees("The move is");
   });
 
@@ -65,6 +65,21 @@ export function tests(testBoth) {
       }
     }, LONG_GAME.length);
     await user.page.waitForURL(`**/*at=${LONG_GAME}`);
+  });
+
+  test("keeps its place through a reload that comes before the address has changed", async (arrive) => {
+    // With the time standing still, no second change of the address ever gets its turn.
+    const script = () => {
+      const later = setTimeout;
+      performance.now = () => 0;
+      window.setTimeout = (run, wait) => (wait === 400 ? 0 : later(run, wait));
+    };
+    const user = await arrive(pageOf(DRAWN, "300"), { script });
+    await user.type("ArrowRight", "ArrowRight");
+    await user.sees("North played d");
+    assert.match(user.page.url(), /at=$/);
+    await user.reload();
+    await user.sees("North played d");
   });
 
   test("values a move after the end of a resigned game, as a variation", async (arrive) => {
@@ -118,10 +133,4 @@ export function tests(testBoth) {
     await other.sees(/Kofi\s*North · to move/, ".seat");
     await other.sees(/Ama\s*South/, ".seat");
   });
-}
-
-/** Changes of the address are spaced out. A timer that is as long fires after any that waits. */
-async function reloadOnceAddressIsSet(user) {
-  await user.page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 400)));
-  await user.reload();
 }

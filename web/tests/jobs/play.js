@@ -158,14 +158,17 @@ export function tests(test) {
     await user.sow("f");
   });
 
-  test("takes a tap while seeds move, or a double tap, for nothing more", async (arrive) => {
+  test("takes a tap or a key while seeds move, or a double tap, for nothing more", async (arrive) => {
     const user = await arrive("#/analyse", { settings: { pace: 60_000 } });
     await user.sow("F");
     await user.pit("f").click();
     await user.isReady();
     assert.equal(await user.moves(), "F");
-    await user.sow("f");
-    await user.pit("B").click();
+    await user.type("6");
+    await user.hasSown("f");
+    await user.type("2");
+    await user.isReady();
+    assert.equal(await user.moves(), "Ff");
     await user.button("Delete").dblclick();
     await user.lists("F");
 

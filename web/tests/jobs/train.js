@@ -11,11 +11,11 @@ async function shown(user) {
 }
 
 /** Opens Train at a puzzle, by its line in the file, as if the last visit had ended there. */
-function arriveAt(arrive, number, options) {
+function arriveAt(arrive, number, { verdicts = {}, ...options } = {}) {
   const { rules, position } = puzzles[number - 1];
   const item = JSON.stringify({
     version: 1,
-    value: { open: `${rules} ${position}`, verdicts: {} },
+    value: { open: `${rules} ${position}`, verdicts },
   });
   const script = `if (location.host) localStorage["bonduc:training"] ??= ${JSON.stringify(item)}`;
   return arrive("#/train", { script, ...options });
@@ -126,6 +126,24 @@ export function tests(test) {
     await user.reload();
     await hasResult(user, "To try again later", 1, 2);
     assert.equal(await user.page.getByLabel("Difficulty").inputValue(), "0");
+  });
+
+  test("keeps three solves of one tab when another changes a filter", async (arrive) => {
+    const earlier = puzzles.slice(-7).map(({ rules, position }) => [`${rules} ${position}`, true]);
+    const user = await arriveAt(arrive, 1, { verdicts: Object.fromEntries(earlier) });
+    const other = await user.openTab("#/train");
+    await other.sees("7 of 540", other.card("Puzzle"));
+    await user.page.bringToFront();
+    for (let solved = 0; solved < 3; solved++) {
+      await solve(user, await shown(user));
+      await moveOn(user);
+    }
+    await other.page.bringToFront();
+    await other.page.getByLabel("Difficulty").selectOption("Hard");
+    await user.reload();
+    await user.sees("10 of 540", user.card("Puzzle"));
+    await other.page.getByLabel("Difficulty").selectOption("Any");
+    await other.sees("10 of 540", other.card("Puzzle"));
   });
 
   test("asks each turn of a puzzle truly, and goes on after another good move", async (arrive) => {
