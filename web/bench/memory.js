@@ -16,8 +16,11 @@ import { User } from "../tests/support/user.js";
 
 const MINUTES = Number(process.env.MINUTES ?? 60);
 const READINGS = 12;
-/** The engine thinks about each position for this long. */
+/** Each position shows for this long. */
 const STEP_MILLISECONDS = Number(process.env.STEP ?? 2000);
+/** After this long the tab seems hidden, so the engine rests and leaves the machine to other work. */
+const THINK_MILLISECONDS = Number(process.env.THINK ?? STEP_MILLISECONDS);
+const BUILDS = process.env.BUILDS?.split(",") ?? ["native", "site"];
 
 /** Of Chromium's allocators: the scripts' heaps, the DOM's, and the browser's own. */
 const PARTS = ["v8/main", "v8/workers", "blink_gc", "partition_alloc", "malloc"];
@@ -50,10 +53,14 @@ async function whileAttached(address, work) {
 }
 
 /** Runs in the page: steps through a game, over and over. */
-function keepStepping([plies, milliseconds]) {
-  window.steps = 0;
+function keepStepping([plies, milliseconds, thinking]) {
+  let steppedAt = (window.steps = 0);
+  Object.defineProperty(document, "hidden", { get: () => Date.now() - steppedAt > thinking });
   const key = () => (++window.steps % plies ? "ArrowRight" : "Home");
-  setInterval(() => dispatchEvent(new KeyboardEvent("keydown", { key: key() })), milliseconds);
+  setInterval(() => {
+    steppedAt = Date.now();
+    dispatchEvent(new KeyboardEvent("keydown", { key: key() }));
+  }, milliseconds);
 }
 
 async function analyseAtLength(build, host) {
@@ -65,7 +72,7 @@ async function analyseAtLength(build, host) {
       await user.isOn("analyse");
       await user.paste(LONG_GAME);
       await user.sees("74.", ".moves");
-      await page.evaluate(keepStepping, [LONG_GAME.length, STEP_MILLISECONDS]);
+      await page.evaluate(keepStepping, [LONG_GAME.length, STEP_MILLISECONDS, THINK_MILLISECONDS]);
     });
     for (let reading = 1; reading <= READINGS; reading++) {
       await sleep((MINUTES * 60_000) / READINGS);
@@ -93,7 +100,10 @@ async function allocators(browserTools) {
   };
   await browserTools.send("Tracing.start", { traceConfig });
   await browserTools.send("Tracing.requestMemoryDump", { levelOfDetail: "light" });
-  await Promise.all([once(browserTools, "Tracing.tracingComplete"), browserTools.send("Tracing.end")]);
+  await Promise.all([
+    once(browserTools, "Tracing.tracingComplete"),
+    browserTools.send("Tracing.end"),
+  ]);
   return events.flatMap(({ pid, args }) =>
     Object.entries(args?.dumps?.allocators ?? {}).map(([name, { attrs }]) => ({
       pid,
@@ -122,5 +132,5 @@ async function megabytes(browser, page, host) {
 }
 
 export async function memory(_browser, hosts) {
-  await Promise.all(Object.entries(hosts).map(([build, host]) => analyseAtLength(build, host)));
+  await Promise.all(BUILDS.map((build) => analyseAtLength(build, hosts[build])));
 }
