@@ -80,14 +80,14 @@ impl TableFlags {
     /// An engine with the `tables` that these flags have opened.
     pub fn engine(&self, tables: &Tables) -> Result<Engine, OptionError> {
         let mut engine = Engine::new()?;
-        engine.apply(Setting::TablePath(self.path()))?;
+        engine.set_table_path(self.path());
         engine.set_tables(tables.clone());
         engine.on_bad_table(name_bad_file);
         Ok(engine)
     }
 
     fn path(&self) -> TablePath {
-        self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folders)
+        TablePath::of(self.dir.clone())
     }
 
     /// The command that builds these tables to `seeds`, quoted for a shell.

@@ -30,12 +30,14 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<()> {
     engine.apply(Setting::Rules(arguments.rules.rules))?;
     let mut complaints = Vec::new();
     for setting in arguments.settings {
-        match engine.apply(setting.clone()) {
+        match setting {
+            // They are opened at `isready`, so that the greeting doesn't wait for them.
+            Setting::TablePath(path) => engine.set_table_path(path),
             // A GUI hides a failure to start, and the engine can do without these files.
-            Err(error) if matches!(setting, Setting::BookFile(_) | Setting::EvalFile(_)) => {
-                complaints.push(error);
+            Setting::BookFile(_) | Setting::EvalFile(_) => {
+                complaints.extend(engine.apply(setting).err());
             }
-            applied => applied?,
+            _ => engine.apply(setting)?,
         }
     }
     for complaint in complaints {

@@ -265,8 +265,7 @@ struct Common {
 impl Common {
     /// A bad table ends the run here, since hours of worse labels would go unnoticed.
     fn tables(&self) -> anyhow::Result<Tables> {
-        let path = self.dir.clone().map_or(TablePath::DataDirectory, TablePath::Folders);
-        let (tables, errors) = open_tables(&path, Rules::Abapa);
+        let (tables, errors) = open_tables(&TablePath::of(self.dir.clone()), Rules::Abapa);
         errors.into_iter().next().map_or(Ok(()), Err)?;
         Ok(tables)
     }

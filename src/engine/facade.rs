@@ -3,6 +3,7 @@
 use std::{
     hash::{BuildHasher, RandomState},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
+    vec,
 };
 
 use rand::{Rng, SeedableRng};
@@ -104,13 +105,7 @@ impl Engine {
     ///
     /// `Rules` and `UCI_ShowWDL` bear only on [`serve`](crate::serve): a search follows the rules of its game.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        let setting = Setting::parse(name, value)?;
-        let names_tables = matches!(setting, Setting::TablePath(_));
-        self.apply(setting)?;
-        if names_tables && let Some(error) = self.open_tables(self.protocol.rules).first() {
-            return Err(OptionError::in_file("TablePath")(error.clone()));
-        }
-        Ok(())
+        self.apply(Setting::parse(name, value)?)
     }
 
     /// Evaluates boards with `network`, as the option `EvalFile` does with a file.
@@ -132,14 +127,25 @@ impl Engine {
 
     /// The tables that it uses for games under `rules`. They are opened when first needed.
     pub fn tables(&mut self, rules: Rules) -> Tables {
-        if self.endgames[rules as usize].is_none() {
-            self.open_tables(rules);
-        }
-        self.endgames[rules as usize].clone().expect("they have been set")
+        self.tables_and_tt(rules).0.clone()
     }
 
-    /// Has `listener` hear of each table file that can't be used, once, whichever call finds it.
-    /// The engine goes on with the layers below that file, so its answers stay right.
+    /// Both at once, as a search needs them.
+    pub(super) fn tables_and_tt(&mut self, rules: Rules) -> (&Tables, &mut TranspositionTable) {
+        if self.endgames[rules as usize].is_none() {
+            self.open_tables(rules).for_each(|error| self.report(&error));
+        }
+        (self.endgames[rules as usize].as_ref().expect("they have been set"), &mut self.tt)
+    }
+
+    /// Says where the tables are, and leaves them to be opened when first needed.
+    pub(crate) fn set_table_path(&mut self, path: TablePath) {
+        (self.table_path, self.endgames) = (path, Default::default());
+    }
+
+    /// Has `listener` hear of each table file that can't be used, once, unless
+    /// [`set_option`](Self::set_option) has returned its error. The engine goes on with the layers
+    /// below that file, so its answers stay right.
     ///
     /// Without a listener these errors are kept for the next [`search`](Self::search), which gives
     /// each as an [`Event::BadTable`](crate::Event::BadTable).
@@ -167,7 +173,11 @@ impl Engine {
             Setting::Ponder(ponder) => self.options.ponder = ponder,
             Setting::MoveOverhead(overhead) => self.options.move_overhead = overhead,
             Setting::TablePath(path) => {
-                (self.table_path, self.endgames) = (path, Default::default())
+                self.set_table_path(path);
+                let mut errors = self.open_tables(self.protocol.rules);
+                let first = errors.next().map(OptionError::in_file("TablePath"));
+                errors.for_each(|further| self.report(&further));
+                first.map_or(Ok(()), Err)?;
             }
             Setting::EvalFile(None) => self.use_network(Network::built_in()),
             Setting::EvalFile(Some(path)) => {
@@ -227,12 +237,15 @@ impl Engine {
         self.tt.clear();
     }
 
-    /// Reports each bad file, and returns those errors too.
-    fn open_tables(&mut self, rules: Rules) -> Vec<FileError> {
+    /// Returns an error for each bad file.
+    fn open_tables(&mut self, rules: Rules) -> vec::IntoIter<FileError> {
         let (tables, errors) = (self.host.open_tables)(&self.table_path, rules);
-        errors.iter().for_each(|error| BadTables::lock(&self.bad_tables).report(error));
         self.set_tables(tables);
-        errors
+        errors.into_iter()
+    }
+
+    fn report(&self, bad_table: &FileError) {
+        BadTables::lock(&self.bad_tables).report(bad_table);
     }
 
     /// Forgets earlier searches, so that the next gives what a new engine would.

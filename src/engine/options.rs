@@ -77,6 +77,13 @@ pub(crate) enum TablePath {
     Folders(PathBuf),
 }
 
+impl TablePath {
+    /// The folders that a user has named, or else the usual one.
+    pub fn of(folders: Option<PathBuf>) -> Self {
+        folders.map_or(Self::DataDirectory, Self::Folders)
+    }
+}
+
 /// An option's name, and the values that it takes.
 #[derive(Clone, Copy)]
 pub(crate) struct OptionSpec(&'static str, Kind);
@@ -133,9 +140,8 @@ fn move_overhead(milliseconds: usize) -> Setting {
 
 fn table_path(path: Option<PathBuf>) -> Setting {
     Setting::TablePath(match path {
-        None => TablePath::DataDirectory,
         Some(path) if path.as_os_str() == "none" => TablePath::Nowhere,
-        Some(path) => TablePath::Folders(path),
+        path => TablePath::of(path),
     })
 }
 

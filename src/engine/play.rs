@@ -183,16 +183,17 @@ impl Engine {
     ) -> Vec<Info> {
         let (options, network) = (&options, &*self.network());
         let mut first_start: Option<Instant> = None;
-        self.tables(game.position().rules()).with_sound_layers(|endgames| {
+        let (tables, tt) = self.tables_and_tt(game.position().rules());
+        tables.with_sound_layers(|endgames| {
             let mut limits = limits.clone();
             if let Some(start) = first_start {
                 // Wrong values may have been stored in it.
-                self.tt.clear();
+                tt.clear();
                 let clock_start = if limits.ponder { control.ponder_hit_at() } else { Some(start) };
                 charge_clocks(&mut limits, clock_start.map_or(Duration::ZERO, |it| it.elapsed()));
             }
             first_start.get_or_insert_with(Instant::now);
-            run(Search { game, limits: &limits, options, control, network, endgames }, &mut self.tt)
+            run(Search { game, limits: &limits, options, control, network, endgames }, tt)
         })
     }
 }

@@ -308,5 +308,7 @@ fn the_library_tells_of_a_bad_file_whichever_call_meets_it() {
     engine.analyse(&game, &Limits::nodes(100), &Control::new(), |_| {});
     let (sender, heard) = std::sync::mpsc::channel();
     engine.on_bad_table(move |error| sender.send(error.to_string()).unwrap());
-    assert_has(&heard.try_iter().last().unwrap(), "awari-09.tb: not a Bonduc table");
+    // The missing folder has been told of already.
+    let [only] = &Vec::from_iter(heard.try_iter())[..] else { panic!("not one error") };
+    assert_has(only, "awari-09.tb: not a Bonduc table");
 }
