@@ -4,11 +4,14 @@ use std::{
     fmt,
     sync::{
         Arc, Condvar, Mutex, OnceLock, PoisonError,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
     },
 };
 
 use web_time::Instant;
+
+/// What to tell a user who has stopped work that saves itself.
+pub(crate) const INTERRUPTED: &str = "interrupted; run the same command again to resume";
 
 type Listener = dyn Fn(f64) + Send + Sync;
 
@@ -78,6 +81,15 @@ impl Control {
     /// Tells the listener that `share` of the work is done.
     pub(crate) fn report(&self, share: f64) {
         self.listener.iter().for_each(|listener| listener(share));
+    }
+
+    /// For work of `total` steps that threads share. Each call reports so many more as done.
+    pub(crate) fn counter(&self, total: usize) -> impl Fn(usize) + Sync {
+        let done = AtomicUsize::new(0);
+        move |steps| {
+            let done = done.fetch_add(steps, Relaxed) + steps;
+            self.report(done.min(total) as f64 / total as f64);
+        }
     }
 
     /// A handle that stops with this one, for work that is no part of its progress.

@@ -17,14 +17,14 @@ use serde_json::Value;
 
 use super::{
     identity::Identity,
-    referee::{FinishedGame, SIDES, TimeUsed},
+    referee::{FinishedGame, TimeUsed},
     report::{GameSummary, Report, Tally},
     settings::{EngineConfig, Fixture, GameNumber, Schedule, Settings},
 };
 use crate::{
     game::Side,
     notation::{ReadOptions, Record, Tags, decode, joined, read_games},
-    system::{FileId, Kind, Lock, Outputs},
+    system::{FileId, Kind, Lock, Outputs, files_in},
 };
 
 const MANIFEST: &str = "match.json";
@@ -32,8 +32,6 @@ const LOCK: &str = "match.lock";
 /// Version 1 differs only in lacking fields that are optional.
 const VERSION: u64 = 2;
 const MAX_MANIFEST_BYTES: u64 = 1 << 24;
-/// The `Winner` tag of a draw.
-const NO_WINNER: &str = "-";
 
 /// What `match.json` holds.
 #[derive(Serialize, Deserialize)]
@@ -216,10 +214,8 @@ fn game_number(name: &str) -> Option<GameNumber> {
 }
 
 fn game_numbers(directory: &Path) -> Result<Vec<GameNumber>> {
-    let mut numbers = Vec::new();
-    for entry in fs::read_dir(directory).context(directory.display().to_string())? {
-        numbers.extend(entry?.file_name().to_str().and_then(game_number));
-    }
+    let number = |file: &PathBuf| game_number(file.file_name()?.to_str()?);
+    let mut numbers = Vec::from_iter(files_in(directory, "ogn")?.iter().filter_map(number));
     numbers.sort_unstable();
     Ok(numbers)
 }
@@ -277,7 +273,7 @@ pub(super) fn tagged_record(played: FinishedGame, fixture: Fixture, names: &[Str
     tags.set("Event", "Bonduc match");
     tags.set("Date", today());
     tags.set("Round", fixture.number.0);
-    for side in SIDES {
+    for side in Side::ALL {
         tags.set(&side.to_string(), name(side));
     }
     match end.detail {
@@ -285,9 +281,9 @@ pub(super) fn tagged_record(played: FinishedGame, fixture: Fixture, names: &[Str
         None => tags.set("Termination", termination),
     }
     tags.set("Opening", opening);
-    tags.set("Winner", winner.map_or(NO_WINNER.to_owned(), |side| side.to_string()));
+    tags.set_winner(winner);
     tags.set("Ending", cause);
-    for side in SIDES {
+    for side in Side::ALL {
         tags.set(&format!("{side}Thinking"), write_time_used(time_used[side as usize]));
     }
     record
@@ -296,13 +292,10 @@ pub(super) fn tagged_record(played: FinishedGame, fixture: Fixture, names: &[Str
 fn summarise(record: &Record, fixture: Fixture) -> Result<GameSummary> {
     let (tags, game) = (&record.tags, record.game());
     read_tag(tags, "Round", |text| (text.parse() == Ok(fixture.number.0)).then_some(()))?;
-    let winner = read_tag(tags, "Winner", |text| match text {
-        NO_WINNER => Some(None),
-        _ => SIDES.into_iter().find(|side| side.to_string() == text).map(Some),
-    })?;
+    let winner = read_tag(tags, "Winner", |_| tags.winner())?;
     let cause = read_tag(tags, "Ending", |text| text.parse().ok())?;
     let [south, north] =
-        SIDES.map(|side| read_tag(tags, &format!("{side}Thinking"), read_time_used));
+        Side::ALL.map(|side| read_tag(tags, &format!("{side}Thinking"), read_time_used));
     let time_used = [south?, north?];
     let opening_plies = tags.get("Opening").map_or(0, str::len);
     let moves = game.moves().iter().skip(opening_plies).copied().collect();

@@ -15,7 +15,6 @@ use crate::{
     search::Limits,
 };
 
-pub(super) const SIDES: [Side; 2] = [Side::South, Side::North];
 /// Plies in a row, three of each engine's, that must agree before one resigns.
 const AGREEING_PLIES: u32 = 6;
 // What `--margin` and `--timeout` replace, in milliseconds.
@@ -83,7 +82,7 @@ struct Seat<'a, 'p> {
 
 impl Referee<'_, '_> {
     fn play_out(&mut self) -> Result<GameEnd, (Side, EngineError)> {
-        for (side, seat) in SIDES.into_iter().zip(&mut self.seats) {
+        for (side, seat) in Side::ALL.into_iter().zip(&mut self.seats) {
             seat.player.new_game(side).map_err(|error| (side, error))?;
         }
         loop {
@@ -166,7 +165,7 @@ impl Referee<'_, '_> {
             return Some(GameEnd { winner: outcome.winner(), cause, detail: None });
         }
         let has_won = |&side: &Side| self.seats[side as usize].plies_ahead >= AGREEING_PLIES;
-        if let Some(side) = SIDES.into_iter().find(has_won) {
+        if let Some(side) = Side::ALL.into_iter().find(has_won) {
             return Some(GameEnd { winner: Some(side), cause: Cause::Resignation, detail: None });
         }
         let max_plies = self.settings.adjudication.max_plies?;

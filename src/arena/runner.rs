@@ -27,7 +27,11 @@ use super::{
     report::{Report, Tally},
     settings::{EngineId, Fixture, Format, Schedule, Settings},
 };
-use crate::{control::Control, game::Rules, notation::quoted};
+use crate::{
+    control::{Control, INTERRUPTED},
+    game::Rules,
+    notation::quoted,
+};
 
 /// Games can end by the thousand each second, which is more often than anyone can read.
 const STANDINGS_INTERVAL: Duration = Duration::from_millis(100);
@@ -74,7 +78,7 @@ impl Match<'_> {
         let report = tally.map(|tally| tally.report()).filter(|it| result.is_ok() || it.games > 0);
         let result = result.and_then(|()| {
             let is_complete = report.as_ref().is_some_and(|report| report.complete);
-            ensure!(is_complete, "interrupted; run the same command again to resume");
+            ensure!(is_complete, INTERRUPTED);
             Ok(())
         });
         (report, result)

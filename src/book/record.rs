@@ -38,7 +38,7 @@ pub(super) struct Key([u8; 8]);
 
 impl Key {
     pub fn of(position: Position) -> Self {
-        let stores = [Side::South, Side::North].map(|side| position.store(side));
+        let stores = Side::ALL.map(|side| position.store(side));
         let mover = u64::from(position.mover() == Side::North);
         let counts = position.pits().into_iter().chain(stores);
         Self(counts.fold(mover, |key, seeds| (key << 1 | 1) << seeds).to_le_bytes())
@@ -56,7 +56,7 @@ impl Key {
             key = key.checked_shr(key.trailing_zeros() + 1)?;
         }
         let [pits @ .., south, north] = counts;
-        let mover = *[Side::South, Side::North].get(usize::try_from(key).ok()?)?;
+        let mover = *Side::ALL.get(usize::try_from(key).ok()?)?;
         Position::new(pits, [south, north], mover, rules).ok()
     }
 }

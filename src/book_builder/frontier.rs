@@ -44,7 +44,7 @@ impl Graph<'_> {
     pub(super) fn frontier(&self, root: &Game, effort: Effort, count: usize) -> Vec<Position> {
         let (end, plies) = (root.position(), root.moves().len());
         let empty_line = |ours| Line { end, plies, cost: 0, ours, effort: Effort::NONE };
-        let mut lines = Vec::from([Side::South, Side::North].map(empty_line));
+        let mut lines = Vec::from(Side::ALL.map(empty_line));
         let mut queue: BinaryHeap<_> = (0..lines.len()).map(|line| Reverse((0, line))).collect();
         let (mut seen, mut leaves) = (FxHashSet::default(), Vec::new());
         while leaves.len() < count

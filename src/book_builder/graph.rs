@@ -13,7 +13,6 @@ use crate::{
     system::{Lock, write_stored},
 };
 
-pub(super) const INTERRUPTED: &str = "interrupted: the same command goes on from here";
 /// Values and outlooks settle in a few passes, unless they go round a cycle.
 const MAX_PASSES: usize = 32;
 /// Trimming keeps all of so many plies...

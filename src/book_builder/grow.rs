@@ -4,7 +4,7 @@ use std::{
     path::Path,
     sync::{
         Mutex,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
@@ -12,12 +12,12 @@ use std::{
 use anyhow::{Result, ensure};
 
 use super::{
-    graph::{Graph, INTERRUPTED},
+    graph::Graph,
     searcher::{SHALLOW, Searcher},
 };
 use crate::{
     book::{Book, Effort, Entry},
-    control::Control,
+    control::{Control, INTERRUPTED},
     endgame::Tables,
     game::{Game, Position},
     system::Lock,
@@ -69,13 +69,11 @@ impl<'a> Grower<'a> {
 
         // Progress counts in shallow searches. A new leaf takes about two full ones.
         let searches = unfinished.len() + 2 * wanted.saturating_sub(self.positions());
-        let work = without_outlook.len() as u64 + SHALLOW * searches as u64;
-        let done = AtomicU64::new(0);
-        let count =
-            |step| control.report(done.fetch_add(step, Relaxed).min(work) as f64 / work as f64);
+        let full_search = SHALLOW as usize;
+        let count = control.counter(without_outlook.len() + full_search * searches);
 
         self.add(&unfinished, control, |searcher, &entry| {
-            count(SHALLOW);
+            count(full_search);
             searcher.completed(entry)
         })?;
         self.add(&without_outlook, control, |searcher, entry| {
@@ -94,7 +92,7 @@ impl<'a> Grower<'a> {
                     searcher.with_outlook(entry)
                 }
                 None => {
-                    count(2 * SHALLOW);
+                    count(2 * full_search);
                     searcher.leaf(position)
                 }
             })?;

@@ -1,21 +1,21 @@
 //! Proves the results that a book is all but certain of.
 
-use std::{
-    path::Path,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-};
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::{
-    graph::{Graph, INTERRUPTED},
-    searcher::with_proofs,
+use super::{graph::Graph, searcher::with_proofs};
+use crate::{
+    book::Book,
+    control::{Control, INTERRUPTED},
+    endgame::Tables,
+    game::ALL_SEEDS,
+    system::Lock,
 };
-use crate::{book::Book, control::Control, endgame::Tables, game::ALL_SEEDS, system::Lock};
 
-/// Gives the prover up to `nodes` for each such move of the book at `path`, on rayon's current pool. Returns how many
-/// moves are proven, before and after.
+/// Gives the prover up to `nodes` for each such move of the book at `path`, on rayon's current pool.
+/// Returns how many moves are proven, before and after.
 pub(crate) fn prove(
     path: &Path,
     tables: &Tables,
@@ -27,7 +27,7 @@ pub(crate) fn prove(
         let moves = graph.entries().flat_map(|entry| entry.valued_moves());
         moves.filter(|(_, value)| value.result().is_some()).count()
     };
-    let (before, done) = (proven_moves(), AtomicUsize::new(0));
+    let (before, count) = (proven_moves(), control.counter(graph.len()));
     // The fewest seeds go first, since their proofs may spare those of the positions above.
     for seeds in 0..=ALL_SEEDS {
         let layer =
@@ -37,7 +37,7 @@ pub(crate) fn prove(
         }
         layer.into_par_iter().filter(|_| !control.is_stopped()).for_each(|entry| {
             graph.insert(with_proofs(entry, tables, nodes, control));
-            control.report(done.fetch_add(1, Relaxed) as f64 / graph.len() as f64);
+            count(1);
         });
         tables.ensure_sound()?;
         graph.back_up();

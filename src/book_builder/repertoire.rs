@@ -1,9 +1,6 @@
 //! One side's openings as a tree: its best move against each reply worth knowing.
 
-use std::{
-    collections::{VecDeque, hash_map},
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-};
+use std::collections::{VecDeque, hash_map};
 
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
@@ -39,10 +36,10 @@ impl Repertoire {
         record.tags_mut().set("Annotator", "Bonduc");
         let unanswered = self.add_book_lines(&mut record, book);
 
-        let (tables, done) = (Tables::built_in(book.rules()), AtomicUsize::new(0));
+        let (tables, count) = (Tables::built_in(book.rules()), control.counter(unanswered.len()));
         let answers =
             Searcher::run(&unanswered, self.nodes, &tables, control, |searcher, &node| {
-                control.report(done.fetch_add(1, Relaxed) as f64 / unanswered.len() as f64);
+                count(1);
                 Ok(searcher.best_line(&record.game_to(node), Vec::new()).map(|best| (node, best)))
             })?;
         control.check()?;

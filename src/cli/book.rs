@@ -23,14 +23,8 @@ use crate::{
 };
 
 /// Grow, join, prove and browse opening books
-#[derive(clap::Args)]
-pub(super) struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+pub(super) enum Command {
     Grow(GrowFlags),
     Merge(MergeFlags),
     Prove(ProveFlags),
@@ -38,8 +32,8 @@ enum Command {
     Openings(OpeningsFlags),
 }
 
-pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    match &arguments.command {
+pub(super) fn run(command: &Command) -> anyhow::Result<()> {
+    match command {
         Command::Grow(arguments) => grow(arguments),
         Command::Merge(arguments) => merge(arguments),
         Command::Prove(arguments) => prove(arguments),
@@ -57,7 +51,7 @@ Examples:
 /// List the book's moves in a position with their values and lines, or write a repertoire
 #[derive(clap::Args)]
 #[command(after_help = SHOW_EXAMPLES)]
-struct ShowFlags {
+pub(super) struct ShowFlags {
     /// Moves from the start, such as FfB, or a position with or without moves [default: the start]
     position: Vec<String>,
     /// Write one JSON object
@@ -131,7 +125,7 @@ fn show(arguments: &ShowFlags) -> anyhow::Result<()> {
 
 /// Write a suite of distinct, roughly level openings for matches
 #[derive(clap::Args)]
-struct OpeningsFlags {
+pub(super) struct OpeningsFlags {
     /// Lines to write [default: 1000, or as many as the book has]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -165,7 +159,7 @@ fn openings(OpeningsFlags { count, margin, book }: &OpeningsFlags) -> anyhow::Re
 ///
 /// It saves twice a minute and on Ctrl-C.
 #[derive(clap::Args)]
-struct GrowFlags {
+pub(super) struct GrowFlags {
     /// The book to write, which is continued if it exists
     #[arg(long, value_name = "FILE")]
     book: PathBuf,
@@ -217,7 +211,7 @@ fn grow(arguments: &GrowFlags) -> anyhow::Result<()> {
 
 /// Join books that were grown apart
 #[derive(clap::Args)]
-struct MergeFlags {
+pub(super) struct MergeFlags {
     /// Books for the same rules
     #[arg(value_name = "BOOK", required = true)]
     books: Vec<PathBuf>,
@@ -238,7 +232,7 @@ fn merge(MergeFlags { books, out, trim }: &MergeFlags) -> anyhow::Result<()> {
 ///
 /// It saves after each number of seeds, and on Ctrl-C.
 #[derive(clap::Args)]
-struct ProveFlags {
+pub(super) struct ProveFlags {
     /// The book, which is rewritten
     #[arg(long, value_name = "FILE")]
     book: PathBuf,

@@ -13,7 +13,7 @@ use anstyle::{AnsiColor, Style};
 use super::progress::catch_ctrl_c;
 use crate::{
     control::Control,
-    game::{Game, Move, Side},
+    game::{Game, Move, Pit, Side},
     notation::{Diagram, decoded},
     protocol::read_line,
 };
@@ -86,4 +86,13 @@ impl Console {
         let paint = |pit, cell| format!("{0}{cell}{0:#}", style(pit));
         self.say(format_args!("\n{}\n", Diagram(game.position()).painted(paint)))
     }
+}
+
+/// The pit of `side`'s row that a player means by a letter in either case, or by 1 to 6.
+pub(super) fn typed_move(text: &str, side: Side) -> Option<Move> {
+    let pit = match text.parse::<usize>() {
+        Ok(number) => Pit::new(number.checked_sub(1)?)?,
+        Err(_) => Move::from_letter(text.parse().ok()?)?.pit(),
+    };
+    Some(Move::new(side, pit))
 }

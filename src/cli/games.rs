@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Display,
-    fs::{self, File},
+    fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
 };
@@ -17,7 +17,7 @@ use crate::{
         GameReader, Note, Numbering, ReadError, ReadGame, ReadOptions, Record, played_on, quoted,
         read_game, read_games,
     },
-    system::FileId,
+    system::{FileId, file_or_folder},
 };
 
 const MAX_NOTES: usize = 20;
@@ -281,17 +281,8 @@ fn files(sources: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     }
     let mut files = Vec::new();
     for source in sources {
-        files.extend(if source.is_dir() { game_files(source)? } else { vec![source.clone()] });
+        files.extend(file_or_folder(source, "ogn")?);
     }
-    Ok(files)
-}
-
-fn game_files(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>();
-    let mut files: Vec<PathBuf> = list().with_context(|| folder.display().to_string())?;
-    files.retain(|file| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ogn")));
-    ensure!(!files.is_empty(), "{}: the folder has no .ogn file", folder.display());
-    files.sort();
     Ok(files)
 }
 

@@ -65,8 +65,10 @@ enum Command {
     #[cfg(target_os = "linux")]
     #[command(name = crate::arena::keeper::SUBCOMMAND, hide = true)]
     Keep(matches::keep::Arguments),
-    Book(book::Arguments),
-    Train(train::Arguments),
+    #[command(subcommand)]
+    Book(book::Command),
+    #[command(subcommand)]
+    Train(train::Command),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
     Completions(completions::Arguments),
@@ -111,7 +113,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Review(arguments) => review::run(&arguments),
         Command::Puzzles(arguments) => puzzles::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
-        Command::Book(arguments) => book::run(&arguments),
+        Command::Book(command) => book::run(&command),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Probe(arguments) => probe::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
@@ -121,7 +123,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Tally(arguments) => matches::tally(&arguments),
         #[cfg(target_os = "linux")]
         Command::Keep(arguments) => matches::keep::run(&arguments),
-        Command::Train(arguments) => train::run(&arguments),
+        Command::Train(command) => train::run(&command),
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),
         Command::Man(arguments) => man::run(&arguments, Arguments::command()),

@@ -12,13 +12,13 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    console::Console,
+    console::{Console, typed_move},
     flags::{NumberingFlag, TableFlags},
     games::Input,
 };
 use crate::{
     engine::{SkillLevel, any_seed},
-    game::{Game, Move, Outcome, Pit, Position, Rules, Side},
+    game::{Game, Move, Outcome, Position, Rules, Side},
     notation::{ReadOptions, Record, bare, joined, quoted, read_games, spaced},
     play::{Opponent, Series, Sitting},
     system::{FileId, Kind, Outputs},
@@ -420,16 +420,9 @@ impl Request {
             "quit" | "exit" | "q" => Self::Quit,
             _ => {
                 let unknown = || format!("{} is no pit and no command; try help.", quoted(line));
-                Self::Play(Move::new(side, pit(line).ok_or_else(unknown)?))
+                Self::Play(typed_move(line, side).ok_or_else(unknown)?)
             }
         })
-    }
-}
-
-fn pit(text: &str) -> Option<Pit> {
-    match text.parse::<usize>() {
-        Ok(number) => Pit::new(number.checked_sub(1)?),
-        Err(_) => Some(Move::from_letter(text.parse().ok()?)?.pit()),
     }
 }
 

@@ -124,8 +124,6 @@ fn signals() -> impl Iterator<Item = i32> {
     let signals = [SIGINT, SIGTERM].into_iter();
     // Catching a hang-up away from a terminal would undo `nohup`.
     #[cfg(unix)]
-    let signals = signals.chain(
-        std::io::IsTerminal::is_terminal(&std::io::stderr()).then_some(signal_hook::consts::SIGHUP),
-    );
+    let signals = signals.chain(io::stderr().is_terminal().then_some(signal_hook::consts::SIGHUP));
     signals
 }

@@ -4,7 +4,6 @@ use std::{
     fs::File,
     io::{self, Write},
     path::PathBuf,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
 use anyhow::{Context, ensure};
@@ -12,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{
-    console::Console,
+    console::{Console, typed_move},
     flags::{NumberingFlag, TableFlags, ThreadsFlag},
     games::{Collection, Found},
     progress::{Progress, catch_ctrl_c, note},
@@ -127,13 +126,14 @@ fn find(
     let (tables, _bad_files) = arguments.tables.open();
     let games = &collection.games;
     let limits = Limits { nodes: arguments.nodes, ..Limits::default() };
-    let (progress, done) = (Progress::new("finding puzzles"), AtomicUsize::new(0));
+    let progress = Progress::new("finding puzzles");
     let whole = progress.follow(control.clone());
+    let count = whole.counter(games.len());
     let search = |Found { place, game, .. }: &Found| -> anyhow::Result<Vec<Puzzle>> {
         let mut engine = arguments.tables.engine(&tables)?;
         engine.apply(Setting::Hash(HASH))?;
         let found = engine.puzzles_in(&game.record, &limits, control);
-        whole.report((done.fetch_add(1, Relaxed) + 1) as f64 / games.len() as f64);
+        count(1);
         Ok(found.into_iter().map(|puzzle| puzzle.with_game(place)).collect())
     };
     let wanted = games.par_iter().with_max_len(1).filter(|_| !control.is_stopped());
@@ -313,10 +313,8 @@ fn ask(console: &Console, puzzle: &Puzzle, game: &Game, right: Move) -> io::Resu
     console.draw(game)?;
     let mover = game.position().mover();
     while let Some(answer) = console.ask(format_args!("{mover}>"))? {
-        let answer = answer.trim().to_lowercase();
-        // A letter in either case means the solver's own pit.
-        let pit = answer.parse().ok().and_then(Move::from_letter).map(Move::pit);
-        match (answer.as_str(), pit.map(|pit| Move::new(mover, pit))) {
+        let answer = answer.to_lowercase();
+        match (answer.as_str(), typed_move(&answer, mover)) {
             ("quit" | "q", _) => break,
             ("skip", _) => return Ok(Attempt::Failed),
             ("hint", _) => console.say(format_args!("The theme is {}.", puzzle.theme()))?,

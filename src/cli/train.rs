@@ -24,14 +24,8 @@ use crate::{
 };
 
 /// Make self-play data and train networks on it
-#[derive(clap::Args)]
-pub(super) struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+pub(super) enum Command {
     Recipe(RecipeFlags),
     New(NewFlags),
     Play(PlayFlags),
@@ -39,8 +33,8 @@ enum Command {
     Sizes(SizesFlags),
 }
 
-pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    match &arguments.command {
+pub(super) fn run(command: &Command) -> anyhow::Result<()> {
+    match command {
         Command::New(arguments) => new(arguments),
         Command::Sizes(arguments) => sizes(arguments),
         Command::Recipe(arguments) => {
@@ -56,7 +50,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
 /// The folder keeps each round's games and network, so the same command resumes. Build tables
 /// first: the larger they are, the better the network.
 #[derive(clap::Args)]
-struct RecipeFlags {
+pub(super) struct RecipeFlags {
     /// The folder to work in
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -94,7 +88,7 @@ fn recipe(arguments: &RecipeFlags) -> anyhow::Result<()> {
 
 /// Write an untrained network, to train from nothing
 #[derive(clap::Args)]
-struct NewFlags {
+pub(super) struct NewFlags {
     /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -114,7 +108,7 @@ fn new(arguments: &NewFlags) -> anyhow::Result<()> {
 /// Games that are already there are kept, so the same command resumes, also with more games. Runs
 /// with different seeds can share a folder.
 #[derive(clap::Args)]
-struct PlayFlags {
+pub(super) struct PlayFlags {
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -152,7 +146,7 @@ fn play(arguments: &PlayFlags) -> anyhow::Result<()> {
 ///
 /// Until it ends it keeps FILE.checkpoint, from which the same command resumes.
 #[derive(clap::Args)]
-struct FitFlags {
+pub(super) struct FitFlags {
     /// Data files, or folders of them; all are pooled
     #[arg(value_name = "DATA", required = true)]
     data: Vec<PathBuf>,
@@ -196,7 +190,7 @@ fn fit(arguments: &FitFlags) -> anyhow::Result<()> {
 
 /// Train the prover's estimate of a proof's size, on one thread
 #[derive(clap::Args)]
-struct SizesFlags {
+pub(super) struct SizesFlags {
     /// The file to write. The program is built with assets/proof-sizes.net
     #[arg(long, value_name = "FILE")]
     out: PathBuf,

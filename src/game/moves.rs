@@ -30,6 +30,9 @@ pub enum Side {
 }
 
 impl Side {
+    /// South, then North.
+    pub const ALL: [Self; 2] = [Self::South, Self::North];
+
     pub(crate) const fn initial(self) -> char {
         match self {
             Self::South => 'S',
@@ -154,7 +157,7 @@ impl Move {
     /// The move from the pit at a [`place`](Self::place), if that is below 12.
     #[inline]
     pub fn from_place(place: usize) -> Option<Self> {
-        let side = *[Side::South, Side::North].get(place / ROW_PITS)?;
+        let side = *Side::ALL.get(place / ROW_PITS)?;
         Some(Self { side, pit: Pit::ALL[place % ROW_PITS] })
     }
 

@@ -65,7 +65,7 @@ impl Position {
 
     /// The seeds in pits A to f.
     pub fn pits(self) -> [u8; 12] {
-        bytemuck::cast([Side::South, Side::North].map(|side| self.row(side).pits()))
+        bytemuck::cast(Side::ALL.map(|side| self.row(side).pits()))
     }
 
     /// The seeds that `side` has captured.

@@ -258,7 +258,7 @@ pub(crate) struct SiteFen(pub Position, pub usize);
 impl fmt::Display for SiteFen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let &Self(position, number) = self;
-        let [south, mut north] = [Side::South, Side::North].map(|side| position.row(side).pits());
+        let [south, mut north] = Side::ALL.map(|side| position.row(side).pits());
         north.reverse();
         let [north, south] = [north, south].map(|pits| {
             let runs = pits.chunk_by(|a, b| *a == 0 && *b == 0).map(|run| match run[0] {
@@ -267,7 +267,7 @@ impl fmt::Display for SiteFen {
             });
             runs.collect::<Vec<_>>().join(",")
         });
-        let stores = [Side::South, Side::North].map(|side| position.store(side));
+        let stores = Side::ALL.map(|side| position.store(side));
         let mover = position.mover().initial();
         write!(f, "{north}/{south} {} {} {mover} {number}", stores[0], stores[1])
     }

@@ -294,10 +294,9 @@ impl Record {
     pub(crate) fn dispute(&self) -> Option<String> {
         let (game, recorded) = (self.game(), self.recorded_result()?);
         let (plies, ours) = game.first_end().filter(|&(_, ours)| !recorded.agrees_with(ours))?;
-        let sides = [Side::South, Side::North];
         let end = game.positions()[plies];
-        let with_rows = sides.map(|side| f64::from(end.store(side) + end.row(side).seeds()));
-        let starved = sides.into_iter().find(|&side| end.row(side).is_empty());
+        let with_rows = Side::ALL.map(|side| f64::from(end.store(side) + end.row(side).seeds()));
+        let starved = Side::ALL.into_iter().find(|&side| end.row(side).is_empty());
         let went_on = plies < game.moves().len();
         let why = match (ours.ending(), starved) {
             (Ending::Repetition, Some(side)) if went_on => &format!(

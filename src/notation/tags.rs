@@ -59,6 +59,18 @@ impl Tags {
         self.get(name).filter(|value| !is_placeholder(value))
     }
 
+    /// What the `Winner` tag says. `Some(None)` is a draw.
+    pub(crate) fn winner(&self) -> Option<Option<Side>> {
+        match self.get("Winner")? {
+            NO_WINNER => Some(None),
+            name => Side::ALL.into_iter().find(|side| side.to_string() == name).map(Some),
+        }
+    }
+
+    pub(crate) fn set_winner(&mut self, winner: Option<Side>) {
+        self.set("Winner", winner.map_or(NO_WINNER.to_owned(), |side| side.to_string()));
+    }
+
     /// Gives the tags of a game that was read our names, and fills in those that its text says
     /// outside them. It returns a remark on each thing that had to be left out.
     pub(super) fn normalise(&mut self, title: &str, closing_results: &[String]) -> Vec<String> {
@@ -102,7 +114,7 @@ impl Tags {
                 let first = quoted(first_text);
                 conflict = Some(format!("the {place} says {first}, but the moves end with {text}"));
             } else if let Some(winner) = winner(said).filter(|_| is_in_points(said)) {
-                self.set("Winner", winner.map_or(NO_WINNER.to_owned(), |side| side.to_string()));
+                self.set_winner(winner);
             } else {
                 score.get_or_insert(format!("{}-{}", said[0], said[1]));
             }
@@ -161,17 +173,12 @@ pub(crate) struct RecordedResult {
 impl RecordedResult {
     pub(super) fn of(tags: &Tags) -> Option<Self> {
         let score = tags.get("Result").and_then(scores);
-        let winner = match tags.get("Winner") {
-            Some("South") => Some(Side::South),
-            Some("North") => Some(Side::North),
-            Some(NO_WINNER) => None,
-            _ => winner(score?)?,
-        };
+        let winner = tags.winner().or_else(|| winner(score?))?;
         Some(Self { winner, score })
     }
 
     pub(super) fn agrees_with(self, outcome: Outcome) -> bool {
-        let totals = [Side::South, Side::North].map(|side| f64::from(outcome.total(side)));
+        let totals = Side::ALL.map(|side| f64::from(outcome.total(side)));
         self.winner == outcome.winner() && self.score.is_none_or(|score| score == totals)
     }
 }

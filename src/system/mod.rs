@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod bus_error;
+mod folders;
 mod host;
 mod identity;
 mod lock;
@@ -13,6 +14,7 @@ mod proofs;
 mod scratch;
 mod tables;
 
+pub(crate) use folders::{file_or_folder, files_in};
 pub(crate) use identity::FileId;
 pub(crate) use lock::Lock;
 #[cfg(feature = "cli")]

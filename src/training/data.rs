@@ -1,18 +1,17 @@
 //! Training data: files of samples that say how their games were played, and many such files pooled.
 
 use std::{
-    fs, io,
     ops::Range,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
 use super::{example::Sample, old_formats};
 use crate::{
     control::Control,
     format::{FileError, FileErrorKind, Format, Stored},
-    system::{map, write_stored},
+    system::{file_or_folder, map, write_stored},
 };
 
 const FORMAT: Format = Format { kind: *b"DATA", version: 2, name: "training data" };
@@ -31,11 +30,7 @@ impl Dataset {
     pub fn open(paths: &[PathBuf], control: &Control) -> Result<Self> {
         let mut listed = Vec::new();
         for path in paths {
-            let name = || path.display().to_string();
-            let found =
-                if path.is_dir() { files_in(path).with_context(name)? } else { vec![path.clone()] };
-            ensure!(!found.is_empty(), "{}: the folder holds no .{EXTENSION} file", name());
-            listed.extend(found);
+            listed.extend(file_or_folder(path, EXTENSION)?);
         }
         let mut files = Vec::new();
         for path in &listed {
@@ -63,15 +58,6 @@ impl Dataset {
     pub(super) fn held_out(&self) -> impl Iterator<Item = &Sample> {
         self.files.iter().flat_map(|file| file.split().1)
     }
-}
-
-/// The data files in a folder, by name.
-pub(super) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
-    let mut files = entries.collect::<io::Result<Vec<_>>>()?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
-    files.sort();
-    Ok(files)
 }
 
 /// Which games a file holds.

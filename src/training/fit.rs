@@ -10,7 +10,6 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::{
-    INTERRUPTED,
     backprop::{add_gradient, passes, predict},
     batch::{BATCH, Batches},
     checkpoint::Checkpoint,
@@ -20,7 +19,7 @@ use super::{
     model::Model,
 };
 use crate::{
-    control::Control,
+    control::{Control, INTERRUPTED},
     endgame::Tables,
     eval::{Forecast, InverseTemperature, Network, Parameters, Shape},
     system::Lock,

@@ -24,9 +24,6 @@ use rand_chacha::ChaCha8Rng;
 pub(crate) use recipe::Recipe;
 pub(crate) use selfplay::{GameFolder, SelfPlay};
 
-const INTERRUPTED: &str =
-    "interrupted: what is done is saved, and the same command goes on from there";
-
 /// The generator for one piece of work, so that results don't depend on which thread does it.
 fn random_for(seed: u64, piece: u64) -> ChaCha8Rng {
     let mut random = ChaCha8Rng::seed_from_u64(seed);

@@ -12,18 +12,17 @@ use anyhow::{Context, Result, bail, ensure};
 use rand::{Rng, seq::IteratorRandom};
 
 use super::{
-    INTERRUPTED,
-    data::{DataFile, EXTENSION, Origin, PlaySettings, files_in},
+    data::{DataFile, EXTENSION, Origin, PlaySettings},
     example::{Example, SOLVED_SEEDS, Sample},
     random_for,
 };
 use crate::{
-    control::Control,
+    control::{Control, INTERRUPTED},
     endgame::Tables,
     eval::{Forecast, InverseTemperature, Network, Parameters},
     game::{ALL_SEEDS, Board, Game, HALF_SEEDS, Pit, Position, Row},
     search::{Limits, OutOfMemory, Search, SearchOptions, TranspositionTable, forecast_along},
-    system::{Lock, transposition_table},
+    system::{Lock, files_in, transposition_table},
 };
 
 const GAMES_PER_FILE: u64 = 2000;
@@ -214,11 +213,11 @@ pub(crate) struct Played {
 impl<'a> GameFolder<'a> {
     /// Fails if the folder has games of this seed that were made in another way.
     pub fn open(self_play: &'a SelfPlay<'a>, folder: &'a Path) -> Result<Self> {
-        let (seed, in_folder) = (self_play.seed, || folder.display().to_string());
-        fs::create_dir_all(folder).with_context(in_folder)?;
+        let seed = self_play.seed;
+        fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
         let _lock = Lock::beside(&folder.join(format!("seed-{seed}")))?;
         let (mut saved, mut unknown_games) = (Vec::new(), 0);
-        for path in files_in(folder).with_context(in_folder)? {
+        for path in files_in(folder, EXTENSION)? {
             let file = DataFile::open(&path)?;
             let origin = file.origin.as_ref().filter(|origin| origin.seed == seed);
             // Damage may have changed the seed that one of our files states.
