@@ -120,15 +120,19 @@ fn a_better_move_is_never_worse_and_threads_change_nothing() {
 
 #[test]
 fn a_move_is_worth_what_the_best_reply_leaves() {
-    // Each leaves the book. It has 4. D of the first at -10.1, which a search of the reply refutes.
-    for game in ["BcCaFeDeEd", "FfBcEbCbAaD", &GAME[..8]] {
+    // Each leaves the book. In the first two a move is proven to lose, and no reply to win.
+    for game in ["EdBfBbDeAc", "BcCaFeAbFe", "BcCaFeDeEd", "FfBcEbCbAaD", GAME] {
         for book in ["", "--no-book"] {
-            let review = Home::new().json(&format!("review {game} --nodes 3000 {book}"));
+            let review = Home::new().json(&format!("review {game} --nodes 300 {book}"));
             let rows = review["moves"].as_array().unwrap();
-            for (row, next) in rows.iter().zip(&rows[1..]).filter(|(row, _)| row["proven"] == false)
-            {
+            for (row, next) in rows.iter().zip(&rows[1..]) {
                 let reply = &next["best"];
-                assert_eq!([&row["win"], &row["loss"]], [&reply["loss"], &reply["win"]], "{row}");
+                // An estimate stops a thousandth short of a proof.
+                let most = if row["proven"] == reply["proven"] { 0.0 } else { 0.0011 };
+                for (own, other) in [("win", "loss"), ("loss", "win")] {
+                    let gap = row[own].as_f64().unwrap() - reply[other].as_f64().unwrap();
+                    assert!(gap.abs() <= most, "{row} {reply}");
+                }
                 assert_eq!(row["lead"].as_f64(), reply["lead"].as_f64().map(|lead| -lead), "{row}");
             }
         }

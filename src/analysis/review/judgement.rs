@@ -1,6 +1,9 @@
 //! A move beside the best that could have been played: how bad it is, and a player's counts of that.
 
-use std::{cmp::Reverse, iter};
+use std::{
+    cmp::{self, Reverse},
+    iter,
+};
 
 use serde::{Serialize, Serializer};
 use strum::{Display, EnumString};
@@ -45,7 +48,9 @@ impl ReviewedMove {
     /// whole search to itself, so only what is proven of `earlier` is better founded.
     pub(super) fn carry_back(&self, earlier: &mut ValuedMove) {
         let (own, best) = (earlier.value, self.best());
-        let later = -best.value.among(self.moves.iter().map(|valued| Some(valued.value)));
+        let position = best.value.among(self.moves.iter().map(|valued| Some(valued.value)));
+        // Another reply's proven draw says nothing of the chances of one that plays for more.
+        let later = -if position.result().is_some() { position } else { best.value.among([None]) };
         if own.certainty() == Certainty::Exact || later.proven().meet(own.proven()).is_none() {
             return;
         }
@@ -58,6 +63,25 @@ impl ReviewedMove {
         };
         let pv = iter::once(earlier.first()).chain(best.pv.iter().copied()).collect();
         *earlier = ValuedMove { value: value.with_source(source), pv, depth: best.depth + 1 };
+    }
+
+    /// The legal moves, with estimates that agree with the move that led here, or `None` if they do
+    /// already. `earlier` can differ only by a proof. That says what the position is worth but not
+    /// by which move, so the best one is expected to reach it, and is proven no more than before.
+    pub(super) fn moves_after(&self, earlier: Value) -> Option<Vec<ValuedMove>> {
+        let (due, best) = (-earlier, self.best().value);
+        let expecting = |own: Value, hundredths, chances| {
+            Value::estimate(hundredths, chances).within(own.proven()).with_source(own.source())
+        };
+        let new_best =
+            Some(expecting(best, due.hundredths(), due.chances())).filter(|it| *it != best)?;
+        let mut moves = self.moves.clone();
+        for ValuedMove { value, .. } in &mut moves {
+            let worse = cmp::min_by_key(due.chances(), value.chances(), |chances| chances.points());
+            *value = expecting(*value, value.hundredths().min(due.hundredths()), worse);
+        }
+        moves[self.best].value = new_best;
+        Some(moves)
     }
 
     /// Whether a match's opening dictated the move. Then it has a value, but costs its player
@@ -257,7 +281,7 @@ fn as_mean<S: Serializer>(&sum: &(f64, u32), serializer: S) -> Result<S::Ok, S::
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Rules, Wdl};
+    use crate::game::{Lead, Rules, Wdl};
 
     fn valued(letter: char, win: u32, seeds: i32) -> ValuedMove {
         let value = Value::estimate(100 * seeds, Wdl { win, draw: 0, loss: 1000 - win });
@@ -290,6 +314,27 @@ mod tests {
             assert_eq!((seen.played().lead(), seen.judgement()), (-6.0, Some(Judgement::Blunder)));
             assert_eq!(moves[0].pv().iter().map(|m| m.letter()).collect::<String>(), "Ab");
         }
+    }
+
+    #[test]
+    fn the_best_reply_is_expected_to_reach_a_proven_result_and_proves_nothing() {
+        let replies = reviewed(&[valued('A', 700, 1), valued('B', 300, -1)]);
+        let agreed = |earlier: Value| replies.moves_after(earlier).map(|moves| reviewed(&moves));
+        assert_eq!(agreed(-replies.played()), None);
+        for (lead, other) in [(4, (-1.0, 300)), (0, (-1.0, 300)), (-4, (-4.0, 0))] {
+            let position = Value::exact(Lead(lead));
+            let [best, second] = [0, 1].map(|at| agreed(-position).unwrap().moves[at].value);
+            assert_eq!(best, position.unproven().with_source(Source::Search));
+            assert_eq!((second.lead(), second.chances().points()), other);
+        }
+    }
+
+    #[test]
+    fn a_proven_draw_beside_the_best_reply_leaves_its_chances_alone() {
+        let draw = ValuedMove { value: Value::exact(Lead(0)), ..valued('B', 0, 0) };
+        let mut earlier = valued('a', 500, 0);
+        reviewed(&[valued('A', 600, 1), draw]).carry_back(&mut earlier);
+        assert_eq!(earlier.value, -valued('A', 600, 1).value);
     }
 
     fn judged(played: (u32, i32), best: (u32, i32)) -> Option<Judgement> {

@@ -43,18 +43,37 @@ pub(super) fn review_moves(
         }
         reviewed[ply] = ReviewedMove::judge(&resumed(game, ply), chosen, moves);
     }
+    carry_estimates_forward(game, &mut reviewed);
     reviewed
 }
 
-/// What a move is proven to keep, no reply can take from it.
+/// What a move is proven to keep, no reply can take from it. What it is proven to give up, some
+/// reply takes: if only one can, that one.
 fn carry_proofs_forward(game: &Game, searched: &mut [Option<Vec<ValuedMove>>]) {
     let plies = game.first_end().map_or(searched.len(), |(plies, _)| plies);
     for ply in 1..plies {
         let mut earlier = searched[ply - 1].iter().flatten();
         let played = earlier.find(|valued| valued.first() == game.moves()[ply - 1]);
-        let Some(kept) = played.map(|played| played.value.proven().low) else { continue };
-        for reply in searched[ply].iter_mut().flatten() {
-            reply.value = reply.value.narrowed(Span { high: -kept, ..Span::ANY });
+        let Some(position) = played.map(|played| -played.value.proven()) else { continue };
+        let Some(replies) = &mut searched[ply] else { continue };
+        let can_reach = |reply: &ValuedMove| reply.value.proven().high >= position.low;
+        let is_one = replies.iter().filter(|reply| can_reach(reply)).count() == 1;
+        for reply in replies {
+            let low = if is_one && can_reach(reply) { position.low } else { Span::ANY.low };
+            reply.value = reply.value.narrowed(Span { low, ..position });
+        }
+    }
+}
+
+/// Where a proof has kept a move from taking its best reply's value, the reply takes the move's.
+fn carry_estimates_forward(game: &Game, reviewed: &mut [Option<ReviewedMove>]) {
+    for ply in 1..reviewed.len() {
+        let [Some(earlier), Some(reply)] = &reviewed[ply - 1..=ply] else { continue };
+        let Some(moves) = reply.moves_after(earlier.played()) else { continue };
+        let now = resumed(game, ply);
+        // After a repetition the game begins afresh, and the position is worth something else.
+        if now.moves().len() > resumed(game, ply - 1).moves().len() {
+            reviewed[ply] = ReviewedMove::judge(&now, game.moves()[ply], moves);
         }
     }
 }
@@ -69,7 +88,7 @@ fn search_backwards(
 ) -> Vec<Option<Vec<ValuedMove>>> {
     let found = vec![OnceLock::new(); game.moves().len()];
     let plies: Vec<usize> = (0..found.len()).rev().collect();
-    let (begun, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let (begun, count) = (AtomicUsize::new(0), control.counter(found.len()));
     let work = |engine: &mut Engine| {
         while let Some(stretch) = plies.chunks(STRETCH).nth(begun.fetch_add(1, Relaxed)) {
             engine.new_game();
@@ -79,7 +98,7 @@ fn search_backwards(
                     return;
                 }
                 found[ply].get_or_init(|| valued);
-                control.report((done.fetch_add(1, Relaxed) + 1) as f64 / found.len() as f64);
+                count(1);
             }
         }
     };
