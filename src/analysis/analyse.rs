@@ -11,13 +11,7 @@ use crate::{
     search::{Info, LeadEffort, Limits, SearchOptions},
 };
 
-/// From so many thousandths above or below an even score, a book's lead is not to be trusted.
-const ONE_SIDED: u32 = 400;
-/// A search of fewer plies is no better judge of the lead.
-const LEAST_DEPTH: u32 = 4;
-/// With fewer of a book's positions behind a move, its value comes all but straight from a leaf.
-const FEW_POSITIONS: u64 = 10;
-/// With so many, no search replaces its value.
+/// With so many of a book's positions behind a move, no search replaces its value.
 const MANY_POSITIONS: u64 = 100;
 
 /// A position with a value for each of its moves. Its JSON is that of `bonduc analyse`.
@@ -45,8 +39,7 @@ pub(crate) fn analyse(
     };
     let legal_moves = game.legal_moves().count();
     let most_nodes = limits.nodes.unwrap_or(u64::MAX);
-    let may_yield =
-        |known: &BookValue| known.has_doubtful_lead() || known.is_outsearched(most_nodes);
+    let may_yield = |known: &BookValue| known.is_outsearched(most_nodes);
     if from_book.len() == legal_moves && !from_book.iter().any(may_yield) {
         return analysis(&[]);
     }
@@ -93,12 +86,6 @@ impl BookValue {
         let book_nodes = self.nodes_per_search.saturating_mul(self.positions.max(1));
         self.positions < MANY_POSITIONS && nodes >= book_nodes
     }
-
-    /// A leaf's search may have played for the result alone. In a one-sided game its losing side
-    /// then gambled any number of seeds on a slim chance.
-    fn has_doubtful_lead(&self) -> bool {
-        self.positions < FEW_POSITIONS && self.valued.value.chances().tilt() >= ONE_SIDED
-    }
 }
 
 /// The book's values, except where the tables or the game's history know better.
@@ -124,11 +111,9 @@ fn book_values(engine: &mut Engine, game: &Game) -> Vec<BookValue> {
     book.moves(game).into_iter().filter_map(with_work).collect()
 }
 
-/// Each move once, with the value of the longer search. A shorter one still replaces a doubtful
-/// lead if it expects the same result. The book's proofs are always kept.
+/// Each move once, with the value of the longer search. The book's proofs are always kept.
 fn best_sources(from_book: &[BookValue], lines: &[Info]) -> Vec<ValuedMove> {
     let mut moves: Vec<_> = from_book.iter().map(|known| known.valued.clone()).collect();
-    let likeliest = |valued: &ValuedMove| valued.value.chances().likeliest();
     for line in lines {
         let searched = line.valued_move();
         let Some(at) = from_book.iter().position(|it| it.valued.first() == searched.first()) else {
@@ -136,8 +121,7 @@ fn best_sources(from_book: &[BookValue], lines: &[Info]) -> Vec<ValuedMove> {
             continue;
         };
         let known = &from_book[at];
-        let agrees = line.depth >= LEAST_DEPTH && likeliest(&known.valued) == likeliest(&searched);
-        if known.is_outsearched(line.nodes) || agrees && known.has_doubtful_lead() {
+        if known.is_outsearched(line.nodes) {
             let value = searched.value.narrowed(known.valued.value.proven());
             moves[at] = ValuedMove { value, ..searched };
         }

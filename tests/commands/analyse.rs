@@ -73,7 +73,7 @@ fn the_book_and_analyse_tell_one_story() {
 #[test]
 fn a_searched_move_has_one_value_whether_or_not_its_siblings_are_in_the_book() {
     let home = Home::new();
-    for moves in ["EbF", "BcCaFe"] {
+    for moves in ["EbF", "AaB"] {
         let [with_book, without] = ["", "--no-book"].map(|book| {
             let analysis = home.json(&format!("analyse --moves {moves} --nodes 5000 {book}"));
             analysis["moves"].as_array().unwrap().clone()
@@ -84,17 +84,6 @@ fn a_searched_move_has_one_value_whether_or_not_its_siblings_are_in_the_book() {
             .collect();
         assert!(searched.len() > 1 && searched.iter().all(|row| without.contains(row)), "{moves}");
     }
-}
-
-#[test]
-fn a_lead_that_the_book_has_from_a_gamble_gives_way_to_a_search() {
-    let home = Home::new();
-    let analysis = home.json("analyse --moves BcCaFe --nodes 50000");
-    let row = analysis["moves"].as_array().unwrap().iter().find(|row| row["move"] == "D").unwrap();
-    let reply = home.json("analyse --moves BcCaFeD --nodes 50000");
-    // The book has -10.1.
-    assert!((row["lead"].as_f64().unwrap() + reply["lead"].as_f64().unwrap()).abs() < 2.0, "{row}");
-    assert_eq!(analysis["source"], "book");
 }
 
 #[test]
@@ -111,7 +100,7 @@ fn the_protocol_shows_the_chances_that_the_library_gives() {
 
 #[test]
 fn a_longer_search_refutes_the_book() {
-    // The book's leaf after E missed the reply f, and has E at +7.6.
+    // The book's leaf after E missed the reply f, and has E as all but won.
     let analysis = Home::new().json("analyse --moves FdDc --nodes 300000");
     let row = analysis["moves"].as_array().unwrap().iter().find(|row| row["move"] == "E").unwrap();
     assert!(analysis["best"] != "E" && row["lead"].as_f64().unwrap() < 3.0, "{row}");

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use bonduc::{
     Book, Control, Engine, Game, Limits, Move, Position, ReadOptions, Rules, Side, read_games,
 };
+use rand::{Rng, SeedableRng, seq::IteratorRandom};
+use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
 
 use crate::home::{Home, assert_has, reseal};
@@ -267,6 +269,33 @@ fn the_built_in_book_answers_every_first_move() {
         let script = format!("position startpos moves {first}\ngo depth 9");
         assert_has(&home.feed("", script).success(), " nodes 0 ");
     }
+}
+
+/// A search for the result alone lets the losing side gamble any number of seeds on a slim chance.
+#[test]
+fn the_built_in_leads_of_one_sided_moves_are_those_of_a_search_for_the_lead() {
+    let (book, mut engine) = (Book::built_in(), Engine::new().unwrap());
+    engine.set_option("TablePath", "none").unwrap();
+    let (mut random, mut errors) = (ChaCha8Rng::seed_from_u64(1), Vec::new());
+    let mut game = Game::read("BcCaFe", ReadOptions::default()).unwrap();
+    while errors.len() < 60 {
+        let moves = book.moves(&game);
+        let searched = engine.analyse(&game, &Limits::nodes(6000), &Control::new(), |_| {});
+        for stored in moves.iter().filter(|it| (it.value().score() - 0.5).abs() > 0.48) {
+            let same = searched.moves().iter().find(|it| it.first() == stored.first()).unwrap();
+            errors.push((stored.value().lead() - same.value().lead()).abs());
+        }
+        game = Game::new(Position::start(Rules::Abapa));
+        for _ in 0..random.random_range(4..20) {
+            let moves = book.moves(&game);
+            let Some(next) = moves.iter().filter(|it| it.pv().len() > 1).choose(&mut random) else {
+                break;
+            };
+            game.play(next.first()).unwrap();
+        }
+    }
+    let mean = errors.iter().sum::<f64>() / errors.len() as f64;
+    assert!(mean < 1.2 && errors.iter().all(|&error| error < 5.0), "{mean}: {errors:?}");
 }
 
 #[test]
