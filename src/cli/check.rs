@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     analysis::{Problem, Proven},
-    game::Value,
+    game::{Move, Span, Value},
     notation::joined,
     proof::{Proof, ProofError},
 };
@@ -42,20 +42,34 @@ struct Verdict {
     moves: String,
     position: String,
     proven: Proven,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    every_move: Vec<MoveVerdict>,
     boards: usize,
     table_seeds: u8,
+}
+
+#[derive(Serialize)]
+struct MoveVerdict {
+    r#move: char,
+    proven: Proven,
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let proof = Proof::open(&arguments.file)?;
     let value = verify(&proof, arguments).with_context(|| arguments.file.display().to_string())?;
     let game = proof.game();
+    let problem = &Problem::from(game.clone());
+    let of_move = |(chosen, span): (Move, Span)| MoveVerdict {
+        r#move: chosen.letter(),
+        proven: Proven::new(problem, span),
+    };
     let verdict = Verdict {
         rules: game.start().rules().name(),
         start: game.start().to_string(),
         moves: joined(game.moves()),
         position: game.position().to_string(),
-        proven: Proven::new(&Problem::from(game.clone()), value.proven()),
+        proven: Proven::new(problem, value.proven()),
+        every_move: proof.move_spans().into_iter().map(of_move).collect(),
         boards: proof.boards(),
         table_seeds: proof.table_seeds(),
     };
@@ -63,12 +77,16 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     if arguments.json {
         return Ok(writeln!(out, "{}", serde_json::to_string(&verdict)?)?);
     }
-    let Verdict { rules, start, moves, position, proven, boards, table_seeds } = verdict;
+    let Verdict { rules, start, moves, position, proven, every_move, boards, table_seeds } =
+        verdict;
     writeln!(out, "Position:  {position}")?;
     if !moves.is_empty() {
         writeln!(out, "History:   {start} {moves}")?;
     }
     writeln!(out, "Proven:    {proven}")?;
+    for MoveVerdict { r#move, proven } in every_move {
+        writeln!(out, "Move {move}:    {proven}")?;
+    }
     let (boards, tables) =
         (HumanCount(boards as u64), format!("{rules} tables to {table_seeds} seeds"));
     Ok(writeln!(out, "The proof is sound: {boards} boards, with {tables}.")?)

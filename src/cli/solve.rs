@@ -23,7 +23,7 @@ use crate::{
     engine::Engine,
     game::{Certainty, ROW_PITS, Side, Value},
     notation::joined,
-    proof::{Checkpoint, Proof, Resources, Subject},
+    proof::{Checkpoint, Proof, Prover, Resources, Subject},
     search::Limits,
     system::{Journal, Kind, Outputs, free_memory},
 };
@@ -63,6 +63,9 @@ pub(super) struct Arguments {
     /// Prove only whether it is a win, a draw or a loss
     #[arg(long)]
     result: bool,
+    /// With --result, prove that of each move too
+    #[arg(long, requires = "result")]
+    every_move: bool,
     /// The most megabytes for the prover's memory, on all threads [default: 1024, or half of what is free]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
     hash: Option<u32>,
@@ -145,8 +148,9 @@ impl Run<'_> {
         {
             path.as_deref().map(|path| outputs.claim(path, Kind::stored(format))).transpose()?;
         }
-        let Arguments { result, movetime, nodes, infinite, .. } = arguments;
-        let question = format!("{result} {movetime:?} {nodes:?} {infinite}");
+        let Arguments { result, every_move, movetime, nodes, infinite, .. } = arguments;
+        let more = if *every_move { " every move" } else { "" };
+        let question = format!("{result} {movetime:?} {nodes:?} {infinite}{more}");
         let mut journal = Journal::new(problem, tables, arguments.checkpoint.clone(), &question)?;
         let (checkpoint, control) = (self.checkpoint(&journal)?, catch_ctrl_c()?);
 
@@ -174,6 +178,10 @@ impl Run<'_> {
         control: &Control,
     ) -> anyhow::Result<(Solution, String)> {
         let (mut shown, mut next_report) = (String::new(), Instant::now() + REPORT_INTERVAL);
+        let mut is_time_to_report = || {
+            let now = Instant::now();
+            (now >= next_report).then(|| next_report = now + REPORT_INTERVAL).is_some()
+        };
         let mut is_answered = false;
         let mut engine = self.arguments.tables.engine(&self.tables)?;
         let threads = self.arguments.threads.count_or(None);
@@ -181,11 +189,11 @@ impl Run<'_> {
         solver.checkpoint = checkpoint;
         solver.listener = Box::new(|event| match event {
             SolveEvent::Step(prover) => {
-                if Instant::now() >= next_report {
-                    next_report = Instant::now() + REPORT_INTERVAL;
-                    let bounds = Proven::new(problem, prover.bounds(Subject::Position));
-                    let news: &dyn Display =
-                        if is_answered { &"working on the proof" } else { &bounds };
+                if is_time_to_report() {
+                    let news = match is_answered {
+                        true => "working on the proof".to_owned(),
+                        false => self.progress_text(problem, prover),
+                    };
                     note(format_args!("{} nodes: {news}", HumanCount(prover.nodes())));
                 }
                 journal.step(prover).unwrap_or_else(warn_unsaved);
@@ -203,14 +211,39 @@ impl Run<'_> {
                 // A closed output is reported with the rest of the answer.
                 let _ = io::stdout().write_all(shown.as_bytes());
             }
-            SolveEvent::Values(_) => {}
+            SolveEvent::Gathered(boards) if is_time_to_report() => {
+                note(format_args!("writing the proof: {} boards", HumanCount(boards as u64)));
+            }
+            SolveEvent::Values(_) | SolveEvent::Gathered(_) => {}
         });
         Ok((solver.solve(problem, &self.limits, control), shown))
     }
 
+    /// The bounds so far, and how near the results that are asked for seem to be.
+    fn progress_text(&self, problem: &Problem, prover: &Prover) -> String {
+        let proven = |subject| Proven::new(problem, prover.bounds(subject));
+        let (mut text, mut subjects) =
+            (proven(Subject::Position).to_string(), vec![Subject::Position]);
+        if self.arguments.every_move && proven(Subject::Position).result.is_some() {
+            let moves = problem.game().position().board().moves();
+            subjects = moves.map(Subject::Move).collect();
+            let done = subjects.iter().filter(|&&it| proven(it).result.is_some()).count();
+            let _ = write!(text, "; {done} of {} moves are proven", subjects.len());
+        }
+        let share = prover.share_done(&subjects, &problem.results());
+        if share < 1.0 {
+            let _ = write!(text, "; about {}% done", (100.0 * share).floor());
+        }
+        text
+    }
+
     fn solver<'e>(&self, engine: &'e mut Engine, resources: Resources) -> Solver<'e> {
-        let Arguments { result, json, proof, .. } = self.arguments;
-        let aim = if *result { Aim::Result } else { Aim::Score };
+        let Arguments { result, every_move, json, proof, .. } = self.arguments;
+        let aim = match (result, every_move) {
+            (false, _) => Aim::Score,
+            (true, false) => Aim::Result,
+            (true, true) => Aim::MoveResults,
+        };
         let mut solver = Solver::new(engine).aim(aim).with_proof(proof.is_some());
         (solver.resources, solver.lines) = (resources, if *json { ROW_PITS } else { 1 });
         solver
@@ -283,7 +316,12 @@ impl Run<'_> {
             (proven.result_in_words(), format!("Position:  {}\n", solution.problem()));
         if self.arguments.result {
             let label = if proven.result.is_some() { "Proven:" } else { "Unproven:" };
-            return format!("{text}{label:10} {result}\n");
+            let _ = writeln!(text, "{label:10} {result}");
+            for valued in solution.moves().iter().filter(|_| self.arguments.every_move) {
+                let result = solution.proven(valued.value()).result_in_words();
+                let _ = writeln!(text, "Move {}:    {result}", valued.first());
+            }
+            return text;
         }
         text += &match value.certainty() {
             Certainty::Exact => format!("Exact:     South {south}, North {north}: {result}\n"),

@@ -104,6 +104,12 @@ impl Network {
         (forecast.expected_lead(board), self.policy(hidden, board))
     }
 
+    /// The log-odds, in 64ths, that the mover takes at least `target` of the board's seeds, and the policy.
+    pub(crate) fn evaluate_share(&self, board: Board, target: u8) -> (i32, Policy) {
+        let hidden = &self.hidden(board);
+        (self.share(hidden, board.seeds(), target).0, self.policy(hidden, board))
+    }
+
     /// The forecast, and for each pit the chance that it is the best move.
     pub(crate) fn forecast_with_moves(&self, board: Board) -> (Forecast, [f32; ROW_PITS]) {
         let hidden = &self.hidden(board);

@@ -135,6 +135,13 @@ impl Board {
         next.captured_since(self) > 0 && next.own.is_empty()
     }
 
+    /// One word that no other board with 48 seeds has: the pits and the stores in unary, and the mover.
+    #[inline]
+    pub fn packed(self) -> u64 {
+        let heaps = self.pits().into_iter().chain([self.own.store(), self.other.store()]);
+        heaps.fold(self.mover() as u64, |bits, seeds| (bits << 1 | 1) << seeds)
+    }
+
     #[inline]
     pub const fn key(self) -> Key {
         const fn fold(a: u64, b: u64) -> u64 {

@@ -103,10 +103,10 @@ impl Features {
         exp2(SIZE_EXPONENT * SizeNetwork::built_in().log2_size(self))
     }
 
-    /// The factor on a proof's size for the risk that there is none.
+    /// The factor on a proof's size for the risk that there is none: one over the goal's chance.
     #[inline]
     pub fn risk(&self) -> f32 {
-        1.0 + exp2(1.0 - LOG2_E * self.odds as f32 / 64.0)
+        1.0 + exp2(-LOG2_E * self.odds as f32 / 64.0)
     }
 }
 
@@ -178,6 +178,6 @@ impl SizeNetwork {
 /// Two to the `power`, with straight lines between the whole powers. Unlike a
 /// library's, it gives the same bits on every machine.
 #[inline]
-fn exp2(power: f32) -> f32 {
+pub(super) fn exp2(power: f32) -> f32 {
     f32::from_bits(((power.clamp(-60.0, 60.0) + 127.0) * (1 << 23) as f32) as u32)
 }

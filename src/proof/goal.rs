@@ -57,6 +57,12 @@ impl Goal {
         (self.halves.max(0) as u8).div_ceil(2)
     }
 
+    /// The least final lead with which the opponent refutes it, at the opponent's turn.
+    pub fn refuting_lead(self) -> Lead {
+        let conceded = Lead::from_halves_taken(self.halves as u8, self.board.seeds());
+        Lead::in_stores(self.board) - conceded + Lead::step(self.board.rules())
+    }
+
     /// Whether it holds, if the stores alone settle that.
     #[inline]
     pub fn by_stores(self) -> Option<bool> {

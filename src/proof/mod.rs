@@ -2,12 +2,15 @@
 
 mod check;
 mod checkpoint;
+mod doubt;
 mod estimate;
 mod file;
 mod gather;
 mod goal;
+mod leaves;
 mod prover;
 mod search;
+mod settled;
 mod table;
 
 pub use check::ProofError;
@@ -16,5 +19,6 @@ pub(crate) use estimate::{
     FIRST_UNITS, Features, INPUTS, ROWS, SECOND_UNITS, SizeNetwork, WEIGHT_SCALE,
 };
 pub use file::Proof;
+pub(crate) use gather::Gathering;
 pub(crate) use goal::Goal;
 pub(crate) use prover::{Prover, Resources, Subject, is_belief};

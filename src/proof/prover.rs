@@ -5,9 +5,11 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 
 use super::{
+    doubt::Doubts,
     file::Claim,
     goal::{Cost, Goal, GoalKey, HOPELESS, PROVEN, settled},
-    search::{Leaves, search},
+    leaves::Leaves,
+    search::search,
     table::ProofTable,
 };
 use crate::{
@@ -21,6 +23,11 @@ use crate::{
 const STEP_NODES: [u64; 2] = [1 << 7, 1 << 14];
 /// A shorter step is not worth starting threads for.
 const SHARED_STEP_NODES: u64 = 1 << 9;
+/// The searches that doubt goals get one part in so many of the memory, up to a limit.
+const DOUBTS_MEMORY_SHARE: usize = 16;
+const MOST_DOUBTS_MEGABYTES: usize = 64;
+/// What a unit of cost mostly takes in a long run. Estimates of a proof's size fall well short.
+const NODES_PER_COST: f64 = 200.0;
 /// The chance of a result, in thousandths, from which a proof is worth a try.
 const BELIEF: u32 = 970;
 
@@ -52,6 +59,7 @@ pub(crate) enum Subject {
 pub(crate) struct Prover<'a> {
     pub(super) leaves: Leaves<'a>,
     pub(super) table: ProofTable,
+    doubts: Doubts,
     threads: usize,
     pub(super) nodes: u64,
     /// The cost of each goal at which a step has begun. Unlike the table, it loses none.
@@ -68,9 +76,11 @@ impl<'a> Prover<'a> {
         network: &'a Network,
         resources: Resources,
     ) -> Self {
+        let for_doubts = (resources.megabytes / DOUBTS_MEMORY_SHARE).min(MOST_DOUBTS_MEGABYTES);
         let mut prover = Self {
             leaves: Leaves::new(root, tables, network),
-            table: ProofTable::new(resources.megabytes),
+            table: ProofTable::new(resources.megabytes - for_doubts),
+            doubts: Doubts::new(for_doubts.max(1)),
             threads: resources.threads,
             nodes: 0,
             costs: FxHashMap::default(),
@@ -81,7 +91,7 @@ impl<'a> Prover<'a> {
         prover
     }
 
-    /// The goals that it has expanded or estimated, on all threads.
+    /// The goals that it has expanded or estimated, and the nodes of its doubts, on all threads.
     pub const fn nodes(&self) -> u64 {
         self.nodes
     }
@@ -149,13 +159,16 @@ impl<'a> Prover<'a> {
         if let Some(holds) = goal.by_stores() {
             return board.moves().next().filter(|_| holds);
         }
+        // Most that are lost are small, and not worth starting threads for.
+        let mut nodes = STEP_NODES[0];
         loop {
             if let Some(pit) = self.proving_move(goal) {
                 return Some(pit);
             }
-            if should_stop(self.nodes) || self.search(goal) == HOPELESS {
+            if should_stop(self.nodes) || self.search(goal, nodes) == HOPELESS {
                 return None;
             }
+            nodes = STEP_NODES[1].min(2 * nodes);
         }
     }
 
@@ -173,12 +186,22 @@ impl<'a> Prover<'a> {
     /// Works on the answer that seems the cheapest to prove, and of its two ends on the costlier, which is
     /// the likelier to be false. It gives up if that costs over `most`.
     fn step_within(&mut self, subject: Subject, answers: &[Span], most: Cost) -> bool {
-        let total = |claims: &Vec<OpenClaim>| claims.iter().map(|open| open.cost).sum::<Cost>();
-        let possible = answers.iter().filter_map(|answer| answer.meet(self.bounds(subject)));
-        let claims = possible.map(|answer| self.open_claims(subject, answer).collect());
-        let cheapest = claims.min_by(|a, b| total(a).total_cmp(&total(b)));
-        let costliest = cheapest.into_iter().flatten().max_by(by_cost);
+        let costliest = self.cheapest_answer(subject, answers).into_iter().max_by(by_cost);
         costliest.filter(|open| open.cost <= most).map(|open| self.step(open)).is_some()
+    }
+
+    /// What is left to prove of the answer that seems the cheapest.
+    fn cheapest_answer(&self, subject: Subject, answers: &[Span]) -> Vec<OpenClaim> {
+        let possible = answers.iter().filter_map(|answer| answer.meet(self.bounds(subject)));
+        let claims = possible.map(|answer| self.open_claims(subject, answer).collect::<Vec<_>>());
+        claims.min_by(|a, b| total_cost(a).total_cmp(&total_cost(b))).unwrap_or_default()
+    }
+
+    /// An estimate of the share that is done, of finding within which of `answers` each subject's lead is.
+    pub fn share_done(&self, subjects: &[Subject], answers: &[Span]) -> f64 {
+        let cost = |&subject: &Subject| total_cost(&self.cheapest_answer(subject, answers));
+        let left = NODES_PER_COST * f64::from(subjects.iter().map(cost).sum::<Cost>());
+        1.0 / (1.0 + left / self.nodes.max(1) as f64)
     }
 
     /// What is left to prove, for the subject's lead to lie within `span`.
@@ -208,7 +231,7 @@ impl<'a> Prover<'a> {
     fn step(&mut self, OpenClaim { subject, claim, mut cost }: OpenClaim) {
         let (goal, _) = self.goal(subject, claim);
         if cost != PROVEN {
-            cost = self.search(goal);
+            cost = self.search(goal, (self.nodes / 8).clamp(STEP_NODES[0], STEP_NODES[1]));
             self.costs.insert(goal.key(), cost);
         }
         if cost == PROVEN {
@@ -220,12 +243,12 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Searches an open goal for one step, and gives what it still costs.
-    pub(super) fn search(&mut self, goal: Goal) -> Cost {
-        let nodes = (self.nodes / 8).clamp(STEP_NODES[0], STEP_NODES[1]);
+    /// Searches an open goal for up to so many nodes on each thread, and gives what it still costs.
+    fn search(&mut self, goal: Goal, nodes: u64) -> Cost {
         let threads = if nodes >= SHARED_STEP_NODES { self.threads } else { 1 };
         self.table.grow_to_hold(self.nodes + nodes * threads as u64);
-        let (cost, nodes) = search(goal, &self.leaves, &self.table, nodes, threads);
+        let doubter = self.doubts.doubter(&self.leaves, self.nodes);
+        let (cost, nodes) = search(goal, &self.leaves, &self.table, doubter, nodes, threads);
         self.nodes += nodes;
         cost
     }
@@ -259,6 +282,10 @@ struct OpenClaim {
     subject: Subject,
     claim: Claim,
     cost: Cost,
+}
+
+fn total_cost(claims: &[OpenClaim]) -> Cost {
+    claims.iter().map(|open| open.cost).sum()
 }
 
 fn by_cost(a: &OpenClaim, b: &OpenClaim) -> Ordering {

@@ -9,25 +9,23 @@ use std::{
 };
 
 use arrayvec::ArrayVec;
-use rustc_hash::FxHashSet;
 
 use super::{
-    estimate::Features,
+    doubt::{Doubt, Doubter},
     goal::{Cost, Goal, GoalKey, HOPELESS, PROVEN, settled},
+    leaves::Leaves,
     table::{Entry, ProofTable},
 };
-use crate::{
-    endgame::{Root, Tables},
-    eval::Network,
-    game::{Board, Pit, ROW_PITS},
-};
+use crate::game::{Pit, ROW_PITS};
 
 /// Keeps the search within a small thread's stack.
 const MAX_PLIES: usize = 400;
 /// The search leaves the claimant's move once it looks so many times as costly as another.
-const MOVE_SWITCH_RATIO: f32 = 1.3;
+const MOVE_SWITCH_RATIO: f32 = 1.2;
 /// It leaves the opponent's reply once another looks so many times as costly.
 const REPLY_SWITCH_RATIO: f32 = 4.0;
+/// Threads keep out of each other's way in goals that cost at least this.
+const LEAST_SHARED_COST: Cost = 8.0;
 const BUSY_SLOTS: usize = 1 << 12;
 
 /// Searches an open goal for up to `most_nodes` on each thread. Gives what the goal still costs, and
@@ -36,14 +34,16 @@ pub(super) fn search(
     goal: Goal,
     leaves: &Leaves,
     table: &ProofTable,
+    doubter: Option<Doubter>,
     most_nodes: u64,
     threads: usize,
 ) -> (Cost, u64) {
     let slots = if threads > 1 { BUSY_SLOTS } else { 0 };
     let busy = (0..slots).map(|_| AtomicU64::new(0)).collect();
     let shared = &Shared { busy, is_finished: AtomicBool::new(false) };
-    let work =
-        || Worker { leaves, table, shared, path: Vec::new(), nodes: 0, most_nodes }.work(goal);
+    let work = || {
+        Worker { leaves, table, doubter, shared, path: Vec::new(), nodes: 0, most_nodes }.work(goal)
+    };
     thread::scope(|scope| {
         // The search is sound with however many threads the system allows.
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
@@ -89,10 +89,11 @@ type Children = ArrayVec<Child, ROW_PITS>;
 struct Worker<'a> {
     leaves: &'a Leaves<'a>,
     table: &'a ProofTable,
+    doubter: Option<Doubter<'a>>,
     shared: &'a Shared,
     /// The boards that lead here, as in their keys.
     path: Vec<u64>,
-    /// The goals that it has expanded or estimated.
+    /// The goals that it has expanded or estimated, and the nodes of its doubts.
     nodes: u64,
     most_nodes: u64,
 }
@@ -121,49 +122,87 @@ impl Worker<'_> {
             return PROVEN;
         }
         let (began, mut choice) = (self.nodes, known.and_then(|known| known.choice));
+        let earlier_work = known.map_or(0, |known| nodes_of(known.effort));
+        let is_large = known.is_some_and(|known| known.cost >= LEAST_SHARED_COST);
         self.nodes += 1;
         self.path.push(key.board);
-        self.shared.set_busy(key, true);
-        let mut children = self.expand(goal, limit);
+        if is_large {
+            self.shared.set_busy(key, true);
+        }
+        let mut children = self.expand(goal, known, limit);
         let cost = loop {
-            let cost = combined_cost(goal, &children);
-            if cost == PROVEN || cost > limit || cost == HOPELESS || self.must_unwind() {
+            let sure_cost = combined_cost(goal, &children);
+            if sure_cost == PROVEN || sure_cost == HOPELESS {
+                break sure_cost;
+            }
+            let doubt = self.doubt(goal, sure_cost, earlier_work + self.nodes - began, limit);
+            let cost = sure_cost + doubt.cost;
+            if cost > limit || self.must_unwind() {
                 break cost;
             }
-            let (index, limit) = match goal.is_claimants_turn() {
-                true => cheapest(&children, choice, limit),
-                false => self.costliest(&children, choice, limit),
+            let (index, limit) = if goal.is_claimants_turn() {
+                cheapest(&children, choice, limit)
+            } else {
+                // Doubt grows in step with the cost, so it takes its part of what the limit leaves.
+                let index = self.next_reply(&children, doubt.reply, choice);
+                (index, children[index].cost + (limit - cost) * (sure_cost / cost))
             };
             let child = &mut children[index];
             choice = Some(child.pit);
             child.cost = self.search(child.goal, child.key, limit.max(child.cost));
         };
-        self.shared.set_busy(key, false);
+        if is_large {
+            self.shared.set_busy(key, false);
+        }
         self.path.pop();
         if cost == PROVEN {
             choice = children.iter().find(|child| child.cost == PROVEN).map(|child| child.pit);
         }
-        let effort = effort(known.map_or(0, |known| known.effort), self.nodes - began, began);
+        let effort = effort(earlier_work, self.nodes - began, began);
         self.table.store(key, Entry { cost, choice, effort });
         cost
     }
 
-    /// The goal's children with their costs, or just one that settles it. The networks come last,
-    /// since they take the longest.
-    fn expand(&mut self, goal: Goal, limit: Cost) -> Children {
+    /// Doubt falls on the opponent's turns, which is to say on the claimant's moves.
+    #[inline]
+    fn doubt(&mut self, goal: Goal, cost: Cost, work: u64, limit: Cost) -> Doubt {
+        let is_due = |it: &&Doubter| !goal.is_claimants_turn() && it.is_for(goal, cost, work);
+        let Some(doubter) = self.doubter.as_ref().filter(is_due) else { return Doubt::default() };
+        let most_nodes = if self.must_unwind() { 0 } else { self.most_nodes - self.nodes };
+        let doubt = doubter.doubt(goal, cost, work, limit, most_nodes);
+        self.nodes += doubt.nodes;
+        doubt
+    }
+
+    /// The goal's children with their costs, or just one that settles it. What takes the longest comes
+    /// last: first the prover's table, then the endgame tables, then the networks.
+    fn expand(&mut self, goal: Goal, known: Option<Entry>, limit: Cost) -> Children {
         const UNKNOWN: Cost = Cost::NAN;
+        let leaves = self.leaves;
         let child = |pit| {
             let next = goal.after(pit);
-            let key = next.key();
-            if !self.leaves.prefetch(next.board) {
-                self.table.prefetch(key);
-            }
-            Child { pit, goal: next, key, cost: UNKNOWN }
+            Child { pit, goal: next, key: next.key(), cost: UNKNOWN }
         };
-        let mut children: Children = goal.board.moves().map(child).collect();
+        let (mut children, mut probed) = (Children::new(), Children::new());
+        for child in goal.board.moves().map(child) {
+            if leaves.enters_tables(goal.board, child.goal.board) {
+                probed.push(child);
+            } else {
+                self.table.prefetch(child.key);
+                children.push(child);
+            }
+        }
+        // The claimant's captures were tried when the goal was estimated.
+        if goal.is_claimants_turn() && known.is_some_and(|known| known.effort == 0) {
+            probed.clear();
+        } else if !probed.is_empty() {
+            leaves.prefetch_captures(goal);
+        }
+
         let decisive = settled(goal.is_claimants_turn());
+        children.extend(probed);
         for child in &mut children {
-            child.cost = match self.leaves.settle(goal.board, child.goal) {
+            child.cost = match leaves.settle(goal.board, child.goal) {
                 Some(holds) => settled(holds),
                 None => self.recall(child.key, limit).unwrap_or(UNKNOWN),
             };
@@ -171,13 +210,15 @@ impl Worker<'_> {
                 return Children::from_iter([*child]);
             }
         }
+
+        let is_claimant_next = !goal.is_claimants_turn();
+        for child in children.iter().filter(|child| is_claimant_next && child.cost.is_nan()) {
+            leaves.prefetch_captures(child.goal);
+        }
         for child in children.iter_mut().filter(|child| child.cost.is_nan()) {
             self.nodes += 1;
-            let choice = self.leaves.decisive_capture(child.goal);
-            child.cost = match choice {
-                Some(_) => settled(child.goal.is_claimants_turn()),
-                None => self.leaves.estimate(child.goal),
-            };
+            let choice = is_claimant_next.then(|| leaves.proving_capture(child.goal)).flatten();
+            child.cost = if choice.is_some() { PROVEN } else { leaves.estimate(child.goal) };
             self.table.store(child.key, Entry { cost: child.cost, choice, effort: 0 });
         }
         children
@@ -192,17 +233,17 @@ impl Worker<'_> {
         if cost != Some(PROVEN) && is_barred() { Some(2.0 * limit) } else { cost }
     }
 
-    /// The opponent's reply to answer next, and its limit. The costliest is the likeliest to have no
-    /// answer. Threads take different ones.
-    fn costliest(&self, children: &Children, last: Option<Pit>, limit: Cost) -> (usize, Cost) {
+    /// The opponent's reply to answer next: the `feared` one, or else the costliest, which is the
+    /// likeliest to have no answer. Threads take different ones.
+    fn next_reply(&self, children: &Children, feared: Option<Pit>, last: Option<Pit>) -> usize {
         let open = (0..children.len()).filter(|&index| children[index].cost != PROVEN);
         let rank = |&index: &usize| {
             let Child { pit, key, cost, .. } = children[index];
+            let is_busy = cost >= LEAST_SHARED_COST && self.shared.is_busy(key);
             let cost = if Some(pit) == last { cost * REPLY_SWITCH_RATIO } else { cost };
-            (!self.shared.is_busy(key), cost.to_bits())
+            (!is_busy, Some(pit) == feared, cost.to_bits())
         };
-        let index = open.max_by_key(rank).expect("the goal is open");
-        (index, limit - 1.0 - other_costs(children, index).sum::<Cost>())
+        open.max_by_key(rank).expect("the goal is open")
     }
 }
 
@@ -215,8 +256,9 @@ fn combined_cost(goal: Goal, children: &Children) -> Cost {
 
 /// The claimant's move to try next, and its limit. It keeps to the `last` one while it can.
 fn cheapest(children: &Children, last: Option<Pit>, limit: Cost) -> (usize, Cost) {
-    let limit_of = |index| {
-        let rival = other_costs(children, index).fold(HOPELESS, Cost::min);
+    let limit_of = |index: usize| {
+        let others = children[..index].iter().chain(&children[index + 1..]);
+        let rival = others.map(|child| child.cost).fold(HOPELESS, Cost::min);
         (limit - 1.0).min(MOVE_SWITCH_RATIO * rival + 2.0)
     };
     let last = children.iter().position(|child| Some(child.pit) == last);
@@ -226,89 +268,13 @@ fn cheapest(children: &Children, last: Option<Pit>, limit: Cost) -> (usize, Cost
     (index, limit_of(index))
 }
 
-fn other_costs(children: &Children, index: usize) -> impl Iterator<Item = Cost> {
-    children[..index].iter().chain(&children[index + 1..]).map(|child| child.cost)
+const fn nodes_of(effort: u8) -> u64 {
+    (1 << effort) / 2
 }
 
 /// Adds `nodes` to a count that is kept as its number of bits. It rounds at random, from `seed`, so
 /// that many small additions still add up.
-fn effort(bits: u8, nodes: u64, seed: u64) -> u8 {
-    let before = (1 << bits) / 2;
+fn effort(before: u64, nodes: u64, seed: u64) -> u8 {
     let roll = (seed.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) & (before.max(1) - 1);
     (u64::BITS - (before + nodes + roll).leading_zeros()).min(31) as u8
-}
-
-/// The factor on the cost of a goal that its entry in the tables denies. Only the history can make
-/// such a goal true.
-const RISK_AGAINST_TABLES: Cost = 1e4;
-
-/// What can be said of a goal with no search.
-pub(super) struct Leaves<'a> {
-    pub root: &'a Root,
-    /// The root and the boards before it since the last capture. Coming to one ends the game.
-    history: FxHashSet<Board>,
-    tables: &'a Tables,
-    pub table_seeds: u8,
-    network: &'a Network,
-}
-
-impl<'a> Leaves<'a> {
-    pub fn new(root: &'a Root, tables: &'a Tables, network: &'a Network) -> Self {
-        let history = root.earlier.iter().copied().chain([root.board]).collect();
-        Self { root, history, tables, table_seeds: tables.max_seeds(), network }
-    }
-
-    /// Whether a goal on the root's board holds, if the rules or the tables say so.
-    pub fn settle_root(&self, goal: Goal) -> Option<bool> {
-        let earlier = &self.root.earlier;
-        let by_tables = || earlier.is_empty().then(|| self.by_tables(goal))?;
-        let by_ending = || goal.by_ending(|| earlier.contains(&goal.board));
-        goal.by_stores().or_else(by_ending).or_else(by_tables)
-    }
-
-    /// The same after a move from `parent`. An entry is exact only right after a capture, where no
-    /// earlier board can recur.
-    #[inline]
-    pub fn settle(&self, parent: Board, goal: Goal) -> Option<bool> {
-        let board = goal.board;
-        let is_repeated =
-            || board.seeds() == self.root.board.seeds() && self.history.contains(&board);
-        let by_tables = || (board.captured_since(parent) > 0).then(|| self.by_tables(goal))?;
-        goal.by_stores().or_else(|| goal.by_ending(is_repeated)).or_else(by_tables)
-    }
-
-    #[inline]
-    fn by_tables(&self, goal: Goal) -> Option<bool> {
-        let lead =
-            (goal.board.seeds() <= self.table_seeds).then(|| self.tables.probe(goal.board))?;
-        Some(goal.is_met_by(lead?))
-    }
-
-    /// A capture that settles an open goal in its mover's favour.
-    #[inline]
-    fn decisive_capture(&self, goal: Goal) -> Option<Pit> {
-        goal.board.moves().find(|&pit| {
-            let next = goal.after(pit);
-            next.board.captured_since(goal.board) > 0
-                && self.settle(goal.board, next) == Some(goal.is_claimants_turn())
-        })
-    }
-
-    /// Starts to fetch the board's entry, and says whether the tables have one.
-    #[inline]
-    fn prefetch(&self, board: Board) -> bool {
-        (board.seeds() <= self.table_seeds).then(|| self.tables.prefetch(board)).is_some()
-    }
-
-    /// The estimated cost of a goal that is not settled.
-    #[inline]
-    pub fn estimate(&self, goal: Goal) -> Cost {
-        let features = Features::of(goal, self.network, self.table_seeds);
-        let risk = match self.by_tables(goal) {
-            None => features.risk(),
-            Some(true) => 1.0,
-            Some(false) => RISK_AGAINST_TABLES,
-        };
-        features.size_cost() * risk
-    }
 }

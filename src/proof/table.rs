@@ -2,18 +2,24 @@
 
 use std::{
     sync::atomic::{
-        AtomicBool, AtomicU32, AtomicU64,
+        AtomicU32, AtomicU64,
         Ordering::{Acquire, Relaxed, Release},
+        fence,
     },
     thread,
 };
 
 use super::goal::{Cost, GoalKey, PROVEN};
-use crate::{game::Pit, prefetch::prefetch};
+use crate::{
+    game::Pit,
+    prefetch::{prefer_huge_pages, prefetch},
+};
 
 const SLOTS: usize = 5;
 /// Small enough that an easy proof starts at once, and stays in the processor's cache.
 const FIRST_BUCKETS: usize = 1 << 10;
+/// A smaller table is not worth the time that a huge page takes to clear.
+const HUGE_PAGE_BUCKETS: usize = 1 << 14;
 
 /// What is known of a goal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,19 +67,38 @@ impl Slot {
 struct Bucket {
     boards: [AtomicU64; SLOTS],
     entries: [AtomicU32; SLOTS],
-    is_locked: AtomicBool,
+    /// A sequence lock. It is odd while a thread writes, and each write changes it.
+    version: AtomicU32,
 }
 
 impl Bucket {
     /// A slot is two words, which no thread may see half written.
     #[inline]
     fn locked<T>(&self, work: impl FnOnce() -> T) -> T {
-        while self.is_locked.swap(true, Acquire) {
+        loop {
+            let version = self.version.fetch_or(1, Acquire);
+            if version & 1 == 0 {
+                fence(Release);
+                let result = work();
+                self.version.store(version.wrapping_add(2), Release);
+                return result;
+            }
             thread::yield_now();
         }
-        let result = work();
-        self.is_locked.store(false, Release);
-        result
+    }
+
+    /// Reading takes no lock. It is done again if a write came between.
+    #[inline]
+    fn entry_of(&self, key: GoalKey) -> Option<Entry> {
+        loop {
+            let version = self.version.load(Acquire);
+            let slot = self.place_of(key).map(|place| self.get(place));
+            fence(Acquire);
+            if self.version.load(Relaxed) == version & !1 {
+                return slot.map(Slot::entry);
+            }
+            thread::yield_now();
+        }
     }
 
     #[inline]
@@ -122,6 +147,9 @@ impl ProofTable {
         if wanted <= old || old == limit {
             return;
         }
+        if wanted >= HUGE_PAGE_BUCKETS {
+            prefer_huge_pages(&mut self.buckets);
+        }
         self.buckets.resize_with(wanted.max(4 * old).min(limit), Bucket::default);
         // No entry moves down, so from the top each lands in a bucket that is done.
         for index in (0..old).rev() {
@@ -141,8 +169,7 @@ impl ProofTable {
 
     #[inline]
     pub fn probe(&self, key: GoalKey) -> Option<Entry> {
-        let bucket = self.bucket(key);
-        bucket.locked(|| Some(bucket.get(bucket.place_of(key)?).entry()))
+        self.bucket(key).entry_of(key)
     }
 
     #[inline]

@@ -10,11 +10,11 @@ use super::{
     params,
     score::{Depth, Ply, Score},
     transposition::{Bound, Entry},
-    worker::{Aborted, Objective, Worker},
+    worker::{Aborted, Objective, Worker, movers_target},
 };
 use crate::{
     eval::{Penalty, Policy},
-    game::{Board, Ending, Key, Lead, Outcome, Pit, ROW_PITS},
+    game::{Board, Ending, Key, Lead, Outcome, Pit, ROW_PITS, Span},
 };
 
 /// A sort key holds its pit in these bits, and the policy penalty above them.
@@ -186,18 +186,34 @@ impl Worker<'_> {
                 let (lead, policy) = self.shared.network.evaluate_lead(board);
                 (Score::of_lead(lead), policy)
             }
+            Objective::Target(lead) => {
+                let from_pits = movers_target(board, lead) - Lead::in_stores(board);
+                let needed = from_pits.halves_taken(board.seeds()).div_ceil(2);
+                let (odds, policy) = self.shared.network.evaluate_share(board, needed);
+                (Score::of_odds(odds), policy)
+            }
         }
     }
 
     #[inline]
     fn game_result(&self, board: Board, ply: Ply) -> Option<Score> {
         let is_repeated = || self.path.repeats(board);
-        if self.objective == Objective::Lead {
-            let from_pits = Ending::past_majority(board, is_repeated)?.lead_from_pits(board);
-            return Some(Score::of_lead((from_pits + Lead::in_stores(board)).0.into()));
-        }
-        let ending = Ending::at(board, is_repeated)?;
-        Some(Score::game_over(Outcome::new(board, ending).lead(board.mover()), ply))
+        let final_lead = || {
+            let ending = Ending::past_majority(board, is_repeated)?;
+            Some(ending.lead_from_pits(board) + Lead::in_stores(board))
+        };
+        Some(match self.objective {
+            Objective::Result => {
+                let outcome = Outcome::new(board, Ending::at(board, is_repeated)?);
+                Score::game_over(outcome.lead(board.mover()), ply)
+            }
+            Objective::Lead => Score::of_lead(final_lead()?.0.into()),
+            Objective::Target(lead) => {
+                let target = movers_target(board, lead);
+                let by_stores = (Span::any(board.seeds()) + Lead::in_stores(board)).reaches(target);
+                Score::of_target(by_stores.or_else(|| Some(final_lead()? >= target))?)
+            }
+        })
     }
 
     /// The tables know nothing of history, so they are exact only right after a capture.
@@ -211,6 +227,7 @@ impl Worker<'_> {
         Some(match self.objective {
             Objective::Result => Score::from_tables(lead, ply),
             Objective::Lead => Score::of_lead(lead.0.into()),
+            Objective::Target(target) => Score::of_target(lead >= movers_target(board, target)),
         })
     }
 }

@@ -18,7 +18,7 @@ use crate::eval::Penalty;
 impl Worker<'_> {
     /// The score of `node` for its mover. Outside `window` it is only a bound.
     #[inline(always)]
-    fn search<const PV: bool>(
+    pub fn search<const PV: bool>(
         &mut self,
         node: &Node,
         window: Window,

@@ -40,6 +40,20 @@ impl Score {
         self.0 as f32 / Self::LEAD_SEED
     }
 
+    /// A log-odds in the network's 64ths, for the search for a target.
+    pub fn of_odds(odds: i32) -> Self {
+        Self::estimate(2 * odds)
+    }
+
+    pub const fn odds(self) -> i32 {
+        self.0 / 2
+    }
+
+    /// A target that is known to be reached, or missed.
+    pub const fn of_target(is_reached: bool) -> Self {
+        Self(if is_reached { Self::MAX_ESTIMATE } else { -Self::MAX_ESTIMATE })
+    }
+
     /// A game that ends at `ply` with the mover `lead` seeds ahead.
     pub fn game_over(lead: Lead, ply: Ply) -> Self {
         Self(i32::from(lead.0.signum()) * (Self::WIN - ply.index() as i32))

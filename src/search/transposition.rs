@@ -127,7 +127,16 @@ impl TranspositionTable {
 
     /// Ages the entries and lends the table to one search's threads.
     pub(super) fn share(&mut self) -> SharedTable<'_> {
+        self.grow_older();
+        self.share_unaged()
+    }
+
+    /// Makes the present entries the first to be replaced.
+    pub fn grow_older(&mut self) {
         self.age = (self.age + 1) % PackedEntry::AGES;
+    }
+
+    pub(super) fn share_unaged(&mut self) -> SharedTable<'_> {
         let buckets = as_buckets(&mut self.memory, self.megabytes);
         SharedTable { buckets, dirty: &self.dirty, age: self.age }
     }

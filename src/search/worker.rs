@@ -12,7 +12,7 @@ use crate::{
     control::Control,
     endgame::Tables,
     eval::Network,
-    game::{Board, Game, Key, PITS, Pit},
+    game::{Board, Game, Key, Lead, PITS, Pit, Side},
 };
 
 /// Nodes between two checks of the limits.
@@ -28,6 +28,21 @@ pub(super) enum Objective {
     Result,
     /// The final lead in seeds, with play going on past 25.
     Lead,
+    /// The odds that South's final lead is at least this. North plays to keep it below.
+    Target(Lead),
+}
+
+impl Objective {
+    /// That the mover's final lead is at least `lead`.
+    pub fn target(board: Board, lead: Lead) -> Self {
+        Self::Target(movers_target(board, lead))
+    }
+}
+
+/// Turns South's target into the mover's, and back.
+#[inline]
+pub(super) fn movers_target(board: Board, target: Lead) -> Lead {
+    if board.mover() == Side::South { target } else { Lead::step(board.rules()) - target }
 }
 
 /// What all threads of one search see.
@@ -92,6 +107,7 @@ impl<'a> Worker<'a> {
         match self.objective {
             Objective::Result => board.key(),
             Objective::Lead => Key(!board.key().0),
+            Objective::Target(lead) => Key(board.key().0.wrapping_add_signed(lead.0.into())),
         }
     }
 

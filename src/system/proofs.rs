@@ -16,7 +16,8 @@ use crate::{
 };
 
 const LEAST_SAVE_INTERVAL: Duration = Duration::from_secs(5);
-/// Saving takes at most one part in so many of the time.
+const MOST_SAVE_INTERVAL: Duration = Duration::from_secs(180);
+/// Within those, saving takes one part in so many of the time.
 const WORK_PER_SAVE: u32 = 50;
 
 impl Proof {
@@ -27,7 +28,7 @@ impl Proof {
 
     /// Writes its file, whole or not at all. It may replace another proof, but no other kind of file.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        write_stored(path, Self::FORMAT, |file| self.write_body(file))
+        write_stored(path, self.format(), |file| self.write_body(file))
     }
 }
 
@@ -83,8 +84,8 @@ impl<'a> Journal<'a> {
         let now = Instant::now();
         if now >= self.next_save {
             self.save(prover)?;
-            self.next_save =
-                Instant::now() + LEAST_SAVE_INTERVAL.max(WORK_PER_SAVE * now.elapsed());
+            self.next_save = Instant::now()
+                + (WORK_PER_SAVE * now.elapsed()).clamp(LEAST_SAVE_INTERVAL, MOST_SAVE_INTERVAL);
         }
         Ok(())
     }

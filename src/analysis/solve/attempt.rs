@@ -16,7 +16,7 @@ use crate::{
     engine::Engine,
     eval::Network,
     game::{Certainty, Lead, Move, Pit, Rules, Source, Span, Value, ValuedMove},
-    proof::{Checkpoint, Proof, Prover, Resources, Subject},
+    proof::{Checkpoint, Gathering, Proof, Prover, Resources, Subject},
     search::Limits,
 };
 
@@ -39,6 +39,8 @@ pub enum Aim {
     Result,
     /// The result, then the score, then that of each move, with a line for each.
     Score,
+    /// The result, then that of each move, and no line. A proof has them all.
+    MoveResults,
 }
 
 /// What a caller hears on the way.
@@ -49,6 +51,8 @@ pub(crate) enum SolveEvent<'a> {
     Proven(&'a Prover<'a>),
     /// The values are final. The lines and the proof are still to come.
     Values(&'a Solution),
+    /// So many boards of the proof are gathered.
+    Gathered(usize),
 }
 
 /// What is asked, and what may be used for it.
@@ -74,6 +78,7 @@ impl Task<'_> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Result,
+    MoveResults,
     Score,
     Moves,
 }
@@ -119,6 +124,9 @@ impl<'a> Attempt<'a> {
         }
         // No stage takes all that is left, since later stages, estimates and lines need some.
         self.prove(Stage::Result, 0.96);
+        if self.task.aim == Aim::MoveResults {
+            self.prove(Stage::MoveResults, 0.96);
+        }
         if self.task.aim == Aim::Score {
             self.prove(Stage::Score, 0.5);
             self.prove(Stage::Moves, 0.6);
@@ -171,6 +179,7 @@ impl<'a> Attempt<'a> {
         let position = self.prover.bounds(Subject::Position);
         match stage {
             Stage::Result => self.result_within(position).is_some(),
+            Stage::MoveResults => self.move_results().is_some(),
             Stage::Score => position.is_exact(),
             Stage::Moves => self.task.root.moves().all(|pit| self.bounds(pit).is_exact()),
         }
@@ -182,6 +191,10 @@ impl<'a> Attempt<'a> {
             _ if self.task.is_inside_tables() => self.step_open_moves(stage),
             Stage::Result => {
                 self.prover.step_to_one_of(Subject::Position, &self.task.problem.results())
+            }
+            Stage::MoveResults => {
+                let (mut moves, results) = (self.task.root.moves(), self.task.problem.results());
+                moves.any(|pit| self.prover.step_to_one_of(Subject::Move(pit), &results))
             }
             Stage::Score => self.prover.step_to_lead(&[Subject::Position]),
             Stage::Moves => false,
@@ -201,6 +214,7 @@ impl<'a> Attempt<'a> {
                 Stage::Result => {
                     (self.task.problem.results(), self.result_within(bounds.best(floor)).is_none())
                 }
+                Stage::MoveResults => (self.task.problem.results(), true),
                 Stage::Score => (self.each_lead(bounds), bounds.high > position.low),
                 Stage::Moves => (self.each_lead(bounds), true),
             };
@@ -309,7 +323,7 @@ impl<'a> Attempt<'a> {
             let hundredths = valued.value.hundredths() + 100 * i32::from(shift.0);
             ValuedMove { value: Value::estimate(hundredths, valued.value.chances()), ..valued }
         };
-        let moves = if aim == Aim::Result || self.budget.is_spent(self.nodes()) {
+        let moves = if aim != Aim::Score || self.budget.is_spent(self.nodes()) {
             search_every_move(engine, &game, &Limits::nodes(LEAST_ESTIMATE_NODES), &Control::new())
         } else {
             let rest = self.budget.rest(self.nodes());
@@ -351,32 +365,54 @@ impl<'a> Attempt<'a> {
         line
     }
 
-    /// The proof of the position's bounds, or for [`Aim::Result`] of only its result.
+    /// The proof of the position's bounds, or of only the results if those are the aim.
     fn proof(&mut self) -> Option<Proof> {
         let known = self.prover.bounds(Subject::Position);
         let result = self.result_within(known)?;
-        let wanted = if self.task.aim == Aim::Result { result } else { known };
-        let span = if self.solver_nodes > 0 { self.prove_again(result, wanted)? } else { wanted };
+        let wanted = if self.task.aim == Aim::Score { known } else { result };
+        let moves =
+            if self.task.aim == Aim::MoveResults { self.move_results()? } else { Vec::new() };
+        let span =
+            if self.solver_nodes > 0 { self.prove_again(result, wanted, &moves)? } else { wanted };
         // The table may have lost parts of the proof. They are worth a quarter more work, even after a stop.
         let (control, grace) = (self.task.control, self.prover.nodes() + self.prover.nodes() / 4);
         let should_stop = &mut |nodes| control.is_stopped() && nodes > grace;
-        self.prover.gather_proof(self.task.problem.game(), span, should_stop)
+        let mut boards = 0;
+        let on_boards = &mut |more| {
+            boards += more;
+            (self.listener)(SolveEvent::Gathered(boards));
+        };
+        let gathering = &mut Gathering { should_stop, on_boards };
+        self.prover.gather_proof(self.task.problem.game(), span, &moves, gathering)
     }
 
     /// What the root solver finds can't be written as a proof, so the prover must find it too, on a
-    /// new budget. Gives as much of `wanted` as it has proven, if that includes the `result`.
-    fn prove_again(&mut self, result: Span, wanted: Span) -> Option<Span> {
+    /// new budget. Gives as much of `wanted` as it has proven, if that includes the `result` and the `moves`.
+    fn prove_again(&mut self, result: Span, wanted: Span, moves: &[(Pit, Span)]) -> Option<Span> {
         let (budget, before) = (Budget::new(self.task), self.prover.nodes());
         self.prover.forget_bounds();
-        for span in [result, wanted] {
+        let of_moves = moves.iter().map(|&(pit, span)| (Subject::Move(pit), span));
+        for (subject, span) in
+            [result, wanted].map(|it| (Subject::Position, it)).into_iter().chain(of_moves)
+        {
             while !budget.is_spent(self.prover.nodes() - before)
-                && self.prover.step_to_one_of(Subject::Position, &[span])
+                && self.prover.step_to_one_of(subject, &[span])
             {
                 (self.listener)(SolveEvent::Step(&self.prover));
             }
         }
         let proven = self.prover.bounds(Subject::Position).join(wanted);
-        self.result_within(proven).map(|_| proven)
+        let has_moves = moves.is_empty() || self.is_done(Stage::MoveResults);
+        self.result_within(proven).filter(|_| has_moves).map(|_| proven)
+    }
+
+    /// The leads of each move's result, if all are proven.
+    fn move_results(&self) -> Option<Vec<(Pit, Span)>> {
+        self.task
+            .root
+            .moves()
+            .map(|pit| Some((pit, self.result_within(self.bounds(pit))?)))
+            .collect()
     }
 
     fn bounds(&self, pit: Pit) -> Span {

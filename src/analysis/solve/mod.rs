@@ -83,7 +83,7 @@ impl<'a> Solver<'a> {
     pub fn solve(self, problem: &Problem, limits: &Limits, control: &Control) -> Solution {
         let Self { engine, aim, wants_proof, resources, lines, mut checkpoint, mut listener } =
             self;
-        let lines = if aim == Aim::Result { 0 } else { lines };
+        let lines = if aim == Aim::Score { lines } else { 0 };
         let (root, network) = (&Root::of(problem.game()), &engine.network());
         engine.tables(root.board.rules()).with_sound_layers(|tables| {
             let task = Task { problem, root, tables, network, limits, control, aim, resources };

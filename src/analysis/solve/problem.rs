@@ -72,7 +72,7 @@ impl Problem {
 
     /// The mover's final leads that mean a win, a loss and a draw. The leads count the made-up seeds,
     /// but who wins does not depend on them.
-    pub(super) fn results(&self) -> Vec<Span> {
+    pub(crate) fn results(&self) -> Vec<Span> {
         let board = self.position().board();
         let (even, step) =
             (Lead::in_stores(board) - self.lead_in_stores(), Lead::step(board.rules()));
