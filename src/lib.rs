@@ -12,6 +12,8 @@
 //! | Prove the result | [`Engine::solve`] |
 //! | Make and check a proof | [`Solver`], [`Proof`] |
 //! | Find puzzles in a game | [`Engine::puzzles`] |
+//! | Play many games at once | [`Games`] |
+//! | Label positions | [`Position::sample`], [`Engine::solve_moves`] |
 //! | Look a position up | [`Book::look_up`], [`Tables::final_lead`] |
 //!
 //! A [`Control`] stops any of them and hears of their progress. [`serve`] speaks UCI and UGI.
@@ -72,8 +74,8 @@ pub use engine::{Analysis, BENCH_DEPTH, Engine, Event, OptionError, bench};
 pub use eval::{Evaluation, Network};
 pub use format::FileError;
 pub use game::{
-    Certainty, Ending, Game, GameResult, IllegalMove, Move, Outcome, Position, Rules, Side, Source,
-    Total, UnknownRules, Value, ValuedMove, Wdl, WrongSeedCount,
+    Certainty, Ending, Game, GameResult, Games, IllegalMove, Move, Outcome, Position, Rules, Side,
+    Source, StepError, Total, UnknownRules, Value, ValuedMove, Wdl, WrongSeedCount,
 };
 pub use notation::{
     Annotation, GameReader, Mark, Node, NodeId, Note, Numbering, PositionError, ReadError,
@@ -83,7 +85,7 @@ pub use proof::{Proof, ProofError};
 pub use protocol::serve;
 pub use search::{Clock, Info, Limits};
 #[cfg(feature = "system")]
-pub use system::{default_directory, write_games};
+pub use system::{default_directory, game_files, write_games};
 
 /// Compiles and runs the README's example as a test.
 #[cfg(doctest)]

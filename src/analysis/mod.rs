@@ -1,6 +1,7 @@
 //! Answers about positions and games, for people: typed, and each with its JSON.
 
 mod analyse;
+mod label;
 mod probe;
 mod puzzles;
 mod review;

@@ -17,7 +17,7 @@ use crate::{
         GameReader, Note, Numbering, ReadError, ReadGame, ReadOptions, Record, played_on, quoted,
         read_game, read_games,
     },
-    system::{FileId, file_or_folder},
+    system::{FileId, game_files},
 };
 
 const MAX_NOTES: usize = 20;
@@ -281,7 +281,7 @@ fn files(sources: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     }
     let mut files = Vec::new();
     for source in sources {
-        files.extend(file_or_folder(source, "ogn")?);
+        files.extend(game_files(source)?);
     }
     Ok(files)
 }

@@ -2,16 +2,19 @@
 
 mod board;
 mod ending;
+mod games;
 mod history;
 mod lead;
 mod moves;
 mod perft;
 mod position;
 mod rules;
+mod sample;
 mod value;
 
 pub(crate) use board::{Board, Key, Row};
 pub use ending::{Ending, Outcome, Total};
+pub use games::{Games, StepError};
 pub use history::Game;
 pub(crate) use lead::{Lead, Span};
 pub(crate) use moves::{ALL_SEEDS, HALF_SEEDS, LAP, PITS, Pit, PitSet, ROW_PITS, landing};

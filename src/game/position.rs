@@ -64,11 +64,13 @@ impl Position {
     }
 
     /// The seeds in pits A to f.
+    #[inline]
     pub fn pits(self) -> [u8; 12] {
         bytemuck::cast(Side::ALL.map(|side| self.row(side).pits()))
     }
 
     /// The seeds that `side` has captured.
+    #[inline]
     pub fn store(self, side: Side) -> u8 {
         self.row(side).store()
     }
@@ -80,11 +82,17 @@ impl Position {
 
     /// The position after one of the [`legal_moves`](Self::legal_moves).
     pub fn play(self, chosen: Move) -> Result<Self, IllegalMove> {
+        self.check(chosen).map(|()| Self(self.0.play(chosen.pit())))
+    }
+
+    /// Says why a move is not legal, if it is not.
+    #[inline]
+    pub(super) fn check(self, chosen: Move) -> Result<(), IllegalMove> {
         let (board, pit, opponent) = (self.0, chosen.pit(), !self.mover());
         if chosen.side() == opponent {
             Err(IllegalMove::WrongSide(self.mover()))
         } else if board.moves().contains(pit) {
-            Ok(Self(board.play(pit)))
+            Ok(())
         } else if board.own().seeds_in(pit) == 0 {
             Err(IllegalMove::EmptyPit)
         } else if board.other().is_empty() {
@@ -129,6 +137,7 @@ impl Position {
         self.0
     }
 
+    #[inline]
     pub(crate) fn row(self, side: Side) -> Row {
         if side == self.mover() { self.0.own() } else { self.0.other() }
     }

@@ -22,3 +22,9 @@ pub(crate) fn file_or_folder(path: &Path, extension: &str) -> Result<Vec<PathBuf
     let none = || io::Error::other(format!("the folder holds no .{extension} file"));
     if files.is_empty() { Err(FileError::new(path, none())) } else { Ok(files) }
 }
+
+/// The game files at `path`: that file, or the OGN files of a folder such as a match leaves, by
+/// name. A folder with none is an error.
+pub fn game_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
+    file_or_folder(path, "ogn")
+}

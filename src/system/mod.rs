@@ -14,6 +14,7 @@ mod proofs;
 mod scratch;
 mod tables;
 
+pub use folders::game_files;
 pub(crate) use folders::{file_or_folder, files_in};
 pub(crate) use identity::FileId;
 pub(crate) use lock::Lock;

@@ -73,6 +73,13 @@ pub struct PuzzleError {
     reason: String,
 }
 
+impl PuzzleError {
+    /// The line's number, counted from 1.
+    pub const fn line(&self) -> usize {
+        self.line
+    }
+}
+
 impl Puzzle {
     /// The puzzles that are part of the program, easiest first. They are for Abapa.
     pub fn built_in() -> Vec<Self> {
