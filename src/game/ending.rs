@@ -4,13 +4,15 @@ use std::{cmp::Ordering, fmt};
 
 use super::{Board, Lead, Rules, Side};
 
-/// What ended a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// What ended a game. It displays in lower case, such as `no move`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Ending {
     /// A store passed 24. The stores are the score.
     Majority,
     /// The mover had no legal move. Each side keeps its row.
+    #[strum(to_string = "no move")]
     NoMove,
     /// A board recurred with the same side to move.
     Repetition,

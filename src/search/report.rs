@@ -55,8 +55,8 @@ impl Info {
         self.found
     }
 
-    /// The line must have a move, as those of a search do.
-    pub(crate) fn valued_move(&self) -> ValuedMove {
+    /// The first move, with its value and the line, which must not be empty. None of a search's is.
+    pub fn valued_move(&self) -> ValuedMove {
         ValuedMove { value: self.value(), pv: self.line.clone(), depth: self.depth }
     }
 
