@@ -20,15 +20,6 @@ from bonduc import batch
 ROUNDS = 5
 
 
-def scattered(count: int, seeds: int, random: np.random.Generator) -> NDArray[np.uint8]:
-    """Positions with so many seeds in the pits, each board as likely as any other."""
-    places = np.tile(np.arange(seeds + 11), (count, 1))
-    bars = np.sort(random.permuted(places, axis=1)[:, :11])
-    pits = np.diff(bars, prepend=-1, append=seeds + 11) - 1
-    rest = [(48 - seeds) // 2, (49 - seeds) // 2, 0]
-    return np.hstack([pits, np.tile(rest, (count, 1))]).astype(np.uint8)
-
-
 def compare(
     title: str,
     work: Callable[[NDArray[Any]], NDArray[np.float32]],
@@ -60,13 +51,12 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=500_000, help="positions in a batch")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    random = np.random.default_rng(options.seed)
 
     def compare_probes(tables: bonduc.Tables, *folder: str) -> None:
         compare(
             f"Probes at {tables.max_seeds} seeds",
             lambda positions: batch.probe(positions, tables),
-            scattered(options.count, tables.max_seeds, random),
+            batch.sample(options.count, seeds=tables.max_seeds, seed=options.seed),
             [options.native, "probe", *folder],
         )
 
@@ -76,7 +66,7 @@ def main() -> None:
     compare(
         "The network at 32 seeds",
         lambda positions: batch.evaluate(positions).lead,
-        scattered(options.count // 5, 32, random),
+        batch.sample(options.count // 5, seeds=32, seed=options.seed),
         [options.native, "evaluate"],
     )
 

@@ -1,10 +1,10 @@
 //! The library's answers as the dataclasses of `bonduc._answers`.
 
 use bonduc::{
-    Analysis, Info, MoveCounts, PlayerSummary, PositionAnalysis, Proof, Review, ReviewedMove, Side,
-    Solution, Value, ValuedMove,
+    Analysis, Info, MoveCounts, PlayerSummary, PositionAnalysis, Proof, Puzzle, PuzzleLine, Review,
+    ReviewedMove, Side, Solution, Value, ValuedMove,
 };
-use pyo3::prelude::*;
+use pyo3::{prelude::*, types::PyTuple};
 
 use crate::{
     game::{Game, Move, Position, move_tuple},
@@ -137,5 +137,30 @@ impl Answer for PlayerSummary {
             "lost_seeds": counts.lost_seeds(),
             "accuracy": counts.accuracy(),
         })
+    }
+}
+
+impl Answer for Puzzle {
+    fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let accepted = self.accepted().iter().map(|moves| move_tuple(py, moves));
+        dataclass!(py, Puzzle {
+            "position": Position(self.position()),
+            "goal": member(py, "Result", self.goal())?,
+            "solution": self.solution().answer(py)?,
+            "accepted": PyTuple::new(py, accepted.collect::<PyResult<Vec<_>>>()?)?,
+            "wrong": self.wrong().answer(py)?,
+            "theme": member(py, "Theme", self.theme())?,
+            "difficulty": self.difficulty(),
+            "grade": member(py, "Grade", self.grade())?,
+            "game": self.game(),
+            "ply": self.ply(),
+            "played": self.played().map(Move),
+        })
+    }
+}
+
+impl Answer for PuzzleLine {
+    fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
+        dataclass!(py, PuzzleLine { "moves": move_tuple(py, self.moves())?, "lead": self.lead() })
     }
 }

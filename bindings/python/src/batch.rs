@@ -2,15 +2,18 @@
 
 use std::{array, ops::BitOr, time::Instant};
 
-use bonduc::{Evaluation, Game, Rules, Side};
+use bonduc::{Certainty, Control, Engine, Evaluation, Game, Rules, Side, ValuedMove};
 use numpy::{PyArray1, PyReadonlyArray1};
-use pyo3::{exceptions::PyMemoryError, prelude::*};
+use pyo3::{
+    exceptions::{PyMemoryError, PyValueError},
+    prelude::*,
+};
 
 use crate::{
     game::{Position, ROW_PITS},
-    interruptible::SIGNAL_INTERVAL,
+    interruptible::{self, SIGNAL_INTERVAL},
     lookups::{Network, Tables},
-    package::{InvalidPositionError, raise, rules_named},
+    package::{FileError, InvalidPositionError, raise, rules_named},
 };
 
 /// Pits A to f, South's and North's stores, and 0 or 1 for South or North to move.
@@ -19,7 +22,7 @@ const COLUMNS: usize = 15;
 /// cache misses to overlap.
 const CHUNK: usize = 4096;
 
-type Array<'py, T> = Bound<'py, PyArray1<T>>;
+pub type Array<'py, T> = Bound<'py, PyArray1<T>>;
 
 /// The two types that are read without a copy: ours, and numpy's default.
 #[derive(FromPyObject)]
@@ -39,9 +42,7 @@ impl Rows<'_> {
             Self::Bytes(array) => array.as_slice()?.len(),
             Self::Words(array) => array.as_slice()?.len(),
         };
-        let mut output = Vec::new();
-        output.try_reserve_exact(numbers / COLUMNS).map_err(raise::<PyMemoryError>)?;
-        Ok(output)
+        with_room(numbers / COLUMNS)
     }
 
     /// Gives `work` all the positions in order, a few at a time and without the GIL.
@@ -70,6 +71,13 @@ impl Rows<'_> {
         })?;
         Ok(PyArray1::from_vec(py, answers.into_flattened()))
     }
+}
+
+/// An empty vector, or Python's own error where Rust's would end the process.
+pub fn with_room<T>(items: usize) -> PyResult<Vec<T>> {
+    let mut vector = Vec::new();
+    vector.try_reserve_exact(items).map_err(raise::<PyMemoryError>)?;
+    Ok(vector)
 }
 
 fn in_chunks<T: Number>(
@@ -111,7 +119,8 @@ fn complaint(index: usize, row: [i64; COLUMNS]) -> PyErr {
     ))
 }
 
-fn row_of(position: bonduc::Position) -> [u8; COLUMNS] {
+#[inline]
+pub fn row_of(position: bonduc::Position) -> [u8; COLUMNS] {
     let mut row = [0; COLUMNS];
     let [pits @ .., south, north, mover] = &mut row;
     *pits = position.pits();
@@ -202,4 +211,51 @@ pub fn probe<'py>(py: Python<'py>, rows: Rows<'_>, tables: &Tables) -> PyResult<
         Ok(())
     })?;
     Ok(PyArray1::from_vec(py, leads))
+}
+
+#[pyfunction]
+pub fn solve<'py>(py: Python<'py>, rows: Rows<'_>, tables: &Tables) -> PyResult<Array<'py, f32>> {
+    let (mut leads, control) = (rows.output()?, Control::new());
+    let (mut engine, rules) =
+        (Engine::light().map_err(raise::<PyMemoryError>)?, tables.inner.rules());
+    engine.set_tables(tables.inner.clone());
+    rows.in_chunks(py, rules, |positions| {
+        // A chunk may take seconds, so Ctrl-C can't wait for the next.
+        let solve = |_news| engine.solve_moves(positions, rules, &control);
+        let solved = Python::attach(|py| interruptible::run(py, &control, solve, |_, ()| Ok(())))?;
+        let solved = solved.map_err(raise::<FileError>)?.into_iter();
+        leads.extend(solved.map(|moves| moves.map_or([f32::NAN; ROW_PITS], exact_leads)));
+        Ok(())
+    })?;
+    Ok(PyArray1::from_vec(py, leads.into_flattened()))
+}
+
+fn exact_leads(moves: Vec<ValuedMove>) -> [f32; ROW_PITS] {
+    let mut leads = [f32::NEG_INFINITY; ROW_PITS];
+    for valued in moves {
+        let is_exact = valued.value().certainty() == Certainty::Exact;
+        leads[valued.first().place() % ROW_PITS] =
+            if is_exact { valued.value().lead() as f32 } else { f32::NAN };
+    }
+    leads
+}
+
+#[pyfunction]
+pub fn sample<'py>(
+    py: Python<'py>,
+    count: usize,
+    seeds: i64,
+    seed: u64,
+    rules: &str,
+) -> PyResult<Array<'py, u8>> {
+    let (rules, mut rows) = (rules_named(rules)?, with_room(count)?);
+    let positions = u8::try_from(seeds).ok().and_then(|n| bonduc::Position::sample(n, rules, seed));
+    let mut positions = positions
+        .ok_or_else(|| PyValueError::new_err(format!("seeds must be from 1 to 48, not {seeds}")))?;
+    while rows.len() < count {
+        let more = (count - rows.len()).min(64 * CHUNK);
+        py.detach(|| rows.extend(positions.by_ref().take(more).map(row_of)));
+        py.check_signals()?;
+    }
+    Ok(PyArray1::from_vec(py, rows.into_flattened()))
 }

@@ -17,14 +17,14 @@ use pyo3::{
 };
 
 use crate::{
-    game::{game_from, illegal, moves_from},
+    game::{game_from, illegal, items_of, move_from},
     interruptible,
     lookups::{Book, Tables},
     package::{
         Answer, EngineBusyError, IllegalMoveError, Object, OptionError, ensure_exists, raise,
         warn_of_file,
     },
-    record::Record,
+    record::record_from,
 };
 
 /// Plays, analyses, reviews and solves. It does one thing at a time, without the GIL.
@@ -170,18 +170,30 @@ impl Engine {
                 "a review needs a time, a depth or nodes as its limit",
             ));
         }
-        let record = match game.cast::<Record>() {
-            Ok(record) => record.try_borrow()?.whole(py)?,
-            Err(_) => bonduc::Record::new(game_from(game)?),
+        let record = record_from(game)?;
+        let review = |engine: &mut bonduc::Engine, control: &Control| {
+            engine.review(record, &limits, control)
         };
-        let review = |engine: &mut bonduc::Engine, control: &Control, news: Sender<f64>| {
-            let control = control.clone().on_progress(move |share| _ = news.send(share));
-            engine.review(record, &limits, &control)
+        self.run_with_progress(py, review, on_progress)?.answer(py)
+    }
+
+    /// Finds the positions of a `Game` or a `Record` where one move alone wins or saves it.
+    ///
+    /// `nodes` are for the proof of each move beyond the tables: by default 200,000, and with 0 it
+    /// keeps to the tables. `on_progress` is called with the share that is done, from 0 to 1.
+    #[pyo3(signature = (game, *, nodes = None, on_progress = None))]
+    fn puzzles<'py>(
+        &self,
+        py: Python<'py>,
+        game: &Bound<'_, PyAny>,
+        nodes: Option<u64>,
+        on_progress: Option<Py<PyAny>>,
+    ) -> Object<'py> {
+        let (record, limits) = (record_from(game)?, nodes.map(Limits::nodes).unwrap_or_default());
+        let find = |engine: &mut bonduc::Engine, control: &Control| {
+            engine.puzzles_in(&record, &limits, control)
         };
-        let tell = |py: Python<'_>, share| {
-            on_progress.iter().try_for_each(|listener| listener.call1(py, (share,)).map(drop))
-        };
-        self.run(py, review, tell)?.answer(py)
+        self.run_with_progress(py, find, on_progress)?.answer(py)
     }
 
     /// Proves what it can of a position and of each move, and estimates the rest.
@@ -244,6 +256,20 @@ impl Engine {
         Ok(answer)
     }
 
+    fn run_with_progress<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut bonduc::Engine, &Control) -> T + Send,
+        on_progress: Option<Py<PyAny>>,
+    ) -> PyResult<T> {
+        let work = |engine: &mut bonduc::Engine, control: &Control, news: Sender<f64>| {
+            work(engine, &control.clone().on_progress(move |share| _ = news.send(share)))
+        };
+        self.run(py, work, |py, share| {
+            on_progress.iter().try_for_each(|listener| listener.call1(py, (share,)).map(drop))
+        })
+    }
+
     fn set<'py>(&self, py: Python<'py>, name: &str, value: impl IntoPyObject<'py>) -> PyResult<()> {
         let text: String = py.get_type::<PyString>().call1((value,))?.extract()?;
         let engine = &mut *self.lock()?;
@@ -264,7 +290,8 @@ impl Engine {
 }
 
 fn legal_moves_from(moves: &Bound<'_, PyAny>, at: bonduc::Position) -> PyResult<Vec<bonduc::Move>> {
-    let moves = moves_from(moves)?;
+    let moves = items_of(moves)?.into_iter().map(|item| move_from(&item, at.mover()));
+    let moves = moves.collect::<PyResult<Vec<_>>>()?;
     if moves.is_empty() {
         return Err(PyValueError::new_err("root_moves is empty"));
     }

@@ -1,10 +1,10 @@
 //! `Move`, `Position` and `Game`.
 
-use bonduc::{Ending, Outcome, Rules, Side};
+use bonduc::{Outcome, Rules, Side};
 use pyo3::{
     exceptions::{PyIndexError, PyTypeError},
     prelude::*,
-    types::{PyString, PyTuple},
+    types::{PyBool, PyString, PyTuple},
 };
 
 use crate::package::{
@@ -32,12 +32,7 @@ impl Move {
     /// The move from one of a side's pits, counted from 0 to 5 as in batches and in OpenSpiel.
     #[staticmethod]
     fn from_pit(side: &str, pit: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let first = side_named(side)? as usize * ROW_PITS;
-        let index = pit.extract::<usize>().ok().filter(|&index| index < ROW_PITS);
-        index
-            .and_then(|index| bonduc::Move::from_place(first + index))
-            .map(Self)
-            .ok_or_else(|| raise::<InvalidMoveError>(format!("{pit:?} is not a pit from 0 to 5")))
+        move_at(side_named(side)?, pit).map(Self)
     }
 
     /// The owner of the pit.
@@ -65,23 +60,31 @@ impl Move {
     }
 }
 
-/// A `Move` or its letter.
-pub fn move_from(object: &Bound<'_, PyAny>) -> PyResult<bonduc::Move> {
+/// A `Move`, its letter, or the place of its pit in the row of `mover`.
+pub fn move_from(object: &Bound<'_, PyAny>, mover: Side) -> PyResult<bonduc::Move> {
     if let Ok(chosen) = object.cast::<Move>() {
         Ok(chosen.get().0)
     } else if let Ok(letter) = object.cast::<PyString>() {
         Ok(Move::new(letter.to_str()?)?.0)
+    } else if object.hasattr("__index__")? && !object.is_instance_of::<PyBool>() {
+        move_at(mover, object)
     } else {
         let found = object.get_type().name()?;
-        Err(PyTypeError::new_err(format!("expected a Move or its letter, not {found}")))
+        Err(PyTypeError::new_err(format!("expected a Move, its letter or its pit, not {found}")))
     }
 }
 
-/// Moves or letters, of which a string is one kind of sequence. Spaces between them are skipped.
-pub fn moves_from(object: &Bound<'_, PyAny>) -> PyResult<Vec<bonduc::Move>> {
+fn move_at(side: Side, pit: &Bound<'_, PyAny>) -> PyResult<bonduc::Move> {
+    let index = pit.extract::<usize>().ok().filter(|&index| index < ROW_PITS);
+    index
+        .and_then(|index| bonduc::Move::from_place(side as usize * ROW_PITS + index))
+        .ok_or_else(|| raise::<InvalidMoveError>(format!("{pit:?} is not a pit from 0 to 5")))
+}
+
+/// Each item for `move_from`. A string is a sequence of letters, and spaces between them are skipped.
+pub fn items_of<'py>(moves: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let is_space = |item: &Bound<'_, PyAny>| item.extract().is_ok_and(char::is_whitespace);
-    let items = object.try_iter()?.filter(|item| !item.as_ref().is_ok_and(is_space));
-    items.map(|item| move_from(&item?)).collect()
+    moves.try_iter()?.filter(|item| !item.as_ref().is_ok_and(is_space)).collect()
 }
 
 pub fn move_tuple<'py>(py: Python<'py>, moves: &[bonduc::Move]) -> PyResult<Bound<'py, PyTuple>> {
@@ -159,7 +162,7 @@ impl Position {
 
     /// The position after a move.
     fn play(&self, r#move: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let chosen = move_from(r#move)?;
+        let chosen = move_from(r#move, self.0.mover())?;
         self.0.play(chosen).map(Self).map_err(|reason| illegal(chosen, self.0, reason))
     }
 
@@ -237,8 +240,8 @@ impl Game {
         numbering: Option<&str>,
     ) -> PyResult<Self> {
         let mut game = Self(begin(start, rules.map(rules_named).transpose()?, numbering)?);
-        for chosen in moves.map(moves_from).transpose()?.unwrap_or_default() {
-            game.add(chosen)?;
+        for item in moves.map(items_of).transpose()?.unwrap_or_default() {
+            game.play(&item)?;
         }
         Ok(game)
     }
@@ -279,9 +282,11 @@ impl Game {
         self.0.legal_moves().map(Move).collect()
     }
 
-    /// Plays a move.
+    /// Plays a `Move`, its letter, or the place of its pit in the mover's row, from 0 to 5.
     fn play(&mut self, r#move: &Bound<'_, PyAny>) -> PyResult<()> {
-        self.add(move_from(r#move)?)
+        let at = self.0.position();
+        let chosen = move_from(r#move, at.mover())?;
+        self.0.play(chosen).map_err(|reason| illegal(chosen, at, reason))
     }
 
     /// Takes back the last move and returns it.
@@ -332,12 +337,6 @@ impl Game {
     }
 }
 
-impl Game {
-    fn add(&mut self, chosen: bonduc::Move) -> PyResult<()> {
-        self.0.play(chosen).map_err(|reason| illegal(chosen, self.0.position(), reason))
-    }
-}
-
 fn begin(
     start: Option<&Bound<'_, PyAny>>,
     rules: Option<Rules>,
@@ -372,13 +371,9 @@ pub fn game_from(object: &Bound<'_, PyAny>) -> PyResult<bonduc::Game> {
 
 impl Answer for Outcome {
     fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let ending = match self.ending() {
-            Ending::NoMove => "no move".to_owned(),
-            other => format!("{other:?}"),
-        };
         dataclass!(py, Outcome {
             "winner": self.winner().map(|side| member(py, "Side", side)).transpose()?,
-            "ending": member(py, "Ending", ending)?,
+            "ending": member(py, "Ending", self.ending())?,
             "south": f64::from(self.total(Side::South)),
             "north": f64::from(self.total(Side::North)),
         })

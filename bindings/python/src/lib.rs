@@ -5,6 +5,7 @@ mod answers;
 mod batch;
 mod engine;
 mod game;
+mod games;
 mod interruptible;
 mod lookups;
 mod package;
@@ -18,11 +19,14 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        batch::{decode, encode, evaluate, is_game_over, legal_moves, probe, successors},
+        batch::{
+            decode, encode, evaluate, is_game_over, legal_moves, probe, sample, solve, successors,
+        },
         engine::Engine,
         game::{Game, Move, Position},
-        lookups::{Book, Network, Tables, check_proof},
-        record::{Node, Reader, Record, write_games},
+        games::Games,
+        lookups::{Book, Network, Tables, check_proof, puzzles},
+        record::{Node, Reader, Record, game_files, write_games},
     };
 
     #[pymodule_export]

@@ -1,18 +1,19 @@
-//! What is looked up in files: `Book`, `Network`, `Tables`, and proofs.
+//! What is looked up in files: `Book`, `Network`, `Tables`, proofs and puzzles.
 
 use std::{
     path::{self, PathBuf},
     sync::Arc,
 };
 
-use bonduc::{Control, Proof, default_directory};
+use bonduc::{Control, Proof, Puzzle, default_directory};
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyBytes};
 
 use crate::{
     game::{Position, game_from},
     interruptible,
     package::{
-        Answer, FileError, Object, ProofError, ensure_exists, member, pickled, raise, rules_named,
+        Answer, FileError, Object, ProofError, ReadError, ensure_exists, member, pickled, raise,
+        rules_named,
     },
 };
 
@@ -127,6 +128,7 @@ impl Tables {
 
     /// The mover's final lead with best play, stores included and playing on past 25 seeds, or
     /// `None` beyond the tables. It takes no earlier board into account, as `Engine.solve` does.
+    /// So the probe after a move is not always that move's value: see `batch.solve`.
     fn probe(&self, position: &Position) -> PyResult<Option<i32>> {
         let (own, asked) = (self.inner.rules(), position.0.rules());
         if own != asked {
@@ -186,4 +188,11 @@ pub fn check_proof<'py>(proof: &Bound<'py, PyAny>, tables: Option<&Tables>) -> O
         }
         Err(error) => Err(raise::<ProofError>(error)),
     }
+}
+
+/// The puzzles in the text of a file, or else the built-in ones.
+#[pyfunction]
+pub fn puzzles<'py>(py: Python<'py>, text: Option<&str>) -> Object<'py> {
+    let puzzles = text.map_or_else(|| Ok(Puzzle::built_in()), Puzzle::read_all);
+    puzzles.map_err(|error| ReadError::new_err((error.to_string(), error.line())))?.answer(py)
 }

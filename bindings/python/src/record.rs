@@ -185,7 +185,7 @@ impl Node {
 
     /// Adds a move after this node's other `variations`, and returns its node.
     fn add_variation(&self, py: Python<'_>, r#move: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let chosen = move_from(r#move)?;
+        let chosen = move_from(r#move, self.position(py).0.mover())?;
         let added = self.change(py, |tree| tree.add_child(self.id, chosen))?;
         let id = added.map_err(|reason| illegal(chosen, self.position(py).0, reason))?;
         Ok(Self::of(self.record.bind(py), id))
@@ -310,4 +310,18 @@ impl Read for Chunks {
 #[pyfunction]
 pub fn write_games(py: Python<'_>, path: PathBuf, games: Vec<String>) -> PyResult<()> {
     py.detach(|| bonduc::write_games(&path, games)).map_err(raise::<FileError>)
+}
+
+/// The files of a folder that hold its games.
+#[pyfunction]
+pub fn game_files(folder: PathBuf) -> PyResult<Vec<PathBuf>> {
+    bonduc::game_files(&folder).map_err(raise::<FileError>)
+}
+
+/// A `Record`, or a `Game` as one with no tags.
+pub fn record_from(object: &Bound<'_, PyAny>) -> PyResult<bonduc::Record> {
+    match object.cast::<Record>() {
+        Ok(record) => record.try_borrow()?.whole(object.py()),
+        Err(_) => Ok(bonduc::Record::new(game_from(object)?)),
+    }
 }

@@ -1,3 +1,5 @@
+import itertools
+import math
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +43,7 @@ def test_the_network_is_near_the_tables(random_positions):
     np.testing.assert_allclose([wdl.sum(-1), policy.sum(-1)], 1, atol=1e-5)
     np.testing.assert_array_equal(policy > 0, legal)
 
-    is_best = legal & (-batch.probe(batch.successors(array), tables) == exact[:, None])
+    is_best = batch.solve(array, tables) == exact[:, None]
     by_chance = (is_best.sum(-1) / legal.sum(-1)).mean()
     assert (policy * is_best).sum(-1).mean() > by_chance + 0.05
 
@@ -89,3 +91,63 @@ def test_other_arrays_are_refused():
         batch.legal_moves(np.zeros((2, 15)))
     with pytest.raises(TypeError, match="Position"):
         batch.encode(["FfB"])
+
+
+@pytest.mark.parametrize("rules", bonduc.Rules)
+def test_each_move_has_the_lead_that_the_engine_proves(rules):
+    tables = Tables.built_in(rules)
+    array = np.vstack([batch.sample(40, seeds=n, seed=1, rules=rules) for n in range(2, 9)])
+    engine, expected = bonduc.Engine(tables=tables), np.full((len(array), 6), -np.inf)
+    for row, position in zip(expected, batch.decode(array, rules=rules), strict=True):
+        for valued in engine.solve(position).moves:
+            assert valued.value.certainty == "exact"
+            row[valued.move.pit] = valued.value.lead
+    np.testing.assert_array_equal(batch.solve(array, tables), expected)
+    np.testing.assert_array_equal(expected.max(axis=-1), batch.probe(array, tables))
+
+
+@pytest.mark.parametrize(
+    ("text", "pit", "lead", "after"),
+    [("0-1-1-1-3-0-1-0-0-0-0-1-20-20-S", 4, 4, 2), ("1-0-0-0-0-1-0-0-0-0-1-0-22-23-S", 5, 0, 2)],
+)
+def test_a_move_in_a_loop_is_not_worth_the_lead_after_it(text, pit, lead, after):
+    position, tables = Position(text), Tables.built_in()
+    assert -tables.probe(position.play(pit)) == after
+    assert batch.solve(batch.encode([position]), tables)[0, pit] == lead
+
+
+def test_a_position_beyond_the_tables_has_no_leads():
+    leads = batch.solve(batch.encode([Position()])[0], Tables.built_in())
+    np.testing.assert_array_equal(leads, [np.nan] * 6)
+
+
+@pytest.mark.parametrize("seeds", [1, 2, 23, 24, 25, 47, 48])
+def test_a_sample_has_its_seeds_and_no_finished_game(seeds):
+    array = batch.sample(500, seeds=seeds, seed=1)
+    assert array.shape == (500, 15)
+    assert (array[:, :12].sum(axis=-1) == seeds).all()
+    assert not batch.is_game_over(array).any()
+
+
+def test_a_sample_favours_no_position():
+    boards = [
+        np.bincount(pits, minlength=12)
+        for pits in itertools.combinations_with_replacement(range(12), 2)
+    ]
+    everything = [
+        [*pits, 22 + n, 24 - n, turn] for pits in boards for n in range(3) for turn in [0, 1]
+    ]
+    running = np.unique(np.array(everything)[~batch.is_game_over(everything)], axis=0)
+    drawn = batch.sample(200 * len(running), seeds=2, seed=1)
+    rows, counts = np.unique(drawn, return_counts=True, axis=0)
+    np.testing.assert_array_equal(rows, running)
+    chi_squared = ((counts - 200) ** 2 / 200).sum()
+    assert abs(chi_squared - len(rows)) < 4 * math.sqrt(2 * len(rows))
+
+
+def test_a_seed_fixes_a_sample():
+    assert str(batch.decode(batch.sample(1, seeds=20, seed=1))[0]) == "0-7-0-0-3-1-3-2-1-2-1-0-15-13-N"
+    assert (batch.sample(9, seeds=20) != batch.sample(9, seeds=20)).any()
+    for seeds in [-1, 0, 49, 256]:
+        with pytest.raises(ValueError, match=f"from 1 to 48, not {seeds}"):
+            batch.sample(1, seeds=seeds)

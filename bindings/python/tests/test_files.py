@@ -1,6 +1,7 @@
 import io
 import random
 import warnings
+from pathlib import Path
 
 import pytest
 
@@ -142,3 +143,15 @@ def test_mutated_files_give_only_our_errors():
 def test_bad_input_is_named(attempt, error, message):
     with pytest.raises(error, match=message):
         attempt()
+
+
+def test_a_folder_gives_the_games_of_a_match(tmp_path):
+    folder = Path(__file__).parents[3] / "tests/arena/format-1"
+    files = sorted(folder.glob("*.ogn"))
+    assert len(files) > 1
+    assert list(bonduc.read_games(folder)) == [bonduc.read_game(file) for file in files]
+    with pytest.raises(bonduc.FileError, match=r"has no \.ogn file"):
+        bonduc.read_game(tmp_path)
+    (tmp_path / "bad.OGN").write_text("1. F f 2. F")
+    with pytest.raises(bonduc.ReadError, match=r"bad\.OGN: "):
+        bonduc.read_game(tmp_path)

@@ -106,7 +106,9 @@ def test_a_diagram_shows_the_pits():
         (lambda: Position.from_pits([255] * 12, [0, 0]), bonduc.InvalidPositionError, "3060"),
         (lambda: Position().play("a"), bonduc.IllegalMoveError, "South's turn"),
         (lambda: Game(moves="FfF"), bonduc.IllegalMoveError, "F in 5-.*the pit is empty"),
-        (lambda: Game().play(3), TypeError, "a Move or its letter, not int"),
+        (lambda: Game().play(3.0), TypeError, "its letter or its pit, not float"),
+        (lambda: Game().play(True), TypeError, "not bool"),
+        (lambda: Game().play(6), bonduc.InvalidMoveError, "6 is not a pit from 0 to 5"),
         (lambda: Game(3), TypeError, "not int"),
         (lambda: Game().undo(), IndexError, "no move"),
     ],
@@ -114,3 +116,11 @@ def test_a_diagram_shows_the_pits():
 def test_bad_input_is_named(attempt, error, message):
     with pytest.raises(error, match=message):
         attempt()
+
+
+def test_a_number_is_a_pit_of_the_movers_row():
+    game = Game(moves=[5, np.int64(1)])
+    game.play(np.uint8(1))
+    assert game == Game("FbB")
+    assert game.position.play(2) == Position("FbBc")
+    assert bonduc.Record().root.add_variation(5).add_variation(0).move == Move("a")

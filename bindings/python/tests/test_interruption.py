@@ -31,6 +31,7 @@ except KeyboardInterrupt:
         "engine.solve(Game(), Limit())",
         # The last row is bad, so an error shows that the loop went all the way.
         "array[-1] = 0; batch.evaluate(array)",
+        "array[:] = batch.sample(1, seeds=13, seed=1); array[-1] = 0; batch.solve(array, Tables())",
     ],
 )
 def test_ctrl_c_from_another_thread_ends_a_call(call):

@@ -55,6 +55,8 @@ def test_damage_never_passes_for_a_missing_position(table_folder, tmp_path):
         tables.probe(NINE_SEEDS)
     with pytest.raises(bonduc.FileError, match=r"awari-09\.tb: damaged"):
         batch.probe(batch.encode([NINE_SEEDS]), tables)
+    with pytest.raises(bonduc.FileError, match=r"awari-09\.tb: damaged"):
+        batch.solve(batch.encode([NINE_SEEDS]), tables)
     with pytest.warns(bonduc.FileWarning, match=r"awari-09\.tb"):
         bonduc.Engine(tables=tables).play(NINE_SEEDS, bonduc.Limit(nodes=100))
 

@@ -3,7 +3,7 @@
 A `Position` is a board with its stores, and a `Game` adds the moves that led to it. An `Engine`
 plays, analyses, reviews and solves them, and a `Book` and `Tables` look them up. `read_games` and
 `write_games` deal in `Record`s. `bonduc.batch` works on numpy arrays of positions, `bonduc.svg`
-draws them, and `bonduc.openspiel` has a bot.
+draws them, `bonduc.openspiel` has a bot, and `bonduc.pettingzoo` an environment.
 """
 
 import importlib
@@ -16,13 +16,15 @@ from bonduc._answers import (
     Outcome,
     PlayerSummary,
     PlayResult,
+    Puzzle,
+    PuzzleLine,
     Review,
     ReviewedMove,
     Solution,
     Value,
     ValuedMove,
 )
-from bonduc._enums import Certainty, Ending, Judgement, Result, Rules, Side, Source
+from bonduc._enums import Certainty, Ending, Grade, Judgement, Result, Rules, Side, Source, Theme
 from bonduc._errors import (
     EngineBusyError,
     Error,
@@ -36,7 +38,7 @@ from bonduc._errors import (
     ReadError,
     ReadWarning,
 )
-from bonduc._files import read_game, read_games, write_games
+from bonduc._files import read_game, read_games, read_puzzles, write_games
 from bonduc._limit import Limit
 from bonduc._native import (
     VERSION,
@@ -71,6 +73,7 @@ __all__ = [
     "FileError",
     "FileWarning",
     "Game",
+    "Grade",
     "IllegalMoveError",
     "InvalidMoveError",
     "InvalidPositionError",
@@ -85,6 +88,8 @@ __all__ = [
     "PlayerSummary",
     "Position",
     "ProofError",
+    "Puzzle",
+    "PuzzleLine",
     "ReadError",
     "ReadWarning",
     "Record",
@@ -96,12 +101,14 @@ __all__ = [
     "Solution",
     "Source",
     "Tables",
+    "Theme",
     "Value",
     "ValuedMove",
     "batch",
     "check_proof",
     "read_game",
     "read_games",
+    "read_puzzles",
     "svg",
     "write_games",
 ]

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 
-from bonduc._enums import Certainty, Ending, Judgement, Result, Side, Source
+from bonduc._enums import Certainty, Ending, Grade, Judgement, Result, Side, Source, Theme
 from bonduc._native import Game, Move, Position, Record
 from bonduc._pickles import PickledFields
 
@@ -170,3 +170,33 @@ class Review(PickledFields):
     south: PlayerSummary
     north: PlayerSummary
     turning_point: int | None
+
+
+@dataclass(frozen=True)
+class PuzzleLine(PickledFields):
+    """A first move in a puzzle, and what comes of it. `lead` is the solver's, if it is exact."""
+
+    moves: tuple[Move, ...]
+    lead: int | None
+
+
+@dataclass(frozen=True)
+class Puzzle(PickledFields):
+    """A position where one move alone reaches the `goal`, by the tables or by a proof.
+
+    `accepted` has the moves that keep the goal, for each of the solver's turns in the `solution`.
+    `wrong` has each other first move, with the answer to it. `difficulty` is from 0 to 10. The
+    position came after `ply` moves of its game, where `played` followed.
+    """
+
+    position: Position
+    goal: Result
+    solution: PuzzleLine
+    accepted: tuple[tuple[Move, ...], ...]
+    wrong: tuple[PuzzleLine, ...]
+    theme: Theme
+    difficulty: float
+    grade: Grade
+    game: str | None
+    ply: int
+    played: Move | None

@@ -75,3 +75,22 @@ class Judgement(_Word):
     INACCURACY = "inaccuracy"
     MISTAKE = "mistake"
     BLUNDER = "blunder"
+
+
+class Theme(_Word):
+    """What the solution of a puzzle is about."""
+
+    CAPTURE = "capture"
+    THREAT = "threat"
+    STARVING = "starving"
+    LARGE_PIT = "large-pit"
+    GRAND_SLAM = "grand-slam"
+    TEMPO = "tempo"
+
+
+class Grade(_Word):
+    """How hard a puzzle is."""
+
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"

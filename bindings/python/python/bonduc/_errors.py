@@ -18,7 +18,7 @@ class IllegalMoveError(Error, ValueError):
 
 
 class ReadError(Error, ValueError):
-    """A game that can't be read. `line` is where in its file, counted from 1, if that is known."""
+    """A game or a puzzle that can't be read. `line` is where, counted from 1, if that is known."""
 
     def __init__(self, message: str, line: int | None = None) -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""Reading and writing game files."""
+"""Reading and writing game files, and reading puzzles."""
 
 import os
 import warnings
@@ -7,6 +7,7 @@ from contextlib import closing, nullcontext
 from typing import IO, Literal
 
 from bonduc import _native
+from bonduc._answers import Puzzle
 from bonduc._errors import ReadError, ReadWarning
 from bonduc._native import Game, Reader, Record
 
@@ -26,12 +27,17 @@ def read_games(
 ) -> Generator[Record, None, None]:
     """The games in a path or an open file, one at a time: OGN, PlayStrategy's PGN or bare moves.
 
+    A folder, such as a match leaves, gives the games of its OGN files, in the order of their names.
     `rules` are for games that name none. Numbered pits that are legal in two ways need `numbering`.
     What is unusual in a game gives a `ReadWarning`. A game that can't be read raises `ReadError`,
     or with `skip_bad` gives a warning too.
     """
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
         raise TypeError(f"expected a path or an open file, not {type(source).__name__}")
+    if isinstance(source, str | os.PathLike) and os.path.isdir(source):
+        for path in _native.game_files(source):
+            yield from read_games(path, rules=rules, numbering=numbering, skip_bad=skip_bad)
+        return
     with (
         open(source, "rb") if isinstance(source, str | os.PathLike) else nullcontext(source) as file
     ):
@@ -83,3 +89,14 @@ def write_games(
         _native.write_games(target, texts)
     else:
         target.write("\n".join(texts))
+
+
+def read_puzzles(path: _Path | None = None) -> tuple[Puzzle, ...]:
+    """The puzzles of a file that `bonduc puzzles --out` wrote, or else the built-in ones."""
+    if path is None:
+        return _native.puzzles(None)
+    with open(path, encoding="utf-8", errors="replace") as file:
+        try:
+            return _native.puzzles(file.read())
+        except ReadError as error:
+            raise ReadError(f"{file.name}: {error}", error.line) from None

@@ -68,6 +68,7 @@ _MAKERS: dict[str, Callable[..., object]] = {
     "Position": lambda text, rules: bonduc.Position(text, rules=rules),
     # As text, the moves may go on past the game's end.
     "Game": lambda start, rules, moves: bonduc.Game(f"{start} {moves}", rules=rules),
+    "Games": lambda games: bonduc.batch.Games(games),
     "Record": _record,
     "Tables": _tables,
 }
