@@ -1,4 +1,4 @@
-// Paths are from the repository's root, so that the tests in bindings/ are linted too.
+// Paths are from the repository's root, so that bindings/ is linted too.
 
 import js from "@eslint/js";
 import globals from "globals";
@@ -10,7 +10,7 @@ export default [
     rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" },
   },
   // tools/compatibility.js checks the rest of what old browsers need.
-  { files: ["web/app/**"], languageOptions: { ecmaVersion: 2022 } },
+  { files: ["web/app/**", "bindings/wasm/js/**"], languageOptions: { ecmaVersion: 2022 } },
   {
     files: ["web/app/loading-guard.js"],
     languageOptions: { ecmaVersion: 5, sourceType: "script" },

@@ -1,4 +1,4 @@
-# Makes a release from a tag such as v1.2.3: archives, installers, wheels and the static site.
+# Makes a release from a tag such as v1.2.3: archives, installers, wheels, the npm package and the static site.
 # Started by hand, it builds them all and publishes nothing. This workflow has not been run.
 name: Release
 
@@ -54,7 +54,7 @@ jobs:
       - name: Test the wheel
         run: |
           python -m pip install wheels/*.whl pytest
-          python -m pytest bindings/python/tests/test_{game,engine,batch}.py
+          python -m pytest bindings/python/tests/test_{game,games,engine,batch}.py
 
       - uses: actions/upload-artifact@v7
         with:
@@ -80,6 +80,8 @@ jobs:
       - run: cargo install wasm-bindgen-cli --version "$(cargo pkgid wasm-bindgen | cut -d @ -f 2)"
       - run: node web/tools/build-site.js target/bonduc-site
       - run: tar --create --gzip --file target/portable/bonduc-site.tar.gz --directory target bonduc-site
+      - run: node bindings/wasm/build.js target/npm
+      - run: npm pack ./target/npm --pack-destination target/portable
       - uses: actions/upload-artifact@v7
         with:
           name: portable

@@ -48,8 +48,8 @@ function connectToServer() {
   return { core, extrasLoaded: Promise.resolve() };
 }
 
-function connectToWorkers(/** @type {EngineFile[]} */ [script, engine, ...extras]) {
-  const started = startEngine(script, engine);
+function connectToWorkers(/** @type {EngineFile[]} */ [thread, worker, engine, ...extras]) {
+  const started = startEngine([thread, worker], engine);
   /** @type {Promise<void>} */
   const extrasLoaded = new Promise((resolve) => {
     started.then((workers) => loadTheRest(workers, extras, resolve));
@@ -64,7 +64,7 @@ function connectToWorkers(/** @type {EngineFile[]} */ [script, engine, ...extras
 }
 
 /** Tries until the engine answers, each time that the user asks or the connection comes back. */
-async function startEngine(/** @type {EngineFile} */ script, /** @type {EngineFile} */ engine) {
+async function startEngine(/** @type {EngineFile[]} */ scripts, /** @type {EngineFile} */ engine) {
   const [words] = panel.getElementsByTagName("p");
   const [bar] = panel.getElementsByTagName("progress");
   const [tryAgain] = panel.getElementsByTagName("button");
@@ -73,13 +73,13 @@ async function startEngine(/** @type {EngineFile} */ script, /** @type {EngineFi
     try {
       if (typeof WebAssembly === "undefined") throw new Error(NO_WEBASSEMBLY);
       const [code, bytes] = await Promise.all([
-        download(script, () => {}),
+        Promise.all(scripts.map((script) => download(script, () => {}))),
         download(engine, (count) => (bar.value = count / engine.size)),
       ]);
       const module = await WebAssembly.compile(bytes).catch((error) => {
         throw error instanceof WebAssembly.CompileError ? new Error(CANT_COMPILE) : error;
       });
-      const workers = new Workers(code, module);
+      const workers = await Workers.start(code, module);
       await coreOver(workers.ask).ask("about", {});
       panel.remove();
       return workers;

@@ -7,18 +7,18 @@ const ROUNDS = 7;
 
 /** Runs in the page. */
 async function searchInBrowser(depth) {
-  /* global wasm_bindgen */
-  await wasm_bindgen({ module_or_path: "bonduc_bg.wasm" });
-  const { Engine, bench } = wasm_bindgen;
-  const engine = new Engine();
+  const { Thread } = await import(location.href);
+  // The browser optimises a module as it runs, so all rounds share one.
+  const module = (window.compiled ??= await WebAssembly.compileStreaming(fetch("bonduc.wasm")));
+  const thread = new Thread(() => new Worker("worker.js"), module);
   for (const seeds of ["09", "10", "11", "12", "13"]) {
     const table = await fetch(`abapa-${seeds}.tb`);
-    engine.addTable(new Uint8Array(await table.arrayBuffer()));
+    await thread.setUp("addTable", new Uint8Array(await table.arrayBuffer()));
   }
   const start = performance.now();
-  const nodes = bench(engine, depth).reduce((sum, count) => sum + count);
+  const nodes = (await thread.call("bench", [depth])).reduce((sum, count) => sum + count);
   const speed = (1000 * nodes) / (performance.now() - start);
-  engine.free();
+  thread.close();
   return speed;
 }
 
@@ -28,8 +28,7 @@ function median(numbers) {
 
 export async function speed(browser, { site }) {
   const page = await browser.newPage();
-  await page.goto(`${site.address}engine/bonduc.js`);
-  await page.addScriptTag({ url: "bonduc.js" });
+  await page.goto(`${site.address}engine/thread.js`);
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++) {
     const native = Number(/(\d+) nps/.exec(bonduc("bench", "--depth", DEPTH))[1]);

@@ -1,8 +1,8 @@
 // Builds the static site: node web/tools/build-site.js [--keep-engine] [FOLDER]
-// It needs Rust's wasm32-unknown-unknown target, and wasm-bindgen at the version in Cargo.lock.
-// With --keep-engine it needs neither, and renews only the app around the engine that is there.
+// Its engine is the npm package, which it builds into target/npm with bindings/wasm/build.js.
+// With --keep-engine it needs no Rust, and renews only the app around the engine that is there.
 
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
@@ -16,17 +16,17 @@ const root = path.resolve(import.meta.dirname, "../..");
 const app = path.join(root, "web/app");
 const site = path.resolve(positionals[0] ?? path.join(root, "target/site"));
 const engine = path.join(site, "engine");
-const TARGET = "wasm32-unknown-unknown";
-/** The tables up to this many seeds are in the module itself. */
-const LIGHT_SEEDS = 8;
+const npm = path.join(root, "target/npm");
+/** What the board takes of the npm package, before its book and its tables. */
+const ENGINE_CODE = ["thread.js", "worker.js", "bonduc.wasm"];
 
 const isEmpty = !fs.existsSync(site) || fs.readdirSync(site).length === 0;
-if (!fs.existsSync(path.join(engine, "bonduc.js"))) {
-  if (!isEmpty) fail(`${site} holds something other than this site`);
-  if (flags["keep-engine"]) fail(`${site} has no engine to keep`);
+if (!isEmpty && !fs.existsSync(path.join(engine, "worker.js"))) {
+  fail(`${site} holds something other than this site`);
 }
 if (!flags["keep-engine"]) buildEngine();
-const engineFiles = [writeWorker(), "bonduc_bg.wasm", ...copyBookAndTables()];
+if (!fs.existsSync(path.join(engine, "thread.js"))) fail(`${site} has no engine to keep`);
+const engineFiles = [...ENGINE_CODE, ...bookAndTables(fs.readdirSync(engine))];
 copyApp();
 const files = servedFiles();
 fillInPage();
@@ -34,30 +34,20 @@ fillInServiceWorker();
 console.log(site);
 
 function buildEngine() {
-  run("cargo", "build", "--release", "--package=bonduc-wasm", "--target", TARGET);
-  const metadata = JSON.parse(run("cargo", "metadata", "--format-version=1", "--no-deps"));
-  const module = path.join(metadata.target_directory, TARGET, "release/bonduc_wasm.wasm");
-  const form = ["--target=no-modules", "--no-typescript", "--remove-name-section"];
+  const build = path.join(root, "bindings/wasm/build.js");
+  if (spawnSync(process.execPath, [build, npm], { stdio: [0, "ignore", 2] }).status !== 0) {
+    process.exit(1);
+  }
+  const { files } = JSON.parse(fs.readFileSync(path.join(npm, "package.json"), "utf8"));
   fs.rmSync(engine, { recursive: true, force: true });
-  run("wasm-bindgen", ...form, "--out-name=bonduc", "--out-dir", engine, module);
+  for (const name of [...ENGINE_CODE, ...bookAndTables(files)]) {
+    fs.cpSync(path.join(npm, name), path.join(engine, name));
+  }
 }
 
-function writeWorker() {
-  const parts = [path.join(engine, "bonduc.js"), path.join(app, "core/worker.js")];
-  const code = parts.map((file) => fs.readFileSync(file, "utf8")).join("\n");
-  fs.writeFileSync(path.join(engine, "worker.js"), code);
-  return "worker.js";
-}
-
-/** Returns their names, in the order in which the engine takes them. */
-function copyBookAndTables() {
-  const isLarge = (/** @type {string} */ name) =>
-    Number(/^abapa-(\d+)/.exec(name)?.[1]) > LIGHT_SEEDS;
-  const tables = fs.readdirSync(path.join(root, "assets/tables")).filter(isLarge).sort();
-  return ["books/bonduc.book", ...tables.map((name) => `assets/tables/${name}`)].map((file) => {
-    fs.copyFileSync(path.join(root, file), path.join(engine, path.basename(file)));
-    return path.basename(file);
-  });
+/** In the order in which the engine takes them. */
+function bookAndTables(/** @type {string[]} */ names) {
+  return [".book", ".tb"].flatMap((kind) => names.filter((name) => name.endsWith(kind)).sort());
 }
 
 function copyApp() {
@@ -103,10 +93,6 @@ function fillIn(file, old, text) {
   const template = fs.readFileSync(path.join(site, file), "utf8");
   if (!template.includes(old)) fail(`${file} no longer has ${old}`);
   fs.writeFileSync(path.join(site, file), template.replace(old, text));
-}
-
-function run(/** @type {string} */ program, /** @type {string[]} */ ...words) {
-  return execFileSync(program, words, { cwd: root, encoding: "utf8", stdio: [0, "pipe", 2] });
 }
 
 function fail(/** @type {string} */ words) {

@@ -21,6 +21,8 @@ const OLDEST = {
   safari: 16,
   safari_ios: 16,
 };
+/** The app, and the npm package but for its files for Node. */
+const IN_BROWSERS = /\/(web\/app\/|wasm\/js\/(?!node)).*\.js$/;
 /** The board works without these, and only looks plainer. */
 const ORNAMENTS = new Set([
   "-webkit-tap-highlight-color",
@@ -65,7 +67,7 @@ function checkScripts(/** @type {string} */ project) {
   const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: () => {} };
   const config = ts.getParsedCommandLineOfConfigFile(path.join(web, project), {}, host);
   if (!config) throw new Error(`${project} can't be read`);
-  const scripts = config.fileNames.filter((file) => /\/web\/app\/.*\.js$/.test(file));
+  const scripts = config.fileNames.filter((file) => IN_BROWSERS.test(file));
   const declarations = config.fileNames.filter((file) => file.endsWith(".d.ts"));
   const program = ts.createProgram([...scripts, ...declarations], { ...config.options, types: [] });
   const checker = program.getTypeChecker();

@@ -41,8 +41,7 @@ impl Games {
     }
 
     fn totals<'py>(&self, py: Python<'py>) -> Array<'py, f32> {
-        let totals =
-            |end: Outcome| [Side::South, Side::North].map(|side| f64::from(end.total(side)) as f32);
+        let totals = |end: Outcome| Side::ALL.map(|side| f64::from(end.total(side)) as f32);
         flat(py, self.0.outcomes().iter().map(|outcome| outcome.map_or([f32::NAN; 2], totals)))
     }
 

@@ -150,7 +150,7 @@ def test_a_folder_gives_the_games_of_a_match(tmp_path):
     files = sorted(folder.glob("*.ogn"))
     assert len(files) > 1
     assert list(bonduc.read_games(folder)) == [bonduc.read_game(file) for file in files]
-    with pytest.raises(bonduc.FileError, match=r"has no \.ogn file"):
+    with pytest.raises(bonduc.FileError, match=r"holds no \.ogn file"):
         bonduc.read_game(tmp_path)
     (tmp_path / "bad.OGN").write_text("1. F f 2. F")
     with pytest.raises(bonduc.ReadError, match=r"bad\.OGN: "):

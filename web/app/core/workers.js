@@ -1,90 +1,61 @@
-// The core as WebAssembly, with a worker for each lane.
+// The core as WebAssembly: the npm package's engine, with a thread for each lane.
 
+/** @import { Thread } from "../../../bindings/wasm/js/thread.js" */
 import { Refusal } from "./core.js";
 
-/** @typedef {{resolve: (answer: string) => void, reject: (error: unknown) => void} & AskOptions} Job */
 /** @typedef {{name: string, bytes: ArrayBuffer}} DataFile the book or a table */
 
 export class Workers {
   /** @type {DataFile[]} */
   #files = [];
-  /** @type {Map<Lane | symbol, EngineWorker>} */
-  #running = new Map();
-  #script;
-  #module;
+  #newThread;
+  #lanes;
 
-  constructor(/** @type {ArrayBuffer} */ script, /** @type {WebAssembly.Module} */ module) {
-    this.#script = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
-    this.#module = module;
-    this.#workerFor("deep");
+  /** From the package's thread.js and worker.js. */
+  static async start(
+    /** @type {ArrayBuffer[]} */ scripts,
+    /** @type {WebAssembly.Module} */ module,
+  ) {
+    const [thread, worker] = scripts.map((script) =>
+      URL.createObjectURL(new Blob([script], { type: "text/javascript" })),
+    );
+    const { Thread } = await import(thread);
+    return new Workers(() => new Thread(() => new Worker(worker), module));
   }
 
-  /** Hands a file to every worker, and to those that start later. */
-  give(/** @type {DataFile} */ file) {
+  constructor(/** @type {() => Thread} */ newThread) {
+    this.#newThread = newThread;
+    this.#lanes = { quick: newThread(), deep: newThread() };
+  }
+
+  /** Hands a file to every thread, and to those that start later. */
+  async give(/** @type {DataFile} */ file) {
+    await handOver(file, this.#lanes.quick);
     this.#files.push(file);
-    for (const worker of this.#running.values()) worker.give(file);
+    handOver(file, this.#lanes.deep).catch(() => {});
   }
 
   /** @type {Transport} */
-  ask = async (body, lane, options) => {
+  ask = async (body, lane, { signal, onProgress }) => {
     const request =
-      typeof body === "string" ? new TextEncoder().encode(body).buffer : await body.arrayBuffer();
-    if (lane !== "long") return this.#workerFor(lane).ask(request, options);
-    // A worker hears nothing while it thinks. So long work gets its own, which can be ended.
-    options.signal?.throwIfAborted();
-    const own = Symbol();
-    const worker = this.#workerFor(own);
-    const abort = () => worker.end(options.signal?.reason);
-    options.signal?.addEventListener("abort", abort);
-    return worker.ask(request, options).finally(() => {
-      options.signal?.removeEventListener("abort", abort);
-      worker.end(undefined);
-      this.#running.delete(own);
-    });
+      typeof body === "string" ? new TextEncoder().encode(body) : await body.arrayBuffer();
+    // To stop a thread costs its memory of earlier searches. So only long work, on its own, can be.
+    const isLong = lane === "long";
+    const thread = isLong ? this.#newThread() : this.#lanes[lane];
+    const options = { signal: isLong ? signal : undefined, onNews: onProgress };
+    try {
+      const given = isLong ? this.#files.map((file) => handOver(file, thread)) : [];
+      const answer = thread.call("answer", [new Uint8Array(request)], options);
+      return (await Promise.all([answer, ...given]))[0];
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      throw new Refusal(`The engine failed: ${/** @type {Error} */ (error).message}`);
+    } finally {
+      if (isLong) thread.close();
+    }
   };
-
-  #workerFor(/** @type {Lane | symbol} */ lane) {
-    const known = this.#running.get(lane);
-    if (known && !known.isEnded) return known;
-    const worker = new EngineWorker(this.#script, this.#module);
-    for (const file of this.#files) worker.give(file);
-    this.#running.set(lane, worker);
-    return worker;
-  }
 }
 
-/** A worker, which answers in the order of asking. */
-class EngineWorker {
-  #worker;
-  /** @type {Job[]} */
-  #jobs = [];
-  isEnded = false;
-
-  constructor(/** @type {string} */ script, /** @type {WebAssembly.Module} */ module) {
-    this.#worker = new Worker(script);
-    this.#worker.postMessage({ module });
-    this.#worker.onmessage = ({ data }) => {
-      if (typeof data === "number") this.#jobs[0]?.onProgress?.(data);
-      else if ("answer" in data) this.#jobs.shift()?.resolve(data.answer);
-      else this.end(new Refusal(`The engine failed: ${data.failure}`));
-    };
-    this.#worker.onerror = () => this.end(new Refusal("The engine could not be loaded."));
-  }
-
-  /** @type {(request: ArrayBuffer, options: AskOptions) => Promise<string>} */
-  ask = (request, options) =>
-    new Promise((resolve, reject) => {
-      this.#jobs.push({ resolve, reject, ...options });
-      this.#worker.postMessage({ request }, [request]);
-    });
-
-  give(/** @type {DataFile} */ file) {
-    this.#worker.postMessage({ file });
-  }
-
-  end(/** @type {unknown} */ reason) {
-    this.isEnded = true;
-    this.#worker.terminate();
-    for (const job of this.#jobs.splice(0)) job.reject(reason);
-  }
+function handOver(/** @type {DataFile} */ { name, bytes }, /** @type {Thread} */ thread) {
+  return thread.setUp(name.endsWith(".book") ? "setBook" : "addTable", new Uint8Array(bytes));
 }

@@ -188,7 +188,8 @@ def solve(positions: ArrayLike, tables: Tables) -> NDArray[np.float32]:
     """The mover's exact final lead after each move, on a last axis of 6, under the tables' rules.
 
     An illegal move has minus infinity, so `argmax` gives a best one. A position beyond the tables
-    has NaN. To probe `successors` is faster, but wrong where play can come back to the position.
+    has NaN, as would a move that the solver gave up on. To probe `successors` is faster, but wrong
+    where play can come back to the position.
     """
     rows, shape = _flatten(positions)
     return _native.solve(rows, tables).reshape(*shape, _PITS)
