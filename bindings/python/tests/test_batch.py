@@ -146,7 +146,8 @@ def test_a_sample_favours_no_position():
 
 
 def test_a_seed_fixes_a_sample():
-    assert str(batch.decode(batch.sample(1, seeds=20, seed=1))[0]) == "0-7-0-0-3-1-3-2-1-2-1-0-15-13-N"
+    first = Position("0-7-0-0-3-1-3-2-1-2-1-0-15-13-N")
+    assert batch.decode(batch.sample(1, seeds=20, seed=1)) == [first]
     assert (batch.sample(9, seeds=20) != batch.sample(9, seeds=20)).any()
     for seeds in [-1, 0, 49, 256]:
         with pytest.raises(ValueError, match=f"from 1 to 48, not {seeds}"):
