@@ -62,9 +62,10 @@ mod retrograde;
 mod training;
 
 pub use analysis::{
-    Aim, Grade, Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary,
-    PositionAnalysis, Problem, Puzzle, PuzzleError, PuzzleLine, Results, Review, ReviewedMove,
-    Scorecard, Solution, Solver, Theme,
+    Aim, Career, CareerGame, Digest, Grade, Judgement, MarkedMove, MoveCounts, OpeningScore,
+    PlayCounts, PlayerScore, PlayerSummary, PositionAnalysis, Problem, Puzzle, PuzzleError,
+    PuzzleLine, Results, Review, ReviewedMove, Scorecard, Solution, Solver, Theme, ThemeCount,
+    WorstMove,
 };
 pub use api::answer_board;
 pub use book::{Book, BookMove, BookPage};

@@ -12,9 +12,10 @@ pub(crate) use analyse::{analyse, search_every_move};
 pub(crate) use probe::Probe;
 pub use puzzles::{Grade, Puzzle, PuzzleError, PuzzleLine, Theme};
 pub use review::{
-    Judgement, MoveCounts, OpeningScore, PlayCounts, PlayerScore, PlayerSummary, Results, Review,
-    ReviewedMove, Scorecard,
+    Career, CareerGame, Digest, Judgement, MarkedMove, MoveCounts, OpeningScore, PlayCounts,
+    PlayerScore, PlayerSummary, Results, Review, ReviewedMove, Scorecard, ThemeCount, WorstMove,
 };
+pub(crate) use review::{game_title, players_of, side_of};
 pub use solve::{Aim, Problem, Solution, Solver};
 pub(crate) use solve::{Proven, SolveEvent};
 
@@ -23,7 +24,7 @@ use web_time::Instant;
 use crate::{
     control::Control,
     engine::Engine,
-    game::{Game, Source, ValuedMove},
+    game::{Game, Side, Source, ValuedMove},
     notation::Record,
     search::Limits,
 };
@@ -112,7 +113,7 @@ impl Engine {
     /// # Ok::<(), bonduc::OptionError>(())
     /// ```
     pub fn puzzles(&mut self, game: &Game, limits: &Limits, control: &Control) -> Vec<Puzzle> {
-        puzzles::find_puzzles(self, game, 0, limits, control)
+        puzzles::find_puzzles(self, game, 0, None, limits, control)
     }
 
     /// The [`puzzles`](Self::puzzles) of a recorded game, after any opening that a match imposed.
@@ -122,7 +123,22 @@ impl Engine {
         limits: &Limits,
         control: &Control,
     ) -> Vec<Puzzle> {
-        puzzles::find_puzzles(self, record.game(), review::imposed_plies(record), limits, control)
+        let first_ply = review::imposed_plies(record);
+        puzzles::find_puzzles(self, record.game(), first_ply, None, limits, control)
+    }
+
+    /// Those of the [`puzzles_in`](Self::puzzles_in) a game where `side` played another move than
+    /// the solution. Each has the number of its move.
+    pub fn missed_puzzles(
+        &mut self,
+        record: &Record,
+        side: Side,
+        limits: &Limits,
+        control: &Control,
+    ) -> Vec<Puzzle> {
+        let (game, first_ply) = (record.game(), review::imposed_plies(record));
+        let missed = puzzles::find_puzzles(self, game, first_ply, Some(side), limits, control);
+        missed.into_iter().map(|puzzle| puzzle.numbered_as_in(record)).collect()
     }
 }
 

@@ -11,7 +11,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 
 use super::progress::note;
 use crate::{
-    analysis::Problem,
+    analysis::{Problem, players_of, side_of},
     game::Game,
     notation::{
         GameReader, Note, Numbering, ReadError, ReadGame, ReadOptions, Record, played_on, quoted,
@@ -21,6 +21,7 @@ use crate::{
 };
 
 const MAX_NOTES: usize = 20;
+const MAX_NAMES: usize = 20;
 /// The limit on a stream that has to be read twice, and so is held in memory.
 const MAX_HELD_MIB: u64 = 256;
 
@@ -269,6 +270,18 @@ impl Collection {
         }
         let all_read = errors.pop().map_or(Ok(()), Err);
         Ok(Self { inputs, games, met, all_read })
+    }
+
+    /// Keeps only the games of one player, if one is named.
+    pub fn of_player(mut self, player: Option<&str>) -> anyhow::Result<Self> {
+        let Some(player) = player.filter(|_| !self.games.is_empty()) else { return Ok(self) };
+        let known = players_of(self.games.iter().map(|found| &found.game.record));
+        self.games.retain(|found| side_of(player, &found.game.record).is_some());
+        let more = if known.len() > MAX_NAMES { " and others" } else { "" };
+        let known = known[..known.len().min(MAX_NAMES)].join(", ");
+        let player = quoted(player);
+        ensure!(!self.games.is_empty(), "--player: {player} has no game here, only {known}{more}");
+        Ok(self)
     }
 }
 

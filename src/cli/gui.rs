@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// A browser keeps a page's storage by its port, so this must never change.
-const DEFAULT_PORT: u16 = 4825;
+pub(super) const DEFAULT_PORT: u16 = 4825;
 
 /// Open the board in your browser, to play, analyse, review and train
 ///

@@ -18,7 +18,7 @@ use super::{
     table::plain_table,
 };
 use crate::{
-    analysis::{Grade, Puzzle, PuzzleLine, Theme},
+    analysis::{Grade, Puzzle, PuzzleLine, Theme, game_title, side_of},
     control::Control,
     engine::Setting,
     game::{ALL_SEEDS, Game, GameResult, Lead, Move, Rules, Total},
@@ -45,6 +45,9 @@ pub(super) struct Arguments {
     /// Take the puzzles of a file that --out wrote
     #[arg(long, value_name = "FILE", conflicts_with = "games")]
     from: Option<PathBuf>,
+    /// Take only the moves that this player missed
+    #[arg(long, value_name = "NAME", requires = "games")]
+    player: Option<String>,
     #[command(flatten)]
     selection: Selection,
     /// Ask for the moves, puzzle by puzzle
@@ -70,6 +73,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let options = arguments.numbering.options(arguments.tables.rules.rules);
     let collection = Collection::read(&arguments.games, None, options)?;
+    let collection = collection.of_player(arguments.player.as_deref())?;
     let from = arguments.from.as_deref().and_then(FileId::of);
     let inputs = collection.inputs.iter().filter_map(|input| input.file()).chain(from);
     let mut outputs = Outputs::beside(inputs).with_stdout()?;
@@ -132,9 +136,17 @@ fn find(
     let search = |Found { place, game, .. }: &Found| -> anyhow::Result<Vec<Puzzle>> {
         let mut engine = arguments.tables.engine(&tables)?;
         engine.apply(Setting::Hash(HASH))?;
-        let found = engine.puzzles_in(&game.record, &limits, control);
+        let record = &game.record;
+        let side = arguments.player.as_ref().and_then(|player| side_of(player, record));
+        let (found, name) = match side {
+            Some(side) => {
+                let name = format!("{} ({place})", game_title(record));
+                (engine.missed_puzzles(record, side, &limits, control), name)
+            }
+            None => (engine.puzzles_in(record, &limits, control), place.clone()),
+        };
         count(1);
-        Ok(found.into_iter().map(|puzzle| puzzle.with_game(place)).collect())
+        Ok(found.into_iter().map(|puzzle| puzzle.with_game(&name)).collect())
     };
     let wanted = games.par_iter().with_max_len(1).filter(|_| !control.is_stopped());
     let pool = arguments.threads.pool()?;
@@ -263,7 +275,10 @@ fn origin(puzzle: &Puzzle) -> String {
     let game = puzzle.game().map_or(String::new(), |name| format!("{}, ", name.escape_debug()));
     let missed = puzzle.played().filter(|&played| played != puzzle.solution().moves()[0]);
     let missed = missed.map_or(String::new(), |played| format!(", where {played} was played"));
-    format!("{game}ply {}{missed}", puzzle.ply())
+    match puzzle.move_number() {
+        Some(number) => format!("{game}move {number}{missed}"),
+        None => format!("{game}ply {}{missed}", puzzle.ply()),
+    }
 }
 
 enum Attempt {

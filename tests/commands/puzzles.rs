@@ -183,3 +183,23 @@ fn a_puzzle_file_is_read_as_people_save_it_and_a_bad_line_is_named() {
         home.refuses("puzzles --from bad", &format!("bad: line 2: {reason}"));
     }
 }
+
+#[test]
+fn a_players_puzzles_are_the_moves_that_they_missed() {
+    let home = Home::new();
+    let is_small = |puzzle: &bonduc::Puzzle| puzzle.position().pits().iter().sum::<u8>() < 14;
+    let puzzle = bonduc::Puzzle::built_in().into_iter().find(is_small).unwrap();
+    let (position, side) = (puzzle.position(), puzzle.position().mover());
+    let [right, wrong] = [puzzle.solution(), &puzzle.wrong()[0]].map(|line| line.moves()[0]);
+    let game = |name, chosen| {
+        let tags = format!("[{side} \"{name}\"]\n[{} \"Yaw\"]\n[FEN \"{position}\"]", !side);
+        format!("{tags}\n[MoveNumber \"31\"]\n\n{chosen} *\n\n")
+    };
+    home.write("club", [game("Ama", right), game("Kofi", wrong)].concat());
+    let missed = |name| home.feed(&format!("puzzles club --json --player {name}"), "").json_lines();
+    assert_eq!([missed("ama").len(), missed("yaw").len(), missed("kofi").len()], [0, 0, 1]);
+    home.run("puzzles club --player kofi --out kofi.jsonl");
+    let text = home.run("puzzles --from kofi.jsonl");
+    assert_has(&text, &format!("(club, game 2), move 31, where {wrong} was played"));
+    home.refuses("puzzles --player kofi", "required");
+}

@@ -188,7 +188,8 @@ fn an_opening_that_a_match_imposed_is_not_held_against_the_players() {
     assert_eq!([&north["moves"], &north["blunders"], &north["mistakes"]], [2, 0, 0]);
     let text = home.run("review imposed --nodes 3000 --ogn out.ogn");
     assert_eq!(text.matches("imposed opening").count(), 2);
-    assert_eq!(home.read("out.ogn").matches("??").count(), text.matches("??").count());
+    // The text has each mark in the game and in the table.
+    assert_eq!(2 * home.read("out.ogn").matches("??").count(), text.matches("??").count());
 }
 
 #[test]
@@ -250,6 +251,55 @@ fn players_are_summed_up_over_files_and_folders() {
     }
     assert!((0.1..1.0).contains(&ama["accuracy"].as_f64().unwrap()));
     assert_has(&home.run("review club --depth 2"), "Kofi: 2 games, 0 won, 1 drawn, 1 lost");
+}
+
+#[test]
+fn one_player_is_followed_through_time() {
+    let home = Home::new();
+    let game = |south, north, date, moves| {
+        format!("[South \"{south}\"]\n[North \"{north}\"]\n[Date \"{date}\"]\n\n{moves} *\n\n")
+    };
+    let thrown_win = "0-0-0-0-1-1-1-0-0-0-0-1-22-22-S";
+    let games = [
+        game("Kofi", "Ama", "2026.03.01", GAME),
+        game("Kofi", "Esi", "2026.02.01", "AaB"),
+        format!("[FEN \"{thrown_win}\"]\n{}", game("ama", "Esi", "2026-01-31", "E")),
+    ];
+    home.write("club", games.concat());
+    let career = home.json("review club --depth 4 --player AMA");
+    let column = |list: &str, field: &str| -> Value {
+        career[list].as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+    };
+    assert_eq!([&career["name"], &career["games"]], [&json!("Ama"), &json!(2)]);
+    assert_eq!(column("history", "game"), json!([3, 1]));
+    assert_eq!(column("history", "result"), json!([null, "draw"]));
+    let own = &home.json("review club --depth 4 --number 1")["north"];
+    assert_eq!(career["history"][1]["accuracy"], own["accuracy"]);
+    let sum =
+        |counts: Value| counts.as_array().unwrap().iter().flat_map(Value::as_u64).sum::<u64>();
+    let marks = sum(json!([own["inaccuracies"], own["mistakes"], own["blunders"], 1]));
+    assert_eq!([sum(column("history", "errors")), sum(column("themes", "errors"))], [marks; 2]);
+    let costs = column("worst", "lost_score");
+    assert!(costs.as_array().unwrap().is_sorted_by(|a, b| a.as_f64() >= b.as_f64()));
+    let thrown = career["worst"].as_array().unwrap().iter().find(|row| row["game"] == 3).unwrap();
+    assert_eq!(["label", "better", "theme"].map(|field| &thrown[field]), ["1. E", "F", "capture"]);
+
+    let text = home.run("review club --depth 4 --player ama");
+    assert_has(&text, "Ama: 2 games, 0 won, 1 drawn, 0 lost");
+    assert_has(&text, &format!("/#/analyse?position={thrown_win}&rules=abapa"));
+    home.refuses("review club --player Yaw", "\"Yaw\" has no game here, only Ama, Esi, Kofi");
+}
+
+#[test]
+fn the_text_has_the_whole_game_but_rows_only_for_marked_moves() {
+    let home = Home::new();
+    let text = home.run(&format!("review {GAME} --depth 4"));
+    let review = home.json(&format!("review {GAME} --depth 4"));
+    let moves = review["moves"].as_array().unwrap();
+    let marked = moves.iter().filter(|row| row["mark"].is_string() || row["ply"] == moves.len());
+    let parts: Vec<_> = text.split("\n\n").collect();
+    assert_eq!(parts[1].replace(|letter: char| !letter.is_alphabetic(), ""), GAME);
+    assert_eq!(parts[2].lines().count(), 2 + marked.count());
 }
 
 #[test]

@@ -25,29 +25,34 @@ const SEARCH_NODES: u64 = 3000;
 const LEAST_PLIES: usize = 3;
 /// The longest line that a puzzle shows, in plies, and one more to see what the reply takes back.
 const HORIZON: usize = 14;
+/// A capture within so many plies is one that a player can be said to have missed.
+const COMBINATION_PLIES: usize = 5;
 /// The work that one move may take inside the tables. Only the largest loops need more.
 const NODES_INSIDE_TABLES: u64 = 200_000;
 /// One thread, so that a game always gives the same puzzles.
 const RESOURCES: Resources = Resources { megabytes: 64, threads: 1 };
 
-/// [`Engine::puzzles`], in the positions from `first_ply` on.
+/// [`Engine::puzzles`], in the positions from `first_ply` on. With `missed_by`, only those that this
+/// side got wrong.
 pub(crate) fn find_puzzles(
     engine: &mut Engine,
     game: &Game,
     first_ply: usize,
+    missed_by: Option<Side>,
     limits: &Limits,
     control: &Control,
 ) -> Vec<Puzzle> {
     let (proof_nodes, network) = (limits.nodes.unwrap_or(DEFAULT_PROOF_NODES), &engine.network());
     engine.tables(game.start().rules()).with_sound_layers(|tables| {
         let judge = Judge { tables, network, proof_nodes, control };
-        Finder { engine, judge }.puzzles(game, first_ply)
+        Finder { engine, judge, missed_by }.puzzles(game, first_ply)
     })
 }
 
 struct Finder<'a> {
     engine: &'a mut Engine,
     judge: Judge<'a>,
+    missed_by: Option<Side>,
 }
 
 impl Finder<'_> {
@@ -72,11 +77,15 @@ impl Finder<'_> {
 
     /// The puzzle after `ply` moves of `game`, and its solution played out.
     fn puzzle(&mut self, game: &Game, ply: usize) -> Option<(Puzzle, Game)> {
-        let position = game.positions()[ply];
-        let (first, goal) = self.candidate(position)?;
+        let (position, played) = (game.positions()[ply], game.moves().get(ply).copied());
+        if self.missed_by.is_some() && self.missed_by != played.map(Move::side) {
+            return None;
+        }
+        let is_for_misses = self.missed_by.is_some();
+        let is_wanted = |&(first, _): &(Move, _)| !is_for_misses || played != Some(first);
+        let (first, goal) = self.candidate(position).filter(is_wanted)?;
         let play = self.best_play(position, first);
-        let plies = plies_to_gain(&play, position.mover()).or(parries(&play).then_some(0))?;
-        let solution = play.after(plies.max(LEAST_PLIES).min(play.moves().len()));
+        let solution = up_to_its_point(&play)?;
 
         let verdicts = self.judge.verdicts(&Game::new(position), goal)?;
         let (right, wrong): (Vec<Verdict>, _) = verdicts.iter().partition(|it| it.reaches_goal);
@@ -96,7 +105,8 @@ impl Finder<'_> {
             accepted,
             game: None,
             ply,
-            played: game.moves().get(ply).copied(),
+            move_number: None,
+            played,
         };
         Some((puzzle, solution))
     }
@@ -221,6 +231,37 @@ impl Judge<'_> {
     }
 }
 
+/// As much of `play` as shows what its first move is for. `None` if that is no gain and no parry.
+fn up_to_its_point(play: &Game) -> Option<Game> {
+    let plies = plies_to_gain(play, play.start().mover()).or(parries(play).then_some(0))?;
+    Some(play.after(plies.max(LEAST_PLIES).min(play.moves().len())))
+}
+
+/// What a player overlooked in choosing `played` over the line `better`: a capture that it leaves
+/// to the opponent, or else the theme that the better line would have as a puzzle.
+pub(crate) fn theme_of_error(
+    position: Position,
+    played: Move,
+    better: &[Move],
+    is_zugzwang: impl FnOnce() -> bool,
+) -> Option<Theme> {
+    let mut play = Game::new(position);
+    better.iter().take(HORIZON).try_for_each(|&chosen| play.play(chosen).ok());
+    let board = position.board();
+    let [after_played, after_better] =
+        [played, *play.moves().first()?].map(|it| board.play(it.pit()));
+    if after_better.captured_since(board) > after_played.captured_since(board) {
+        Some(Theme::Capture)
+    } else if after_played.largest_capture() > after_better.largest_capture() {
+        Some(Theme::Threat)
+    } else {
+        let solution = up_to_its_point(&play)?;
+        // Most lines capture something sooner or later, which says nothing of their first move.
+        let is_near = solution.moves().len() <= COMBINATION_PLIES;
+        Theme::of(&solution, is_zugzwang).filter(|&theme| theme != Theme::Capture || is_near)
+    }
+}
+
 /// The plies of `play` that show what `side` gets: all, if the game ends, and otherwise those up to
 /// its greatest net gain of seeds. `None` if it gains nothing.
 fn plies_to_gain(play: &Game, side: Side) -> Option<usize> {
@@ -264,6 +305,21 @@ fn difficulty(
 mod tests {
     use super::*;
     use crate::notation::ReadOptions;
+
+    #[test]
+    fn an_error_is_of_the_kind_that_it_overlooks() {
+        for (position, played, better, theme) in [
+            ("0-0-1-0-0-1-1-0-0-0-3-0-21-21-S", 'C', "F", Some(Theme::Capture)),
+            ("1-0-0-4-4-0-0-0-0-0-4-1-17-17-S", 'D', "A", Some(Theme::Threat)),
+            ("1-0-3-0-0-0-0-0-0-0-0-1-22-21-S", 'C', "Af", Some(Theme::Threat)),
+            ("4-4-4-4-4-4-4-4-4-4-4-4-0-0-S", 'A', "Ff", None),
+        ] {
+            let better = crate::notation::parse_moves(better).unwrap();
+            let played = Move::from_letter(played).unwrap();
+            let found = theme_of_error(position.parse().unwrap(), played, &better, || false);
+            assert_eq!(found, theme, "{position}");
+        }
+    }
 
     #[test]
     fn a_line_ends_with_the_capture_that_gains_most() {

@@ -5,14 +5,14 @@ mod theme;
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-pub(super) use find::find_puzzles;
+pub(super) use find::{find_puzzles, theme_of_error};
 use serde::{Deserialize, Serialize, Serializer};
 use strum::Display;
 pub use theme::Theme;
 
 use crate::{
     game::{Game, GameResult, Move, Position, Rules},
-    notation::{joined, parse_moves, quoted},
+    notation::{Record, joined, parse_moves, quoted},
 };
 
 const FORMAT: u32 = 1;
@@ -41,6 +41,7 @@ pub struct Puzzle {
     difficulty: f64,
     game: Option<String>,
     ply: usize,
+    move_number: Option<usize>,
     played: Option<Move>,
 }
 
@@ -186,6 +187,15 @@ impl Puzzle {
         self.ply
     }
 
+    /// The number of the move there, as players count, if it is one that a player missed.
+    pub const fn move_number(&self) -> Option<usize> {
+        self.move_number
+    }
+
+    pub(super) fn numbered_as_in(self, record: &Record) -> Self {
+        Self { move_number: Some(record.move_number(self.ply)), ..self }
+    }
+
     /// The move that was played there, unless the record ends.
     pub const fn played(&self) -> Option<Move> {
         self.played
@@ -236,6 +246,8 @@ struct Fields {
     grade: Option<Grade>,
     game: Option<String>,
     ply: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    move_number: Option<usize>,
     played: Option<char>,
 }
 
@@ -273,6 +285,7 @@ impl Serialize for Puzzle {
             grade: Some(self.grade()),
             game: self.game.clone(),
             ply: self.ply,
+            move_number: self.move_number,
             played: self.played.map(Move::letter),
         };
         fields.serialize(serializer)
@@ -296,6 +309,7 @@ impl Fields {
             difficulty: self.difficulty,
             game: self.game,
             ply: self.ply,
+            move_number: self.move_number,
             played: self.played.and_then(Move::from_letter),
         };
         let own_moves = puzzle.solution.moves.iter().step_by(2);

@@ -1,11 +1,14 @@
 //! A game gone through move by move: what each was worth, what was better, and where it turned.
 
 mod annotate;
+mod career;
 mod judgement;
 mod scorecard;
 mod search;
 
 use annotate::{annotate, forget_review};
+pub use career::{Career, CareerGame, Digest, MarkedMove, ThemeCount, WorstMove};
+pub(crate) use career::{game_title, players_of, side_of};
 pub use judgement::{Judgement, MoveCounts, PlayCounts, ReviewedMove};
 pub use scorecard::{OpeningScore, PlayerScore, Results, Scorecard};
 use serde::{Serialize, Serializer};
@@ -60,6 +63,25 @@ pub(super) fn imposed_plies(record: &Record) -> usize {
     if joined(record.game().moves()).starts_with(opening) { opening.len() } else { 0 }
 }
 
+/// As the record gives it, or else the side's.
+fn player_name(record: &Record, side: Side) -> String {
+    let name = record.tags.get(&side.to_string()).map(str::trim);
+    let name = name.filter(|name| !matches!(*name, "" | "?"));
+    name.map_or_else(|| side.to_string(), |name| name.replace(char::is_control, " "))
+}
+
+/// A player's name as it is compared: in any case of letters, and with any spaces.
+fn name_key(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// A move as players number it: `12. E` or `12... e`.
+fn move_label(record: &Record, ply: usize) -> String {
+    let chosen = record.game().moves()[ply];
+    let dots = if chosen.side() == Side::South { "." } else { "..." };
+    format!("{}{dots} {chosen}", record.move_number(ply))
+}
+
 impl Review {
     /// The game, without the remarks of any earlier review.
     pub const fn record(&self) -> &Record {
@@ -94,13 +116,7 @@ impl Review {
     pub fn summary(&self, side: Side) -> PlayerSummary {
         let mut play = PlayCounts::default();
         self.count_moves(side, &mut play);
-        PlayerSummary { name: self.name(side), play }
-    }
-
-    fn name(&self, side: Side) -> String {
-        let name = self.record.tags.get(&side.to_string()).map(str::trim);
-        let name = name.filter(|name| !matches!(*name, "" | "?"));
-        name.map_or_else(|| side.to_string(), |name| name.replace(char::is_control, " "))
+        PlayerSummary { name: player_name(&self.record, side), play }
     }
 
     fn count_moves(&self, side: Side, counts: &mut PlayCounts) {
@@ -131,11 +147,8 @@ impl Review {
         for_south.take_while(|(_, value)| value.result() == Some(result)).last()
     }
 
-    /// A move as players number it: `12. E` or `12... e`.
     pub(crate) fn label(&self, ply: usize) -> String {
-        let chosen = self.record.game().moves()[ply];
-        let dots = if chosen.side() == Side::South { "." } else { "..." };
-        format!("{}{dots} {chosen}", self.record.move_number(ply))
+        move_label(&self.record, ply)
     }
 
     pub(crate) fn ending(&self) -> String {

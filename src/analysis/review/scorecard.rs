@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use super::{PlayCounts, Review};
+use super::{PlayCounts, Review, name_key, player_name};
 use crate::{
-    game::{Game, Position, Side},
-    notation::joined,
+    game::{Game, GameResult, Position, Side},
+    notation::{Record, joined},
 };
 
 /// An opening is named by so many of its first moves.
@@ -71,16 +71,16 @@ impl Scorecard {
         self.games += 1;
         let opening = opening_of(review.record().game());
         for side in [Side::South, Side::North] {
-            let name = review.name(side);
-            let key = name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+            let name = player_name(review.record(), side);
+            let key = name_key(&name);
             let new_player = || PlayerScore { name, ..PlayerScore::default() };
             let player = self.players.entry(key).or_insert_with(new_player);
             review.count_moves(side, &mut player.play);
-            player.results.add(review, side);
+            player.results.add(review.record(), side);
 
             let row = player.openings.entry((side as usize, opening.clone())).or_default();
             (row.side, row.opening) = (side.to_string(), opening.clone());
-            row.results.add(review, side);
+            row.results.add(review.record(), side);
         }
     }
 
@@ -103,14 +103,16 @@ impl PlayerScore {
 }
 
 impl Results {
-    fn add(&mut self, review: &Review, side: Side) {
+    /// Counts a game, and returns its result for that side.
+    pub(super) fn add(&mut self, record: &Record, side: Side) -> Option<GameResult> {
         self.games += 1;
-        match review.record().winner() {
-            Some(Some(winner)) if winner == side => self.wins += 1,
-            Some(Some(_)) => self.losses += 1,
-            Some(None) => self.draws += 1,
-            None => {}
-        }
+        let (count, result) = match record.winner()? {
+            Some(winner) if winner == side => (&mut self.wins, GameResult::Win),
+            Some(_) => (&mut self.losses, GameResult::Loss),
+            None => (&mut self.draws, GameResult::Draw),
+        };
+        *count += 1;
+        Some(result)
     }
 }
 
