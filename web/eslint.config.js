@@ -12,7 +12,7 @@ export default [
   // tools/compatibility.js checks the rest of what old browsers need.
   { files: ["web/app/**", "bindings/wasm/js/**"], languageOptions: { ecmaVersion: 2022 } },
   {
-    files: ["web/app/loading-guard.js"],
+    files: ["web/app/loading-guard.js", "web/app/language-choice.js"],
     languageOptions: { ecmaVersion: 5, sourceType: "script" },
     rules: { "no-var": "off" },
   },

@@ -3,10 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::tree::{Refusal, Tree};
-use crate::{
-    game::Side,
-    notation::{Numbering, ReadError, ReadGame, ReadOptions, read_games},
-};
+use crate::notation::{Numbering, ReadError, ReadGame, ReadOptions, joined, read_games};
 
 const GAMES_A_PAGE: usize = 200;
 
@@ -23,28 +20,29 @@ pub(super) fn list(file: &[u8], options: ReadOptions, skip: usize) -> Result<Jso
     Ok(json!({ "games": listed, "more": games.next().is_some() }))
 }
 
-fn listed((number, game): (usize, Result<ReadGame, ReadError>)) -> Json {
+fn listed((_, game): (usize, Result<ReadGame, ReadError>)) -> Json {
     let record = match game {
         Ok(game) => game.record,
         Err(error) => {
             // The ways to read the game's numbers, if it takes a choice among them.
             let named = |it: &Numbering| json!({ "name": it.to_string(), "words": it.in_words() });
             let numberings: Vec<_> = error.numberings().iter().map(named).collect();
-            let (title, error) = (format!("Game {number}"), error.to_string());
-            return json!({ "title": title, "details": "", "error": error, "numberings": numberings });
+            let error = error.to_string();
+            return json!({ "tags": [], "moves": "", "error": error, "numberings": numberings });
         }
     };
-    let tag = |name: &str| record.tags().known(name).map(str::to_owned);
-    let [south, north] =
-        [Side::South, Side::North].map(|side| tag(&side.to_string()).unwrap_or(side.to_string()));
-    let plies = record.game().moves().len();
-    let length = format!("{plies} {}", if plies == 1 { "move" } else { "moves" });
-    let details = ["Event", "Date", "Result"].into_iter().filter_map(tag).chain([length]);
     json!({
-        "title": format!("{number}. {south} v {north}"),
-        "details": details.collect::<Vec<_>>().join(" · "),
+        "tags": record.tags().iter().collect::<Vec<_>>(),
+        "moves": joined(record.game().moves()),
         "numberings": [],
     })
+}
+
+/// Those games of a page that can be read.
+pub(super) fn import(file: &[u8], options: ReadOptions, skip: usize) -> Vec<Tree> {
+    let games = read_games(file, options).skip(skip).take(GAMES_A_PAGE).flatten();
+    let trees = games.map(|game| Tree::of(&game.record));
+    trees.filter(|tree| Tree::check_size(tree.moves()).is_ok()).collect()
 }
 
 /// One game, and the reader's notes on it.

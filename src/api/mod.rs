@@ -1,6 +1,7 @@
 //! Answers the board's requests as JSON, alike for `bonduc gui` and for the WebAssembly worker. So
 //! the board has no rule, notation or value of its own. web/types/core.d.ts lists the shapes.
 
+mod exercises;
 mod files;
 mod page;
 mod review;

@@ -36,8 +36,20 @@ pub(crate) fn review_page(engine: &mut Engine, review: &Review, control: &Contro
     // The data goes in last, so that nothing in a user's text is taken for a placeholder.
     source("page/page.html")
         .replace("/* styles */", &STYLE_SHEETS.map(source).concat())
+        .replace("/* language */", source("language-choice.js"))
+        .replace("\"the languages\"", &inside_script(&languages()))
         .replace("\"the import map\"", &inside_script(&json!({ "imports": module_urls() })))
         .replace("\"the data\"", &inside_script(&data))
+}
+
+/// Each language's messages, under its code.
+fn languages() -> serde_json::Value {
+    let files = APP.get_dir("languages").into_iter().flat_map(Dir::files);
+    let language = |file: &include_dir::File<'_>| {
+        let messages: serde_json::Value = serde_json::from_slice(file.contents()).ok()?;
+        Some((file.path().file_stem()?.to_str()?.to_owned(), messages))
+    };
+    files.filter_map(language).collect()
 }
 
 fn source(path: &str) -> &'static str {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::values::Valued;
 use crate::{
-    analysis::{PlayerSummary, Review, ReviewedMove},
+    analysis::{Digest, PlayerSummary, Review, ReviewedMove},
     control::Control,
     engine::Engine,
     game::{Game, GameResult, Move, Side, Value, ValuedMove},
@@ -29,6 +29,7 @@ pub(super) struct ShownReview {
     ending: String,
     turn: Option<usize>,
     proof: Option<Proof>,
+    digest: Digest,
 }
 
 #[derive(Serialize)]
@@ -73,6 +74,7 @@ impl ShownReview {
             ending: review.ending(),
             turn: review.turning_point(),
             proof,
+            digest: Digest::of(review, engine, control),
         }
     }
 }

@@ -37,8 +37,8 @@ pub(super) struct End {
     stores: [f64; 2],
     winner: Option<u8>,
     reason: String,
-    /// Then the stores are no score.
-    is_resigned: bool,
+    /// By resignation or on time. Then the stores are no score.
+    is_forfeit: bool,
 }
 
 impl End {
@@ -49,6 +49,7 @@ impl End {
                 (Some(outcome), "You agreed to stop, so each side keeps its row.".into())
             }
             Conclusion::Resigned(loser) => (None, format!("{loser} resigned.")),
+            Conclusion::OutOfTime(loser) => (None, format!("{loser} ran out of time.")),
         };
         let is_shared_out = outcome.is_some_and(|it| it.ending() != Ending::Majority);
         let total = |side| outcome.map_or(position.store(side).into(), |it| it.total(side).into());
@@ -57,7 +58,7 @@ impl End {
             stores: SIDES.map(total),
             winner: conclusion.winner().map(|side| side as u8),
             reason,
-            is_resigned: outcome.is_none(),
+            is_forfeit: outcome.is_none(),
         }
     }
 }

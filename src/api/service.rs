@@ -6,20 +6,20 @@ use serde::{Deserialize, Serialize};
 use serde_json::{json, value::Value as Json};
 
 use super::{
-    files,
+    exercises, files,
     review::ShownReview,
     scene::{Look, Step},
-    sitting::{Act, Standing, StoredSitting},
+    sitting::{Act, Moment, Standing, StoredSitting, suggested_level},
     tree::{Parsed, Played, Refusal, Tree},
     values::{Question, Valued, move_time},
 };
 use crate::{
-    analysis::Puzzle,
+    analysis::{Career, Digest, Puzzle, players_of, side_of},
     control::Control,
     engine::{Engine, OptionError, Setting, SkillLevel},
     game::{Game, Position, Rules, Side},
     notation::{Numbering, ReadOptions, parse_moves},
-    play::{Opponent, no_capture_can_happen},
+    play::{Opponent, Purpose, no_capture_can_happen},
     search::Limits,
 };
 
@@ -40,17 +40,29 @@ enum Request {
     Arrange { rules: Parsed<Rules>, pits: [u8; 12], stores: [u8; 2], mover: u8 },
     List { rules: Parsed<Rules>, numbering: Option<Parsed<Numbering>>, skip: usize },
     Read { rules: Parsed<Rules>, numbering: Option<Parsed<Numbering>>, index: usize },
+    Import { rules: Parsed<Rules>, skip: usize },
     Analyse(Question),
     Prove(Question),
     Book { game: Played },
-    Sit { sitting: StoredSitting, act: Option<Act> },
+    Sit { sitting: StoredSitting, act: Option<Act>, at: Option<Moment> },
+    Suggest { sittings: Vec<StoredSitting> },
     Choose { game: Played, level: u8, seed: u32 },
     Hint { game: Played },
     Offer { game: Played },
     Dry { game: Played },
     Review { tree: Tree, milliseconds: u16 },
     Puzzles,
-    Find { game: Played, tags: Option<Vec<(String, String)>> },
+    Find { game: Played, tags: Option<Vec<(String, String)>>, player: Option<String> },
+    Exercises { count: Option<usize> },
+    Career { player: Option<String>, games: Vec<KeptGame> },
+}
+
+/// One of the user's games.
+#[derive(Deserialize)]
+struct KeptGame {
+    game: Json,
+    tags: Vec<(String, String)>,
+    digest: Option<Json>,
 }
 
 /// Answers a request of the board in web/app.
@@ -89,17 +101,24 @@ fn answer(
         Request::Read { rules, numbering, index } => {
             text(files::read(file, read_options(rules, numbering), index)?)
         }
+        Request::Import { rules, skip } => {
+            text(files::import(file, read_options(rules, None), skip))
+        }
         Request::Analyse(question) => text(question.analyse(engine, control)?),
         Request::Prove(question) => text(question.prove(engine, control)),
         Request::Book { game } => text(book_page(engine, &game.0)),
-        Request::Sit { sitting, act } => text(Standing::after(sitting, act)?),
+        Request::Sit { sitting, act, at } => {
+            text(Standing::after(sitting, act, at.unwrap_or_default())?)
+        }
+        Request::Suggest { sittings } => text(suggested_level(sittings)),
         Request::Choose { game: Played(mut game), level, seed } => {
             let chosen = opponent(engine, level, seed)?.choose(&game, control).ok_or(OVER)?;
             text(Step::play(&mut game, chosen)?)
         }
         Request::Hint { game: Played(game) } => {
             let best = adviser(engine)?.advise(&game, control).ok_or(OVER)?;
-            text(Valued::all(&game, &[best]).pop())
+            let (chosen, purpose) = (best.first(), Purpose::of(&game, best.pv()));
+            text(json!({ "move": chosen.letter(), "from": chosen.place(), "purpose": purpose }))
         }
         Request::Offer { game } => text(adviser(engine)?.agrees_to_stop(&game.0, control)),
         Request::Dry { game } => text(no_capture_can_happen(game.0.position())),
@@ -108,11 +127,33 @@ fn answer(
             text(ShownReview::new(engine, &review, control))
         }
         Request::Puzzles => text(Puzzle::built_in()),
-        Request::Find { game, tags } => {
+        Request::Find { game, tags, player } => {
             let record = game.with_tags(&tags.unwrap_or_default());
-            text(engine.puzzles_in(&record, &Limits::nodes(PUZZLE_PROOF_NODES), control))
+            let limits = Limits::nodes(PUZZLE_PROOF_NODES);
+            text(match player.and_then(|player| side_of(&player, &record)) {
+                Some(side) => engine.missed_puzzles(&record, side, &limits, control),
+                None => engine.puzzles_in(&record, &limits, control),
+            })
         }
+        Request::Exercises { count } => text(exercises::read(file, count)?),
+        Request::Career { player, games } => text(career(player, games)),
     }
+}
+
+/// All the players of some games, and the career of one: by default, the one with the most games.
+/// A damaged game is left out, and a damaged digest counts as none.
+fn career(player: Option<String>, games: Vec<KeptGame>) -> Json {
+    let read = |(index, KeptGame { game, tags, digest })| {
+        let record = Played::deserialize(game).ok()?.with_tags(&tags);
+        Some((index, record, digest.and_then(|digest| Digest::deserialize(digest).ok())))
+    };
+    let games: Vec<_> = games.into_iter().enumerate().filter_map(read).collect();
+    let players = players_of(games.iter().map(|(_, record, _)| record));
+    let has_played = |name: &String| games.iter().any(|it| side_of(name, &it.1).is_some());
+    let career = player.filter(has_played).or(players.first().cloned()).map(|name| {
+        Career::new(&name, games.iter().map(|(index, record, it)| (*index, record, it.as_ref())))
+    });
+    json!({ "players": players, "career": career })
 }
 
 /// It has an engine of its own, so that no analysis makes a weak level stronger.

@@ -212,7 +212,7 @@ impl Dialogue<'_> {
             Request::Undo(turns) => self.undo(turns)?,
             Request::Stop => return self.offer_to_stop(),
             Request::Resign => {
-                self.sitting.resign();
+                self.sitting.resign(self.sitting.side());
                 console.say("You resign. Bonduc wins.")?;
                 return Ok(Some(End::Finished(Some(!self.sitting.side()))));
             }

@@ -92,6 +92,15 @@ fn requests_of_the_board() {
         format!(r#"{{"request":"grow",{tree}}}"#),
         format!(r#"{{"request":"write",{tree}}}"#),
         format!(r#"{{"request":"review",{tree},"milliseconds":1}}"#),
+        format!(
+            r#"{{"request":"career","games":[{{{game},"tags":[["Date","2026.01.02"]],"digest":{}}}]}}"#,
+            r#"{"line":"Aa","accuracy":[0.5,null],"errors":[{"ply":2,"mark":"?","better":"b","lost_score":0.2,"lost_seeds":1,"theme":"tempo"}]}"#
+        ),
+        format!(
+            r#"{{"request":"sit","act":"take_back","at":{{"now":9}},"sitting":{{{game},{}}}}}"#,
+            r#""tags":[],"seed":1,"winners":[],"clock":{"times":[5,6],"spent":1,"since":2},"terms":{"isBestOfFive":false,"clock":{"time":9,"increment":2}}"#
+        ),
+        "{\"request\":\"exercises\"}\n[Drill \"North\"]\n1. F (1. A a?) f {c} (1... b 2. A a)".into(),
         r#"{"request":"arrange","rules":"abapa","pits":[4,4,4,4,4,4,4,4,4,4,0,0],"stores":[3,5],"mover":1}"#.into(),
         "{\"request\":\"list\",\"rules\":\"abapa\",\"skip\":0}\n1. F f *\n\n3 9 5".into(),
         "{\"request\":\"read\",\"rules\":\"abapa\",\"index\":0}\n1. F (1. A a) f {c}".into(),

@@ -6,6 +6,7 @@ import { coreOver } from "./core/core.js";
 import { serverTransport } from "./core/server.js";
 import { Workers } from "./core/workers.js";
 import { h, mount, patch } from "./ui/dom.js";
+import { t } from "./ui/language.js";
 import { button, progress } from "./ui/parts.js";
 
 /** @typedef {{name: string, size: number}} EngineFile */
@@ -13,13 +14,15 @@ import { button, progress } from "./ui/parts.js";
 /** A download that brings nothing for this long has failed. */
 const STALL_MILLISECONDS = 30_000;
 const NEWS_MILLISECONDS = 6000;
-const STOPPED =
-  "Bonduc has stopped. Your work is kept: run bonduc gui again, and this page goes on.";
-const NO_WEBASSEMBLY =
-  "The engine needs WebAssembly, which is switched off in this browser, as it is in Lockdown Mode.";
-const CANT_COMPILE =
-  "This browser can't run the engine, which needs WebAssembly with SIMD. On an iPhone, an iPad or " +
-  "a Mac, that takes Safari 16.4 or later.";
+const STOPPED = t(
+  "Bonduc has stopped. Your work is kept: run bonduc gui again, and this page goes on.",
+);
+const NO_WEBASSEMBLY = t(
+  "The engine needs WebAssembly, which is switched off in this browser, as it is in Lockdown Mode.",
+);
+const CANT_COMPILE = t(
+  "This browser can't run the engine, which needs WebAssembly with SIMD. On an iPhone, an iPad or a Mac, that takes Safari 16.4 or later.",
+);
 
 /** Covers the page until the engine has come. index.html has it, so that it shows at once. */
 const panel = /** @type {HTMLElement} */ (document.getElementById("loading"));
@@ -69,7 +72,7 @@ async function startEngine(/** @type {EngineFile[]} */ scripts, /** @type {Engin
   const [bar] = panel.getElementsByTagName("progress");
   const [tryAgain] = panel.getElementsByTagName("button");
   for (;;) {
-    [words.textContent, bar.hidden, tryAgain.hidden] = ["Loading the engine…", false, true];
+    [words.textContent, bar.hidden, tryAgain.hidden] = [t("Loading the engine…"), false, true];
     try {
       if (typeof WebAssembly === "undefined") throw new Error(NO_WEBASSEMBLY);
       const [code, bytes] = await Promise.all([
@@ -104,8 +107,8 @@ async function loadTheRest(workers, extras, onSettled) {
     step().catch(async (error) => {
       onSettled();
       await untilRetry((run) => {
-        const dismiss = { label: "Dismiss", icon: "close", bare: true, run: clear };
-        say(`${messageOf(error)} ${loss}`, { label: "Try again", icon: "retry", run }, dismiss);
+        const dismiss = { label: t("Dismiss"), icon: "close", bare: true, run: clear };
+        say(`${messageOf(error)} ${loss}`, { label: t("Try again"), icon: "retry", run }, dismiss);
       });
       clear();
       return persevere(step, loss);
@@ -114,10 +117,10 @@ async function loadTheRest(workers, extras, onSettled) {
   const total = extras.reduce((sum, { size }) => sum + size, 0);
   let done = 0;
   const show = (/** @type {number} */ count) =>
-    patch(status, progress("Loading the book and the tables", (done + count) / total));
+    patch(status, progress(t("Loading the book and the tables"), (done + count) / total));
   for (const file of extras) {
     const load = async () => workers.give({ name: file.name, bytes: await download(file, show) });
-    await persevere(load, "The engine goes on without all of its book and tables.");
+    await persevere(load, t("The engine goes on without all of its book and tables."));
     done += file.size;
   }
   onSettled();
@@ -125,10 +128,10 @@ async function loadTheRest(workers, extras, onSettled) {
   const keep = async () => {
     const isNews = await keepOffline();
     if (!isNews) return clear();
-    say("Ready to use offline.");
+    say(t("Ready to use offline."));
     setTimeout(clear, NEWS_MILLISECONDS);
   };
-  await persevere(keep, "For now it needs a connection.");
+  await persevere(keep, t("For now it needs a connection."));
 }
 
 /** Installs the service worker, and says whether that has just made the site work offline. */
@@ -149,7 +152,7 @@ async function keepOffline() {
 }
 
 function notKept() {
-  return new Error("The board could not be kept for use offline.");
+  return new Error(t("The board could not be kept for use offline."));
 }
 
 /** @type {(file: EngineFile, onProgress: (bytes: number) => void) => Promise<ArrayBuffer>} */
@@ -157,20 +160,22 @@ async function download({ name, size }, onProgress) {
   const stop = new AbortController();
   let timer = setTimeout(() => stop.abort(), STALL_MILLISECONDS);
   /** @type {(cause: string) => Error} */
-  const failure = (cause) => new Error(`${name} could not be downloaded: ${cause}.`);
-  const broken = () => Promise.reject(failure("the connection failed"));
+  const failure = (cause) =>
+    new Error(t("{name} could not be downloaded: {cause}.", { name, cause }));
+  const broken = () => Promise.reject(failure(t("the connection failed")));
   try {
     // The browser's own copy may be of another version of the site.
     const options = { signal: stop.signal, cache: /** @type {const} */ ("no-cache") };
     const response = await fetch(`engine/${name}`, options).catch(broken);
-    if (!response.ok || !response.body) throw failure(`the server answered ${response.status}`);
+    if (!response.ok || !response.body)
+      throw failure(t("the server answered {status}", { status: response.status }));
     const [reader, bytes] = [response.body.getReader(), new Uint8Array(size)];
     let count = 0;
     for (;;) {
       const { value: part } = await reader.read().catch(broken);
       if (!part && count === size) return bytes.buffer;
       if (!part || count + part.length > size) {
-        throw failure("the server has another file of that name. Reload the page");
+        throw failure(t("the server has another file of that name. Reload the page"));
       }
       bytes.set(part, count);
       count += part.length;

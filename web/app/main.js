@@ -1,9 +1,9 @@
 // Starts the app: connects to the core, and shows the screen that the address names.
 
 /** @import { App } from "./screens/app.js" */
-import { Thinker } from "./state/thinker.js";
 import { connect } from "./loading.js";
 import { Analyse } from "./screens/analyse.js";
+import { CareerScreen } from "./screens/career.js";
 import { Learn } from "./screens/learn.js";
 import { Play } from "./screens/play.js";
 import { ReviewScreen } from "./screens/review.js";
@@ -13,16 +13,24 @@ import { Train } from "./screens/train.js";
 import { Settings } from "./state/settings.js";
 import { Shelf } from "./state/shelf.js";
 import { Store } from "./state/storage.js";
+import { Thinker } from "./state/thinker.js";
 import { h, mount, patch } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
+import { t } from "./ui/language.js";
 import { button } from "./ui/parts.js";
 import { go, onRoute } from "./ui/route.js";
 import { Shell } from "./ui/shell.js";
-import { capital } from "./ui/words.js";
 
-const SECTIONS = ["play", "analyse", "review", "train", "learn"];
+/** @type {Record<string, string>} */
+const SECTIONS = {
+  play: t("Play"),
+  analyse: t("Analyse"),
+  review: t("Review"),
+  train: t("Train"),
+  learn: t("Learn"),
+};
 /** Screens that belong to another's section. @type {Record<string, string>} */
-const PARENTS = { setup: "analyse", retry: "review" };
+const PARENTS = { setup: "analyse", retry: "review", player: "review" };
 
 const [header, main] = ["header", "main"].map((tag) => document.getElementsByTagName(tag)[0]);
 const shell = new Shell(/** @type {HTMLElement} */ (main));
@@ -49,30 +57,31 @@ const screens = new Map(
   Object.entries({
     ...{ play: new Play(app), analyse: new Analyse(app), setup: new Setup(app) },
     ...{ review, retry: review, train: new Train(app), learn: new Learn(app) },
+    player: new CareerScreen(app),
   }),
 );
-const navigation = mount(header, h("nav", { "aria-label": "Sections" }));
+const navigation = mount(header, h("nav", { "aria-label": t("Sections") }));
 let section = "";
 
 shell.onDrawn = () => shelf.notePlace();
 onRoute(store, async (route, params) => {
   const name = screens.has(route) ? route : "play";
   section = PARENTS[name] ?? name;
-  document.title = `${capital(section)} · Bonduc`;
+  document.title = `${SECTIONS[section]} · Bonduc`;
   const link = (/** @type {string} */ to) =>
     h(
       "a",
       { href: `#/${to}`, "aria-current": to === section ? "page" : undefined },
       icon(to),
-      capital(to),
+      SECTIONS[to],
     );
   const openSettings = {
-    label: "Settings",
+    label: t("Settings"),
     icon: "settings",
     bare: true,
     run: () => settings.openDialog(app),
   };
-  patch(navigation, [SECTIONS.map(link), button(openSettings)]);
+  patch(navigation, [Object.keys(SECTIONS).map(link), button(openSettings)]);
   await shell.enter(/** @type {Activity} */ (screens.get(name)), params);
   document.body.dataset.screen = name;
 });

@@ -108,7 +108,7 @@ async function allocators(browserTools) {
     Object.entries(args?.dumps?.allocators ?? {}).map(([name, { attrs }]) => ({
       pid,
       name,
-      size: Number.parseInt(attrs.size?.value ?? "0", 16) / 2 ** 20,
+      size: Number.parseInt(attrs?.size?.value ?? "0", 16) / 2 ** 20,
     })),
   );
 }

@@ -5,8 +5,11 @@
 import { after, describe, it } from "node:test";
 import * as analyse from "./jobs/analyse.js";
 import * as chance from "./jobs/chance.js";
+import * as clock from "./jobs/clock.js";
+import * as coach from "./jobs/coach.js";
 import * as hosting from "./jobs/hosting.js";
 import * as keep from "./jobs/keep.js";
+import * as language from "./jobs/language.js";
 import * as learn from "./jobs/learn.js";
 import * as looks from "./jobs/looks.js";
 import * as page from "./jobs/page.js";
@@ -16,6 +19,21 @@ import * as train from "./jobs/train.js";
 import { startNative, startSite } from "./support/hosts.js";
 import { BROWSERS, User } from "./support/user.js";
 
+const JOBS = [
+  play,
+  clock,
+  analyse,
+  review,
+  coach,
+  train,
+  learn,
+  language,
+  keep,
+  chance,
+  page,
+  hosting,
+  looks,
+];
 const HOSTS = { native: startNative, site: startSite };
 
 for (const [browserName, launch] of Object.entries(BROWSERS)) {
@@ -53,7 +71,7 @@ for (const [browserName, launch] of Object.entries(BROWSERS)) {
           }
         });
       };
-      for (const job of [play, analyse, review, train, learn, keep, chance, page, hosting, looks]) {
+      for (const job of JOBS) {
         testsOfJob = 0;
         job.tests(test);
       }

@@ -74,16 +74,16 @@ it("webkit sets a puzzle and a lesson", async () => {
   await sow("F");
   await sees("1 of 540 puzzles solved", ".card");
   await click("//a[.='Learn']");
-  await sees("1. Sowing", "h3");
-  await sow("C");
-  await sees("North's turn");
+  await sees("1. The goal", "h3");
+  await sow("F");
+  await sees("Two more make 25");
 });
 
 it("webkit works offline", async () => {
   await until(async () => assert.ok(await run("return !!navigator.serviceWorker.controller")));
   host.stop();
   await command("refresh");
-  await sees("1. Sowing", "h3");
+  await sees("1. The goal", "h3");
 });
 
 it("webkit steps fast through the page of a review", async () => {

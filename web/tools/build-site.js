@@ -76,7 +76,8 @@ function fillInPage() {
   fillIn("index.html", `${meta}""`, `${meta}"${sizes.join(" ")}"`);
 
   // Without these the browser would learn of the modules one level of imports at a time.
-  const isModule = (/** @type {string} */ file) => /^(?!engine).*(?<!worker|guard)\.js$/.test(file);
+  const isModule = (/** @type {string} */ file) =>
+    /^(?!engine).*(?<!worker|guard|choice)\.js$/.test(file);
   const hints = files.filter(isModule).map((file) => `<link rel="modulepreload" href="${file}">`);
   fillIn("index.html", "</head>", `${hints.join("\n")}\n</head>`);
 }

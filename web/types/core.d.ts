@@ -3,6 +3,7 @@
 /** 0 for South, 1 for North. */
 type Side = 0 | 1;
 type Rules = "abapa" | "awari";
+type Result = "win" | "draw" | "loss";
 type Judgement = "inaccuracy" | "mistake" | "blunder";
 
 /** A start, and the moves from it as joined letters. */
@@ -22,8 +23,8 @@ interface Layout {
 interface End extends Layout {
   winner: Side | null;
   reason: string;
-  /** Then the stores are no score. */
-  is_resigned: boolean;
+  /** By resignation or on time. Then the stores are no score. */
+  is_forfeit: boolean;
 }
 
 interface Scene extends Layout {
@@ -122,7 +123,7 @@ interface Grown {
 }
 
 interface Listing {
-  games: { title: string; details: string; error?: string; numberings: Numbering[] }[];
+  games: { tags: Tree["tags"]; moves: string; error?: string; numberings: Numbering[] }[];
   /** Whether the file has games after these. */
   more: boolean;
 }
@@ -164,6 +165,47 @@ interface Review {
   /** The index of the move at which the game turned. */
   turn: number | null;
   proof: { ply: number; words: string } | null;
+  /** What a career needs of it, which only the core reads. Older reviews have none. */
+  digest?: object;
+}
+
+/** One player over many games, as docs/analysis.md describes it. */
+interface Career {
+  name: string;
+  games: number;
+  wins: number;
+  draws: number;
+  losses: number;
+  history: CareerGame[];
+  themes: { theme: string | null; errors: number; games: number }[];
+  worst: WorstMove[];
+}
+
+interface CareerGame {
+  /** Its index in the request. */
+  game: number;
+  date: string | null;
+  side: string;
+  result: Result | null;
+  reviewed: boolean;
+  accuracy: number | null;
+}
+
+interface WorstMove {
+  game: number;
+  ply: number;
+  label: string;
+  mark: string;
+  better: string;
+  theme: string | null;
+}
+
+/** The best move, and what it does. The numbers are seeds; src/play/advice.rs explains them. */
+interface Hint {
+  move: string;
+  from: number;
+  purpose: Record<"is_forced" | "wins", boolean> &
+    Record<"captures" | "saves" | "threatens" | "avoids" | "gains", number>;
 }
 
 /** As docs/puzzles.md describes it. */
@@ -178,7 +220,23 @@ interface Puzzle {
   theme: string;
   grade: string;
   game: string | null;
+  move_number?: number;
+  played: string | null;
 }
+
+/** One line of a repertoire. */
+interface Drill {
+  rules: Rules;
+  position: string;
+  /** The opponent's move from there, if that comes first. */
+  before: string;
+  line: string;
+  /** The repertoire's moves at each of the pupil's turns. */
+  accepted: string[];
+  comment: string;
+}
+
+type Exercise = Puzzle | Drill;
 
 /** What the players have agreed on. */
 interface Terms {
@@ -188,6 +246,20 @@ interface Terms {
   side: Side | null;
   rules: Rules;
   isBestOfFive: boolean;
+  /** The first player's and the second's, where they have given one. */
+  names?: string[];
+  /** In seconds. */
+  clock?: { time: number; increment: number };
+}
+
+/** In milliseconds. */
+interface Clock {
+  /** What the mover had left after each of the game's last moves. */
+  times: number[];
+  /** Of this turn, before `since`. */
+  spent: number;
+  /** The time of day from which the mover's clock runs, or null while it stands. */
+  since: number | null;
 }
 
 /** A game of the Play screen, as it is stored. */
@@ -202,11 +274,12 @@ interface Sitting {
   game: Game;
   tags: [string, string][];
   /** The game before each take-back since the last move. */
-  takenBack?: Pick<Sitting, "game" | "tags">[];
+  takenBack?: Pick<Sitting, "game" | "tags" | "clock">[];
+  clock?: Clock;
   flipped?: boolean;
 }
 
-type Act = { play: string } | "take_back" | "resign" | "stop";
+type Act = { play: string } | { resign: number } | "take_back" | "stop" | "pause" | "resume";
 
 /** Where a sitting stands. */
 interface Standing {
@@ -223,6 +296,9 @@ interface Standing {
   champion: 0 | 1 | null;
   /** Whether there is more to play, in this game or in its match. */
   goes_on: boolean;
+  clock?: Clock;
+  /** South's and North's milliseconds, as the clock was last started or stopped. */
+  time_left?: number[];
 }
 
 interface About {
@@ -242,17 +318,24 @@ interface Requests {
   arrange: [{ rules: Rules; mover: Side } & Layout, string];
   list: [{ rules: Rules; numbering?: string; skip: number }, Listing];
   read: [{ rules: Rules; numbering?: string; index: number }, { tree: Tree; notes: string[] }];
+  import: [{ rules: Rules; skip: number }, Tree[]];
   analyse: [{ game: Game; milliseconds: number; book: boolean; proven: Valued[] }, Analysis];
   prove: [{ game: Game; milliseconds: number; proven: Valued[] }, ProofAttempt];
   book: [{ game: Game }, Valued[]];
-  sit: [{ sitting: Sitting; act?: Act }, Standing];
+  sit: [{ sitting: Sitting; act?: Act; at?: { now: number; sowing: number } }, Standing];
+  suggest: [{ sittings: Sitting[] }, number | null];
   choose: [{ game: Game; level: number; seed: number }, Step];
-  hint: [{ game: Game }, Valued];
+  hint: [{ game: Game }, Hint];
   offer: [{ game: Game }, boolean];
   dry: [{ game: Game }, boolean];
   review: [{ tree: Tree; milliseconds: number }, Review];
   puzzles: [object, Puzzle[]];
-  find: [{ game: Game; tags?: [string, string][] }, Puzzle[]];
+  find: [{ game: Game; tags?: [string, string][]; player?: string }, Puzzle[]];
+  exercises: [{ count?: number }, Exercise[] | null];
+  career: [
+    { player?: string; games: { game: Game; tags: Tree["tags"]; digest?: object }[] },
+    { players: string[]; career: Career | null },
+  ];
 }
 
 /** Requests on one lane wait for each other, and never for those on another. */

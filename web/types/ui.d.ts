@@ -38,7 +38,28 @@ interface BoardView {
   mark?: { text: string; tone: string };
   /** Whether the stores can be picked too, as places 12 and 13. */
   isEditing?: boolean;
+  /** Whether it shows a learner the way of sowing, and names the stores. */
+  isGuided?: boolean;
+  /** South's and North's. */
+  clocks?: ClockView[];
+  /** Written across the board when a game is over. */
+  ending?: { words: string; result: Result };
 }
+
+interface ClockView {
+  /** In milliseconds. */
+  left: number;
+  isRunning: boolean;
+}
+
+/** What language-choice.js has chosen. English has no file. */
+interface Language {
+  code: string;
+  names: Record<string, string>;
+  file?: { locale: string; app: Record<string, string>; core: Record<string, string> };
+}
+
+declare var bonducLanguage: Language | undefined;
 
 interface Control {
   label: string;
@@ -59,6 +80,8 @@ interface Control {
 /** On a phone each card is a tab. On a larger screen it stands beside the board or below it. */
 interface Card {
   name: string;
+  /** For the style sheet, in any language. */
+  id?: string;
   body: Content;
   /** Stays in view while the body scrolls. */
   foot?: Content;
@@ -71,7 +94,7 @@ interface Card {
 
 interface View {
   board: BoardView;
-  caption: Content;
+  caption: string;
   tone?: string;
   controls: Control[];
   cards: Card[];

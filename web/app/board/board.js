@@ -1,7 +1,11 @@
 // The board as a component. It knows no rules: it shows what it is given, and says what is picked.
 
 import { h, mount, patch } from "../ui/dom.js";
-import { PIT_LABELS, SIDES } from "../ui/words.js";
+import { icon } from "../ui/icons.js";
+import { t } from "../ui/language.js";
+import { unbroken } from "../ui/parts.js";
+import { sound } from "../ui/sound.js";
+import { clockFace, PIT_LABELS, seedCount, SIDES, storeName } from "../ui/words.js";
 import { Seeds } from "./seeds.js";
 import { LONG, PITS, ROW, SQUARE } from "./shapes.js";
 import { paintWood } from "./wood.js";
@@ -10,7 +14,19 @@ import { paintWood } from "./wood.js";
 const HOLD_MILLISECONDS = 450;
 /** A tap this soon after the seeds have landed was still meant to skip their sowing. */
 const REACTION_MILLISECONDS = 200;
+const LOW_MILLISECONDS = 20_000;
 const UPRIGHT_PHONE = matchMedia("(max-width: 600px) and (orientation: portrait)");
+
+/** Each thing that the hand does in a move, with the beats that it takes. @returns {["lift" | "drop" | "wait" | "pour", number, number][]} */
+function gesturesOf(/** @type {Step} */ { from, sown, taken }) {
+  const haste = Math.min(1, 12 / sown.length);
+  /** @type {ReturnType<typeof gesturesOf>} */
+  const gestures = [["lift", from, 0.8]];
+  for (const place of sown) gestures.push(["drop", place, haste]);
+  gestures.push(["wait", from, taken.length > 0 ? 1.6 : 0.4]);
+  for (const place of taken) gestures.push(["pour", place, 1.3]);
+  return gestures;
+}
 
 export class Board {
   /** Milliseconds for each seed that is sown. With 0 nothing moves. */
@@ -42,7 +58,7 @@ export class Board {
    */
   constructor(parent, listener) {
     this.#listener = listener;
-    this.#root = mount(parent, h("div.board", { role: "group", "aria-label": "Board" }));
+    this.#root = mount(parent, h("div.board", { role: "group", "aria-label": t("Board") }));
     this.#wood = /** @type {HTMLCanvasElement} */ (mount(this.#root, h("canvas.wood")));
     this.#seeds = new Seeds(mount(this.#root, h("div.seeds")));
     this.#face = mount(this.#root, h("div.face"));
@@ -59,6 +75,11 @@ export class Board {
     return this.#pointed === undefined || this.#skip
       ? undefined
       : this.#view?.moves?.[this.#pointed];
+  }
+
+  /** The milliseconds that a move takes to show. */
+  sowingTime(/** @type {Step} */ step) {
+    return Math.round(gesturesOf(step).reduce((sum, [, , beats]) => sum + beats * this.pace, 0));
   }
 
   stopPointing() {
@@ -114,15 +135,6 @@ export class Board {
   }
 
   async #sow(/** @type {Step} */ step) {
-    const seeds = this.#seeds;
-    const store = PITS + step.side;
-    /** Each thing that the hand does, and the beats that it takes. @type {[() => void, number][]} */
-    const gestures = [[() => seeds.lift(step.from), 0.8]];
-    const haste = Math.min(1, 12 / step.sown.length);
-    for (const place of step.sown) gestures.push([() => seeds.drop(place), haste]);
-    gestures.push([() => {}, step.taken.length > 0 ? 1.6 : 0.4]);
-    for (const place of step.taken) gestures.push([() => seeds.pour(place, store), 1.3]);
-
     let wake = () => {};
     const skip = () => {
       this.#skip = undefined;
@@ -130,8 +142,10 @@ export class Board {
       wake();
     };
     [this.#skip, this.#isMoving] = [skip, true];
-    for (const [gesture, beats] of gestures) {
-      gesture();
+    for (const [gesture, place, beats] of gesturesOf(step)) {
+      if (gesture === "pour") this.#seeds.pour(place, PITS + step.side);
+      else if (gesture !== "wait") this.#seeds[gesture](place);
+      if (gesture === "drop" || gesture === "pour") sound(gesture === "drop" ? "seed" : "capture");
       this.#draw();
       await new Promise((resolve) => {
         wake = () => resolve(undefined);
@@ -157,11 +171,13 @@ export class Board {
     const hollows = this.#hollows();
     patch(this.#face, [
       hollows.map((hollow, place) => this.#hollow(view, hollow, place, counts[place])),
-      SIDES.map((_, side) => seat(view, side)),
-      view.badges?.map(({ place, text, tone, icon }) => {
+      SIDES.map((_, side) => seat(view, side, this.#skip ? undefined : view.end)),
+      view.isGuided && guides(hollows, this.#shape.height / 2),
+      view.ending && ending(view.ending),
+      view.badges?.map(({ place, text, tone, icon: sign }) => {
         const props = { class: tone, "aria-hidden": true, "--x": hollows[place].x };
         const isNear = hollows[place].y > this.#shape.height / 2;
-        return h(`span.badge.${isNear ? "near" : "far"}`, props, icon, text);
+        return h(`span.badge.${isNear ? "near" : "far"}`, props, sign, text);
       }),
     ]);
   }
@@ -242,21 +258,51 @@ export class Board {
 
 /** @type {(view: BoardView, place: number, count: number) => string} */
 function describeHollow(view, place, count) {
-  const name = place < PITS ? `Pit ${PIT_LABELS[place]}` : `${SIDES[place - PITS]}'s store`;
+  const name = place < PITS ? t("Pit {pit}", { pit: PIT_LABELS[place] }) : storeName(place - PITS);
   const value = view.badges?.find((badge) => badge.place === place)?.words;
-  const words = [name, `${count} ${count === 1 ? "seed" : "seeds"}`, value];
-  return [...words, view.hint === place && "suggested"].filter(Boolean).join(", ");
+  const words = [name, seedCount(count), value];
+  return [...words, view.hint === place && t("suggested")].filter(Boolean).join(", ");
 }
 
 /** Who sits at a side, and whether it is their turn. */
-function seat(/** @type {BoardView} */ view, /** @type {number} */ side) {
+function seat(
+  /** @type {BoardView} */ view,
+  /** @type {number} */ side,
+  /** @type {End | undefined} */ end,
+) {
   const isToMove = view.scene.mover === side && !view.end;
   const name = view.names[side];
-  const state = isToMove ? "to move" : view.end?.winner === side && "wins";
+  const state = isToMove ? t("to move") : end?.winner === side && t("winner");
+  // A clock shows whose turn it is, and needs the room.
+  const notes = [name !== SIDES[side] && SIDES[side], !view.clocks && state];
   return h(
     `p.seat.${(side === 1) === view.flipped ? "near" : "far"}`,
-    { class: state ? "active" : "" },
+    { class: [state && "active", view.clocks && "timed"].filter(Boolean).join(" ") },
     h("b", {}, name),
-    h("span", {}, [name !== SIDES[side] && SIDES[side], state].filter(Boolean).join(" · ")),
+    h("span", {}, notes.filter(Boolean).join(" · ")),
+    view.clocks && clock(view.clocks[side]),
   );
+}
+
+function clock(/** @type {ClockView} */ { left, isRunning }) {
+  const states = [isRunning && "running", left < LOW_MILLISECONDS && "low"].filter(Boolean);
+  return h("time.clock", { role: "timer", class: states.join(" ") }, clockFace(left));
+}
+
+/** The caption says the same, so a screen reader is spared it. */
+function ending(/** @type {NonNullable<BoardView["ending"]>} */ { words, result }) {
+  return h(`p.ending.${result}`, { "aria-hidden": true }, unbroken(words));
+}
+
+/** For a learner: the way that the seeds go, and whose each store is. */
+function guides(
+  /** @type {import("./shapes.js").Hollow[]} */ hollows,
+  /** @type {number} */ middle,
+) {
+  return hollows.map(({ x, y }, place) => {
+    const props = { "aria-hidden": true, "--x": x };
+    if (place < PITS) return h(`span.arrow.${y > middle ? "near" : "far"}`, props, icon("arrow"));
+    const name = place === PITS ? t("Your store") : storeName(1);
+    return h("span.store-name", { ...props, "--y": y, "--w": hollows[place].width }, name);
+  });
 }

@@ -1,9 +1,23 @@
 // The one door to the rules, the notation and the engine, wherever they run.
 
+import { fromCore } from "../ui/language.js";
+
 /** Something that can't be done, in words for the user. */
 export class Refusal extends Error {}
 
-const QUICK = new Set(["about", "look", "line", "grow", "write", "arrange", "puzzles", "sit"]);
+const QUICK = new Set([
+  "about",
+  "look",
+  "line",
+  "grow",
+  "write",
+  "arrange",
+  "puzzles",
+  "sit",
+  "suggest",
+  "exercises",
+  "career",
+]);
 
 /** @returns {Core} */
 export function coreOver(/** @type {Transport} */ transport) {
@@ -14,7 +28,7 @@ export function coreOver(/** @type {Transport} */ transport) {
       const body = options.file ? new Blob([line, options.file]) : line;
       const lane = options.lane ?? (QUICK.has(request) ? "quick" : "deep");
       const { answer, error } = JSON.parse(await transport(body, lane, options));
-      if (error !== undefined) throw new Refusal(error);
+      if (error !== undefined) throw new Refusal(fromCore(error));
       return answer;
     },
   };

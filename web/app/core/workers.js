@@ -1,6 +1,7 @@
 // The core as WebAssembly: the npm package's engine, with a thread for each lane.
 
 /** @import { Thread } from "../../../bindings/wasm/js/thread.js" */
+import { t } from "../ui/language.js";
 import { Refusal } from "./core.js";
 
 /** @typedef {{name: string, bytes: ArrayBuffer}} DataFile the book or a table */
@@ -49,7 +50,8 @@ export class Workers {
       return (await Promise.all([answer, ...given]))[0];
     } catch (error) {
       options.signal?.throwIfAborted();
-      throw new Refusal(`The engine failed: ${/** @type {Error} */ (error).message}`);
+      const cause = /** @type {Error} */ (error).message;
+      throw new Refusal(t("The engine failed: {cause}", { cause }));
     } finally {
       if (isLong) thread.close();
     }

@@ -6,10 +6,11 @@ import { Walk } from "../screens/walk.js";
 import { Store } from "../state/storage.js";
 import { forkOf, Study } from "../state/study.js";
 import { h, patch } from "../ui/dom.js";
+import { LANGUAGE, LANGUAGE_NAMES, t } from "../ui/language.js";
 import { button } from "../ui/parts.js";
-import { go, onRoute, redirect, setAddress } from "../ui/route.js";
+import { go, onRoute, presentAddress, redirect, setAddress } from "../ui/route.js";
 import { Shell } from "../ui/shell.js";
-import { PIT_LABELS } from "../ui/words.js";
+import { PIT_LABELS, versus } from "../ui/words.js";
 
 /**
  * @typedef {object} Known
@@ -17,8 +18,9 @@ import { PIT_LABELS } from "../ui/words.js";
  * @property {(string | null)[][]} refusals for each ply of the game, by place
  */
 
-const UNKNOWN =
-  "This page knows only the engine's line from here. To try your own, open the game with bonduc gui.";
+const UNKNOWN = t(
+  "This page knows only the engine's line from here. To try your own, open the game with bonduc gui.",
+);
 
 /** @type {{tree: Tree, grown: Grown, review: Review, known: Known}} */
 const { tree, grown, review, known } = JSON.parse(
@@ -58,10 +60,11 @@ const reading = {
   },
 };
 
-document.title = `${study.names.join(" v ")} · Bonduc review`;
+document.title = `${versus(study.names)} · ${t("Bonduc review")}`;
 patch(document.getElementsByTagName("header")[0], [
-  h("h1.plain", {}, study.names.join(" v ")),
-  button({ label: "Key", icon: "hint", run: () => shell.showKey() }),
+  h("h1.plain", {}, versus(study.names)),
+  button({ label: t("Language"), icon: "language", bare: true, run: chooseLanguage }),
+  button({ label: t("Key"), icon: "hint", run: () => shell.showKey() }),
 ]);
 onRoute(page.store, async (route, params) => {
   const side = params.get("side") === "1" ? 1 : 0;
@@ -69,6 +72,16 @@ onRoute(page.store, async (route, params) => {
   if (mistakesOf(study.mainLine, review, side).length === 0) return redirect("review");
   return shell.enter(new Retry(page, study, review, side), params);
 });
+
+/** A file has no settings, so its address keeps the choice. */
+function chooseLanguage() {
+  const item = (/** @type {string[]} */ [code, label]) => ({
+    label,
+    icon: code === LANGUAGE ? "check" : "language",
+    run: () => location.replace(`?lang=${code}${presentAddress()}`),
+  });
+  shell.openMenu(t("Language"), LANGUAGE_NAMES.map(item));
+}
 
 /** A file is nobody's site, so it keeps the results of Retry only for as long as its tab. @returns {import("../screens/attempt.js").ResultStore} */
 function tabStore() {

@@ -5,13 +5,18 @@
 import { unpack } from "../state/link.js";
 import { movesTo } from "../state/tree.js";
 import { h } from "../ui/dom.js";
+import { capital, fromCore, t } from "../ui/language.js";
 import { moveList } from "../ui/move-list.js";
-import { actions, button, progress } from "../ui/parts.js";
+import { actions, button, progress, unbroken } from "../ui/parts.js";
 import { setAddress } from "../ui/route.js";
 import { badges, valueList } from "../ui/values.js";
-import { capital, outcome, SIDES } from "../ui/words.js";
+import { outcome, SIDES } from "../ui/words.js";
 import { editTools, gameTools, openFile, openGame } from "./study-tools.js";
 import { Walk } from "./walk.js";
+
+function isProven(/** @type {Analysis} */ { settled, moves }) {
+  return settled && moves.every(({ source }) => source !== "book");
+}
 
 export class Analyse {
   /** @type {Walk} */
@@ -60,7 +65,7 @@ export class Analyse {
     const { first, back, forward, last, flip } = walk.controls;
     const toggle = () => settings.change({ showsValues: !settings.now.showsValues });
     const engine = {
-      label: "Engine",
+      label: t("Engine"),
       icon: "engine",
       bare: true,
       pressed: settings.now.showsValues,
@@ -72,26 +77,36 @@ export class Analyse {
       "analyse",
     );
     const { foot, keys } = editTools(walk);
+    const { analysis, attempt, scene } = node;
+    const isOpen = moves && analysis && !isProven(analysis) && !analysis.solving;
+    const prove = {
+      label: t("Prove it"),
+      icon: "check",
+      disabled: !isOpen || Boolean(scene.end ?? thinker.proving ?? attempt?.result),
+      run: () => thinker.prove(),
+    };
     const mover = SIDES[node.scene.mover];
     return {
       board: { ...walk.board(), badges: badges(moves) },
-      ...walk.caption(settings.now.showsValues ? `Values are ${mover}'s lead in seeds.` : ""),
-      controls: [first, back, forward, last, engine, flip],
+      ...walk.caption(
+        settings.now.showsValues ? t("Values are {side}'s lead in seeds.", { side: mover }) : "",
+      ),
+      controls: [first, back, forward, last, engine, prove, flip],
       cards: [
-        { name: "Lines", body: this.#lines(engine) },
+        { name: t("Lines"), id: "Lines", reveal: thinker.proving, body: this.#lines(engine) },
         {
-          name: "Moves",
+          name: t("Moves"),
           fills: true,
           body: moveList(study, walk.goTo, study.review),
           foot,
         },
-        { name: "Book", below: true, body: this.#book() },
+        { name: t("Book"), below: true, body: this.#book() },
         {
-          name: "Game",
+          name: t("Game"),
           below: true,
           body: [
             actions([playOn, setUp, open, save, share, details, clear]),
-            h("p.quiet", {}, `${capital(study.rules)} rules.`),
+            h("p.quiet", {}, t("{rules} rules.", { rules: capital(study.rules) })),
           ],
         },
       ],
@@ -111,23 +126,31 @@ export class Analyse {
   #lines(/** @type {Control} */ engine) {
     const { thinker, shell } = this.#app;
     const { analysis, attempt, scene } = this.#walk.node;
-    if (scene.end) return [h("h3.result", {}, outcome(scene.end)), h("p", {}, scene.end.reason)];
+    if (scene.end)
+      return [
+        h("h3.result", {}, unbroken(outcome(scene.end))),
+        h("p", {}, fromCore(scene.end.reason)),
+      ];
     if (!engine.pressed) {
       return [
-        h("p.quiet", {}, "The engine is off."),
-        actions([{ ...engine, label: "Switch it on", bare: false, pressed: undefined }]),
+        h("p.quiet", {}, t("The engine is off.")),
+        actions([{ ...engine, label: t("Switch it on"), bare: false, pressed: undefined }]),
       ];
     }
-    if (!analysis) return h("p.quiet", {}, "Thinking…");
-    const isProven = analysis.settled && analysis.moves.every(({ source }) => source !== "book");
-    const open = analysis.solving ? "Not all proven yet" : `Depth ${analysis.depth}`;
-    const state = isProven ? "All proven" : analysis.settled ? "From the book" : open;
+    if (!analysis) return h("p.quiet", {}, t("Thinking…"));
+    const open = analysis.solving ? t("Not all proven yet") : t("Depth {n}", { n: analysis.depth });
+    const state = isProven(analysis)
+      ? t("All proven")
+      : analysis.settled
+        ? t("From the book")
+        : open;
     const deepen = {
-      label: analysis.settled ? "Search" : "Deeper",
+      label: analysis.settled ? t("Search") : t("Deeper"),
       icon: "plus",
       run: () => thinker.goDeeper(),
     };
     return [
+      this.#proof(),
       this.#list(analysis.moves),
       h(
         "div.effort",
@@ -135,17 +158,20 @@ export class Analyse {
         h(
           "p.quiet",
           { class: thinker.isThinking && "thinking" },
-          `${state}. Leads count play past 25.`,
+          `${state}. ${t("Leads count play past 25.")}`,
         ),
-        !isProven && !thinker.isThinking && !thinker.proving && !attempt?.result && button(deepen),
+        !isProven(analysis) &&
+          !thinker.isThinking &&
+          !thinker.proving &&
+          !attempt?.result &&
+          button(deepen),
         button({
-          label: "What the values mean",
+          label: t("What the values mean"),
           icon: "hint",
           bare: true,
           run: () => shell.showKey(),
         }),
       ),
-      !isProven && !analysis.solving && this.#proof(),
     ];
   }
 
@@ -154,21 +180,29 @@ export class Analyse {
     const { proving } = thinker;
     const { attempt } = this.#walk.node;
     const row = (/** @type {string} */ words, /** @type {Control | false} */ control) =>
-      h("div.effort", {}, h("p.quiet", { role: "status" }, words), control && button(control));
+      h(
+        "div.effort.proof",
+        {},
+        h("p.quiet", { role: "status" }, words),
+        control && button(control),
+      );
     if (proving) {
-      const stop = { label: "Stop", icon: "stop", run: () => proving.stop.abort() };
-      return [row("Proving the result…", stop), progress("Time for the proof", proving.share)];
+      const stop = { label: t("Stop#work"), icon: "stop", run: () => proving.stop.abort() };
+      return [
+        row(t("Proving the result…"), stop),
+        progress(t("Time for the proof"), proving.share),
+      ];
     }
-    if (attempt?.result) return row(`Proven: ${attempt.result}.`, false);
-    const prove = { label: "Prove it", icon: "check", run: () => thinker.prove() };
-    return row(attempt ? `No proof in ${attempt.nodes.toLocaleString()} positions.` : "", prove);
+    if (attempt?.result)
+      return row(t("Proven: {result}.", { result: fromCore(attempt.result) }), false);
+    return attempt && row(t("No proof in {n} positions.", { n: attempt.nodes }), false);
   }
 
   #book() {
     this.#turnPage();
     const { node, moves } = this.#page;
-    if (node !== this.#walk.node || !moves) return h("p.quiet", {}, "Looking it up…");
-    if (moves.length === 0) return h("p.quiet", {}, "This position is not in the opening book.");
+    if (node !== this.#walk.node || !moves) return h("p.quiet", {}, t("Looking it up…"));
+    if (moves.length === 0) return h("p.quiet", {}, t("This position is not in the opening book."));
     return this.#list(moves);
   }
 

@@ -4,9 +4,10 @@
 /** @import { Store } from "../state/storage.js" */
 /** @import { Node } from "../state/study.js" */
 /** @import { Walk } from "./walk.js" */
+import { t } from "../ui/language.js";
 import { moveList } from "../ui/move-list.js";
 import { badges } from "../ui/values.js";
-import { PIT_LABELS } from "../ui/words.js";
+import { PIT_LABELS, sentences } from "../ui/words.js";
 
 /**
  * @typedef {object} Task
@@ -112,7 +113,7 @@ export class Attempt {
       isBusy: this.#isBusy,
       pick: (place) => (isFree ? walk.play(place) : isAsking && this.#try(place)),
       keys: isFree ? walk.keys : {},
-      moves: { name: "Moves", fills: true, body: moveList(walk.study, this.#browse) },
+      moves: { name: t("Moves"), fills: true, body: moveList(walk.study, this.#browse) },
     };
   }
 
@@ -121,13 +122,13 @@ export class Attempt {
     const { back, forward } = this.#walk.controls;
     const ask = () => this.#ask();
     const help = this.#isWrong
-      ? { label: "Try again", icon: "retry", leads: true, run: ask }
+      ? { label: t("Try again"), icon: "retry", leads: true, run: ask }
       : this.#walk.node === this.#asked || this.#isBusy
-        ? { label: "Hint", icon: "hint", run: () => this.#giveHint() }
-        : { label: "Go on", icon: "forward", leads: true, run: ask };
-    const answer = { label: "Solution", icon: "eye", run: () => this.#finish("shown") };
+        ? { label: t("Hint"), icon: "hint", run: () => this.#giveHint() }
+        : { label: t("Go on"), icon: "forward", leads: true, run: ask };
+    const answer = { label: t("Solution"), icon: "eye", run: () => this.#finish("shown") };
     const explore = {
-      label: "Explore",
+      label: t("Explore"),
       icon: "analyse",
       pressed: this.#isExploring,
       run: () => this.#explore(),
@@ -182,9 +183,12 @@ export class Attempt {
     const next = this.#task.line.slice(2 * turn, 2 * turn + 2);
     const [own, reply] = await this.#walk.addLine(next, this.#asked);
     this.#walk.study.promote(reply);
-    this.#words = "That is right. Keep going.";
+    this.#words = t("That is right. Keep going.");
     if (move !== next[0]) {
-      this.#words = `${move} is good too. The puzzle goes on with ${next[0]}.`;
+      this.#words = t("{move} is good too. This line goes on with {next}.", {
+        move,
+        next: next[0],
+      });
       await this.#playAfterPause(this.#asked, TAKE_BACK_MILLISECONDS);
       await this.#playAfterPause(own);
     }
@@ -218,7 +222,7 @@ export class Attempt {
   #giveHint() {
     this.#noteHelp();
     const move = this.#task.line[2 * this.progress.turn];
-    [this.#hint, this.#words] = [PIT_LABELS.indexOf(move), `Try ${move}.`];
+    [this.#hint, this.#words] = [PIT_LABELS.indexOf(move), t("Try {move}.", { move })];
   }
 
   #explore() {
@@ -245,9 +249,10 @@ export class Attempt {
     const nodes = await this.#walk.addLine(line, this.#start);
     this.#walk.study.promote(nodes[nodes.length - 1]);
     this.#asked = found ?? nodes[2 * turn];
-    const verdict = end === "solved" ? praise(isUnaided) : `The move is ${line[2 * turn]}.`;
-    const more = this.#asked.children[0] ? " Step forward to see how it goes on." : "";
-    [this.#isWrong, this.#hint, this.#words] = [false, undefined, verdict + more];
+    const verdict =
+      end === "solved" ? praise(isUnaided) : t("The move is {move}.", { move: line[2 * turn] });
+    const more = this.#asked.children[0] && t("Step forward to see how it goes on.");
+    [this.#isWrong, this.#hint, this.#words] = [false, undefined, sentences(verdict, more)];
     this.#walk.goTo(this.#asked);
   }
 

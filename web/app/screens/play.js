@@ -1,26 +1,43 @@
-// The Play screen, and its dialog for the terms of a new game.
+// The Play screen.
 
 /** @import { Kept } from "../state/shelf.js" */
 /** @import { App } from "./app.js" */
 import { h } from "../ui/dom.js";
+import { capital, fromCore, moment, t } from "../ui/language.js";
 import { moveList } from "../ui/move-list.js";
-import { actions, entry, menu, RULES, segments } from "../ui/parts.js";
+import { actions, entry, unbroken } from "../ui/parts.js";
 import { setAddress } from "../ui/route.js";
-import { capital, moment, outcome, played, plural, SIDES } from "../ui/words.js";
+import { sound } from "../ui/sound.js";
+import {
+  moveCount,
+  outcome,
+  played,
+  RESULTS,
+  scoreOf,
+  sentences,
+  shownName,
+  SIDES,
+  versus,
+  YOU,
+} from "../ui/words.js";
 import { playerNames, Table, USUAL_TERMS } from "./table.js";
+import { termsForm } from "./terms.js";
 import { undoKeys } from "./walk.js";
 
-const LEVEL_NAMES = { 0: "the easiest", 10: "full strength" };
-
-const RULE_NOTES = {
-  abapa: "The tournament rules. A move that would take all the opponent's seeds takes none.",
-  awari:
-    "The rules of the research papers. You may leave the opponent no seeds only if every move does.",
-};
+const SECOND = 1000;
+/** The core looks at no more of the latest games than this, to suggest a level. */
+const RECENT_GAMES = 20;
 
 export class Play {
   /** The finished game that this visit has shown. @type {Sitting | undefined} */
   #ended;
+  /** The game that this visit has seen in progress, until its last seeds have landed. @type {{id: string, isEnding: boolean} | undefined} */
+  #watched;
+  /** The level to try after a finished game. @type {{sitting: Sitting, level?: number | null} | undefined} */
+  #suggestion;
+  /** The game whose time was last seen to have run out. @type {Sitting | undefined} */
+  #flagged;
+  #ticker = 0;
   #table;
   #app;
 
@@ -33,12 +50,12 @@ export class Play {
     const table = this.#table;
     // What a link asks for goes from the address, or a reload would do it again.
     setAddress("#/play", { atOnce: true });
-    this.#ended = undefined;
+    [this.#ended, this.#watched] = [undefined, undefined];
     await table.refresh();
     const level = Number.parseInt(params.get("level") ?? "", 10);
     if (level >= 0 && level <= 10) {
       const seed = Math.abs(Number.parseInt(params.get("seed") ?? "", 10) % 2 ** 30);
-      await table.start({ ...USUAL_TERMS, level }, { seed });
+      await table.start({ ...USUAL_TERMS, level, names: table.sitting.terms.names }, { seed });
     }
     if (params.get("from") === "board") {
       const study = await this.#app.shelf.current();
@@ -61,6 +78,9 @@ export class Play {
       table.putOnShelf();
       this.#ended = sitting;
     }
+    const shownEnd = this.#hasLanded() ? end : undefined;
+    const { clocks } = table;
+    this.#tick(clocks);
     const board = walk.board();
     const isLatest = walk.node === study.last;
     const isWaiting = Boolean(end) || standing.is_engines_turn;
@@ -73,23 +93,106 @@ export class Play {
         end: isLatest ? end : undefined,
         moves: isLatest && !isWaiting ? board.moves : undefined,
         hint: table.remark?.place,
+        clocks,
+        ending:
+          isLatest && shownEnd
+            ? { words: this.#headline(shownEnd), result: this.#resultOf(shownEnd) }
+            : undefined,
       },
-      ...this.#caption(),
+      ...this.#caption(shownEnd),
       controls: [
-        { label: "New game", icon: "plus", run: () => shell.hold(this.#askTerms(sitting.terms)) },
-        { label: "Take back", icon: "undo", disabled: !standing.can_take_back, run: takeBack },
-        { label: "Hint", icon: "hint", disabled: isWaiting, run: () => table.hint() },
-        { label: "Stop", icon: "stop", disabled: isWaiting, run: () => table.offerToStop() },
-        { label: "Resign", icon: "resign", disabled: Boolean(end), run: () => table.resign() },
-        { label: "Turn", icon: "flip", run: turn },
+        {
+          label: t("New game#short"),
+          icon: "plus",
+          run: () => shell.hold(this.#askTerms(sitting.terms)),
+        },
+        { label: t("Take back"), icon: "undo", disabled: !standing.can_take_back, run: takeBack },
+        { label: t("Hint"), icon: "hint", disabled: isWaiting, run: () => table.hint() },
+        { label: t("Stop"), icon: "stop", disabled: isWaiting, run: () => table.offerToStop() },
+        { label: t("Resign"), icon: "resign", disabled: Boolean(end), run: () => table.resign() },
+        { label: t("Turn"), icon: "flip", run: turn },
       ],
       cards: [
-        { name: end ? "Result" : "Game", body: end ? this.#result(end) : this.#terms() },
-        { name: "Moves", fills: true, body: moveList(study, walk.goTo) },
+        shownEnd
+          ? { name: t("Result"), body: this.#result(shownEnd) }
+          : { name: t("Game"), body: this.#terms() },
+        { name: t("Moves"), fills: true, body: moveList(study, walk.goTo) },
       ],
       pick: (place) => shell.hold(table.pick(place)),
       keys: { ...walk.keys, f: turn, ...undoKeys(takeBack, this.#redo) },
     };
+  }
+
+  /** Whether a finished game's end may be told: not before its last move has been sown. */
+  #hasLanded() {
+    const {
+      sitting,
+      standing: { end },
+    } = this.#table;
+    const { shell } = this.#app;
+    if (!end) this.#watched = { id: sitting.id, isEnding: false };
+    const watched = this.#watched;
+    if (watched?.id !== sitting.id) return true;
+    if (end && !watched.isEnding) {
+      watched.isEnding = true;
+      shell.settled().then(() => {
+        if (this.#watched !== watched) return;
+        this.#watched = undefined;
+        sound(this.#resultOf(end));
+        shell.redraw();
+      });
+    }
+    return false;
+  }
+
+  /** Between friends, somebody at the board has won. */
+  #resultOf(/** @type {End} */ { winner }) {
+    const { sitting, standing } = this.#table;
+    if (winner === null) return "draw";
+    return sitting.terms.level === null || winner === standing.side ? "win" : "loss";
+  }
+
+  #headline(/** @type {End} */ end) {
+    const { sitting, standing, names } = this.#table;
+    const isMatchOver = sitting.terms.isBestOfFive && standing.champion !== null;
+    return isMatchOver ? matchResult(sitting.terms, standing) : outcome(end, names);
+  }
+
+  /** Draws again when a running clock comes to its next second, and has the core judge it at 0. */
+  #tick(/** @type {ClockView[] | undefined} */ clocks) {
+    const table = this.#table;
+    const running = clocks?.find(({ isRunning }) => isRunning);
+    clearTimeout(this.#ticker);
+    if (running && running.left > 0) {
+      const redraw = () => this.#app.shell.redraw();
+      this.#ticker = window.setTimeout(redraw, running.left % SECOND || SECOND);
+    } else if (running && this.#flagged !== table.sitting) {
+      this.#flagged = table.sitting;
+      table.runClock();
+    }
+  }
+
+  #suggestedLevel() {
+    const { core, shelf, shell } = this.#app;
+    const { sitting } = this.#table;
+    if (this.#suggestion?.sitting === sitting) return this.#suggestion.level ?? undefined;
+    /** @type {{sitting: Sitting, level?: number | null}} */
+    const suggestion = { sitting };
+    this.#suggestion = suggestion;
+    // A game from a position that was set up says nothing of the level.
+    const earlier = shelf
+      .list()
+      .flatMap((kept) => kept.sitting ?? [])
+      .filter(({ id }) => id !== sitting.id);
+    const sittings = [sitting, ...earlier.sort((a, b) => (a.id < b.id ? 1 : -1))].filter(
+      ({ game }) => !game.start,
+    );
+    if (sittings[0] !== sitting || sitting.terms.level === null) return undefined;
+    core.ask("suggest", { sittings: sittings.slice(0, RECENT_GAMES) }).then((level) => {
+      suggestion.level = level;
+      shell.redraw();
+    });
+    return undefined;
   }
 
   #redo = () => this.#app.shell.hold(this.#table.redo());
@@ -101,62 +204,108 @@ export class Play {
   };
 
   /** @returns {Pick<View, "caption" | "tone">} */
-  #caption() {
-    const { walk, sitting, standing, remark, names } = this.#table;
+  #caption(/** @type {End | undefined} */ end) {
+    const { walk, sitting, standing, remark, names, isPaused } = this.#table;
     const { step, scene } = walk.node;
-    const { end } = standing;
-    const isForTwo = sitting.terms.level === null;
     if (walk.refusal) return { caption: walk.refusal, tone: "bad" };
-    const move = step ? played(step, names[step.side]) : "";
+    const move = step && played(step, names[step.side]);
     if (walk.node !== walk.study.last) {
-      return { caption: `${move} Pick any pit to return to the game.`, tone: "variation" };
+      return {
+        caption: sentences(move, t("Pick any pit to return to the game.")),
+        tone: "variation",
+      };
     }
     if (end) {
-      const caption = `${step?.slam ?? ""} ${end.reason} ${outcome(end, names)}`;
-      return { caption, tone: isForTwo || end.winner === standing.side ? "good" : undefined };
+      const caption = sentences(fromCore(step?.slam), fromCore(end.reason), outcome(end, names));
+      return { caption, tone: this.#resultOf(end) === "win" ? "good" : undefined };
     }
-    const turn = isForTwo ? `${names[scene.mover]} to move.` : "Your move.";
-    const state = standing.is_engines_turn ? "Bonduc is thinking…" : turn;
-    return { caption: remark?.words ?? `${move} ${state}` };
+    if (standing.end) return { caption: sentences(move) };
+    const n = sitting.winners.length + 1;
+    const change =
+      n > 1 && sitting.game.moves.length < 2 && t("Game {n}: the sides change.", { n });
+    const turn =
+      sitting.terms.level === null
+        ? t("{who} to move.", { who: names[scene.mover] })
+        : t("Your move.");
+    const state = isPaused
+      ? t("The clock is paused.")
+      : standing.is_engines_turn
+        ? t("Bonduc is thinking…")
+        : turn;
+    return { caption: remark?.words ?? sentences(change, move, state) };
   }
 
   #terms() {
-    const { sitting, standing } = this.#table;
+    const table = this.#table;
+    const { sitting, standing, isPaused } = table;
     const { terms, game, takenBack = [] } = sitting;
-    const seat = terms.level === null ? "" : `You play ${SIDES[standing.side]}. `;
+    const seat = terms.level !== null && t("You play {side}.", { side: SIDES[standing.side] });
+    const rules = t("{rules} rules.", { rules: capital(game.rules) });
     const isNew = !game.moves && !this.#app.store.keys("lesson").length;
     return [
-      h("h3", {}, titleOf(terms)),
-      h("p.quiet", {}, `${seat}${capital(game.rules)} rules. Capture 25 seeds to win.`),
-      scoreboard(terms, standing),
-      actions([
-        isNew
-          ? { label: "Learn the rules", icon: "learn", run: () => this.#app.go("learn") }
-          : { label: "Analyse or save", icon: "analyse", run: () => this.#study("analyse") },
-        takenBack.length > 0 && { label: "Redo", icon: "redo", repeats: true, run: this.#redo },
-      ]),
+      terms.isBestOfFive ? scoreboard(sitting, standing) : h("h3", {}, titleOf(terms)),
+      actions(
+        [
+          isPaused && { label: t("Resume"), icon: "forward", run: () => table.runClock() },
+          Boolean(standing.clock?.since) && {
+            label: t("Pause"),
+            icon: "pause",
+            run: () => table.pause(),
+          },
+          isNew
+            ? { label: t("Learn the rules"), icon: "learn", run: () => this.#app.go("learn") }
+            : { label: t("Analyse or save"), icon: "analyse", run: () => this.#study("analyse") },
+          takenBack.length > 0 && {
+            label: t("Redo"),
+            icon: "redo",
+            repeats: true,
+            run: this.#redo,
+          },
+        ],
+        isPaused,
+      ),
+      h("p.quiet", {}, sentences(seat, rules, t("Capture 25 seeds to win."))),
     ];
   }
 
   #result(/** @type {End} */ end) {
     const table = this.#table;
     const { sitting, standing } = table;
+    const { terms } = sitting;
+    const { shell } = this.#app;
     const hasMoves = sitting.game.moves !== "";
-    const review = { label: "Review the game", icon: "review", run: () => this.#study("review") };
+    const review = {
+      label: t("Review the game"),
+      icon: "review",
+      run: () => this.#study("review"),
+    };
     const retry = {
-      label: "Retry my mistakes",
+      label: t("Retry my mistakes"),
       icon: "retry",
       run: () => this.#study("retry", { side: standing.side }),
     };
     const next = {
-      label: standing.goes_on ? "Next game" : "Play again",
+      label: standing.goes_on ? t("Next game") : t("Play again"),
       icon: "play",
-      run: () => this.#app.shell.hold(table.playNext()),
+      run: () => shell.hold(table.playNext()),
     };
+    const level = standing.goes_on ? undefined : this.#suggestedLevel();
+    const other = level !== undefined && {
+      label: t("Try level {level}", { level }),
+      icon: "promote",
+      run: () => shell.hold(table.start({ ...terms, level })),
+    };
+    const why =
+      level !== undefined &&
+      (level > Number(terms.level)
+        ? t("You have won twice in a row at this level.")
+        : t("An easier level may be more fun for now."));
     return [
-      h("h3.result", {}, outcome(end, table.names)),
-      scoreboard(sitting.terms, standing),
-      actions([hasMoves && review, hasMoves && sitting.terms.level !== null && retry, next], true),
+      terms.isBestOfFive
+        ? scoreboard(sitting, standing)
+        : h("h3.result", {}, unbroken(outcome(end, table.names))),
+      actions([next, hasMoves && review, hasMoves && terms.level !== null && retry], true),
+      other && [h("p.quiet", {}, why), actions([other])],
     ];
   }
 
@@ -170,87 +319,73 @@ export class Play {
       shell.closeDialog();
       return shell.hold(work);
     };
-    const start = { label: "Start", icon: "play", run: () => close(table.start(terms, { game })) };
+    const start = {
+      label: t("Start"),
+      icon: "play",
+      run: () => close(table.start(settled(terms), { game })),
+    };
     const row = (/** @type {Kept} */ { id, sitting, isUnfinished, time }) => {
       if (!sitting || !isUnfinished || id === table.sitting.id) return [];
       const round =
-        sitting.terms.isBestOfFive && `Best of five, game ${sitting.winners.length + 1}`;
-      const details = [round, plural(sitting.game.moves.length, "move"), moment(time)];
+        sitting.terms.isBestOfFive &&
+        t("Best of five, game {n}", { n: sitting.winners.length + 1 });
+      const details = [round, moveCount(sitting.game.moves.length), moment(time)];
       const resume = () => close(table.resume(sitting));
       return [h("li", {}, entry(titleOf(sitting.terms), details, resume))];
     };
-    shell.openDialog(game ? "Play on from here" : "New game", () => {
+    shell.openDialog(game ? t("Play on from here") : t("New game"), () => {
       const unfinished = game ? [] : shelf.list().flatMap(row);
       return [
         termsForm(terms, usual.level ?? USUAL_TERMS.level, levels, Boolean(game)),
-        actions([start], true),
-        unfinished.length > 0 && [h("h3", {}, "Or go on with"), h("ol.games", {}, unfinished)],
+        h("div.pinned", {}, actions([start], true)),
+        unfinished.length > 0 && [h("h3", {}, t("Or go on with")), h("ol.games", {}, unfinished)],
       ];
     });
   }
 }
 
-/** It changes `terms` as the user chooses. @type {(terms: Terms, usualLevel: number | null, levels: About["levels"], isFromPosition: boolean) => Content} */
-function termsForm(terms, usualLevel, levels, isFromPosition) {
-  const set = (/** @type {Partial<Terms>} */ changes) => Object.assign(terms, changes);
-  /** @type {[number, string][]} */
-  const strengths = levels.map(({ level, elo }) => {
-    const notes = [Reflect.get(LEVEL_NAMES, level), elo !== null && `Elo ${elo}`].filter(Boolean);
-    return [level, [`Level ${level}`, ...notes].join(" · ")];
-  });
-  return [
-    segments(
-      "Opponent",
-      [
-        [true, "Bonduc"],
-        [false, "A friend here"],
-      ],
-      terms.level !== null,
-      (isEngine) => set({ level: isEngine ? usualLevel : null }),
-    ),
-    terms.level !== null && menu("Strength", strengths, terms.level, (level) => set({ level })),
-    !isFromPosition &&
-      segments(
-        "Length",
-        [
-          [false, "One game"],
-          [true, "Best of five"],
-        ],
-        terms.isBestOfFive,
-        (isBestOfFive) => set({ isBestOfFive }),
-      ),
-    terms.isBestOfFive
-      ? h(
-          "p.quiet",
-          {},
-          "The first to three wins. Lots decide who starts, and then you take turns.",
-        )
-      : terms.level !== null &&
-        segments(
-          "Your side",
-          [
-            [0, "South"],
-            [null, "By lot"],
-            [1, "North"],
-          ],
-          terms.side,
-          (side) => set({ side: /** @type {Side | null} */ (side) }),
-        ),
-    !isFromPosition && segments("Rules", RULES, terms.rules, (rules) => set({ rules })),
-    !isFromPosition && h("p.quiet", {}, RULE_NOTES[terms.rules], " South starts."),
-  ];
+/** Between friends, the first name that was typed is South's. */
+function settled(/** @type {Terms} */ terms) {
+  return terms.level === null ? { ...terms, side: /** @type {Side} */ (0) } : terms;
 }
 
-function titleOf(/** @type {Terms} */ { level }) {
-  return level === null ? "Two players" : `You against level ${level}`;
+function titleOf(/** @type {Terms} */ terms) {
+  const { level } = terms;
+  if (level !== null) return t("You against level {level}", { level });
+  return terms.names?.some((name) => name.trim())
+    ? versus(playerNames(terms).map(shownName))
+    : t("Two players");
 }
 
-function scoreboard(/** @type {Terms} */ terms, /** @type {Standing} */ { wins, champion }) {
-  if (!terms.isBestOfFive) return null;
-  const names = playerNames(terms);
+function matchResult(/** @type {Terms} */ terms, /** @type {Standing} */ { wins, champion }) {
+  const winner = champion ?? 0;
+  const values = {
+    who: shownName(playerNames(terms)[winner]),
+    score: scoreOf([wins[winner], wins[1 - winner]]),
+  };
+  return values.who === YOU
+    ? t("You win the match {score}.", values)
+    : t("The match goes to {who}, {score}.", values);
+}
+
+/** A match: its players and their wins, and how each game went. */
+function scoreboard(
+  /** @type {Sitting} */ { terms, winners: earlier },
+  /** @type {Standing} */ standing,
+) {
+  const { wins, winners, champion } = standing;
+  const names = playerNames(terms).map(shownName);
   const state =
     champion === null
-      ? "The first to three wins."
-      : `The match goes to ${names[champion].replace("You", "you")}.`;
-  return h("p.score", {}, `${names[0]} `, h("b", {}, wins.join("–")), ` ${names[1]}. ${state}`);
+      ? t("Game {n}. The first to three wins.", { n: earlier.length + 1 })
+      : matchResult(terms, standing);
+  const game = (/** @type {0 | 1 | null} */ winner, /** @type {number} */ index) =>
+    h("li.chip", {}, `${index + 1}. ${winner === null ? RESULTS.draw : names[winner]}`);
+  return h(
+    "div.score",
+    {},
+    h("h3", {}, h("span", {}, names[0]), h("b", {}, wins.join("–")), h("span", {}, names[1])),
+    h("p.quiet", {}, unbroken(state)),
+    winners.length > 0 && h("ol.tones", {}, winners.map(game)),
+  );
 }

@@ -5,36 +5,74 @@
 /** @import { App } from "./app.js" */
 /** @import { Task } from "./attempt.js" */
 import { icon } from "../ui/icons.js";
+import { t } from "../ui/language.js";
 import { badges } from "../ui/values.js";
-import { SIDES } from "../ui/words.js";
+import { sentences, SIDES, signed, versus } from "../ui/words.js";
 
-/** For each goal: what a move that keeps it does, and what is proven of each kind of move. */
-const WORDS = {
-  win: { keeps: "wins", spoils: "lets the win go", good: "Win", bad: "No win", reply: "Loss" },
-  draw: { keeps: "saves the game", spoils: "loses", good: "Safe", bad: "Loss", reply: "No win" },
+/** For each goal: what is proven of each kind of move. */
+const PROVEN = {
+  win: { good: t("Win#pit"), bad: t("No win#pit"), reply: t("Loss#pit") },
+  draw: { good: t("Safe#pit"), bad: t("Loss#pit"), reply: t("No win#pit") },
 };
 
-export function puzzleId(/** @type {Puzzle} */ { rules, position }) {
-  return `${rules} ${position}`;
+/** @returns {exercise is Puzzle} */
+export function isPuzzle(/** @type {Exercise} */ exercise) {
+  return "goal" in exercise;
 }
 
-/** It asks for each move up to the last that is the only good one. @type {(puzzle: Puzzle, side: Side) => Task} */
-export function taskOf(puzzle, side) {
-  const { goal, line, turns, wrong } = puzzle;
-  const { keeps, spoils } = WORDS[goal];
-  const asked = turns.slice(0, turns.findLastIndex(({ only }) => only) + 1);
+export function puzzleId(/** @type {Exercise} */ exercise) {
+  const id = `${exercise.rules} ${exercise.position}`;
+  return isPuzzle(exercise) ? id : `${id} ${exercise.before}${exercise.line}`;
+}
+
+/** A puzzle asks for each move up to the last that is the only good one. @type {(exercise: Exercise, side: Side) => Task} */
+export function taskOf(exercise, side) {
+  const toMove = t("{who} to move.", { who: SIDES[side] });
+  if (!isPuzzle(exercise)) return drillTask(exercise, toMove);
+  const { goal, line, turns, wrong } = exercise;
+  const [only, any, solved, found] =
+    goal === "win"
+      ? [
+          t("Only one move wins."),
+          t("Find a move that wins."),
+          t("Solved: that wins."),
+          t("Yes, that wins."),
+        ]
+      : [
+          t("Only one move saves the game."),
+          t("Find a move that saves the game."),
+          t("Solved: that saves the game."),
+          t("Yes, that saves the game."),
+        ];
+  const spoils = (/** @type {string} */ move) =>
+    goal === "win" ? t("{move} lets the win go.", { move }) : t("{move} loses.", { move });
+  const asked = turns.slice(0, turns.findLastIndex((turn) => turn.only) + 1);
   return {
     line,
-    turns: asked.map(({ only, accepted }) => ({
-      prompt: `${SIDES[side]} to move. ${only ? "Only one move" : "Find a move that"} ${keeps}.`,
-      accepted,
+    turns: asked.map((turn) => ({
+      prompt: sentences(toMove, turn.only ? only : any),
+      accepted: turn.accepted,
     })),
     refute: (move, turn) => ({
-      words: `${move} ${spoils}. Try again.`,
+      words: sentences(spoils(move), t("Try again.")),
       line: turn === 0 ? wrong.find((it) => it.move === move)?.line : undefined,
     }),
-    praise: (isUnaided) => (isUnaided ? `Solved: that ${keeps}.` : `Yes, that ${keeps}.`),
-    knownValues: (moves, legal, found) => provenValues(puzzle, moves, legal, found),
+    praise: (isUnaided) => (isUnaided ? solved : found),
+    knownValues: (moves, legal, values) => provenValues(exercise, moves, legal, values),
+  };
+}
+
+/** @type {(drill: Drill, toMove: string) => Task} */
+function drillTask({ line, accepted }, toMove) {
+  const prompt = sentences(toMove, t("Play the move of your repertoire."));
+  return {
+    line,
+    turns: accepted.map((moves) => ({ prompt, accepted: moves })),
+    refute: (move) => ({
+      words: sentences(t("{move} is not in your repertoire.", { move }), t("Try again.")),
+    }),
+    praise: () => t("That is the whole line."),
+    knownValues: () => undefined,
   };
 }
 
@@ -54,14 +92,12 @@ function provenValues({ goal, line, lead, turns, wrong }, moves, legal, found) {
     const tone = kind === "bad" ? "blunder" : move === line[moves.length] ? "best" : "good";
     const [badge] = badges(exact.filter((it) => it.move === move));
     const seeds = firstMoves.find((it) => it.move === move)?.lead ?? undefined;
-    const text = badge?.text ?? (seeds === undefined ? WORDS[goal][kind] : signed(seeds));
-    const words = `${tone === "best" ? "the puzzle's move, " : ""}${text}, proven`;
+    const text = badge?.text ?? (seeds === undefined ? PROVEN[goal][kind] : signed(seeds));
+    const words = [tone === "best" && t("the puzzle's move"), text, t("proven")]
+      .filter(Boolean)
+      .join(", ");
     return { place: from, text, words, tone, icon: icon("check") };
   });
-}
-
-function signed(/** @type {number} */ seeds) {
-  return seeds > 0 ? `+${seeds}` : String(seeds).replace("-", "−");
 }
 
 /**
@@ -90,7 +126,7 @@ export function collectPuzzles(/** @type {App} */ app, /** @type {Study} */ stud
   const search = {
     game: study.gameAt(study.last),
     tags: [...study.tags],
-    name: study.names.join(" v "),
+    name: versus(study.names),
   };
   const key = Object.values(search.game).join(" ");
   app.store.update("puzzle-searches", (searches) => ({

@@ -7,10 +7,11 @@
 import { Study } from "../state/study.js";
 import { treeOf } from "../state/tree.js";
 import { h } from "../ui/dom.js";
+import { t } from "../ui/language.js";
 import { actions } from "../ui/parts.js";
 import { setAddress } from "../ui/route.js";
 import { badges } from "../ui/values.js";
-import { figure, moveName, SIDES } from "../ui/words.js";
+import { figure, moveName, sentences, SIDES } from "../ui/words.js";
 import { Attempt, joinVerdicts } from "./attempt.js";
 import { mistakesOf } from "./reviewed.js";
 import { Walk } from "./walk.js";
@@ -103,8 +104,8 @@ export class Retry {
       this.#app.go("review");
     };
     const onward = next
-      ? { label: "Next", icon: "last", run: () => open(next) }
-      : { label: "Done", icon: "check", run: done };
+      ? { label: t("Next"), icon: "last", run: () => open(next) }
+      : { label: t("Done"), icon: "check", run: done };
     const { moves, ...view } = attempt.view(onward);
     const jump = (/** @type {Node} */ node) => ({
       label: node.step ? moveName(node.step) : "",
@@ -114,15 +115,15 @@ export class Retry {
     });
     const found = this.#mistakes.filter(verdictOf).length;
     const body = [
-      h("h3", {}, `Mistake ${index + 1} of ${this.#mistakes.length}`),
-      h("p.quiet", {}, `${found} put right without help.`),
+      h("h3", {}, t("Mistake {n} of {all}", { n: index + 1, all: this.#mistakes.length })),
+      h("p.quiet", {}, t("{n} put right without help.", { n: found })),
       h("div.jumps", {}, actions(this.#mistakes.map(jump))),
-      actions([{ label: "Back to the review", icon: "review", run: done }]),
+      actions([{ label: t("Back to the review"), icon: "review", run: done }]),
     ];
     const step = (/** @type {number} */ by) => () => open(this.#mistakes[index + by] ?? mistake);
     return {
       ...view,
-      cards: [{ name: "Mistakes", body }, moves],
+      cards: [{ name: t("Mistakes"), body }, moves],
       keys: { ...view.keys, m: step(1), M: step(-1) },
     };
   }
@@ -132,17 +133,27 @@ export class Retry {
 function taskOf(step, { played, best, moves }) {
   const side = SIDES[step.side];
   const good = moves.filter(({ move, judgement }) => !judgement && move !== played.move);
-  const prompt = `${moveName(step)}${played.mark} was played here. Find a better move for ${side}.`;
+  const prompt = t("{move} was played here. Find a better move for {side}.", {
+    move: moveName(step) + played.mark,
+    side,
+  });
   return {
     line: best.line,
     turns: [{ prompt, accepted: [best, ...good].map(({ move }) => move).join("") }],
     refute(move) {
       const tried = moves.find((valued) => valued.move === move) ?? played;
-      const again = move === played.move ? "That is the move of the game. " : "";
-      const words = `${again}${move} gives ${side} ${figure(tried)}, and there is better.`;
+      const again = move === played.move && t("That is the move of the game.");
+      const words = sentences(
+        again,
+        t("{move} gives {side} {value}, and there is better.", {
+          move,
+          side,
+          value: figure(tried),
+        }),
+      );
       return { words, line: tried.line };
     },
-    praise: (isUnaided) => (isUnaided ? "Well found." : "Well found, with some help."),
+    praise: (isUnaided) => (isUnaided ? t("Well found.") : t("Well found, with some help.")),
     knownValues: (line) => (line ? undefined : badges(moves)),
   };
 }

@@ -5,6 +5,7 @@
 import { forkOf } from "../state/study.js";
 import { forFile } from "../state/tree.js";
 import { h } from "../ui/dom.js";
+import { t } from "../ui/language.js";
 import { moveList } from "../ui/move-list.js";
 import { actions, progress } from "../ui/parts.js";
 import { redirect } from "../ui/route.js";
@@ -79,7 +80,7 @@ export class ReviewScreen {
     if (!params || !review || study !== this.#walk.study) return;
     const side = params.get("side") === "1" ? 1 : 0;
     if (mistakesOf(study.mainLine, review, side).length === 0) {
-      this.#app.shell.notify(`${SIDES[side]} made no mistake to retry.`);
+      this.#app.shell.notify(t("{side} made no mistake to retry.", { side: SIDES[side] }));
       return redirect("review");
     }
     const retry = new Retry(this.#app, study, review, side);
@@ -98,11 +99,15 @@ export class ReviewScreen {
     else thinker.rest();
     const view = new Reviewed(walk, review, (side, ply = 0) => go("retry", { side, ply })).view();
     const [verdict, moves, ...others] = view.cards;
-    const { open, save, share, details, playOn } = gameTools(this.#app, walk, "review");
-    const again = { label: "Review again", icon: "retry", run: () => this.#review() };
-    const tools = [open, save, share, details, playOn, again];
+    const { open, save, share, details, correct, playOn, career } = gameTools(
+      this.#app,
+      walk,
+      "review",
+    );
+    const again = { label: t("Review again"), icon: "retry", run: () => this.#review() };
+    const tools = [open, save, share, details, correct, playOn, again, career];
     const { foot, keys } = editTools(walk);
-    const menu = { label: "This game", icon: "more", bare: true };
+    const menu = { label: t("This game"), icon: "more", bare: true };
     return {
       ...view,
       controls: [...view.controls, { ...menu, run: () => shell.openMenu(menu.label, tools) }],
@@ -117,29 +122,32 @@ export class ReviewScreen {
     const { study } = walk;
     const job = this.#job?.study === study ? this.#job : undefined;
     const { first, back, forward, last, flip } = walk.controls;
-    const { open } = gameTools(this.#app, walk, "review");
+    const { open, correct } = gameTools(this.#app, walk, "review");
     const state = job
       ? [
-          h("h3", {}, "Going through the game…"),
-          progress("Review", job.share),
-          actions([{ label: "Cancel", icon: "close", run: () => job.stop.abort() }]),
+          h("h3", {}, t("Going through the game…")),
+          progress(t("Review"), job.share),
+          actions([{ label: t("Cancel"), icon: "close", run: () => job.stop.abort() }]),
         ]
       : [
-          h("h3", {}, "This game has no review yet"),
-          actions([{ label: "Review it", icon: "review", run: () => this.#review() }, open], true),
+          h("h3", {}, t("This game has no review yet")),
+          actions(
+            [{ label: t("Review it"), icon: "review", run: () => this.#review() }, correct, open],
+            true,
+          ),
         ];
     const hasMoves = study.last !== study.root;
     const { foot, keys } = editTools(walk);
     return {
       board: walk.board(),
-      ...walk.caption(hasMoves ? "" : "Open a game to review, or enter its moves on the board."),
+      ...walk.caption(hasMoves ? "" : t("Open a game to review, or enter its moves on the board.")),
       controls: [first, back, forward, last, flip],
       cards: hasMoves
         ? [
-            { name: "Review", body: state },
-            { name: "Moves", fills: true, body: moveList(study, walk.goTo), foot },
+            { name: t("Review"), body: state },
+            { name: t("Moves"), fills: true, body: moveList(study, walk.goTo), foot },
           ]
-        : [{ name: "Open a game", fills: true, body: this.#opener() }],
+        : [{ name: t("Open a game"), fills: true, body: this.#opener() }],
       pick: (place) => walk.play(place),
       keys: { ...walk.keys, ...keys },
     };

@@ -5,10 +5,11 @@
 /** @import { Walk } from "./walk.js" */
 import { forkOf, nextOf, pathTo } from "../state/study.js";
 import { h } from "../ui/dom.js";
+import { capital, fromCore, t } from "../ui/language.js";
 import { moveList } from "../ui/move-list.js";
-import { actions, button } from "../ui/parts.js";
+import { actions, button, unbroken } from "../ui/parts.js";
 import { badges, valueList } from "../ui/values.js";
-import { moveName, plural, SIDES, worth } from "../ui/words.js";
+import { accuracyOf, JUDGEMENTS, moveName, sentences, SIDES, worth } from "../ui/words.js";
 
 /** The marked moves of one side, or of both. */
 export function mistakesOf(
@@ -49,20 +50,28 @@ export class Reviewed {
     const { judgement, mark } = reviewed?.played ?? {};
     const isAtEnd = node === this.#mainLine.at(-1) && !node.scene.end;
     const remark = [
-      judgement && `${article(judgement)}: ${reviewed?.best.move} was better.`,
-      isAtEnd ? this.#review.ending : moves && `Values are ${SIDES[node.scene.mover]}'s.`,
+      judgement &&
+        capital(
+          t("{judgement}: {move} was better.", {
+            judgement: JUDGEMENTS[judgement],
+            move: reviewed?.best.move,
+          }),
+        ),
+      isAtEnd
+        ? fromCore(this.#review.ending)
+        : moves && t("Values are {side}'s.", { side: SIDES[node.scene.mover] }),
     ];
     const { back, forward, first, last, flip } = walk.controls;
     const next = this.#mistake(1);
     const toMistake = {
-      label: "Next mistake",
+      label: t("Next mistake"),
       icon: "error",
       bare: true,
       disabled: !next,
       run: () => walk.goTo(next),
     };
     const toGame = {
-      label: "Back to the game",
+      label: t("Back to the game"),
       icon: "undo",
       bare: true,
       run: walk.leaveVariation,
@@ -74,13 +83,17 @@ export class Reviewed {
         hint: fork && node.children[0]?.step?.from,
         mark: judgement && { text: mark ?? "", tone: judgement },
       },
-      ...walk.caption(remark.filter(Boolean).join(" ")),
+      ...walk.caption(sentences(...remark)),
       controls: [first, back, forward, last, fork ? toGame : toMistake, flip],
       cards: [
-        { name: "Verdict", body: fork ? this.#variation(fork) : this.#verdict(reviewed) },
-        { name: "Moves", fills: true, body: moveList(walk.study, walk.goTo, this.#review) },
-        { name: "Graph", below: true, body: this.#graph() },
-        { name: "Summary", below: true, body: this.#summary() },
+        {
+          name: t("Verdict"),
+          id: "Verdict",
+          body: fork ? this.#variation(fork) : this.#verdict(reviewed),
+        },
+        { name: t("Moves"), fills: true, body: moveList(walk.study, walk.goTo, this.#review) },
+        { name: t("Graph"), below: true, body: this.#graph() },
+        { name: t("Summary"), id: "Summary", below: true, body: this.#summary() },
       ],
       pick: (place) => walk.play(place),
       keys: {
@@ -107,13 +120,13 @@ export class Reviewed {
   #verdict(/** @type {ReviewedPly | null | undefined} */ reviewed) {
     const walk = this.#walk;
     const { step, parent, ply } = walk.node;
-    if (!step) return [h("h3", {}, "The game"), this.#story()];
-    if (!reviewed) return h("p", {}, `${moveName(step)} was not reviewed.`);
+    if (!step) return [h("h3", {}, t("The game")), this.#story()];
+    if (!reviewed) return h("p", {}, t("{move} was not reviewed.", { move: moveName(step) }));
     const { played, best, moves } = reviewed;
     const quality =
-      moves.length === 1 ? "the only move" : played.best ? "the best move" : "a good move";
-    const judged = played.judgement ? article(played.judgement).toLowerCase() : quality;
-    const verdict = reviewed.imposed ? "part of the imposed opening" : judged;
+      moves.length === 1 ? t("the only move") : played.best ? t("the best move") : t("a good move");
+    const judged = played.judgement ? JUDGEMENTS[played.judgement] : quality;
+    const verdict = reviewed.imposed ? t("part of the imposed opening") : judged;
     const follow = (/** @type {Valued} */ { line }) => walk.follow(line, parent);
     return h(
       "div.verdict",
@@ -121,18 +134,19 @@ export class Reviewed {
       h(
         "h3",
         {},
-        `${moveName(step)} is `,
+        t("{move} is", { move: moveName(step) }),
+        " ",
         h("span", { class: played.judgement && `chip ${played.judgement}` }, verdict),
       ),
       valueList(played.best ? [played] : [best, played], step.side, {
         play: (valued) => valued !== played && follow(valued),
         follow,
-        note: (valued) => (valued === played ? "Played" : "Better"),
+        note: (valued) => (valued === played ? t("Played") : t("Better")),
       }),
       actions([
-        !played.best && { label: "Better line", icon: "eye", run: () => follow(best) },
+        !played.best && { label: t("Better line"), icon: "eye", run: () => follow(best) },
         played.judgement && {
-          label: "Find it",
+          label: t("Find it"),
           icon: "train",
           run: () => this.#retry(step.side, ply),
         },
@@ -145,7 +159,10 @@ export class Reviewed {
     const { node } = walk;
     if (!fork.step || !fork.parent) return null;
     const instead = nextOf(fork.parent)?.step;
-    const place = instead ? `in place of ${instead.move}` : "after the game's last move";
+    const move = moveName(fork.step);
+    const title = instead
+      ? t("Variation: {move} in place of {other}", { move, other: instead.move })
+      : t("Variation: {move} after the game's last move", { move });
     const first = movesAt(this.#review, fork.ply - 1)?.find(({ move }) => move === fork.step?.move);
     const letters = pathTo(node)
       .slice(fork.ply)
@@ -154,14 +171,26 @@ export class Reviewed {
     const now = node.analysis?.moves[0];
     const value =
       first && (node === fork || (isBestPlay && !now))
-        ? `For ${SIDES[fork.step.side]}, with best play: ${worth(first)}.`
-        : now && `For ${SIDES[node.scene.mover]}, with ${now.move} next: ${worth(now)}.`;
+        ? t("For {side}, with best play: {value}.", {
+            side: SIDES[fork.step.side],
+            value: worth(first),
+          })
+        : now &&
+          t("For {side}, with {move} next: {value}.", {
+            side: SIDES[node.scene.mover],
+            move: now.move,
+            value: worth(now),
+          });
     return [
-      h("h3", {}, `Variation: ${moveName(fork.step)} ${place}`),
+      h("h3", {}, title),
       value && h("p", {}, value),
-      h("p.quiet", {}, "A green ring marks the line's next move, and a dotted ring the last one."),
-      actions([{ label: "Leave the variation", icon: "undo", run: walk.leaveVariation }]),
-      h("p.quiet.for-keyboards", {}, "Escape does that too."),
+      h(
+        "p.quiet",
+        {},
+        t("A green ring marks the line's next move, and a dotted ring the last one."),
+      ),
+      actions([{ label: t("Leave the variation"), icon: "undo", run: walk.leaveVariation }]),
+      h("p.quiet.for-keyboards", {}, t("Escape does that too.")),
     ];
   }
 
@@ -169,7 +198,7 @@ export class Reviewed {
     const { step } = this.#mainLine[this.#ply];
     return graph(this.#review, {
       ply: this.#ply,
-      words: step ? moveName(step) : "The start",
+      words: step ? moveName(step) : t("The start"),
       names: SIDES,
       goTo: (ply) => this.#walk.goTo(this.#mainLine[ply]),
     });
@@ -179,20 +208,29 @@ export class Reviewed {
     const { ending, turn, proof } = this.#review;
     const { study, goTo } = this.#walk;
     const link = (
-      /** @type {string} */ words,
+      /** @type {(move: string) => string} */ words,
       /** @type {string} */ icon,
       /** @type {number} */ index,
     ) => {
       const node = this.#mainLine[index + 1];
-      return node.step && { label: `${words} ${moveName(node.step)}`, icon, run: () => goTo(node) };
+      return node.step && { label: words(moveName(node.step)), icon, run: () => goTo(node) };
     };
     const details = ["Event", "Site", "Date"].flatMap((name) => study.tag(name) ?? []).join(" · ");
     return [
-      h("p", {}, ending, turn === null && " Neither side made a mistake."),
+      h(
+        "p",
+        {},
+        unbroken(sentences(fromCore(ending), turn === null && t("Neither side made a mistake."))),
+      ),
       details && h("p.quiet", {}, details),
       actions([
-        turn !== null && link("It turned at", "turn", turn),
-        proof !== null && link(`${proof.words} from`, "check", proof.ply),
+        turn !== null && link((move) => t("It turned at {move}", { move }), "turn", turn),
+        proof !== null &&
+          link(
+            (move) => t("{result} from {move}", { result: fromCore(proof.words), move }),
+            "check",
+            proof.ply,
+          ),
       ]),
     ];
   }
@@ -201,16 +239,20 @@ export class Reviewed {
     const { names } = this.#walk.study;
     const player = (/** @type {PlayerSummary} */ summary, /** @type {number} */ side) => {
       const count = mistakesOf(this.#mainLine, this.#review, side).length;
-      /** @type {[Judgement, number, string?][]} */
+      /** @type {[Judgement, number, string][]} */
       const counts = [
-        ["inaccuracy", summary.inaccuracies, "inaccuracies"],
-        ["mistake", summary.mistakes],
-        ["blunder", summary.blunders],
+        [
+          "inaccuracy",
+          summary.inaccuracies,
+          t("{n} {n|inaccuracy|inaccuracies}", { n: summary.inaccuracies }),
+        ],
+        ["mistake", summary.mistakes, t("{n} {n|mistake|mistakes}", { n: summary.mistakes })],
+        ["blunder", summary.blunders, t("{n} {n|blunder|blunders}", { n: summary.blunders })],
       ];
       const { accuracy, best_moves, moves } = summary;
       const figures = [
-        accuracy !== null && `${Math.round(100 * accuracy)}% accurate`,
-        `${best_moves} of ${plural(moves, "move")} best`,
+        accuracy !== null && accuracyOf(accuracy),
+        t("{best} of {n} {n|move|moves} best", { best: best_moves, n: moves }),
       ];
       return h(
         "div.player",
@@ -220,13 +262,13 @@ export class Reviewed {
         h(
           "p.tones",
           {},
-          counts.map(([kind, number, many]) =>
-            h("span.chip", { class: number > 0 && kind }, plural(number, kind, many)),
+          counts.map(([kind, number, words]) =>
+            h("span.chip", { class: number > 0 && kind }, words),
           ),
         ),
         button({
-          label: "Retry",
-          fullName: `Retry ${SIDES[side]}'s mistakes`,
+          label: t("Retry"),
+          fullName: t("Retry {side}'s mistakes", { side: SIDES[side] }),
           icon: "retry",
           disabled: !count,
           run: () => this.#retry(side),
@@ -235,10 +277,6 @@ export class Reviewed {
     };
     return [this.#review.players.map(player), this.#story()];
   }
-}
-
-function article(/** @type {Judgement} */ judgement) {
-  return `${judgement === "inaccuracy" ? "An" : "A"} ${judgement}`;
 }
 
 /** In pixels. A click this near a dot is on it. */
@@ -272,11 +310,11 @@ function graph({ plies, turn }, { ply, words, names, goTo }) {
   const slider = {
     role: "slider",
     tabindex: 0,
-    "aria-label": "South's chances, move by move",
+    "aria-label": t("South's chances, move by move"),
     "aria-valuemin": 0,
     "aria-valuemax": plies.length,
     "aria-valuenow": ply,
-    "aria-valuetext": `${words}. South can expect ${Math.round(100 * shares[ply])}%`,
+    "aria-valuetext": `${words}. ${t("South can expect {n}%", { n: Math.round(100 * shares[ply]) })}`,
     onpointerdown: seek,
     onpointermove: seek,
   };
@@ -300,6 +338,6 @@ function graph({ plies, turn }, { ply, words, names, goTo }) {
       }),
     ),
   );
-  const [south, north] = names.map((name) => h("p.axis", {}, `${name} is winning`));
+  const [south, north] = names.map((name) => h("p.axis", {}, t("{who} is winning", { who: name })));
   return [south, h("div.graph", slider, plot), north];
 }

@@ -4,8 +4,9 @@
 import { PITS, ROW } from "../board/shapes.js";
 import { treeOf } from "../state/tree.js";
 import { field, h } from "../ui/dom.js";
+import { t } from "../ui/language.js";
 import { actions, RULES, segments, textField } from "../ui/parts.js";
-import { PIT_LABELS, plural, SIDES } from "../ui/words.js";
+import { PIT_LABELS, seedCount, sentences, SIDES, storeName } from "../ui/words.js";
 
 /** As many as there are in the bag. */
 const SEEDS = 48;
@@ -57,7 +58,7 @@ export class Setup {
       store.update("setup", () => old);
       go("setup");
     };
-    if (isWorthKeeping) shell.notify("What you had set up is cleared.", undo);
+    if (isWorthKeeping) shell.notify(t("What you had set up is cleared."), undo);
   }
 
   async #finish(/** @type {string} */ route, params = {}) {
@@ -89,10 +90,10 @@ export class Setup {
     });
     const state =
       left > 0
-        ? `${plural(left, "seed")} left to place.`
+        ? t("{seeds} left to place.", { seeds: seedCount(left) })
         : left < 0
-          ? `${plural(-left, "seed")} too many.`
-          : "All 48 seeds are placed.";
+          ? t("{seeds} too many.", { seeds: seedCount(-left) })
+          : t("All 48 seeds are placed.");
     const share = () => {
       this.#set(PITS, counts[PITS] + Math.ceil(left / 2));
       this.#set(PITS + 1, counts[PITS + 1] + Math.floor(left / 2));
@@ -112,52 +113,57 @@ export class Setup {
         flipped,
         isEditing: true,
       },
-      caption: `Pick a pit or a store to ${this.#change > 0 ? "add" : "take"} a seed. ${state}`,
+      caption: sentences(
+        this.#change > 0
+          ? t("Pick a pit or a store to add a seed.")
+          : t("Pick a pit or a store to take a seed."),
+        state,
+      ),
       tone: left < 0 ? "bad" : undefined,
       controls: [
-        tool("Add", "plus", 1),
-        tool("Take", "minus", -1),
-        { label: "Empty", icon: "remove", run: fill(0) },
-        { label: "Start", icon: "first", run: fill(SEEDS / PITS) },
-        { label: "Cancel", icon: "close", run: cancel },
-        { label: "Done", icon: "check", run: () => finish("analyse") },
+        tool(t("Add"), "plus", 1),
+        tool(t("Take"), "minus", -1),
+        { label: t("Empty"), icon: "remove", run: fill(0) },
+        { label: t("Start#position"), icon: "first", run: fill(SEEDS / PITS) },
+        { label: t("Cancel"), icon: "close", run: cancel },
+        { label: t("Done"), icon: "check", run: () => finish("analyse") },
       ],
       cards: [
         {
-          name: "Position",
+          name: t("Position"),
           body: [
             segments(
-              "To move",
+              t("To move"),
               [
-                [0, "South"],
-                [1, "North"],
+                [0, SIDES[0]],
+                [1, SIDES[1]],
               ],
               mover,
               (side) => this.#edit({ mover: /** @type {Side} */ (side) }),
             ),
-            segments("Rules", RULES, rules, (chosen) => this.#edit({ rules: chosen })),
+            segments(t("Rules"), RULES, rules, (chosen) => this.#edit({ rules: chosen })),
             actions([
               {
-                label: "Put the rest in the stores",
+                label: t("Put the rest in the stores"),
                 icon: "save",
                 disabled: left <= 0,
                 run: share,
               },
               {
-                label: "Copy the open game",
+                label: t("Copy the open game"),
                 icon: "undo",
                 disabled: this.#draft === this.#original,
                 run: () => this.#replace(undefined),
               },
               {
-                label: "Play from here",
+                label: t("Play from here"),
                 icon: "play",
                 run: () => finish("play", { from: "board" }),
               },
             ]),
           ],
         },
-        { name: "Counts", fills: true, body: this.#fields() },
+        { name: t("Counts"), fills: true, body: this.#fields() },
       ],
       pick: (place) => this.#set(place, counts[place] + this.#change),
     };
@@ -183,7 +189,7 @@ export class Setup {
     };
     const row = (/** @type {number} */ side) =>
       PIT_LABELS.map(number).slice(side * ROW, (side + 1) * ROW);
-    const store = (/** @type {number} */ side) => number(`${SIDES[side]}'s store`, PITS + side);
+    const store = (/** @type {number} */ side) => number(storeName(side), PITS + side);
     return [
       h("div.numbers", {}, row(far).reverse(), row(near)),
       h("div.players", {}, store(far), store(near)),

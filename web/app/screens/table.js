@@ -7,19 +7,22 @@ import { Refusal } from "../core/core.js";
 import { newId, playedTree } from "../state/shelf.js";
 import { Study } from "../state/study.js";
 import { isSame } from "../state/tree.js";
-import { outcome, SIDES, worth } from "../ui/words.js";
+import { fromCore, t } from "../ui/language.js";
+import { advice, outcome, sentences, SIDE_TAGS, SIDES, YOU } from "../ui/words.js";
 import { Walk } from "./walk.js";
 
 /** The engine waits this long, in seeds' times, so that its move can be told from the user's. */
 const COURTESY = 2;
-const DAMAGED = "The game that this browser kept is damaged, so a new one begins.";
+const DAMAGED = t("The game that this browser kept is damaged, so a new one begins.");
 
 /** @type {Terms} */
 export const USUAL_TERMS = { level: 3, side: 0, rules: "abapa", isBestOfFive: false };
 
-/** The first player's name and the second's. */
-export function playerNames(/** @type {Terms} */ { level }) {
-  return level === null ? ["Player 1", "Player 2"] : ["You", `Bonduc, level ${level}`];
+/** The first player's name and the second's, as they are stored. */
+export function playerNames(/** @type {Terms} */ { level, names = [] }) {
+  const [first, second] = names.map((name) => name.trim());
+  if (level === null) return [first || "Player 1", second || "Player 2"];
+  return [first || "You", `Bonduc, level ${level}`];
 }
 
 export class Table {
@@ -47,7 +50,23 @@ export class Table {
   /** South's and North's, as one would say them. */
   get names() {
     if (this.sitting.terms.level === null) return this.walk.study.names;
-    return SIDES.map((_, side) => (side === this.standing.side ? "You" : "Bonduc"));
+    return SIDES.map((_, side) => (side === this.standing.side ? YOU : "Bonduc"));
+  }
+
+  /** Whether a clock that had begun has been stopped, in a game that goes on. */
+  get isPaused() {
+    const { clock, end } = this.standing;
+    return Boolean(clock?.times.length) && clock?.since === null && !end;
+  }
+
+  /** South's and North's, as they are now. @returns {ClockView[] | undefined} */
+  get clocks() {
+    const { clock, time_left } = this.standing;
+    return time_left?.map((left, side) => {
+      const since = side === this.walk.study.last.scene.mover ? (clock?.since ?? null) : null;
+      const spent = since === null ? 0 : Math.max(Date.now() - since, 0);
+      return { left: Math.max(left - spent, 0), isRunning: since !== null };
+    });
   }
 
   get remark() {
@@ -88,7 +107,9 @@ export class Table {
     } else {
       const study = new Study(tree, grown);
       const [id, flipped] = store.place("play") ?? [];
-      const usual = sitting.flipped ?? (sitting.terms.level !== null && standing.side === 1);
+      // In a match the sides change, but each player stays at their own edge of the board.
+      const isSeated = sitting.terms.level !== null || sitting.terms.isBestOfFive;
+      const usual = sitting.flipped ?? (isSeated && standing.side === 1);
       [study.node, study.flipped] = [study.last, id === sitting.id ? flipped : usual];
       this.walk = new Walk(this.#app, study);
     }
@@ -107,9 +128,10 @@ export class Table {
     const { game = { rules: terms.rules, moves: "" }, winners = [] } = given;
     const sitting = { id: newId(), terms, seed, winners, game, tags: [] };
     const { side } = await this.#app.core.ask("sit", { sitting });
-    const tags = new Map(SIDES.map((name, seat) => [name, playerNames(terms)[seat ^ side]]));
+    const tags = new Map(SIDE_TAGS.map((name, seat) => [name, playerNames(terms)[seat ^ side]]));
     tags.set("Date", new Date().toLocaleDateString("sv").replaceAll("-", "."));
     if (terms.isBestOfFive) tags.set("Round", String(winners.length + 1));
+    if (terms.clock) tags.set("TimeControl", `${terms.clock.time}+${terms.clock.increment}`);
     return { ...sitting, tags: [...tags] };
   }
 
@@ -121,12 +143,15 @@ export class Table {
   async takeUp(/** @type {Sitting} */ next) {
     const { shelf, shell } = this.#app;
     await this.refresh();
+    if (next.id === this.sitting.id) return;
+    if (this.standing.clock?.since) await this.#act("pause");
     const { sitting, standing } = this;
-    if (next.id === sitting.id) return;
     if (hasBegun(standing)) shelf.keepSitting(sitting, standing.goes_on);
     if (hasBegun(standing) && standing.goes_on) {
-      const kind = sitting.terms.isBestOfFive ? "match" : "game";
-      shell.notify(`Your unfinished ${kind} is kept, under New game.`, () => this.resume(sitting));
+      const words = sitting.terms.isBestOfFive
+        ? t("Your unfinished match is kept, under New game.")
+        : t("Your unfinished game is kept, under New game.");
+      shell.notify(words, () => this.resume(sitting));
     }
     this.#replace(next);
     await this.refresh();
@@ -160,22 +185,29 @@ export class Table {
 
   /**
    * Does something in the game that was on the board when it was meant, or nothing if that is gone.
-   * A resignation or a take-back still applies if the engine has replied in between.
+   * A resignation still applies if there has been a reply in between, and a take-back if that was
+   * the engine's. `sowing` is the time that a move takes to show.
    */
-  async #act(/** @type {Act} */ act, meant = this.sitting) {
+  async #act(/** @type {Act} */ act, meant = this.sitting, sowing = 0) {
     const { core, store } = this.#app;
-    const isOfPosition = meant.terms.level === null || (act !== "resign" && act !== "take_back");
+    const isOfClock = act === "pause" || act === "resume";
+    const isOfPosition =
+      typeof act === "object"
+        ? "play" in act
+        : act === "stop" || (act === "take_back" && meant.terms.level === null);
     for (;;) {
       await this.refresh();
       const { sitting, standing: before } = this;
       if (sitting.id !== meant.id || (isOfPosition && !isSame(sitting.game, meant.game))) return;
       if (act === "take_back" ? !before.can_take_back : before.end) return;
-      const standing = await core.ask("sit", { sitting, act });
+      const standing = await core.ask("sit", { sitting, act, at: { now: Date.now(), sowing } });
       if (sitting !== this.#stored) continue;
-      const { game, tags, takenBack = [] } = sitting;
+      const { game, tags, clock, takenBack = [] } = sitting;
       /** @type {Sitting} */
       const next = { ...sitting, game: { ...game, moves: standing.moves }, tags: standing.tags };
-      next.takenBack = act === "take_back" ? [...takenBack, { game, tags }] : undefined;
+      next.clock = standing.clock;
+      const old = { game, tags, clock: clock && { ...clock, since: null } };
+      if (!isOfClock) next.takenBack = act === "take_back" ? [...takenBack, old] : undefined;
       // A game that was played out or reviewed stays on the shelf as it is, and a copy goes on.
       const isPlayedOut = this.walk.study.last.scene.end;
       if (act === "take_back" && (isPlayedOut || store.read(`review:${sitting.id}`))) {
@@ -210,22 +242,35 @@ export class Table {
     if (walk.node !== walk.study.last) return walk.goTo(walk.study.last);
     // The caption already says how the game ended, and a refusal would cover that.
     if (standing.end) return;
-    if (standing.is_engines_turn) return walk.refuse("Bonduc is thinking.");
+    if (standing.is_engines_turn) return walk.refuse(t("Bonduc is thinking."));
     const choice = (await walk.look()).choices[place];
-    if (typeof choice === "string") walk.refuse(choice);
-    else await this.#act({ play: choice.move }, sitting);
+    if (typeof choice === "string") walk.refuse(fromCore(choice));
+    else await this.#play(choice, sitting);
+  }
+
+  #play(/** @type {Step} */ step, /** @type {Sitting} */ sitting) {
+    return this.#act({ play: step.move }, sitting, this.#app.shell.sowingTime(step));
+  }
+
+  pause() {
+    return this.#act("pause");
+  }
+
+  /** Starts a clock that was paused. The core ends the game if its time has run out. */
+  runClock() {
+    return this.#act("resume");
   }
 
   /** Lets the engine move if it is its turn, and else looks whether the game has run dry. */
   async attend() {
     const { sitting, standing } = this;
     const { core, shell } = this.#app;
-    if (standing.end || this.#attended === sitting) return;
+    if (standing.end || this.isPaused || this.#attended === sitting) return;
     this.#attended = sitting;
     const { game, terms, seed, winners } = sitting;
     if (terms.level === null || !standing.is_engines_turn) {
       if (await core.ask("dry", { game })) {
-        this.#say(sitting, "No capture can happen any more. You can agree to stop.");
+        this.#say(sitting, t("No capture can happen any more. You can agree to stop."));
       }
       return;
     }
@@ -235,7 +280,7 @@ export class Table {
     };
     const choice = { level: terms.level, seed: seed + 1000 * winners.length + game.moves.length };
     const [step] = await Promise.all([core.ask("choose", { game, ...choice }), pause()]);
-    await this.#act({ play: step.move }, sitting);
+    if (!this.isPaused) await this.#play(step, sitting);
   }
 
   async takeBack() {
@@ -254,18 +299,30 @@ export class Table {
   async hint() {
     const { sitting, walk } = this;
     walk.goTo(walk.study.last);
-    this.#say(sitting, "Looking for a good move…");
+    this.#say(sitting, t("Looking for a good move…"));
     const best = await this.#app.core.ask("hint", { game: sitting.game });
-    this.#say(sitting, `Try ${best.move}: ${worth(best)}.`, best.from);
+    this.#say(sitting, advice(best), best.from);
   }
 
+  /** Between friends, either may resign at any time. */
   resign() {
-    const { sitting, standing, walk } = this;
+    const { sitting, standing, names } = this;
     const { shell } = this.#app;
-    const loser = sitting.terms.level === null ? walk.study.last.scene.mover : standing.side;
-    const words = `${SIDES[loser]} gives up, and ${SIDES[1 - loser]} wins this game.`;
-    const run = () => shell.hold(this.#act("resign", sitting));
-    shell.confirm("Resign?", words, { label: "Resign", icon: "resign", run });
+    /** @type {(label: string, side: number) => Control} */
+    const by = (label, side) => ({
+      label,
+      icon: "resign",
+      run: () => shell.hold(this.#act({ resign: side }, sitting)),
+    });
+    if (sitting.terms.level !== null) {
+      return shell.confirm(
+        t("Resign?"),
+        t("You give up, and Bonduc wins this game."),
+        by(t("Resign"), standing.side),
+      );
+    }
+    const choices = names.map((who, side) => by(t("{who} resigns", { who }), side));
+    shell.confirm(t("Who resigns?"), t("The other player wins this game."), ...choices);
   }
 
   async offerToStop() {
@@ -275,14 +332,17 @@ export class Table {
     walk.goTo(walk.study.last);
     const { stop } = await walk.look();
     const run = async () => {
-      if (isAgainstEngine) this.#say(sitting, "Bonduc is considering it…");
+      if (isAgainstEngine) this.#say(sitting, t("Bonduc is considering it…"));
       const agrees = !isAgainstEngine || (await core.ask("offer", { game: sitting.game }));
       if (agrees) await this.#act("stop", sitting);
-      else this.#say(sitting, "Bonduc plays on: it expects more than a stop would give it.");
+      else this.#say(sitting, t("Bonduc plays on: it expects more than a stop would give it."));
     };
-    const words = `Each side keeps the seeds in its own row. ${outcome(stop, this.names)}`;
-    const label = isAgainstEngine ? "Offer to stop" : "We both agree";
-    shell.confirm("Agree to stop?", words, { label, icon: "stop", run });
+    const words = sentences(
+      t("Each side keeps the seeds in its own row."),
+      outcome(stop, this.names),
+    );
+    const label = isAgainstEngine ? t("Offer to stop") : t("We both agree");
+    shell.confirm(t("Agree to stop?"), words, { label, icon: "stop", run });
   }
 
   /** @type {(about: Sitting, words: string, place?: number) => void} */

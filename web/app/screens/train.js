@@ -2,13 +2,19 @@
 
 /** @import { App } from "./app.js" */
 /** @import { Progress, Verdicts } from "./attempt.js" */
+import { Refusal } from "../core/core.js";
+import { unpack } from "../state/link.js";
 import { Study } from "../state/study.js";
 import { treeOf } from "../state/tree.js";
 import { h } from "../ui/dom.js";
+import { t } from "../ui/language.js";
 import { actions, menu, progress, segments } from "../ui/parts.js";
-import { capital, plural, SIDES } from "../ui/words.js";
+import { setAddress } from "../ui/route.js";
+import { sentences, SIDES, THEMES } from "../ui/words.js";
 import { Attempt, joinVerdicts } from "./attempt.js";
+import { handOverPuzzles, openSet } from "./handover.js";
 import {
+  isPuzzle,
   joinPuzzles,
   ownPuzzles,
   puzzleId,
@@ -22,17 +28,21 @@ import { Walk } from "./walk.js";
  * Each tab has its own. The last one made is stored beside the verdicts, for a new tab to start from.
  * @typedef {object} Choice
  * @property {boolean} isOwn
+ * @property {string} set the key of a set that was handed over, which goes before `isOwn`
  * @property {string} grade
  * @property {string} theme
  * @property {string} open the id of the puzzle on the board
  */
+
+/** @type {Record<string, string>} */
+const GRADES = { easy: t("Easy"), medium: t("Medium"), hard: t("Hard") };
 
 export class Train {
   /** @type {Puzzle[]} */
   #shipped = [];
   /** @type {Choice} */
   #choice;
-  /** @type {{puzzle?: Puzzle, attempt?: Attempt, walk: Walk}} */
+  /** @type {{puzzle?: Exercise, attempt?: Attempt, walk: Walk}} */
   #now;
   #app;
 
@@ -48,19 +58,37 @@ export class Train {
     store.onRestore("puzzle-searches", (here, other) => ({ ...other, ...here }));
   }
 
-  async enter() {
-    const { core, store } = this.#app;
+  async enter(/** @type {URLSearchParams} */ params) {
+    // The link goes from the address, or a reload would start its set again.
+    setAddress("#/train", { atOnce: true });
     resumeSearches(this.#app);
-    if (this.#now?.puzzle) return;
+    const set = await this.#givenSet(params).catch((error) =>
+      this.#app.shell.notify(error.message),
+    );
+    if (!this.#now?.puzzle) await this.#resume();
+    if (set) await this.#moveOn({ set, grade: "", theme: "", open: "" });
+  }
+
+  async #givenSet(/** @type {URLSearchParams} */ params) {
+    const packed = params.get("set");
+    if (packed === null) return params.get("open");
+    const set = await openSet(this.#app, await unpack(packed), params.get("name") ?? "");
+    if (!set) throw new Refusal(t("This link is damaged, or was cut short."));
+    return set;
+  }
+
+  async #resume() {
+    const { core, store } = this.#app;
     this.#shipped = await core.ask("puzzles", {});
     const place = store.place("training");
     const {
       isOwn = false,
+      set = "",
       grade = "",
       theme = "",
       open = "",
     } = place ?? store.read("training") ?? {};
-    this.#choice = { isOwn, grade, theme, open };
+    this.#choice = { isOwn, set, grade, theme, open };
     // A new tab doesn't take up a puzzle that was tried, since its answer may just have been shown.
     const isResumed = place || this.#verdicts[open] === undefined;
     const puzzle = isResumed && this.#chosen.find((it) => puzzleId(it) === open);
@@ -76,14 +104,21 @@ export class Train {
     return this.#app.store.read("training")?.verdicts ?? {};
   }
 
+  /** @returns {import("./handover.js").ExerciseSet | undefined} */
+  get #set() {
+    return this.#choice.set.startsWith("set:") ? this.#app.store.read(this.#choice.set) : undefined;
+  }
+
+  /** @returns {Exercise[]} */
   get #source() {
+    if (this.#set) return this.#set.exercises;
     return this.#choice.isOwn ? ownPuzzles(this.#app.store) : this.#shipped;
   }
 
   get #chosen() {
     const { grade, theme } = this.#choice;
     return this.#source.filter(
-      (it) => (!grade || it.grade === grade) && (!theme || it.theme === theme),
+      (it) => !isPuzzle(it) || ((!grade || it.grade === grade) && (!theme || it.theme === theme)),
     );
   }
 
@@ -106,7 +141,7 @@ export class Train {
     return shell.hold(opening);
   }
 
-  /** @type {(puzzle: Puzzle | undefined, progress?: Progress) => Promise<void>} */
+  /** @type {(puzzle: Exercise | undefined, progress?: Progress) => Promise<void>} */
   #open = async (puzzle, progress) => {
     const { core, thinker, shell, store } = this.#app;
     const choice = { ...this.#choice, open: puzzle ? puzzleId(puzzle) : "" };
@@ -121,8 +156,10 @@ export class Train {
         verdicts: joinVerdicts(training?.verdicts, { [choice.open]: verdict }),
       }));
     };
-    const game = { rules: puzzle?.rules ?? "abapa", start: puzzle?.position, moves: "" };
+    const moves = puzzle && !isPuzzle(puzzle) ? puzzle.before : "";
+    const game = { rules: puzzle?.rules ?? "abapa", start: puzzle?.position, moves };
     const walk = new Walk(this.#app, await Study.grow(core, treeOf(game)));
+    walk.study.node = walk.study.last;
     const task = puzzle && taskOf(puzzle, walk.node.scene.mover);
     const attempt = task && new Attempt(walk, task, { thinker, onProgress });
     if (progress) await attempt?.resume(progress);
@@ -133,13 +170,13 @@ export class Train {
   /** @returns {View} */
   view() {
     const { puzzle, attempt } = this.#now;
-    const filters = { name: "Choose", body: this.#filters() };
+    const filters = { name: t("Choose"), body: this.#filters() };
     if (!puzzle || !attempt) return { ...this.#withoutPuzzle(), cards: [filters] };
-    const label = attempt.isOver ? "Next" : "Skip";
+    const label = attempt.isOver ? t("Next") : t("Skip");
     const { moves, ...view } = attempt.view({ label, icon: "last", run: () => this.#moveOn() });
     return {
       ...view,
-      cards: [{ name: "Puzzle", body: this.#about(puzzle, attempt) }, filters, moves],
+      cards: [{ name: t("Puzzle"), body: this.#about(puzzle, attempt) }, filters, moves],
     };
   }
 
@@ -151,41 +188,74 @@ export class Train {
     if (found) this.#open(found);
     const { done, isRunning } = searchState(store);
     const captions = [
-      (isRunning || this.#choice.open) && "Looking for puzzles…",
-      this.#source.length > 0 && "No puzzle is of that difficulty and theme.",
-      done > 0 && `None found in ${plural(done, "reviewed game")}. Review another.`,
-      "No puzzles yet. Review a game of yours, and those in it appear here.",
+      (isRunning || this.#choice.open) && t("Looking for puzzles…"),
+      this.#source.length > 0 && t("No puzzle is of that difficulty and theme."),
+      done > 0 && t("None found in {n} reviewed {n|game|games}. Review another.", { n: done }),
+      t("No puzzles yet. Review a game of yours, and those in it appear here."),
     ];
     return {
       board: { ...this.#now.walk.board(), moves: undefined },
-      caption: captions.find(Boolean),
-      controls: [{ label: "Review a game", icon: "review", run: () => go("review") }],
+      caption: sentences(captions.find(Boolean)),
+      controls: [{ label: t("Review a game"), icon: "review", run: () => go("review") }],
       pick: () => {},
     };
   }
 
   /** The heading and the count both come from the stored verdicts, so they agree. */
-  #about(/** @type {Puzzle} */ puzzle, /** @type {Attempt} */ { isOver, progress: { isUnaided } }) {
-    const { grade, theme, game, goal } = puzzle;
+  #about(
+    /** @type {Exercise} */ puzzle,
+    /** @type {Attempt} */ { isOver, progress: { isUnaided } },
+  ) {
     const [chosen, verdicts] = [this.#chosen, this.#verdicts];
     const count = (/** @type {boolean} */ verdict) =>
       chosen.filter((it) => verdicts[puzzleId(it)] === verdict).length;
     const isSolved = verdicts[puzzleId(puzzle)];
-    const result = !isSolved ? "To try again later" : isUnaided ? "Solved" : "Solved before";
-    const mover = SIDES[this.#now.walk.study.root.scene.mover];
+    const result = !isSolved
+      ? t("To try again later")
+      : isUnaided
+        ? t("Solved")
+        : t("Solved before");
+    const side = SIDES[this.#now.walk.study.root.scene.mover];
+    const goal = !isPuzzle(puzzle)
+      ? t("Play your repertoire")
+      : puzzle.goal === "win"
+        ? t("{side} to play and win", { side })
+        : t("{side} to play and draw", { side });
     const notes = [
-      capital(grade),
-      isOver && themeName(theme),
-      this.#choice.isOwn && `From ${game}`,
-      !isOver && isSolved && "Solved before",
+      this.#set?.name,
+      ...(isPuzzle(puzzle) ? this.#notes(puzzle, isOver) : [isOver && puzzle.comment]),
+      !isOver && isSolved && t("Solved before"),
     ];
-    const solved = `${count(true)} of ${plural(chosen.length, "puzzle")} solved`;
+    const counts = { solved: count(true), n: chosen.length, missed: count(false) };
     return [
-      h("h3.result", {}, isOver ? result : `${mover} to play and ${goal}`),
+      h("h3.result", {}, isOver ? result : goal),
       h("p.quiet", {}, notes.filter(Boolean).join(" · ")),
-      progress("Puzzles solved", count(true) / Math.max(chosen.length, 1)),
-      h("p", {}, `${solved}, ${count(false)} to try again.`),
-      actions([isOver && { label: "Analyse", icon: "analyse", run: this.#analyse }]),
+      progress(t("Puzzles solved"), counts.solved / Math.max(chosen.length, 1)),
+      h(
+        "p",
+        {},
+        isPuzzle(puzzle)
+          ? t("{solved} of {n} {n|puzzle|puzzles} solved, {missed} to try again.", counts)
+          : t("{solved} of {n} {n|line|lines} known, {missed} to try again.", counts),
+      ),
+      actions([isOver && { label: t("Analyse#verb"), icon: "analyse", run: this.#analyse }]),
+    ];
+  }
+
+  #notes(
+    /** @type {Puzzle} */ { grade, theme, game, move_number: n, played, line },
+    /** @type {boolean} */ isOver,
+  ) {
+    const isFromGame = game && this.#source !== this.#shipped && (this.#choice.isOwn || n);
+    return [
+      GRADES[grade],
+      isOver && THEMES[theme],
+      isFromGame && (n ? t("From {game}, move {n}", { game, n }) : t("From {game}", { game })),
+      isFromGame &&
+        isOver &&
+        played &&
+        played !== line[0] &&
+        t("{move} was played", { move: played }),
     ];
   }
 
@@ -196,33 +266,59 @@ export class Train {
   };
 
   #filters() {
+    const { store, shell } = this.#app;
     const { isOwn, grade, theme } = this.#choice;
     const choose = (/** @type {Partial<Choice>} */ changes) =>
       this.#moveOn({ ...changes, open: "" });
-    /** @type {(any: string, field: "grade" | "theme") => [string, string][]} */
-    const options = (any, field) =>
-      ["", ...new Set(this.#shipped.map((it) => it[field]))].map((name) => [
-        name,
-        themeName(name || any),
-      ]);
-    return h(
-      "div.choice",
-      {},
-      segments(
-        "Puzzles",
-        [
-          [false, "Bonduc's"],
-          [true, "My games"],
+    const keys = store
+      .keys("set:")
+      .filter((key) => store.read(key))
+      .sort()
+      .reverse();
+    const [set, key] = [this.#set, this.#choice.set];
+    /** @type {[string, string][]} */
+    const sources = [
+      ["shipped", t("Bonduc's")],
+      ["own", t("My games")],
+    ];
+    if (keys.length > 0) sources.push(["sets", t("Sets")]);
+    const puzzles = this.#chosen.filter(isPuzzle);
+    const handOver = () => handOverPuzzles(this.#app, set?.name ?? t("Puzzles"), puzzles);
+    const remove = () => {
+      store.update(key, () => undefined);
+      shell.notify(t("The set is deleted."), () => store.update(key, (now) => now ?? set));
+      return choose({ set: "" });
+    };
+    return [
+      h(
+        "div.choice",
+        {},
+        segments(t("Puzzles"), sources, set ? "sets" : isOwn ? "own" : "shipped", (source) =>
+          choose({ isOwn: source === "own", set: source === "sets" ? keys[0] : "" }),
+        ),
+        set &&
+          menu(
+            t("Set"),
+            keys.map((it) => [it, store.read(it).name]),
+            key,
+            (set) => choose({ set }),
+          ),
+        (!set || set.exercises.some(isPuzzle)) && [
+          menu(
+            t("Difficulty"),
+            [["", t("Any#difficulty")], ...Object.entries(GRADES)],
+            grade,
+            (grade) => choose({ grade }),
+          ),
+          menu(t("Theme"), [["", t("Any#theme")], ...Object.entries(THEMES)], theme, (theme) =>
+            choose({ theme }),
+          ),
         ],
-        isOwn,
-        (isOwn) => choose({ isOwn }),
       ),
-      menu("Difficulty", options("any", "grade"), grade, (grade) => choose({ grade })),
-      menu("Theme", options("any", "theme"), theme, (theme) => choose({ theme })),
-    );
+      actions([
+        puzzles.length > 0 && { label: t("Hand over"), icon: "link", run: handOver },
+        set && { label: t("Delete the set"), icon: "remove", run: remove },
+      ]),
+    ];
   }
-}
-
-function themeName(/** @type {string} */ name) {
-  return capital(name.replace("-", " "));
 }

@@ -3,7 +3,8 @@
 /** @import { Node, Study } from "../state/study.js" */
 /** @import { Shell } from "../ui/shell.js" */
 import { forkOf, lineFrom, nextOf, pathTo } from "../state/study.js";
-import { moveName, outcome, played, SIDES } from "../ui/words.js";
+import { fromCore, t } from "../ui/language.js";
+import { moveName, outcome, played, sentences, SIDES } from "../ui/words.js";
 
 /** @type {(undo: () => unknown, redo: () => unknown) => Record<string, () => unknown>} */
 export function undoKeys(undo, redo) {
@@ -63,7 +64,7 @@ export class Walk {
     const choice = known ?? (await this.look()).choices[place];
     if (node !== this.node) return undefined;
     if (typeof choice === "string") {
-      this.refuse(choice);
+      this.refuse(fromCore(choice));
       return undefined;
     }
     this.goTo(this.study.add(node, choice));
@@ -106,12 +107,17 @@ export class Walk {
     const fork = forkOf(this.node)?.step;
     const { end } = scene;
     const words = [
-      fork && `Variation from ${moveName(fork)}.`,
-      end ? step?.slam : step && played(step),
-      end && `${end.reason} ${outcome(end)}${nextOf(this.node) ? " The record goes on." : ""}`,
-      !end && (remark || `${SIDES[scene.mover]} to move.`),
+      fork && t("Variation from {move}.", { move: moveName(fork) }),
+      end ? fromCore(step?.slam) : step && played(step),
+      end &&
+        sentences(
+          fromCore(end.reason),
+          outcome(end),
+          nextOf(this.node) && t("The record goes on."),
+        ),
+      !end && (remark || t("{who} to move.", { who: SIDES[scene.mover] })),
     ];
-    return { caption: words.filter(Boolean).join(" "), tone: fork && "variation" };
+    return { caption: sentences(...words), tone: fork && "variation" };
   }
 
   /** Back to where the variation left the game. */
@@ -136,11 +142,11 @@ export class Walk {
       study.flipped = !study.flipped;
     };
     return {
-      first: jump("To the start", "first", pathTo(node)[0]),
-      back: jump("Back", "back", node.parent),
-      forward: jump("Forward", "forward", nextOf(node)),
-      last: jump("To the end", "last", lineFrom(node).at(-1)),
-      flip: { label: "Turn the board round", icon: "flip", bare: true, run: flip },
+      first: jump(t("To the start"), "first", pathTo(node)[0]),
+      back: jump(t("Back"), "back", node.parent),
+      forward: jump(t("Forward"), "forward", nextOf(node)),
+      last: jump(t("To the end"), "last", lineFrom(node).at(-1)),
+      flip: { label: t("Turn the board round"), icon: "flip", bare: true, run: flip },
     };
   }
 

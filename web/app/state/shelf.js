@@ -4,7 +4,16 @@
 /** @import { Store } from "./storage.js" */
 /** @import { Changes } from "./study.js" */
 import { Study } from "./study.js";
-import { fromFile, indexAfter, isSame, merge, movesTo, treeOf } from "./tree.js";
+import {
+  clockComment,
+  fromFile,
+  indexAfter,
+  isSame,
+  merge,
+  movesOf,
+  movesTo,
+  treeOf,
+} from "./tree.js";
 
 /**
  * @typedef {object} Kept
@@ -68,6 +77,21 @@ export class Shelf {
     return study;
   }
 
+  /** Keeps those of some games that are not here yet, and returns their number. */
+  addAll(/** @type {Tree[]} */ trees) {
+    const essence = (/** @type {Tree} */ tree) =>
+      JSON.stringify([tree.rules, tree.start, tree.tags, movesOf(tree)]);
+    const known = new Set(this.list().map(({ tree }) => essence(fromFile(tree))));
+    const fresh = trees.map(fromFile).filter((tree) => !known.has(essence(tree)));
+    fresh.forEach((tree, index) => {
+      // They keep the order of their file.
+      const time = Date.now() - fresh.length + index;
+      const id = newId(time);
+      this.#store.update(`game:${id}`, () => ({ id, time, tree }));
+    });
+    return fresh.length;
+  }
+
   async reopen(/** @type {string} */ id) {
     const kept = this.#read(id);
     if (!kept) return undefined;
@@ -86,6 +110,12 @@ export class Shelf {
   /** Makes a game the one that Analyse and Review show next. */
   turnTo(/** @type {string} */ id, /** @type {{moves: string, flipped: boolean}} */ place) {
     if (!this.isOpen(id)) this.#store.setPlace("study", { id, ...place });
+  }
+
+  /** The same, and at that place even if the game is open already. */
+  openAt(/** @type {string} */ id, /** @type {{moves: string, flipped: boolean}} */ place) {
+    this.#study = undefined;
+    this.#store.setPlace("study", { id, ...place });
   }
 
   isOpen(/** @type {string | undefined} */ id) {
@@ -109,14 +139,23 @@ export class Shelf {
 
   /** What it returns puts the game back. */
   remove(/** @type {string} */ id) {
-    const items = [`game:${id}`, `review:${id}`].map((key) => [key, this.#store.read(key)]);
+    const items = [`game:${id}`, `review:${id}`, `digest:${id}`].map((key) => [
+      key,
+      this.#store.read(key),
+    ]);
     for (const [key] of items) this.#store.update(key, () => undefined);
     return () => items.forEach(([key, value]) => this.#store.update(key, (now) => now ?? value));
   }
 
   async addReview(/** @type {Study} */ study, /** @type {Review} */ review) {
     study.addReview(review);
-    this.#store.update(`review:${study.id}`, (/** @type {Review[]} */ reviews = []) =>
+    await this.keepReview(study.id, review);
+  }
+
+  /** A review may have to make room for other work. Its digest is small, and stays. */
+  async keepReview(/** @type {string | undefined} */ id, /** @type {Review} */ review) {
+    this.#store.update(`digest:${id}`, () => review.digest);
+    this.#store.update(`review:${id}`, (/** @type {Review[]} */ reviews = []) =>
       [...reviews.filter(({ line }) => line !== review.line), review].slice(-REVIEWS_OF_A_GAME),
     );
     await this.#catchUp(this.#study);
@@ -205,11 +244,17 @@ export class Shelf {
 }
 
 /** @returns {Tree} */
-export function playedTree(/** @type {Sitting} */ { game, tags }) {
-  return { ...treeOf(game), tags, played: game.moves };
+export function playedTree(/** @type {Sitting} */ { game, tags, clock }) {
+  const { entries, ...tree } = treeOf(game);
+  const times = clock?.times ?? [];
+  const timed = entries.map((entry, index) => {
+    const left = times[index - entries.length + times.length];
+    return left === undefined ? entry : { ...entry, comment: clockComment(left) };
+  });
+  return { ...tree, entries: timed, tags, played: game.moves };
 }
 
 /** Later ones sort later. */
-export function newId() {
-  return `${Date.now().toString(36)}-${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
+export function newId(time = Date.now()) {
+  return `${time.toString(36)}-${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
 }

@@ -5,6 +5,7 @@
 // stamps of its latest changes, and a tab that finds its own missing applies that change again.
 
 import { Refusal } from "../core/core.js";
+import { t } from "../ui/language.js";
 import { fromVersion1 } from "./version1.js";
 
 const PREFIX = "bonduc:";
@@ -79,6 +80,10 @@ export class Store {
     if (!this.#hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
     this.#hasAskedToPersist = true;
   };
+
+  isSaved(/** @type {string} */ key) {
+    return !this.#unsaved.has(key);
+  }
 
   /** The keys that begin so. */
   keys(/** @type {string} */ start) {
@@ -163,8 +168,10 @@ export class Store {
       const [value, isNewer] = [valueOf(key, item), item?.version > VERSION];
       const stamps = Array.isArray(item?.stamps) ? item.stamps : [];
       this.#parsed.set(key, { text, value, stamps, isNewer });
-      if (isNewer) this.#onTrouble("A newer Bonduc saved some of your work. It is left as it is.");
-      else if (value === undefined) this.#onTrouble("Some of what this browser kept is damaged.");
+      if (isNewer)
+        this.#onTrouble(t("A newer Bonduc saved some of your work. It is left as it is."));
+      else if (value === undefined)
+        this.#onTrouble(t("Some of what this browser kept is damaged."));
     }
     return this.#parsed.get(key);
   }
@@ -211,21 +218,23 @@ export function isBackup(/** @type {string} */ start) {
 
 /** A backup's keys and values, all checked. @returns {[string, unknown][]} */
 function itemsOf(/** @type {string} */ text) {
-  const refusal = (/** @type {string} */ why) => new Refusal(`Nothing was restored: ${why}.`);
-  if (!isBackup(text)) throw refusal("this file is not from “Save everything”");
+  const refusal = (/** @type {string} */ why) =>
+    new Refusal(t("Nothing was restored: {why}.", { why }));
+  if (!isBackup(text)) throw refusal(t("this file is not from “Save everything”"));
   const { version, items } = orNothing(() => JSON.parse(text)) ?? {};
-  if (version > BACKUP.version) throw refusal("a newer Bonduc saved this file");
+  if (version > BACKUP.version) throw refusal(t("a newer Bonduc saved this file"));
   if (version !== BACKUP.version || !(items instanceof Object)) {
-    throw refusal("this file is damaged, or was cut short");
+    throw refusal(t("this file is damaged, or was cut short"));
   }
   // Sorted, so that games come before what refers to them.
   return Object.keys(items)
     .sort()
     .map((key) => {
       const item = items[key];
-      if (item?.version > VERSION) throw refusal(`a newer Bonduc saved this file's “${key}”`);
+      if (item?.version > VERSION)
+        throw refusal(t("a newer Bonduc saved this file's “{key}”", { key }));
       const value = valueOf(key, item);
-      if (value === undefined) throw refusal(`this file's “${key}” is damaged`);
+      if (value === undefined) throw refusal(t("this file's “{key}” is damaged", { key }));
       return [key, value];
     });
 }
@@ -241,6 +250,9 @@ const SHAPES = {
   open: (id) => typeof id === "string",
   play: ({ id, game, tags }) => id && typeof game.moves === "string" && tags.every(Array.isArray),
   review: (reviews) => reviews.every((/** @type {Review} */ { plies }) => Array.isArray(plies)),
+  set: ({ name, exercises }) =>
+    typeof name === "string" &&
+    exercises.every((/** @type {Exercise} */ { line, position }) => line.length > 0 && position),
   proof: ({ moves }) => Array.isArray(moves),
 };
 

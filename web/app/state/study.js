@@ -1,5 +1,7 @@
 // A game on the board: its moves as played, what was tried on it, and the way back from each change.
 
+import { t } from "../ui/language.js";
+import { namesIn } from "../ui/words.js";
 import { firstLine, fromFile, isKnown, isSame, joined, merge, RESULT_TAGS } from "./tree.js";
 
 /**
@@ -48,6 +50,14 @@ export function lettersOf(/** @type {Node[]} */ nodes) {
 /** The first move of the variation that a node is in, if it is off the main line. */
 export function forkOf(/** @type {Node} */ node) {
   return pathTo(node).find((on) => on.parent && nextOf(on.parent) !== on);
+}
+
+/** Puts each move on the way to a node before its siblings. */
+function putFirst(/** @type {Node} */ node) {
+  for (const on of pathTo(node)) {
+    const siblings = on.parent?.children;
+    siblings?.unshift(...siblings.splice(siblings.indexOf(on), 1));
+  }
 }
 
 function childOf(/** @type {Node[]} */ children, /** @type {string | undefined} */ move) {
@@ -120,7 +130,7 @@ export class Study {
   }
 
   get names() {
-    return ["South", "North"].map((side) => this.tag(side) ?? side);
+    return namesIn(this.tags);
   }
 
   /** A tag's value, unless it is missing or only a placeholder. */
@@ -191,16 +201,21 @@ export class Study {
   /** Makes the line through a node the main line. The old result stays with the old line. */
   promote(/** @type {Node} */ node) {
     const { last } = this;
-    for (const on of pathTo(node)) {
-      const siblings = on.parent?.children;
-      siblings?.unshift(...siblings.splice(siblings.indexOf(on), 1));
-    }
+    putFirst(node);
     if (this.#played !== undefined && lineFrom(node).at(-1) !== last) {
       this.#played = lettersOf([...pathTo(node), ...lineFrom(node).slice(1)]);
       const result = this.#dropResult();
-      if (result) last.comment = joined(last.comment, `The game ended here. ${result}`);
+      if (result) last.comment = joined(last.comment, `${t("The game ended here.")} ${result}`);
     }
     this.#commit(node);
+  }
+
+  /** Says that these were the game's moves. Its result stays, and the old ones are a variation. */
+  correct(/** @type {Step[]} */ steps) {
+    this.node = steps.reduce((node, step) => this.#child(node, step), this.root);
+    putFirst(this.node);
+    this.#played = lettersOf(pathTo(this.node));
+    this.#commit(this.node);
   }
 
   /** Removes a move and all that follows. If it was played, the game is open to correction. */

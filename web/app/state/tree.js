@@ -9,6 +9,21 @@ export function treeOf(/** @type {Game} */ { rules, start, moves }) {
   return { rules, start, tags: [], entries: [{ ply: 0 }, ...entries] };
 }
 
+/** A comment may hold what was left on the mover's clock, as PGN's do. */
+const CLOCK = /\[%clk (\d+):(\d\d):(\d\d(?:\.\d+)?)\]/;
+
+export function clockComment(/** @type {number} */ milliseconds) {
+  const time = new Date(Math.ceil(milliseconds / 1000) * 1000).toISOString();
+  return `[%clk ${time.slice("1970-01-01T0".length, -".000Z".length)}]`;
+}
+
+/** A comment's words, and the milliseconds of any clock in it. */
+export function withoutClock(/** @type {string} */ comment) {
+  const parts = CLOCK.exec(comment)?.slice(1);
+  const left = parts?.reduce((sum, part) => 60 * sum + 1000 * Number(part), 0);
+  return { words: comment.replace(CLOCK, "").trim(), left };
+}
+
 export function isSame(/** @type {unknown} */ one, /** @type {unknown} */ other) {
   return JSON.stringify(one) === JSON.stringify(other);
 }
@@ -17,6 +32,11 @@ export function isSame(/** @type {unknown} */ one, /** @type {unknown} */ other)
 export function firstLine(/** @type {Tree} */ { entries }) {
   const end = entries.findIndex(({ ply }, index) => ply !== index);
   return lettersIn(end < 0 ? entries : entries.slice(0, end));
+}
+
+/** The moves of the game itself. */
+export function movesOf(/** @type {Tree} */ tree) {
+  return tree.played ?? firstLine(tree);
 }
 
 /** The moves that lead to an entry. */

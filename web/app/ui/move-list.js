@@ -2,9 +2,11 @@
 
 /** @import { Node, Study } from "../state/study.js" */
 import { lineFrom, nextOf } from "../state/study.js";
+import { withoutClock } from "../state/tree.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { moveName, moveNumber } from "./words.js";
+import { t } from "./language.js";
+import { clockFace, JUDGEMENTS, moveName, moveNumber } from "./words.js";
 
 /** The last list that was made for each study, and what it was made from. @type {WeakMap<Study, [unknown[], Markup]>} */
 const made = new WeakMap();
@@ -27,9 +29,11 @@ export function moveList(
     const { judgement, mark } = (isMain && review?.plies[ply - 1]?.played) || {};
     const isTurn = isMain && review?.turn === ply - 1;
     // The name holds the words on the button, so that voice control can find it.
-    const capture = step.captured > 0 ? ` +${step.captured} captured` : "";
+    const capture = step.captured > 0 ? ` ${t("+{n} captured", { n: step.captured })}` : "";
     const name = moveName(step) + marks.join(" ") + capture;
-    const words = [name, judgement, isTurn && "turning point"];
+    const { left } = withoutClock(node.comment);
+    const time = left !== undefined && clockFace(left);
+    const words = [name, judgement && JUDGEMENTS[judgement], isTurn && t("turning point"), time];
     const props = {
       "aria-label": words.filter(Boolean).join(", "),
       "aria-current": node === study.node ? "step" : undefined,
@@ -44,6 +48,7 @@ export function moveList(
       step.captured > 0 && h("small", {}, `+${step.captured}`),
       judgement && h(`span.chip.${judgement}`, {}, mark),
       isTurn && icon("turn"),
+      time && h("small.time", {}, time),
     );
   };
 
@@ -51,20 +56,26 @@ export function moveList(
   const line = (first, isMain) => {
     /** @type {Content[]} */
     const parts = [];
+    /** A move of South's and its reply, which no line break parts. @type {Content[]} */
+    const pair = [];
+    const close = () => pair.length > 0 && parts.push(h("span.pair", {}, pair.splice(0)));
     let isNumbered = true;
     for (const node of lineFrom(first)) {
       const { parent } = node;
       const others = parent && nextOf(parent) === node ? parent.children.slice(1) : [];
       const variations = node.endsGame ? [...others, ...node.children] : others;
+      const { words } = withoutClock(node.comment);
+      if (node.step) pair.push(move(node, isMain, isNumbered));
+      isNumbered = !node.step || Boolean(words) || variations.length > 0;
+      if (isNumbered || node.step?.side === 1) close();
       parts.push(
-        move(node, isMain, isNumbered),
-        node.comment && h("p.comment", {}, node.comment),
+        words && h("p.comment", {}, words),
         variations.map((other) =>
-          h("div.variation", { role: "group", "aria-label": "Variation" }, line(other, false)),
+          h("div.variation", { role: "group", "aria-label": t("Variation") }, line(other, false)),
         ),
       );
-      isNumbered = !node.step || Boolean(node.comment) || variations.length > 0;
     }
+    close();
     return parts;
   };
 
@@ -74,7 +85,7 @@ export function moveList(
     {},
     preface && h("p.comment", {}, preface),
     line(study.root, true),
-    !study.root.children[0] && h("p.quiet", {}, "No moves yet."),
+    !study.root.children[0] && h("p.quiet", {}, t("No moves yet.")),
   );
   made.set(study, [inputs, list]);
   return list;

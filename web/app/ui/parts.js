@@ -73,10 +73,16 @@ export function textField(label, value, set, tag = "input", props = {}) {
   return h("label.field", {}, h("span", {}, label), h(tag, { value, oninput, ...props }));
 }
 
-/** A row of a list of games. @type {(title: string, details: (string | false)[], onclick: () => unknown) => Markup} */
+/** A row of a list of games. @type {(title: string, details: unknown[], onclick: () => unknown) => Markup} */
 export function entry(title, details, onclick) {
   const small = h("small", {}, details.filter(Boolean).join(" · "));
   return h("button.entry", { onclick }, h("b", {}, title), small);
+}
+
+/** A text in which no score breaks at its dash. */
+export function unbroken(/** @type {string} */ text) {
+  const parts = text.split(/(\d+(?:[.,]5)?[–-]\d+(?:[.,]5)?)/);
+  return parts.map((part, index) => (index % 2 ? h("span.unbroken", {}, part) : part));
 }
 
 /** A button that asks for a file. */
@@ -97,6 +103,11 @@ export function download(/** @type {string} */ name, /** @type {Blob} */ file) {
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** A user's text, as part of a file's name. */
+export function fileName(/** @type {string} */ text) {
+  return text.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40);
 }
 
 export function progress(/** @type {string} */ label, /** @type {number} */ share) {

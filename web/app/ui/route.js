@@ -36,6 +36,11 @@ export function setAddress(/** @type {string} */ hash, { atOnce = false } = {}) 
   else writeAddress();
 }
 
+/** The address of what is shown, even if that is still waiting for its turn. */
+export function presentAddress() {
+  return nextAddress.hash || location.hash;
+}
+
 function writeAddress() {
   const { hash } = nextAddress;
   nextAddress.hash = "";

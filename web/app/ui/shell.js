@@ -5,9 +5,9 @@ import { Refusal } from "../core/core.js";
 import { h, mount, patch } from "./dom.js";
 import { icon } from "./icons.js";
 import { InputGuard } from "./input.js";
-import { actions, button } from "./parts.js";
+import { capital, t } from "./language.js";
+import { actions, button, unbroken } from "./parts.js";
 import { Stage } from "./stage.js";
-import { capital } from "./words.js";
 
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 const NOTICE_MILLISECONDS = 9000;
@@ -90,6 +90,10 @@ export class Shell {
     });
   }
 
+  sowingTime(/** @type {Step} */ step) {
+    return this.#stage.board.sowingTime(step);
+  }
+
   /** Resolves when the board shows the latest move, and its seeds have come to rest. */
   async settled() {
     this.redraw();
@@ -98,11 +102,12 @@ export class Shell {
   }
 
   /** @type {(words: string, undo?: () => void) => void} */
-  notify = (words, undo) => {
-    const notice = {
-      words: capital(words),
-      control: undo && { label: "Undo", icon: "undo", run: undo },
-    };
+  notify = (words, undo) =>
+    this.offer(words, undo && { label: t("Undo"), icon: "undo", run: undo });
+
+  /** A notice with something to do about it. @type {(words: string, control?: Control) => void} */
+  offer = (words, control) => {
+    const notice = { words: capital(words), control };
     this.#notice = notice;
     setTimeout(
       () => {
@@ -130,12 +135,17 @@ export class Shell {
     this.#dialog = undefined;
   }
 
-  /** @type {(question: string, words: string, yes: Control) => void} */
-  confirm = (question, words, yes) => {
-    const no = { label: "Play on", icon: "play", run: () => this.closeDialog() };
+  /** @type {(question: string, words: string, ...choices: Control[]) => void} */
+  confirm = (question, words, ...choices) => {
+    const no = { label: t("Play on"), icon: "play", run: () => this.closeDialog() };
     this.openDialog(question, () => [
-      h("p", {}, words),
-      h("div.actions", {}, button(this.#closing(yes), "primary"), button(no)),
+      h("p", {}, unbroken(words)),
+      h(
+        "div.actions",
+        {},
+        choices.map((yes) => button(this.#closing(yes), "primary")),
+        button(no),
+      ),
     ]);
   };
 
@@ -153,7 +163,7 @@ export class Shell {
   });
 
   showKey() {
-    this.openDialog("Key to the board", key);
+    this.openDialog(t("Key to the board"), key);
   }
 
   #pick(/** @type {number} */ place) {
@@ -175,7 +185,7 @@ export class Shell {
     const notice = this.#drawNotice();
     patch(this.#noticeElement, !dialog && notice);
     const close = button({
-      label: "Close",
+      label: t("Close"),
       icon: "close",
       bare: true,
       run: () => this.closeDialog(),
@@ -210,7 +220,7 @@ export class Shell {
       {},
       h("p", {}, words),
       control && button({ ...control, run }),
-      button({ label: "Dismiss", icon: "close", bare: true, run: dismiss }),
+      button({ label: t("Dismiss"), icon: "close", bare: true, run: dismiss }),
     );
   }
 
@@ -235,37 +245,47 @@ export class Shell {
 }
 
 const RINGS = [
-  ["origin", "The last move was sown from here"],
-  ["hinted", "The suggested move, or the next one of a line"],
-  ["landing", "Where the last seed would fall. Point at a pit, or hold it, to see"],
-  ["taken", "What would be captured"],
+  ["origin", t("The last move was sown from here")],
+  ["hinted", t("The suggested move, or the next one of a line")],
+  ["landing", t("Where the last seed would fall. Point at a pit, or hold it, to see")],
+  ["taken", t("What would be captured")],
 ];
 
+/** @type {Record<string, string>} */
+const RING_NAMES = {
+  origin: t("A dotted ring"),
+  hinted: t("A green ring"),
+  landing: t("A gold ring"),
+  taken: t("A red ring"),
+};
+/** @type {Record<string, string>} */
+const VALUE_NAMES = { estimate: t("Estimate"), book: t("Book"), check: t("Proven") };
+
 const VALUES = [
-  ["estimate", "An estimate by the engine's search"],
-  ["book", "From the opening book: deeper, but still an estimate"],
-  ["check", "Proven, by the endgame tables or to the end of the game"],
+  ["estimate", t("An estimate by the engine's search")],
+  ["book", t("From the opening book: deeper, but still an estimate")],
+  ["check", t("Proven, by the endgame tables or to the end of the game")],
 ];
 
 const TONES = [
-  ["best", "Best"],
-  ["good", "Good"],
-  ["inaccuracy", "?! Inaccuracy"],
-  ["mistake", "? Mistake"],
-  ["blunder", "?? Blunder"],
+  ["best", t("Best")],
+  ["good", t("Good")],
+  ["inaccuracy", `?! ${t("Inaccuracy")}`],
+  ["mistake", `? ${t("Mistake")}`],
+  ["blunder", `?? ${t("Blunder")}`],
 ];
 
 const KEYS = [
-  ["1 to 6", "Sow that pit of the side to move"],
-  ["← →", "One move back or forward"],
-  ["Home End", "To the start or the end"],
-  ["↑ ↓", "Another variation of this move"],
-  ["Escape", "From a variation back to the game"],
-  ["m M", "The next or the last mistake"],
-  ["b", "The better line"],
-  ["Ctrl Z", "Undo. With Shift, redo"],
-  ["f", "Turn the board round"],
-  ["?", "This key"],
+  [t("1 to 6"), t("Sow that pit of the side to move")],
+  ["← →", t("One move back or forward")],
+  [t("Home End"), t("To the start or the end")],
+  ["↑ ↓", t("Another variation of this move")],
+  [t("Escape"), t("From a variation back to the game")],
+  ["m M", t("The next or the last mistake")],
+  ["b", t("The better line")],
+  [t("Ctrl Z"), t("Undo. With Shift, redo")],
+  ["f", t("Turn the board round")],
+  ["?", t("This key")],
 ];
 
 /** What the marks on the board mean, and the keys that work it. */
@@ -277,25 +297,23 @@ function key() {
       rows.map(([sign, words]) => [h("dt", {}, draw(sign)), h("dd", {}, words)]),
     );
   return [
-    h("h3", {}, "Rings"),
-    list(RINGS, (ring) =>
-      h(`span.ring.${ring}`, { role: "img", "aria-label": `The ${ring} ring` }),
-    ),
-    h("h3", {}, "Values"),
+    h("h3", {}, t("Rings")),
+    list(RINGS, (ring) => h(`span.ring.${ring}`, { role: "img", "aria-label": RING_NAMES[ring] })),
+    h("h3", {}, t("Values")),
     h(
       "p",
       {},
-      "A pit's value is the seeds by which its owner can expect to finish ahead after sowing it. ",
-      "That counts play past 25, so it can differ from the score at which the game stops. ",
-      "A move that ends the game shows the score. Moves are ranked by their chances, in percent.",
+      t(
+        "A pit's value is the seeds by which its owner can expect to finish ahead after sowing it. That counts play past 25, so it can differ from the score at which the game stops. A move that ends the game shows the score. Moves are ranked by their chances, in percent.",
+      ),
     ),
-    list(VALUES, (name) => h("span", { role: "img", "aria-label": name }, icon(name))),
+    list(VALUES, (name) => h("span", { role: "img", "aria-label": VALUE_NAMES[name] }, icon(name))),
     h(
       "p.tones",
       {},
       TONES.map(([tone, words]) => h(`span.chip.${tone}`, {}, words)),
     ),
-    h("h3", {}, "Keys"),
+    h("h3", {}, t("Keys")),
     list(KEYS, (keys) => h("kbd", {}, keys)),
   ];
 }

@@ -2,11 +2,13 @@
 
 import { Board } from "../board/board.js";
 import { h, mount, patch } from "./dom.js";
-import { button } from "./parts.js";
+import { t } from "./language.js";
+import { button, unbroken } from "./parts.js";
 import { foreseen } from "./words.js";
 
-/** Matches the style sheet. */
-const COMPACT = matchMedia("(max-width: 899px), (max-height: 519px)");
+/** These match the style sheet. An upright tablet has room under the board for all the cards. */
+const COMPACT = matchMedia("(max-width: 899px), (max-height: 519px), (orientation: portrait)");
+const TABLET = matchMedia("(min-width: 700px) and (min-height: 880px) and (orientation: portrait)");
 
 export class Stage {
   /** The tab that was last chosen, for each set of tabs. @type {Map<string, string>} */
@@ -33,21 +35,23 @@ export class Stage {
     const table = mount(main, h("div.table"));
     this.board = new Board(mount(table, h("div.board-frame")), { onPick: pick, onPoint: redraw });
     this.#caption = mount(table, h("p.caption", { role: "status" }));
-    this.#controls = mount(table, h("div.controls", { role: "group", "aria-label": "Controls" }));
+    this.#controls = mount(
+      table,
+      h("div.controls", { role: "group", "aria-label": t("Controls") }),
+    );
     this.#side = mount(main, h("div.side"));
     this.#below = mount(main, h("div.below"));
     this.parts = [table, this.#side, this.#below];
-    COMPACT.addEventListener("change", redraw);
+    for (const size of [COMPACT, TABLET]) size.addEventListener("change", redraw);
   }
 
   show(/** @type {View} */ { board, caption, tone, controls, cards, isBusy }) {
     // A pit's preview must not cover news. It comes back when the pointer moves.
-    const said = JSON.stringify(caption);
-    if (said !== this.#said) this.board.stopPointing();
-    this.#said = said;
+    if (caption !== this.#said) this.board.stopPointing();
+    this.#said = caption;
     this.board.show(board, isBusy);
     const { preview } = this.board;
-    patch(this.#caption, h("span", {}, preview ? foreseen(preview) : caption));
+    patch(this.#caption, h("span", {}, unbroken(preview ? foreseen(preview) : caption)));
     this.#caption.dataset.tone = (!preview && tone) || "";
     patch(
       this.#controls,
@@ -55,7 +59,7 @@ export class Stage {
     );
     const isBelow = (/** @type {Card} */ { below }) => below && !COMPACT.matches;
     const beside = cards.filter((it) => !isBelow(it));
-    patch(this.#side, COMPACT.matches ? this.#tabbed(beside) : beside.map(card));
+    patch(this.#side, COMPACT.matches && !TABLET.matches ? this.#tabbed(beside) : beside.map(card));
     this.#main.classList.toggle("has-below", cards.some(isBelow));
     patch(this.#below, cards.filter(isBelow).map(card));
     this.#revealCurrentMove();
@@ -75,7 +79,7 @@ export class Stage {
       };
       return h("button", { "aria-pressed": name === shown.name, onclick }, name);
     };
-    const tabs = h("div.tabs", { role: "group", "aria-label": "Panels" }, names.map(tab));
+    const tabs = h("div.tabs", { role: "group", "aria-label": t("Panels") }, names.map(tab));
     return [cards.length > 1 && tabs, card(shown)];
   }
 
@@ -95,9 +99,9 @@ export class Stage {
   }
 }
 
-function card(/** @type {Card} */ { name, body, fills, foot }) {
+function card(/** @type {Card} */ { name, id, body, fills, foot }) {
   const kinds = [fills && "fills", foot && "has-foot"].filter(Boolean).join(" ");
-  const props = { key: name, class: kinds, "aria-label": name, "data-card": name };
+  const props = { key: name, class: kinds, "aria-label": name, "data-card": id ?? name };
   return h(
     "section.card",
     props,

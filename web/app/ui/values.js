@@ -2,14 +2,15 @@
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { figure, percents, plural, SIDES, tone, trust, worth } from "./words.js";
+import { t } from "./language.js";
+import { figure, percents, SIDES, tone, trust, worth } from "./words.js";
 
 /** @returns {Badge[]} */
 export function badges(/** @type {Valued[]} */ moves = []) {
   return moves.map((valued) => ({
     place: valued.from,
     text: figure(valued),
-    words: `${valued.best ? "best move, " : ""}${worth(valued)}`,
+    words: valued.best ? `${t("best move")}, ${worth(valued)}` : worth(valued),
     tone: tone(valued),
     icon: icon(trust(valued).icon),
   }));
@@ -35,7 +36,8 @@ function chancesBar(/** @type {Valued} */ valued) {
 export function valueList(moves, side, { play, follow, note }) {
   const row = (/** @type {Valued} */ valued) => {
     const { move, line, positions } = valued;
-    const remark = note?.(valued) ?? (positions ? plural(positions, "position") : "");
+    const remark =
+      note?.(valued) ?? (positions ? t("{n} {n|position|positions}", { n: positions }) : "");
     const rest = [...line].slice(1, 24).join(" ");
     return h(
       "li",
@@ -50,17 +52,17 @@ export function valueList(moves, side, { play, follow, note }) {
       h(
         "button.line",
         {
-          title: `Play through the line of ${move}`,
+          title: t("Play through the line of {move}", { move }),
           "data-name": move,
           onclick: () => follow(valued),
         },
         remark && h("small", {}, remark),
-        h("span", {}, rest || (valued.score ? "Ends the game" : "…")),
+        h("span", {}, rest || (valued.score ? t("Ends the game") : "…")),
       ),
     );
   };
-  const heads = [`For ${SIDES[side]}`, "Win · draw · loss", "Then"].map((head) =>
-    h("span", {}, head),
+  const heads = [t("For {side}", { side: SIDES[side] }), t("Win · draw · loss"), t("Then")].map(
+    (head) => h("span", {}, head),
   );
   return h("div.values", {}, h("p.heads", {}, heads), h("ol", {}, moves.map(row)));
 }

@@ -81,7 +81,7 @@ const KINDS = {
     const winner = (account.moves.length + account.earlierGames.length + account.firstSide + 1) % 2;
     if (account.wins[winner] === 2) return;
     await user.press("Resign");
-    await account.tap(user.button("Resign"));
+    await account.tap(user.button(`Player ${2 - winner} resigns`));
     await account.tap(user.button("Next game"));
     account.wins[winner]++;
     account.earlierGames.push(account.moves);

@@ -10,10 +10,10 @@ export function tests(test) {
     await other.press("Capturing");
     await other.sow("E");
     await other.page.close();
-    await user.sees("1. Sowing", "h3");
-    await user.sow("C");
+    await user.sees("1. The goal", "h3");
+    await user.sow("F");
     const { value } = JSON.parse((await user.stored())["bonduc:lesson"]);
-    assert.deepEqual(value.done.sort(), [0, 1]);
+    assert.deepEqual(value.done.sort(), [1, 7]);
   });
 
   test("lays out the counts as the board, and keeps what is set up", async (arrive) => {
@@ -48,17 +48,17 @@ export function tests(test) {
     "takes a double tap in a lesson as one, and shows a lesson from the contents",
     async (arrive) => {
       const user = await arrive("#/learn", { viewport: UPRIGHT });
-      await user.pit("C").dblclick();
-      await user.sees("North's turn");
+      await user.pit("F").dblclick();
+      await user.sees("Two more make 25");
       await user.pit("A").click();
-      await user.sees("North's turn");
+      await user.sees("Two more make 25");
       await user.button("Next").dblclick();
-      await user.sees("2. Capturing", "h3");
+      await user.sees("2. Sowing", "h3");
 
       await user.press("Contents", "Feeding");
       await user.sees("you must give them some", ".rule");
       await user.reload();
-      await user.sees("6. Feeding", "h3");
+      await user.sees("7. Feeding", "h3");
     },
     ["chromium"],
   );

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { DRAWN, START } from "../support/games.js";
+import { DRAWN, START, THROWN_WIN } from "../support/games.js";
 import { UPRIGHT } from "../support/user.js";
 
 /** Always the first pit that can be sown, until the game ends. */
@@ -40,7 +40,7 @@ export function tests(test) {
     await user.pit("b").click();
     await user.sees("b is North's pit, and it is South's turn");
     await user.press("Hint");
-    await user.sees(/Try [A-F]: /);
+    await user.sees(/^Try [A-F]\. It /);
     assert.equal(await user.page.locator(".pit.hinted").count(), 1);
     await user.pit("F").click();
     await user.sees(/Bonduc played [a-f]\. Your move/);
@@ -95,6 +95,60 @@ export function tests(test) {
     assert.ok(sides[0] !== sides[1] && sides[0] === sides[2], sides.join());
   });
 
+  test("names the players of a match, and keeps each at their edge of the board", async (arrive) => {
+    const user = await arrive();
+    await user.press("New game");
+    for (const choice of ["A friend here", "Best of five"])
+      await user.page.getByLabel(choice).check();
+    await user.page.getByLabel("Player 1").fill("Ama");
+    await user.page.getByLabel("Player 2").fill("Kofi");
+    await user.press("Start");
+    await user.sees("Ama", ".seat.near");
+    await user.press("Stop", "We both agree", "Next game");
+    await user.sees("Game 2: the sides change");
+    await user.sees("Ama", ".seat.near");
+    await user.press("Resign", "Ama resigns");
+    await user.sees(/Ama0–1KofiGame 2\..*1\. Draw2\. Kofi/, ".score");
+  });
+
+  test("tells of a win, with a sound, only when the seeds have landed", async (arrive) => {
+    const script = () => {
+      const { start } = OscillatorNode.prototype;
+      Object.defineProperty(AudioContext.prototype, "state", { value: "running" });
+      window.notes = [];
+      OscillatorNode.prototype.start = function (time) {
+        window.notes.push(this.frequency.value);
+        start.call(this, time);
+      };
+    };
+    const settings = { pace: 60_000, hasSound: true };
+    const user = await arrive(`#/analyse?position=${THROWN_WIN.replace("22-22", "23-21")}`, {
+      settings,
+      script,
+    });
+    await user.press("Play from here", "Start", "Hint");
+    await user.sees("Try F. It wins the game.");
+    await user.sow("F");
+    await user.sees(/^You played F and captured 2\.$/);
+    assert.equal(await user.page.locator(".ending, [data-card=Result]").count(), 0);
+    assert.deepEqual(await user.page.evaluate(() => window.notes), []);
+    await user.pit("A").click();
+    await user.sees("You win 25–21", ".ending");
+    assert.equal(await user.page.evaluate(() => window.notes.length), 4);
+
+    await user.press("Settings");
+    await user.page.getByLabel("Off").check();
+    await user.press("Close", "Take back", "Resign", "Resign");
+    await user.sees("Bonduc wins", ".ending");
+    assert.equal(await user.page.evaluate(() => window.notes.length), 4);
+  });
+
+  test("suggests another level after two like results", async (arrive) => {
+    const user = await arrive("#/play?level=5");
+    await user.press("Resign", "Resign", "Play again", "Resign", "Resign", "Try level 4");
+    await user.sees("You against level 4", "h3");
+  });
+
   test("keeps a match that a new game replaces, and takes it up again", async (arrive) => {
     const user = await arrive();
     await user.press("New game");
@@ -102,7 +156,7 @@ export function tests(test) {
     assert.ok(await user.page.getByLabel("Abapa").isChecked());
     await user.type("Escape");
     await user.newGame("A friend here", "Best of five");
-    await user.press("Resign", "Resign", "Next game");
+    await user.press("Resign", "Player 2 resigns", "Next game");
     await user.sow("Ff");
     const score = await user.page.locator(".score").innerText();
     await user.page.goto(`${user.page.url()}?level=0`);
@@ -151,11 +205,10 @@ export function tests(test) {
     await user.newGame("A friend here");
     const other = await user.openTab();
     await user.press("Resign");
-    await user.sees("South gives up", "dialog");
     await other.sow("F");
     await user.lists("F");
-    await user.press("Resign");
-    await user.sow("f");
+    await user.press("Player 1 resigns");
+    await other.sees("South resigned. Player 2 wins");
   });
 
   test("takes a tap or a key while seeds move, or a double tap, for nothing more", async (arrive) => {
@@ -228,13 +281,14 @@ export function tests(test) {
   test("teaches the rules in a lesson", async (arrive) => {
     const user = await arrive("#/learn");
     for (const [title, wrong, right, praise] of [
-      ["1. Sowing", "", "C", "North's turn"],
-      ["2. Capturing", "A", "E", "both are yours"],
-      ["3. A run", "", "F", "Ten seeds"],
-      ["4. A large pit", "", "F", "second lap"],
-      ["5. The grand slam", "", "F", "grand slam"],
-      ["6. Feeding", "A", "D", "North can play"],
-      ["7. Winning", "B", "D", "you win"],
+      ["1. The goal", "A", "F", "Two more make 25"],
+      ["2. Sowing", "", "C", "North's turn"],
+      ["3. Capturing", "A", "E", "both are yours"],
+      ["4. A run", "", "F", "Ten seeds"],
+      ["5. A large pit", "", "F", "second lap"],
+      ["6. The grand slam", "", "F", "grand slam"],
+      ["7. Feeding", "A", "D", "North can play"],
+      ["8. How a game ends", "B", "D", "you win"],
     ]) {
       await user.sees(title, "h3");
       if (wrong) {
@@ -244,7 +298,7 @@ export function tests(test) {
       }
       await user.pit(right).click();
       await user.sees(praise);
-      await user.press(title.startsWith("7") ? "Play a game" : "Next");
+      await user.press(title.startsWith("8") ? "Play a game" : "Next");
     }
     await user.sees("You against level 0", "h3");
   });

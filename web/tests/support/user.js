@@ -7,9 +7,11 @@ import path from "node:path";
 import axe from "axe-core";
 import { chromium, firefox } from "playwright-core";
 import { app } from "./hosts.js";
+import { LANGUAGES } from "./languages.js";
 
 export const DESKTOP = { width: 1280, height: 800 };
 export const UPRIGHT = { width: 360, height: 640 };
+export const TABLET = { width: 768, height: 1024 };
 export const SIDEWAYS = { width: 640, height: 360 };
 const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
 
@@ -42,7 +44,7 @@ export class User {
 
   /** Nothing is animated and reviews are quick, unless `settings` say otherwise. `script` runs first. */
   static async arrive(browser, address, { settings, script, ...options } = {}) {
-    const user = new User();
+    const user = Object.assign(new User(), { language: LANGUAGES[options.locale?.slice(0, 2)] });
     user.context = await browser.newContext({
       viewport: DESKTOP,
       serviceWorkers: "block",
@@ -54,10 +56,10 @@ export class User {
         if (!location.protocol.startsWith("http")) return;
         localStorage["bonduc:settings"] ??= JSON.stringify({ version: 1, value });
       },
-      { pace: 0, effort: 8, ...settings },
+      { pace: 0, effort: 8, hasSound: false, ...settings },
     );
     if (process.env.FROM_DISK && !/club|^file/.test(address)) {
-      await user.context.route(/(\.js|\.css|\d\/(#.*)?)$/, (route) => {
+      await user.context.route(/(\.js|\.json|\.css|\d\/(#.*)?)$/, (route) => {
         const name = new URL(route.request().url()).pathname.slice(1) || "index.html";
         return route.fulfill({ path: path.join(app, name) });
       });
@@ -88,8 +90,16 @@ export class User {
     assert.deepEqual(this.faults, []);
   }
 
-  pit(letter) {
-    return this.page.locator(`.pit[aria-label^="Pit ${letter},"]`);
+  /** A message of the board as this user reads it. Any words may stand for a value that isn't given. */
+  reads(message, values = {}) {
+    const text = this.language?.app[message] ?? message.replace(/#\w+$/, "");
+    const filled = text.replace(/\{(\w+)\}/g, (all, name) => values[name] ?? all);
+    if (!filled.includes("{")) return filled;
+    return new RegExp(filled.replace(/[.?()+]/g, "\\$&").replace(/\{.*?\}/g, ".*"));
+  }
+
+  pit(pit) {
+    return this.page.locator(`.pit[aria-label^="${this.reads("Pit {pit}", { pit })},"]`);
   }
 
   card(name) {
@@ -99,7 +109,7 @@ export class User {
   /** The one in the dialog, if that is open. */
   button(name) {
     const place = this.page.locator("dialog[open], body:not(:has(dialog[open]))");
-    return place.getByRole("button", { name, exact: true });
+    return place.getByRole("button", { name: this.reads(name), exact: true });
   }
 
   async press(...names) {
@@ -124,14 +134,15 @@ export class User {
   }
 
   async newGame(...choices) {
-    await this.press("New game");
-    for (const choice of choices) await this.page.getByLabel(choice, { exact: true }).check();
+    await this.press("New game#short");
+    for (const choice of choices)
+      await this.page.getByLabel(this.reads(choice), { exact: true }).check();
     await this.press("Start");
     await this.#takesInput();
   }
 
   async visit(section) {
-    await this.page.getByRole("link", { name: section }).click();
+    await this.page.getByRole("link", { name: this.reads(section) }).click();
     await this.isOn(section.toLowerCase());
     await this.#takesInput();
   }
@@ -165,7 +176,7 @@ export class User {
   }
 
   hasSown(letter) {
-    return this.page.locator(`.pit.origin[aria-label^="Pit ${letter},"]`).waitFor();
+    return this.pit(letter).and(this.page.locator(".origin")).waitFor();
   }
 
   /** Waits until the list of moves is this. */
@@ -192,7 +203,7 @@ export class User {
   moves() {
     return this.page.$eval(".moves", (list) => {
       const text = (it) =>
-        it.matches(".variation") ? `(${all(it)})` : (it.querySelector("b")?.textContent ?? "");
+        it.matches(".variation") ? `(${all(it)})` : it.matches("b") ? it.textContent : all(it);
       const all = (parent) => [...parent.children].map(text).join("");
       return all(list);
     });
@@ -235,6 +246,9 @@ export class User {
         const { left, top, right, bottom } = part.getBoundingClientRect();
         const isInView = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
         if (!isInView) faults.push(`out of view: ${part.className}`);
+      }
+      for (const part of document.querySelectorAll("nav a, .button, .tabs button, .badge, .body")) {
+        if (part.scrollWidth > part.clientWidth + 1) faults.push(`too wide: ${part.textContent}`);
       }
       const caption = document.querySelector(".caption");
       if (caption.scrollHeight > caption.clientHeight + 1)

@@ -1,8 +1,13 @@
 //! The rules of sitting down to play, for the terminal and the board alike: one game, a match of
 //! several, and the engine as an opponent.
 
+mod advice;
+mod clock;
+
 use std::time::Duration;
 
+pub(crate) use advice::{Purpose, next_level};
+pub(crate) use clock::{ClockTerms, GameClock};
 use rustc_hash::FxHashSet;
 
 use crate::{
@@ -14,6 +19,7 @@ use crate::{
 };
 
 const BY_AGREEMENT: &str = "Ended by agreement";
+const ON_TIME: &str = "on time";
 
 /// How a game came to its end.
 #[derive(Clone, Copy)]
@@ -22,13 +28,15 @@ pub(crate) enum Conclusion {
     Agreed(Outcome),
     /// By this side.
     Resigned(Side),
+    /// This side's clock ran out.
+    OutOfTime(Side),
 }
 
 impl Conclusion {
     pub fn winner(self) -> Option<Side> {
         match self {
             Self::PlayedOut(outcome) | Self::Agreed(outcome) => outcome.winner(),
-            Self::Resigned(loser) => Some(!loser),
+            Self::Resigned(loser) | Self::OutOfTime(loser) => Some(!loser),
         }
     }
 }
@@ -73,10 +81,17 @@ impl Sitting {
     /// `None` while the game goes on.
     pub fn conclusion(&self) -> Option<Conclusion> {
         self.game().outcome().map(Conclusion::PlayedOut).or_else(|| {
-            if self.record.tags.get("Termination")? == BY_AGREEMENT {
+            let termination = self.record.tags.get("Termination")?;
+            if termination == BY_AGREEMENT {
                 return Some(Conclusion::Agreed(self.if_stopped()));
             }
-            Some(Conclusion::Resigned(!self.record.recorded_result()?.winner?))
+            let loser = !self.record.recorded_result()?.winner?;
+            let is_on_time = termination.ends_with(ON_TIME);
+            Some(if is_on_time {
+                Conclusion::OutOfTime(loser)
+            } else {
+                Conclusion::Resigned(loser)
+            })
         })
     }
 
@@ -116,9 +131,14 @@ impl Sitting {
         outcome
     }
 
-    pub fn resign(&mut self) {
-        let loser = self.side();
+    pub fn resign(&mut self, loser: Side) {
         self.conclude("Winner", !loser, &format!("{loser} lost by resignation"));
+    }
+
+    /// The side to move loses.
+    pub fn run_out_of_time(&mut self) {
+        let loser = self.game().position().mover();
+        self.conclude("Winner", !loser, &format!("{loser} lost {ON_TIME}"));
     }
 
     /// The game as it should be saved, with its players and how it ended.
