@@ -25,7 +25,7 @@
     // Of all that the board uses, container queries came last in each of those browsers.
     if (!window.CSS || !CSS.supports("container-type", "inline-size")) {
       var tooOld = t(
-        "This browser is too old for the board. It needs Safari 16, Chrome 106, Samsung Internet 20, Firefox 110, or a later one.",
+        "This browser is too old for the board. It needs Safari 16, Chrome 106, Samsung Internet 20, Firefox 110, or a later one."
       );
       return stop(tooOld, false);
     }

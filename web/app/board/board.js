@@ -46,6 +46,7 @@ export class Board {
   /** Whether the press that is under way began then. */
   #isPressToSkip = false;
   #isBusy = false;
+  #isTall = false;
   #listener;
   #root;
   #wood;
@@ -82,6 +83,13 @@ export class Board {
     return Math.round(gesturesOf(step).reduce((sum, [, , beats]) => sum + beats * this.pace, 0));
   }
 
+  /** Asks for the shape that a phone has, where there is height to spare. */
+  setTall(/** @type {boolean} */ isTall) {
+    if (isTall === this.#isTall) return;
+    this.#isTall = isTall;
+    this.#carve();
+  }
+
   stopPointing() {
     this.#pointed = undefined;
   }
@@ -116,7 +124,7 @@ export class Board {
   }
 
   #carve() {
-    this.#shape = UPRIGHT_PHONE.matches ? SQUARE : LONG;
+    this.#shape = UPRIGHT_PHONE.matches || this.#isTall ? SQUARE : LONG;
     const { name, width, height, corner } = this.#shape;
     this.#root.dataset.shape = name;
     for (const [variable, value] of Object.entries({ width, height, corner })) {

@@ -49,6 +49,7 @@ export class Stage {
     // A pit's preview must not cover news. It comes back when the pointer moves.
     if (caption !== this.#said) this.board.stopPointing();
     this.#said = caption;
+    this.board.setTall(TABLET.matches && cards.length <= 2);
     this.board.show(board, isBusy);
     const { preview } = this.board;
     patch(this.#caption, h("span", {}, unbroken(preview ? foreseen(preview) : caption)));
