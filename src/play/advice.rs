@@ -87,7 +87,9 @@ mod tests {
         assert_eq!(parry, Purpose { saves: 2, avoids: 2, ..Purpose::default() });
         let threat = purpose("0-0-0-0-1-0-1-0-0-3-0-0-22-21-S", "E");
         assert_eq!(threat, Purpose { is_forced: true, threatens: 2, ..Purpose::default() });
-        assert_eq!(purpose("4-4-4-4-4-4-4-4-4-4-4-4-0-0-S", "DdFbEe").gains, 0);
+        // The third move takes three seeds, which count once the reply is known.
+        let gains = |line| purpose("4-4-4-4-4-4-4-4-4-4-4-4-0-0-S", line).gains;
+        assert_eq!([gains("DdFbE"), gains("DdFbEa")], [0, 3]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ import { withoutClock } from "../state/tree.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { t } from "./language.js";
-import { clockFace, JUDGEMENTS, moveName, moveNumber } from "./words.js";
+import { clockFace, JUDGEMENTS, moveName, moveNumber, sentences } from "./words.js";
 
 /** The last list that was made for each study, and what it was made from. @type {WeakMap<Study, [unknown[], Markup]>} */
 const made = new WeakMap();
@@ -30,10 +30,10 @@ export function moveList(
     const isTurn = isMain && review?.turn === ply - 1;
     // The name holds the words on the button, so that voice control can find it.
     const capture = step.captured > 0 ? ` ${t("+{n} captured", { n: step.captured })}` : "";
-    const name = moveName(step) + marks.join(" ") + capture;
     const { left } = withoutClock(node.comment);
     const time = left !== undefined && clockFace(left);
-    const words = [name, judgement && JUDGEMENTS[judgement], isTurn && t("turning point"), time];
+    const name = sentences(moveName(step) + marks.join(" ") + capture, time);
+    const words = [name, judgement && JUDGEMENTS[judgement], isTurn && t("turning point")];
     const props = {
       "aria-label": words.filter(Boolean).join(", "),
       "aria-current": node === study.node ? "step" : undefined,
