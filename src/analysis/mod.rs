@@ -10,6 +10,7 @@ mod solve;
 pub use analyse::PositionAnalysis;
 pub(crate) use analyse::{analyse, search_every_move};
 pub(crate) use probe::Probe;
+pub(crate) use puzzles::BUILT_IN_PUZZLES;
 pub use puzzles::{Grade, Puzzle, PuzzleError, PuzzleLine, Theme};
 pub use review::{
     Career, CareerGame, Digest, Judgement, MarkedMove, MoveCounts, OpeningScore, PlayCounts,

@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{json, value::Value as Json};
 
 use super::{
     exercises, files,
     review::ShownReview,
     scene::{Look, Step},
-    sitting::{Act, Moment, Standing, StoredSitting, suggested_level},
+    sitting::{Moment, Standing, suggested_level},
     tree::{Parsed, Played, Refusal, Tree},
     values::{Question, Valued, move_time},
 };
 use crate::{
-    analysis::{Career, Digest, Puzzle, players_of, side_of},
+    analysis::{Career, Digest, players_of, side_of},
     control::Control,
     engine::{Engine, OptionError, Setting, SkillLevel},
     game::{Game, Position, Rules, Side},
-    notation::{Numbering, ReadOptions, parse_moves},
+    notation::{Numbering, ReadOptions, Record, parse_moves},
     play::{Opponent, Purpose, no_capture_can_happen},
     search::Limits,
 };
@@ -29,40 +29,35 @@ const OPPONENT_HASH_MEGABYTES: usize = 16;
 const PUZZLE_PROOF_NODES: u64 = 50_000;
 const OVER: &str = "the game is over";
 
+/// A request, or a part of one. Reading its fields one by one takes far less code than a derived
+/// type for each request does, which every visitor of the site would download.
 #[derive(Deserialize)]
-#[serde(tag = "request", rename_all = "lowercase")]
-enum Request {
-    About,
-    Look { game: Played },
-    Line { game: Played, line: String },
-    Grow { tree: Tree },
-    Write { tree: Tree },
-    Arrange { rules: Parsed<Rules>, pits: [u8; 12], stores: [u8; 2], mover: u8 },
-    List { rules: Parsed<Rules>, numbering: Option<Parsed<Numbering>>, skip: usize },
-    Read { rules: Parsed<Rules>, numbering: Option<Parsed<Numbering>>, index: usize },
-    Import { rules: Parsed<Rules>, skip: usize },
-    Analyse(Question),
-    Prove(Question),
-    Book { game: Played },
-    Sit { sitting: StoredSitting, act: Option<Act>, at: Option<Moment> },
-    Suggest { sittings: Vec<StoredSitting> },
-    Choose { game: Played, level: u8, seed: u32 },
-    Hint { game: Played },
-    Offer { game: Played },
-    Dry { game: Played },
-    Review { tree: Tree, milliseconds: u16 },
-    Puzzles,
-    Find { game: Played, tags: Option<Vec<(String, String)>>, player: Option<String> },
-    Exercises { count: Option<usize> },
-    Career { player: Option<String>, games: Vec<KeptGame> },
-}
+struct Fields(Json);
 
-/// One of the user's games.
-#[derive(Deserialize)]
-struct KeptGame {
-    game: Json,
-    tags: Vec<(String, String)>,
-    digest: Option<Json>,
+impl Fields {
+    /// A field that is missing counts as null.
+    #[inline(never)]
+    fn get<T: DeserializeOwned>(&self, name: &str) -> Result<T, Refusal> {
+        Ok(T::deserialize(&self.0[name])?)
+    }
+
+    fn game(&self) -> Result<Game, Refusal> {
+        Ok(self.get::<Played>("game")?.0)
+    }
+
+    fn record(&self) -> Result<Record, Refusal> {
+        let tags: Option<Vec<_>> = self.get("tags")?;
+        Ok(Played(self.game()?).with_tags(&tags.unwrap_or_default()))
+    }
+
+    fn rules(&self) -> Result<Rules, Refusal> {
+        Ok(self.get::<Parsed<_>>("rules")?.0)
+    }
+
+    fn read_options(&self) -> Result<ReadOptions, Refusal> {
+        let numbering = self.get::<Option<Parsed<Numbering>>>("numbering")?.map(|it| it.0);
+        Ok(ReadOptions::default().with_rules(self.rules()?).with_numbering(numbering))
+    }
 }
 
 /// Answers a request of the board in web/app.
@@ -73,7 +68,7 @@ pub fn answer_board(engine: &mut Engine, request: &[u8], control: &Control) -> S
     let line_end = request.iter().position(|&byte| byte == b'\n').unwrap_or(request.len());
     let file = request.get(line_end + 1..).unwrap_or_default();
     let request = serde_json::from_slice(&request[..line_end]).map_err(Refusal::from);
-    match request.and_then(|request| answer(engine, request, file, control)) {
+    match request.and_then(|request| answer(engine, &request, file, control)) {
         Ok(answer) => format!("{{\"answer\":{answer}}}"),
         Err(refusal) => json!({ "error": refusal.to_string() }).to_string(),
     }
@@ -81,73 +76,73 @@ pub fn answer_board(engine: &mut Engine, request: &[u8], control: &Control) -> S
 
 fn answer(
     engine: &mut Engine,
-    request: Request,
+    request: &Fields,
     file: &[u8],
     control: &Control,
 ) -> Result<String, Refusal> {
-    match request {
-        Request::About => text(about(engine)),
-        Request::Look { game } => text(Look::at(&game.0)),
-        Request::Line { game, line } => text(Step::line(game.0, &parse_moves(&line)?)),
-        Request::Grow { tree } => text(tree.grow()?),
-        Request::Write { tree } => text(tree.record()?.to_ogn()),
-        Request::Arrange { rules, pits, stores, mover } => {
-            let mover = if mover == 0 { Side::South } else { Side::North };
-            text(Position::new(pits, stores, mover, rules.0)?.to_string())
+    let tree = || request.get::<Tree>("tree");
+    match request.get::<String>("request")?.as_str() {
+        "about" => text(about(engine)),
+        "look" => text(Look::at(&request.game()?)),
+        "line" => text(Step::line(request.game()?, &parse_moves(&request.get::<String>("line")?)?)),
+        "grow" => text(tree()?.grow()?),
+        "write" => text(tree()?.record()?.to_ogn()),
+        "arrange" => {
+            let mover = if request.get::<u8>("mover")? == 0 { Side::South } else { Side::North };
+            let (pits, stores) = (request.get("pits")?, request.get("stores")?);
+            text(Position::new(pits, stores, mover, request.rules()?)?.to_string())
         }
-        Request::List { rules, numbering, skip } => {
-            text(files::list(file, read_options(rules, numbering), skip)?)
+        "list" => text(files::list(file, request.read_options()?, request.get("skip")?)?),
+        "read" => text(files::read(file, request.read_options()?, request.get("index")?)?),
+        "import" => text(files::import(file, request.read_options()?, request.get("skip")?)),
+        "analyse" => text(Question::deserialize(&request.0)?.analyse(engine, control)?),
+        "prove" => text(Question::deserialize(&request.0)?.prove(engine, control)),
+        "book" => text(book_page(engine, &request.game()?)),
+        "sit" => {
+            let at = request.get::<Option<Moment>>("at")?.unwrap_or_default();
+            text(Standing::after(request.get("sitting")?, request.get("act")?, at)?)
         }
-        Request::Read { rules, numbering, index } => {
-            text(files::read(file, read_options(rules, numbering), index)?)
-        }
-        Request::Import { rules, skip } => {
-            text(files::import(file, read_options(rules, None), skip))
-        }
-        Request::Analyse(question) => text(question.analyse(engine, control)?),
-        Request::Prove(question) => text(question.prove(engine, control)),
-        Request::Book { game } => text(book_page(engine, &game.0)),
-        Request::Sit { sitting, act, at } => {
-            text(Standing::after(sitting, act, at.unwrap_or_default())?)
-        }
-        Request::Suggest { sittings } => text(suggested_level(sittings)),
-        Request::Choose { game: Played(mut game), level, seed } => {
-            let chosen = opponent(engine, level, seed)?.choose(&game, control).ok_or(OVER)?;
+        "suggest" => text(suggested_level(request.get("sittings")?)),
+        "choose" => {
+            let mut opponent = opponent(engine, request.get("level")?, request.get("seed")?)?;
+            let mut game = request.game()?;
+            let chosen = opponent.choose(&game, control).ok_or(OVER)?;
             text(Step::play(&mut game, chosen)?)
         }
-        Request::Hint { game: Played(game) } => {
+        "hint" => {
+            let game = request.game()?;
             let best = adviser(engine)?.advise(&game, control).ok_or(OVER)?;
             let (chosen, purpose) = (best.first(), Purpose::of(&game, best.pv()));
             text(json!({ "move": chosen.letter(), "from": chosen.place(), "purpose": purpose }))
         }
-        Request::Offer { game } => text(adviser(engine)?.agrees_to_stop(&game.0, control)),
-        Request::Dry { game } => text(no_capture_can_happen(game.0.position())),
-        Request::Review { tree, milliseconds } => {
-            let review = engine.review(tree.record()?, &move_time(milliseconds), control);
+        "offer" => text(adviser(engine)?.agrees_to_stop(&request.game()?, control)),
+        "dry" => text(no_capture_can_happen(request.game()?.position())),
+        "review" => {
+            let limits = move_time(request.get("milliseconds")?);
+            let review = engine.review(tree()?.record()?, &limits, control);
             text(ShownReview::new(engine, &review, control))
         }
-        Request::Puzzles => text(Puzzle::built_in()),
-        Request::Find { game, tags, player } => {
-            let record = game.with_tags(&tags.unwrap_or_default());
-            let limits = Limits::nodes(PUZZLE_PROOF_NODES);
+        "find" => {
+            let (record, limits) = (request.record()?, Limits::nodes(PUZZLE_PROOF_NODES));
+            let player: Option<String> = request.get("player")?;
             text(match player.and_then(|player| side_of(&player, &record)) {
                 Some(side) => engine.missed_puzzles(&record, side, &limits, control),
                 None => engine.puzzles_in(&record, &limits, control),
             })
         }
-        Request::Exercises { count } => text(exercises::read(file, count)?),
-        Request::Career { player, games } => text(career(player, games)),
+        "exercises" => text(exercises::read(file, request.get("count")?)?),
+        "career" => text(career(request.get("player")?, &request.get::<Vec<_>>("games")?)),
+        _ => Err("there is no such request".into()),
     }
 }
 
 /// All the players of some games, and the career of one: by default, the one with the most games.
 /// A damaged game is left out, and a damaged digest counts as none.
-fn career(player: Option<String>, games: Vec<KeptGame>) -> Json {
-    let read = |(index, KeptGame { game, tags, digest })| {
-        let record = Played::deserialize(game).ok()?.with_tags(&tags);
-        Some((index, record, digest.and_then(|digest| Digest::deserialize(digest).ok())))
+fn career(player: Option<String>, games: &[Fields]) -> Json {
+    let read = |(index, game): (usize, &Fields)| {
+        Some((index, game.record().ok()?, game.get::<Digest>("digest").ok()))
     };
-    let games: Vec<_> = games.into_iter().enumerate().filter_map(read).collect();
+    let games: Vec<_> = games.iter().enumerate().filter_map(read).collect();
     let players = players_of(games.iter().map(|(_, record, _)| record));
     let has_played = |name: &String| games.iter().any(|it| side_of(name, &it.1).is_some());
     let career = player.filter(has_played).or(players.first().cloned()).map(|name| {
@@ -192,10 +187,6 @@ fn book_page(engine: &Engine, game: &Game) -> Vec<Valued> {
         valued.positions = Some(known.positions());
     }
     shown
-}
-
-fn read_options(rules: Parsed<Rules>, pits: Option<Parsed<Numbering>>) -> ReadOptions {
-    ReadOptions::default().with_rules(rules.0).with_numbering(pits.map(|numbering| numbering.0))
 }
 
 fn text(answer: impl Serialize) -> Result<String, Refusal> {

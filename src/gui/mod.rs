@@ -19,7 +19,7 @@ use tokio_stream::{StreamExt, wrappers::UnboundedReceiverStream};
 
 pub(crate) use self::lanes::Lanes;
 use self::lanes::{Job, Lane};
-use crate::{api::APP, control::Control};
+use crate::{analysis::BUILT_IN_PUZZLES, api::APP, control::Control};
 
 /// A little more than the largest file that the board opens.
 const MAX_REQUEST_BYTES: usize = 33 << 20;
@@ -55,6 +55,7 @@ pub(crate) fn serve(listener: TcpListener, lanes: Lanes, given: Option<String>) 
         .route("/api/long", lane(Lane::Long))
         .route("/api/pulse", get(StatusCode::NO_CONTENT))
         .route("/api/given", get(given.ok_or(StatusCode::NOT_FOUND)))
+        .route("/engine/puzzles.jsonl", get(BUILT_IN_PUZZLES))
         .fallback(get(file))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .layer(middleware::from_fn(guard));

@@ -27,6 +27,7 @@ if (!isEmpty && !fs.existsSync(path.join(engine, "worker.js"))) {
 if (!flags["keep-engine"]) buildEngine();
 if (!fs.existsSync(path.join(engine, "thread.js"))) fail(`${site} has no engine to keep`);
 const engineFiles = [...ENGINE_CODE, ...bookAndTables(fs.readdirSync(engine))];
+fs.copyFileSync(path.join(root, "assets/puzzles.jsonl"), path.join(engine, "puzzles.jsonl"));
 copyApp();
 const files = servedFiles();
 fillInPage();
@@ -56,6 +57,18 @@ function copyApp() {
   }
   const isServed = (/** @type {string} */ file) => file !== path.join(app, "page");
   fs.cpSync(app, site, { recursive: true, filter: isServed });
+  for (const name of fs.readdirSync(app, { recursive: true, encoding: "utf8" })) {
+    const file = path.join(site, name);
+    if (/\.(js|css)$/.test(name) && fs.existsSync(file)) {
+      fs.writeFileSync(file, withoutComments(fs.readFileSync(file, "utf8")));
+    }
+  }
+}
+
+/** They and the indents are a quarter of the app's download. Each line keeps its number. */
+function withoutComments(/** @type {string} */ code) {
+  const comments = /\/\*[* ][^]*?\*\/|^ *\/\/.*/gm;
+  return code.replace(comments, (it) => it.replace(/.+/g, "")).replace(/^ +/gm, "");
 }
 
 /** The folder may hold files of its owner's too, such as a CNAME. */

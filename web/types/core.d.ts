@@ -329,7 +329,6 @@ interface Requests {
   offer: [{ game: Game }, boolean];
   dry: [{ game: Game }, boolean];
   review: [{ tree: Tree; milliseconds: number }, Review];
-  puzzles: [object, Puzzle[]];
   find: [{ game: Game; tags?: [string, string][]; player?: string }, Puzzle[]];
   exercises: [{ count?: number }, Exercise[] | null];
   career: [

@@ -16,7 +16,7 @@ use crate::{
 };
 
 const FORMAT: u32 = 1;
-static BUILT_IN: &str = include_str!("../../../assets/puzzles.jsonl");
+pub(crate) static BUILT_IN_PUZZLES: &str = include_str!("../../../assets/puzzles.jsonl");
 
 /// A position where one move alone wins or saves the game, by the tables or by a sound proof. That
 /// holds for the bare position, with no earlier board that could recur.
@@ -84,7 +84,7 @@ impl PuzzleError {
 impl Puzzle {
     /// The puzzles that are part of the program, easiest first. They are for Abapa.
     pub fn built_in() -> Vec<Self> {
-        Self::read_all(BUILT_IN).expect("the tests check the built-in puzzles")
+        Self::read_all(BUILT_IN_PUZZLES).expect("the tests check the built-in puzzles")
     }
 
     /// Reads the text of a puzzle file. It checks that each puzzle can be played as it is written,

@@ -12,7 +12,6 @@ const QUICK = new Set([
   "grow",
   "write",
   "arrange",
-  "puzzles",
   "sit",
   "suggest",
   "exercises",

@@ -65,7 +65,7 @@ export class Train {
     const set = await this.#givenSet(params).catch((error) =>
       this.#app.shell.notify(error.message),
     );
-    if (!this.#now?.puzzle) await this.#resume();
+    if (!this.#now?.puzzle || this.#shipped.length === 0) await this.#resume();
     if (set) await this.#moveOn({ set, grade: "", theme: "", open: "" });
   }
 
@@ -79,7 +79,10 @@ export class Train {
 
   async #resume() {
     const { core, store } = this.#app;
-    this.#shipped = await core.ask("puzzles", {});
+    // They are a file of their own, so that the first screen needn't wait for them.
+    const response = await fetch("engine/puzzles.jsonl").catch(() => undefined);
+    const file = response?.ok ? await response.blob().catch(() => undefined) : undefined;
+    this.#shipped = ((file && (await core.ask("exercises", {}, { file }))) ?? []).filter(isPuzzle);
     const place = store.place("training");
     const {
       isOwn = false,
@@ -188,6 +191,9 @@ export class Train {
     if (found) this.#open(found);
     const { done, isRunning } = searchState(store);
     const captions = [
+      this.#source === this.#shipped &&
+        this.#shipped.length === 0 &&
+        t("The puzzles could not be downloaded. Check your connection."),
       (isRunning || this.#choice.open) && t("Looking for puzzles…"),
       this.#source.length > 0 && t("No puzzle is of that difficulty and theme."),
       done > 0 && t("None found in {n} reviewed {n|game|games}. Review another.", { n: done }),

@@ -133,7 +133,13 @@ export function tests(test) {
     await user.pit("F").click();
     await user.sees("Bonduc played");
 
+    host.intercept = fail("puzzles.jsonl");
+    await user.visit("Train");
+    await user.sees("The puzzles could not be downloaded");
+
     host.intercept = fail("icon-512.png");
+    await user.visit("Train");
+    await user.sees("Only one move");
     await user.press("Try again");
     await user.sees("could not be kept for use offline", ".download p");
     host.intercept = () => false;
