@@ -38,7 +38,9 @@ pub(super) struct Drill {
 /// The exercises of a file, or `None` if it is of another kind. `count` picks so many puzzles.
 pub(super) fn read(file: &[u8], count: Option<usize>) -> Result<Option<Exercises>, Refusal> {
     let text = std::io::read_to_string(decoded(file)).unwrap_or_default();
-    let (size, exercises) = if text.trim_start().starts_with("{\"") {
+    // A game may begin with a brace too, that of a comment.
+    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    let (size, exercises) = if first_line.starts_with('{') && first_line.contains("\"format\"") {
         let puzzles = Puzzle::read_all(&text)?;
         let puzzles = match count {
             Some(count) if count < puzzles.len() => {
@@ -120,6 +122,6 @@ mod tests {
             json!([["F", "fDa", ["fcb", "a"]], ["F", "cAa", ["fcb", "a"]], ["F", "b", ["fcb"]]]);
         assert_eq!(drills("north", moves).unwrap(), north);
         assert!(drills("North", "1. F *").is_err() && drills("East", moves).is_err());
-        assert!(read(b"{ a comment } 1. F f", None).unwrap().is_none());
+        assert!(read(br#"{"a comment"} 1. F f"#, None).unwrap().is_none());
     }
 }

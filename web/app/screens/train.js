@@ -190,10 +190,9 @@ export class Train {
     const found = !this.#choice.open && this.#next();
     if (found) this.#open(found);
     const { done, isRunning } = searchState(store);
+    const isMissing = this.#source === this.#shipped && this.#shipped.length === 0;
     const captions = [
-      this.#source === this.#shipped &&
-        this.#shipped.length === 0 &&
-        t("The puzzles could not be downloaded. Check your connection."),
+      isMissing && t("The puzzles could not be downloaded. Check your connection."),
       (isRunning || this.#choice.open) && t("Looking for puzzles…"),
       this.#source.length > 0 && t("No puzzle is of that difficulty and theme."),
       done > 0 && t("None found in {n} reviewed {n|game|games}. Review another.", { n: done }),
@@ -202,7 +201,11 @@ export class Train {
     return {
       board: { ...this.#now.walk.board(), moves: undefined },
       caption: sentences(captions.find(Boolean)),
-      controls: [{ label: t("Review a game"), icon: "review", run: () => go("review") }],
+      controls: [
+        isMissing
+          ? { label: t("Try again"), icon: "retry", run: () => go("train") }
+          : { label: t("Review a game"), icon: "review", run: () => go("review") },
+      ],
       pick: () => {},
     };
   }

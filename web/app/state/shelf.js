@@ -51,7 +51,9 @@ export class Shelf {
     store.onRestore("game:", (here, other) => this.#keepBoth(here, other));
     store.onRestore("play", (here, other) => {
       const hasBegun = other.game.moves || other.winners?.length;
-      if (hasBegun && !this.#read(other.id)?.sitting) this.keepSitting(other, true);
+      // A game on the shelf waits with its clock stopped.
+      const clock = other.clock && { ...other.clock, since: null };
+      if (hasBegun && !this.#read(other.id)?.sitting) this.keepSitting({ ...other, clock }, true);
       return here;
     });
   }

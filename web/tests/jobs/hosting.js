@@ -138,7 +138,7 @@ export function tests(test) {
     await user.sees("The puzzles could not be downloaded");
 
     host.intercept = fail("icon-512.png");
-    await user.visit("Train");
+    await user.page.locator(".controls").getByText("Try again").click();
     await user.sees("Only one move");
     await user.press("Try again");
     await user.sees("could not be kept for use offline", ".download p");
