@@ -102,7 +102,7 @@ export function coreMessages() {
   const strings = SPEAKERS.flatMap((place) => filesIn(place, ".rs")).flatMap((file) => {
     const [code] = fs.readFileSync(file, "utf8").split("#[cfg(test)]\nmod tests");
     const tokens = code.matchAll(
-      /\/\/.*|'\\?"'|(expect\(|panic!\(|reason = )?"((?:[^"\\]|\\[^])*)"/g,
+      /\/\/.*|'\\?"'|(expect\(|panic!\(|reason = |to_string = )?"((?:[^"\\]|\\[^])*)"/g,
     );
     const texts = [...tokens].filter(([, isInternal, text]) => text && !isInternal);
     return texts.map(([, , text]) => wording(text.replace(/\\\n\s*/g, "").replaceAll('\\"', '"')));
