@@ -2,6 +2,7 @@
 
 mod analyse;
 mod label;
+mod player;
 mod probe;
 mod puzzles;
 mod review;

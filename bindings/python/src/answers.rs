@@ -1,8 +1,8 @@
 //! The library's answers as the dataclasses of `bonduc._answers`.
 
 use bonduc::{
-    Analysis, Info, MoveCounts, PlayerSummary, PositionAnalysis, Proof, Puzzle, PuzzleLine, Review,
-    ReviewedMove, Side, Solution, Value, ValuedMove,
+    Analysis, Career, CareerGame, Info, MoveCounts, PlayerSummary, PositionAnalysis, Proof, Puzzle,
+    PuzzleLine, Review, ReviewedMove, Side, Solution, ThemeCount, Value, ValuedMove, WorstMove,
 };
 use pyo3::{prelude::*, types::PyTuple};
 
@@ -140,6 +140,63 @@ impl Answer for PlayerSummary {
     }
 }
 
+impl Answer for Career {
+    fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
+        dataclass!(py, Career {
+            "name": &self.name,
+            "games": self.results.games,
+            "wins": self.results.wins,
+            "draws": self.results.draws,
+            "losses": self.results.losses,
+            "history": self.history.answer(py)?,
+            "themes": self.themes.answer(py)?,
+            "worst": self.worst.answer(py)?,
+        })
+    }
+}
+
+impl Answer for CareerGame {
+    fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
+        dataclass!(py, CareerGame {
+            "game": self.game,
+            "date": &self.date,
+            "side": member(py, "Side", &self.side)?,
+            "opponent": &self.opponent,
+            "result": self.result.map(|result| member(py, "Result", result)).transpose()?,
+            "reviewed": self.reviewed,
+            "accuracy": self.accuracy,
+            "errors": self.errors,
+        })
+    }
+}
+
+impl Answer for ThemeCount {
+    fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
+        dataclass!(py, ThemeCount {
+            "theme": self.theme.map(|theme| member(py, "Theme", theme)).transpose()?,
+            "errors": self.errors,
+            "games": self.games,
+        })
+    }
+}
+
+impl Answer for WorstMove {
+    fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
+        let marked = &self.marked;
+        dataclass!(py, WorstMove {
+            "game": self.game,
+            "ply": marked.ply,
+            "label": &self.label,
+            "position": Position::new(&self.position, self.rules, None)?,
+            "mark": &marked.mark,
+            "better": bonduc::Move::from_letter(marked.better).map(Move),
+            "lost_score": marked.lost_score,
+            "lost_seeds": marked.lost_seeds,
+            "theme": marked.theme.map(|theme| member(py, "Theme", theme)).transpose()?,
+        })
+    }
+}
+
 impl Answer for Puzzle {
     fn answer<'py>(&self, py: Python<'py>) -> Object<'py> {
         let accepted = self.accepted().iter().map(|moves| move_tuple(py, moves));
@@ -154,6 +211,7 @@ impl Answer for Puzzle {
             "grade": member(py, "Grade", self.grade())?,
             "game": self.game(),
             "ply": self.ply(),
+            "move_number": self.move_number(),
             "played": self.played().map(Move),
         })
     }

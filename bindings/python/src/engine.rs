@@ -164,34 +164,57 @@ impl Engine {
         limit: &Bound<'_, PyAny>,
         on_progress: Option<Py<PyAny>>,
     ) -> Object<'py> {
-        let limits = limits_from(limit)?;
-        if limits == Limits::default() {
-            return Err(PyValueError::new_err(
-                "a review needs a time, a depth or nodes as its limit",
-            ));
-        }
-        let record = record_from(game)?;
+        let (limits, record) = (review_limits_from(limit)?, record_from(game)?);
         let review = |engine: &mut bonduc::Engine, control: &Control| {
             engine.review(record, &limits, control)
         };
         self.run_with_progress(py, review, on_progress)?.answer(py)
     }
 
+    /// Reviews the games of one player among `games`, and sums them up.
+    ///
+    /// Names are matched in any case of letters, and a player with none is "South" or "North".
+    /// `limit` and `on_progress` are as for `review`.
+    #[pyo3(signature = (player, games, limit, *, on_progress = None))]
+    fn career<'py>(
+        &self,
+        py: Python<'py>,
+        player: &str,
+        games: &Bound<'_, PyAny>,
+        limit: &Bound<'_, PyAny>,
+        on_progress: Option<Py<PyAny>>,
+    ) -> Object<'py> {
+        let limits = review_limits_from(limit)?;
+        let records = games.try_iter()?.map(|game| record_from(&game?));
+        let records = records.collect::<PyResult<Vec<_>>>()?;
+        let sum_up = |engine: &mut bonduc::Engine, control: &Control| {
+            engine.career(player, &records, &limits, control)
+        };
+        let career = self.run_with_progress(py, sum_up, on_progress)?;
+        if career.history.is_empty() {
+            return Err(PyValueError::new_err(format!("{player:?} played in none of the games")));
+        }
+        career.answer(py)
+    }
+
     /// Finds the positions of a `Game` or a `Record` where one move alone wins or saves it.
     ///
-    /// `nodes` are for the proof of each move beyond the tables: by default 200,000, and with 0 it
-    /// keeps to the tables. `on_progress` is called with the share that is done, from 0 to 1.
-    #[pyo3(signature = (game, *, nodes = None, on_progress = None))]
+    /// With a `player`, named as for `career`, it finds only those that the player missed. `nodes` are
+    /// for the proof of each move beyond the tables: by default 200,000, and with 0 it keeps to the
+    /// tables. `on_progress` is called with the share that is done, from 0 to 1.
+    #[pyo3(signature = (game, *, player = None, nodes = None, on_progress = None))]
     fn puzzles<'py>(
         &self,
         py: Python<'py>,
         game: &Bound<'_, PyAny>,
+        player: Option<&str>,
         nodes: Option<u64>,
         on_progress: Option<Py<PyAny>>,
     ) -> Object<'py> {
         let (record, limits) = (record_from(game)?, nodes.map(Limits::nodes).unwrap_or_default());
-        let find = |engine: &mut bonduc::Engine, control: &Control| {
-            engine.puzzles_in(&record, &limits, control)
+        let find = |engine: &mut bonduc::Engine, control: &Control| match player {
+            Some(player) => engine.puzzles_missed_by(player, &record, &limits, control),
+            None => engine.puzzles_in(&record, &limits, control),
         };
         self.run_with_progress(py, find, on_progress)?.answer(py)
     }
@@ -322,6 +345,13 @@ fn limits_from(limit: &Bound<'_, PyAny>) -> PyResult<Limits> {
     limits.north_clock = clock("north_clock", "north_inc")?;
     limits.moves_to_go = limit.getattr("remaining_moves")?.extract()?;
     Ok(limits)
+}
+
+fn review_limits_from(limit: &Bound<'_, PyAny>) -> PyResult<Limits> {
+    let limits = Some(limits_from(limit)?).filter(|limits| *limits != Limits::default());
+    limits.ok_or_else(|| {
+        PyValueError::new_err("a review needs a time, a depth or nodes as its limit")
+    })
 }
 
 /// The solver heeds only the time and the nodes, and must be told if it is to have no limit.

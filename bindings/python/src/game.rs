@@ -111,7 +111,7 @@ pub struct Position(pub bonduc::Position);
 impl Position {
     #[new]
     #[pyo3(signature = (text = "", *, rules = "abapa", numbering = None))]
-    fn new(text: &str, rules: &str, numbering: Option<&str>) -> PyResult<Self> {
+    pub fn new(text: &str, rules: &str, numbering: Option<&str>) -> PyResult<Self> {
         let game = bonduc::Game::read(text, read_options(rules_named(rules)?, numbering)?);
         Ok(Self(game.map_err(raise::<InvalidPositionError>)?.position()))
     }

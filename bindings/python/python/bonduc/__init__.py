@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING
 from bonduc import svg
 from bonduc._answers import (
     Analysis,
+    Career,
+    CareerGame,
     CheckedProof,
     Outcome,
     PlayerSummary,
@@ -21,8 +23,10 @@ from bonduc._answers import (
     Review,
     ReviewedMove,
     Solution,
+    ThemeCount,
     Value,
     ValuedMove,
+    WorstMove,
 )
 from bonduc._enums import Certainty, Ending, Grade, Judgement, Result, Rules, Side, Source, Theme
 from bonduc._errors import (
@@ -64,6 +68,8 @@ __all__ = [
     "SOUTH",
     "Analysis",
     "Book",
+    "Career",
+    "CareerGame",
     "Certainty",
     "CheckedProof",
     "Ending",
@@ -102,8 +108,10 @@ __all__ = [
     "Source",
     "Tables",
     "Theme",
+    "ThemeCount",
     "Value",
     "ValuedMove",
+    "WorstMove",
     "batch",
     "check_proof",
     "read_game",

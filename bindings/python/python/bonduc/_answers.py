@@ -173,6 +173,64 @@ class Review(PickledFields):
 
 
 @dataclass(frozen=True)
+class CareerGame(PickledFields):
+    """How a player did in one game. `game` is its index, and `errors` counts the marked moves.
+
+    It is not `reviewed` if the engine was stopped before its end.
+    """
+
+    game: int
+    date: str | None
+    side: Side
+    opponent: str
+    result: Result | None
+    reviewed: bool
+    accuracy: float | None
+    errors: int
+
+
+@dataclass(frozen=True)
+class ThemeCount(PickledFields):
+    """A player's errors of one kind, or of no `theme`, and the games in which they came up."""
+
+    theme: Theme | None
+    errors: int
+    games: int
+
+
+@dataclass(frozen=True)
+class WorstMove(PickledFields):
+    """A costly move from `position`. `label` is as players write it, such as "12... e".
+
+    `game` is an index, `ply` counts from 1, and `mark` is "?!", "?" or "??".
+    """
+
+    game: int
+    ply: int
+    label: str
+    position: Position
+    mark: str
+    better: Move
+    lost_score: float
+    lost_seeds: float
+    theme: Theme | None
+
+
+@dataclass(frozen=True)
+class Career(PickledFields):
+    """One player's games by date, the commonest kinds of error first, and the ten worst moves."""
+
+    name: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    history: tuple[CareerGame, ...]
+    themes: tuple[ThemeCount, ...]
+    worst: tuple[WorstMove, ...]
+
+
+@dataclass(frozen=True)
 class PuzzleLine(PickledFields):
     """A first move in a puzzle, and what comes of it. `lead` is the solver's, if it is exact."""
 
@@ -186,7 +244,8 @@ class Puzzle(PickledFields):
 
     `accepted` has the moves that keep the goal, for each of the solver's turns in the `solution`.
     `wrong` has each other first move, with the answer to it. `difficulty` is from 0 to 10. The
-    position came after `ply` moves of its game, where `played` followed.
+    position came after `ply` moves of its game, where `played` followed. One that a player missed
+    has the `move_number` that players give it.
     """
 
     position: Position
@@ -199,4 +258,5 @@ class Puzzle(PickledFields):
     grade: Grade
     game: str | None
     ply: int
+    move_number: int | None
     played: Move | None

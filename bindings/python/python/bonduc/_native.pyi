@@ -9,6 +9,7 @@ from typing_extensions import Self
 
 from bonduc._answers import (
     Analysis,
+    Career,
     CheckedProof,
     Outcome,
     PlayResult,
@@ -202,10 +203,19 @@ class Engine:
         *,
         on_progress: Callable[[float], object] | None = None,
     ) -> Review: ...
+    def career(
+        self,
+        player: str,
+        games: Iterable[Game | Record],
+        limit: Limit,
+        *,
+        on_progress: Callable[[float], object] | None = None,
+    ) -> Career: ...
     def puzzles(
         self,
         game: Game | Record,
         *,
+        player: str | None = None,
         nodes: int | None = None,
         on_progress: Callable[[float], object] | None = None,
     ) -> tuple[Puzzle, ...]: ...
