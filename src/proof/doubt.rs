@@ -24,7 +24,7 @@ use crate::{
 /// A goal's *stake* is the nodes that it has taken, and so many for each unit of its cost.
 const NODES_PER_COST: f32 = 10.0;
 /// A goal with less at stake is never doubted.
-const LEAST_STAKE: f32 = 10_000.0;
+const LEAST_STAKE: f32 = 2_500.0;
 /// The search's share of the stake at even odds. It is less for longer odds, down to the second.
 const SEARCH_SHARE: [f32; 2] = [0.02, 0.001];
 /// A search is surer than its odds say, by this power.

@@ -21,6 +21,9 @@ use crate::{
 /// A step's budget is an eighth of the nodes already searched, within these bounds. The largest takes some
 /// milliseconds, and only between steps does the prover change its claim or stop.
 const STEP_NODES: [u64; 2] = [1 << 7, 1 << 14];
+/// New threads take some milliseconds to find idle cores. So in a long run their steps grow to this, a
+/// thirty-second of the nodes already searched.
+const LONGEST_STEP_NODES: u64 = 1 << 18;
 /// A shorter step is not worth starting threads for.
 const SHARED_STEP_NODES: u64 = 1 << 9;
 /// The searches that doubt goals get one part in so many of the memory, up to a limit.
@@ -231,7 +234,7 @@ impl<'a> Prover<'a> {
     fn step(&mut self, OpenClaim { subject, claim, mut cost }: OpenClaim) {
         let (goal, _) = self.goal(subject, claim);
         if cost != PROVEN {
-            cost = self.search(goal, (self.nodes / 8).clamp(STEP_NODES[0], STEP_NODES[1]));
+            cost = self.search(goal, self.step_nodes());
             self.costs.insert(goal.key(), cost);
         }
         if cost == PROVEN {
@@ -241,6 +244,11 @@ impl<'a> Prover<'a> {
                 self.proving_move(goal).inspect(|&pit| self.assume(Subject::Move(pit), proven));
             }
         }
+    }
+
+    fn step_nodes(&self) -> u64 {
+        let long = if self.threads > 1 { self.nodes / (32 * self.threads as u64) } else { 0 };
+        (self.nodes / 8).clamp(STEP_NODES[0], STEP_NODES[1]).max(long.min(LONGEST_STEP_NODES))
     }
 
     /// Searches an open goal for up to so many nodes on each thread, and gives what it still costs.

@@ -21,11 +21,13 @@ use crate::game::{Pit, ROW_PITS};
 /// Keeps the search within a small thread's stack.
 const MAX_PLIES: usize = 400;
 /// The search leaves the claimant's move once it looks so many times as costly as another.
-const MOVE_SWITCH_RATIO: f32 = 1.2;
+const MOVE_SWITCH_RATIO: f32 = 1.15;
 /// It leaves the opponent's reply once another looks so many times as costly.
 const REPLY_SWITCH_RATIO: f32 = 4.0;
 /// Threads keep out of each other's way in goals that cost at least this.
 const LEAST_SHARED_COST: Cost = 8.0;
+/// A thread starts again from the root after so many nodes, to see what the others have found.
+const DESCENT_NODES: u64 = 1 << 14;
 const BUSY_SLOTS: usize = 1 << 12;
 
 /// Searches an open goal for up to `most_nodes` on each thread. Gives what the goal still costs, and
@@ -42,7 +44,8 @@ pub(super) fn search(
     let busy = (0..slots).map(|_| AtomicU64::new(0)).collect();
     let shared = &Shared { busy, is_finished: AtomicBool::new(false) };
     let work = || {
-        Worker { leaves, table, doubter, shared, path: Vec::new(), nodes: 0, most_nodes }.work(goal)
+        Worker { leaves, table, doubter, shared, path: Vec::new(), nodes: 0, most_nodes: 0 }
+            .work(goal, most_nodes)
     };
     thread::scope(|scope| {
         // The search is sound with however many threads the system allows.
@@ -95,16 +98,19 @@ struct Worker<'a> {
     path: Vec<u64>,
     /// The goals that it has expanded or estimated, and the nodes of its doubts.
     nodes: u64,
+    /// Those at which it goes back to the root.
     most_nodes: u64,
 }
 
 impl Worker<'_> {
     /// Works until this thread or another is done.
-    fn work(mut self, goal: Goal) -> (Cost, u64) {
+    fn work(mut self, goal: Goal, most_nodes: u64) -> (Cost, u64) {
         let mut cost = 1.0;
         loop {
+            self.most_nodes = most_nodes.min(self.nodes + DESCENT_NODES);
             cost = self.search(goal, goal.key(), 4.0 * cost);
-            if cost == PROVEN || cost == HOPELESS || self.must_unwind() {
+            let is_over = self.nodes >= most_nodes || self.shared.is_finished.load(Relaxed);
+            if cost == PROVEN || cost == HOPELESS || is_over {
                 self.shared.is_finished.store(true, Relaxed);
                 return (cost, self.nodes);
             }

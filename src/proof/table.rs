@@ -139,18 +139,18 @@ impl ProofTable {
         Self { buckets }
     }
 
-    /// Makes room for so many entries, as far as the limit allows.
-    pub fn grow_to_hold(&mut self, entries: u64) {
+    /// Makes room for the entries of so many nodes, as far as the limit allows.
+    pub fn grow_to_hold(&mut self, nodes: u64) {
         let (old, limit) = (self.buckets.len(), self.buckets.capacity());
-        // At three to a bucket, few overflow.
-        let wanted = usize::try_from(entries / 3).unwrap_or(limit);
+        // Under three nodes in four make an entry, and at three to a bucket few overflow.
+        let wanted = usize::try_from(nodes / 4).unwrap_or(limit);
         if wanted <= old || old == limit {
             return;
         }
         if wanted >= HUGE_PAGE_BUCKETS {
             prefer_huge_pages(&mut self.buckets);
         }
-        self.buckets.resize_with(wanted.max(4 * old).min(limit), Bucket::default);
+        self.buckets.resize_with(wanted.max(2 * old).min(limit), Bucket::default);
         // No entry moves down, so from the top each lands in a bucket that is done.
         for index in (0..old).rev() {
             std::mem::take(&mut self.buckets[index]).slots().for_each(|slot| self.put(slot));

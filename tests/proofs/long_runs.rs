@@ -79,3 +79,12 @@ fn after_ctrl_c_the_same_command_goes_on() {
     child.kill().and_then(|()| child.wait()).unwrap();
     assert_has(&first, "going on from");
 }
+
+/// Release e7291fa takes over 150,000 nodes on each.
+#[test]
+fn no_false_move_holds_the_prover_for_long() {
+    for position in ["2-0-0-1-5-0-0-2-6-0-0-3-16-13-S", "0-0-1-2-3-0-0-0-4-2-2-5-15-14-N"] {
+        let solve = format!("solve {position} --result --threads 1 --nodes 100000");
+        assert!(Home::new().json(&solve)["proven"]["result"].is_string(), "{position}");
+    }
+}
