@@ -3,7 +3,8 @@
 // A search in a worker can't be interrupted, so it goes in slices, each of which builds on the
 // engine's memory of the last. A new position gets its first values on the quick lane, and so
 // doesn't wait for a slice to end. A proof inside the tables begins afresh each time, so its slices
-// keep doubling, on the lane where they can be stopped.
+// keep doubling, on the lane where they can be stopped. It can also take 100 MB, and WebAssembly
+// gives memory back only when its worker ends, as that lane's does.
 
 /** @import { Node, Study } from "./study.js" */
 /** @import { Store } from "./storage.js" */
@@ -148,7 +149,7 @@ export class Thinker {
     const { node, game, book } = subject;
     const { signal } = subject.stop;
     /** @type {AskOptions} */
-    const options = { lane: milliseconds > LONGEST_SLICE ? "long" : lane };
+    const options = { lane: lane === "deep" && node.analysis?.solving ? "long" : lane };
     // Hanging up costs a connection, which a few milliseconds of search are not worth.
     if (lane === "deep") options.signal = signal;
     try {
