@@ -48,7 +48,7 @@ export function moveList(
       step.captured > 0 && h("small", {}, `+${step.captured}`),
       judgement && h(`span.chip.${judgement}`, {}, mark),
       isTurn && icon("turn"),
-      time && h("small.time", {}, time),
+      time && h("small.time", {}, ` ${time}`),
     );
   };
 
