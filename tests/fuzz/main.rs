@@ -262,7 +262,8 @@ fn assert_is_true(answer: &Value, [south, north]: [f64; 2]) {
 fn proofs() {
     let home = Home::new();
     assert_eq!(claim(&home.json(&format!("{SOLVE} --infinite --proof file"))), TRUTH);
-    let accepted = fuzz(&[&home.bytes("file")], 150, |bytes| {
+    let of_format_1 = include_bytes!("../release/e7291fa/proof");
+    let accepted = fuzz(&[&home.bytes("file"), of_format_1], 150, |bytes| {
         let Some(answer) = answer_with(&home, bytes, "check file") else { return false };
         // A mutant may be about another game, so that game is solved without the file.
         let [rules, start, moves] =
