@@ -18,32 +18,37 @@ async function shows(user, near, far) {
 }
 
 export function tests(test) {
-  test("runs two friends' clocks through a reload and a pause, to a loss on time", async (arrive) => {
-    const user = await arrive("", { script });
-    await user.newGame("A friend here", "3+2");
-    await shows(user, "3:00", "3:00");
-    await user.sow("F");
-    await waitUntil(user, 30);
-    await user.reload();
-    await shows(user, "3:02", "2:30");
-    await user.sow("f");
-    await waitUntil(user, 40);
-    await user.press("Pause");
-    await user.sees("The clock is paused");
-    await waitUntil(user, 5000);
-    await user.press("Resume");
-    await user.button("Pause").waitFor();
-    await shows(user, "2:52", "2:32");
-    await waitUntil(user, 5172);
-    await user.sees("South ran out of time. Player 2 wins.");
+  // Playwright hears of no download in Firefox.
+  test(
+    "runs two friends' clocks through a reload and a pause, to a loss on time",
+    async (arrive) => {
+      const user = await arrive("", { script });
+      await user.newGame("A friend here", "3+2");
+      await shows(user, "3:00", "3:00");
+      await user.sow("F");
+      await waitUntil(user, 30);
+      await user.reload();
+      await shows(user, "3:02", "2:30");
+      await user.sow("f");
+      await waitUntil(user, 40);
+      await user.press("Pause");
+      await user.sees("The clock is paused");
+      await waitUntil(user, 5000);
+      await user.press("Resume");
+      await user.button("Pause").waitFor();
+      await shows(user, "2:52", "2:32");
+      await waitUntil(user, 5172);
+      await user.sees("South ran out of time. Player 2 wins.");
 
-    await user.visit("Analyse");
-    await user.sees("2:32", ".move");
-    const saved = bonduc("convert", await user.download("Save"), "--to", "pgn");
-    assert.match(saved, /TimeControl "180\+2"/);
-    assert.match(saved, /Termination "South lost on time"/);
-    assert.match(saved, /1\. \w+ \{ \[%clk 0:03:02\] \} \w+ \{ \[%clk 0:02:32\] \}/);
-  });
+      await user.visit("Analyse");
+      await user.sees("2:32", ".move");
+      const saved = bonduc("convert", await user.download("Save"), "--to", "pgn");
+      assert.match(saved, /TimeControl "180\+2"/);
+      assert.match(saved, /Termination "South lost on time"/);
+      assert.match(saved, /1\. \w+ \{ \[%clk 0:03:02\] \} \w+ \{ \[%clk 0:02:32\] \}/);
+    },
+    ["chromium"],
+  );
 
   test("stops the clock of a game against the engine that is put aside", async (arrive) => {
     const user = await arrive("", { script });
