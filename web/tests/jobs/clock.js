@@ -53,7 +53,9 @@ export function tests(test) {
   test("stops the clock of a game against the engine that is put aside", async (arrive) => {
     const user = await arrive("", { script });
     await user.newGame("15+5");
-    await user.sow("F");
+    await user.sees("15:00", ".clock");
+    await user.isReady();
+    await user.pit("F").click();
     await user.sees("Bonduc played");
     await waitUntil(user, 65);
     await shows(user, "14:00", "15:05");
