@@ -15,7 +15,7 @@ use home::{Home, PROGRAM, Ran, assert_has};
 use rustix::process::{Pid, Signal, kill_process};
 
 /// Too little for the layer of 15 seeds, even when three ranks share it.
-const LITTLE: &str = "--memory 48";
+const LITTLE: &str = "--memory 50";
 
 /// Each rank leaves its process number in a file.
 fn on_ranks(home: &Home, ranks: usize, flags: &str) -> Command {
@@ -53,6 +53,7 @@ fn write_the_files_of_one_process(ranks: usize) {
         ("--seeds 7 --no-built-in", "", 8),
         ("--seeds 12 --rules awari", "", 4),
         ("--seeds 15", LITTLE, 2),
+        ("--seeds 11 --rules awari --plain 9", "", 3),
     ] {
         let home = Home::new();
         home.run(&format!("tb build {layers} --dir one"));

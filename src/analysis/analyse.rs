@@ -95,7 +95,7 @@ fn book_values(engine: &mut Engine, game: &Game) -> Vec<BookValue> {
     let with_work = |valued: ValuedMove| {
         let mut next = game.clone();
         next.play(valued.first()).ok()?;
-        if next.outcome().is_some() || next.position().board().seeds() <= tables.max_seeds() {
+        if next.outcome().is_some() || tables.hold(next.position().board().seeds()) {
             return None;
         }
         let (mut open, mut positions) = (vec![next.position()], 0);

@@ -174,7 +174,7 @@ impl Question {
             depth: depth.unwrap_or(0),
             nodes: analysis.nodes(),
             settled: depth.is_none(),
-            solving: game.position().board().seeds() <= tables.max_seeds(),
+            solving: tables.hold(game.position().board().seeds()),
         }
     }
 }

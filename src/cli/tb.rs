@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     control::Control,
-    endgame::{Tables, index::board_count},
+    endgame::{Tables, contents::PLAIN_SEEDS, index::board_count},
     game::{ALL_SEEDS, Lead},
     retrograde::{Build, BuildError, Estimate, Folder, Resources, Team, histogram, verify},
 };
@@ -32,10 +32,7 @@ enum Command {
     Build(BuildFlags),
     Verify(VerifyFlags),
     Stats(StatsFlags),
-    /// Rewrite tables of format 1 as format 2, which needs no reading through at each start
-    ///
-    /// The values stay the same. Releases that know only format 1 can't open the new files.
-    Upgrade(TableFlags),
+    Upgrade(UpgradeFlags),
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
@@ -80,6 +77,13 @@ impl WorkFlags {
     }
 }
 
+#[derive(clap::Args)]
+struct PlainFlag {
+    /// Pack only the layers with more seeds. Plain ones are three times as large, and quicker to probe
+    #[arg(long, value_name = "N", default_value_t = PLAIN_SEEDS)]
+    plain: u8,
+}
+
 /// Build the tables for up to N seeds, going on from those already there
 #[derive(clap::Args)]
 struct BuildFlags {
@@ -94,17 +98,19 @@ struct BuildFlags {
     #[arg(long, value_name = "SECONDS", default_value_t = 180)]
     save_every: u32,
     #[command(flatten)]
+    form: PlainFlag,
+    #[command(flatten)]
     work: WorkFlags,
 }
 
 /// Every rank runs this, and the leader speaks for all.
 fn run_build(flags: &BuildFlags, team: Team) -> anyhow::Result<()> {
-    let BuildFlags { seeds, no_built_in, save_every, ref work } = *flags;
+    let BuildFlags { seeds, no_built_in, save_every, ref form, ref work } = *flags;
     let (directory, rules) = (work.tables.directory()?, work.tables.rules.rules);
     let base = if no_built_in { Tables::empty(rules) } else { Tables::built_in(rules) };
     let (resources, pool) = work.resources(team)?;
     let progress = |label| if team.is_leader() { Progress::new(label) } else { Progress::hidden() };
-    let mut build = Build::begin(&directory, base, &resources)?;
+    let mut build = Build::begin(&directory, base, form.plain, &resources)?;
     let checking = progress("checking the tables");
     let layers = build.missing(seeds, &checking.follow(Control::new()), |error| {
         checking.suspend(|| note(format_args!("{error}; building it again")));
@@ -183,7 +189,9 @@ fn run_verify(arguments: &VerifyFlags) -> anyhow::Result<()> {
     ensure!(!layers.is_empty(), "the tables end at {} seeds", tables.max_seeds());
     let mut out = io::stdout().lock();
     let progress = Progress::new("verifying");
-    for (seeds, control) in layer_by_layer(layers.collect(), &progress)? {
+    for (seeds, control) in
+        layer_by_layer(layers.filter(|&it| tables.hold(it)).collect(), &progress)?
+    {
         let in_loops = HumanCount(pool.install(|| verify(&tables, seeds, &resources, &control))?);
         tables.ensure_sound()?;
         let boards = HumanCount(board_count(seeds));
@@ -217,7 +225,9 @@ fn run_stats(arguments: &StatsFlags) -> anyhow::Result<()> {
     };
     row("seeds", "value", "count")?;
     let progress = Progress::new("counting");
-    for (seeds, control) in layer_by_layer((0..=tables.max_seeds()).collect(), &progress)? {
+    for (seeds, control) in
+        layer_by_layer((0..=ALL_SEEDS).filter(|&it| tables.hold(it)).collect(), &progress)?
+    {
         let counts = pool.install(|| histogram(&tables, seeds, &control))?;
         tables.notice_changes();
         ensure!(tables.max_seeds() >= seeds, "the counts stop before {seeds} seeds");
@@ -231,9 +241,20 @@ fn run_stats(arguments: &StatsFlags) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn run_upgrade(tables: &TableFlags) -> anyhow::Result<()> {
+/// Rewrite older tables as a build would write them now: the large ones packed
+///
+/// The values stay the same. Older releases can't open the new files.
+#[derive(clap::Args)]
+struct UpgradeFlags {
+    #[command(flatten)]
+    form: PlainFlag,
+    #[command(flatten)]
+    tables: TableFlags,
+}
+
+fn run_upgrade(UpgradeFlags { form, tables }: &UpgradeFlags) -> anyhow::Result<()> {
     let (directory, rules) = (tables.directory()?, tables.rules.rules);
-    let folder = Folder::lock(&directory, rules)?;
+    let folder = Folder::lock(&directory, rules, form.plain)?;
     let (progress, mut upgraded, mut bad_files) = (Progress::new("upgrading"), 0, 0);
     let mut complain = |error| {
         progress.suspend(|| note(format_args!("error: {error}")));

@@ -1,16 +1,51 @@
-//! What a table file says, and where. See docs/table-format.md.
+//! What every table file says, and how a plain one holds its entries. See docs/table-format.md.
 
 use std::io::{self, Write};
 
 use super::index::Layout;
 use crate::{
-    format::{Format, HEADER_BYTES, body_bytes},
+    format::{Cut, Format, HEADER_BYTES},
     game::{Lead, Rules, Span},
-    prefetch::prefetch,
 };
 
-/// Format 1 has the same contents, without the checksums of their blocks.
-pub(crate) const FORMAT: Format = Format { kind: *b"TABL", version: 2, name: "table" };
+/// That of packed layers.
+pub(crate) const FORMAT: Format = Format { kind: *b"TABL", version: 3, name: "table" };
+/// That of plain layers. Format 1 has the same contents, without the checksums of their blocks.
+pub(crate) const PLAIN_FORMAT: Format = Format { version: 2, ..FORMAT };
+/// Layers up to here are small, and stay plain so that a probe is a single read.
+pub(crate) const PLAIN_SEEDS: u8 = 24;
+
+/// How a file holds its entries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Plain,
+    Packed,
+}
+
+impl Form {
+    /// That of a layer, if those up to `plain_seeds` are plain.
+    pub fn of(seeds: u8, plain_seeds: u8) -> Self {
+        if seeds <= plain_seeds { Self::Plain } else { Self::Packed }
+    }
+
+    pub fn format(self) -> (Format, Cut) {
+        match self {
+            Self::Plain => (PLAIN_FORMAT, Cut::LARGE),
+            Self::Packed => (FORMAT, Cut::PAGES),
+        }
+    }
+
+    /// The size of a layer's file: exact for a plain one but for its few tangled boards, and
+    /// generous for a large packed one.
+    pub fn file_bytes(self, rules: Rules, seeds: u8) -> u64 {
+        let tenths_of_a_bit = if rules == Rules::Abapa { 23 } else { 40 };
+        let contents = match self {
+            Self::Plain => tangles_start(rules, seeds),
+            Self::Packed => Layout::new(seeds).entries() * tenths_of_a_bit / 80,
+        };
+        HEADER_BYTES as u64 + self.format().1.body_bytes(contents)
+    }
+}
 
 /// The rules, the seeds, the bits an entry, five zeros, and the count of boards in loops.
 pub(super) const PREAMBLE_BYTES: usize = 16;
@@ -21,13 +56,8 @@ pub(crate) fn file_name(rules: Rules, seeds: u8) -> String {
     format!("{rules}-{seeds:02}.tb")
 }
 
-/// The size of a layer's file, but for its few tangled boards.
-pub(crate) fn file_bytes(rules: Rules, seeds: u8) -> u64 {
-    HEADER_BYTES as u64 + body_bytes(tangles_start(rules, seeds))
-}
-
 pub(super) fn tangles_start(rules: Rules, seeds: u8) -> u64 {
-    PREAMBLE_BYTES as u64 + Packing::new(rules, seeds).bytes(Layout::new(seeds).entries())
+    PREAMBLE_BYTES as u64 + Fields::new(rules, seeds).bytes(Layout::new(seeds).entries())
 }
 
 /// A board whose value took a search, because it depends on which boards of its loop were seen.
@@ -39,7 +69,7 @@ pub(crate) struct Tangle {
 }
 
 impl Tangle {
-    fn encode(self) -> [u8; TANGLE_BYTES] {
+    pub fn encode(self) -> [u8; TANGLE_BYTES] {
         let mut bytes = self.entry.to_le_bytes();
         [bytes[6], bytes[7]] = [self.span.low, self.span.high].map(|end| end.0.cast_unsigned());
         bytes
@@ -51,15 +81,15 @@ impl Tangle {
     }
 }
 
-/// How entries are packed. Each is the half seeds that the mover takes. Abapa never splits a seed,
+/// The bits of a plain file's entries. Each is the half seeds that the mover takes. Abapa never splits a seed,
 /// so there the last bit is dropped.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Packing {
-    dropped_bits: u8,
+pub(crate) struct Fields {
+    pub(super) dropped_bits: u8,
     bits: u8,
 }
 
-impl Packing {
+impl Fields {
     pub fn new(rules: Rules, seeds: u8) -> Self {
         let dropped_bits = Lead::step(rules).0.trailing_zeros() as u8;
         let largest = (2 * seeds) >> dropped_bits;
@@ -69,6 +99,19 @@ impl Packing {
     /// Whole groups of eight entries, and a spare byte so that any entry can be read as two bytes.
     fn bytes(self, entries: u64) -> u64 {
         entries.div_ceil(8) * u64::from(self.bits) + 1
+    }
+
+    /// Where in the contents the first of an entry's two bytes lies.
+    #[inline(always)]
+    pub fn place(self, entry: u64) -> usize {
+        PREAMBLE_BYTES + (entry * u64::from(self.bits) / 8) as usize
+    }
+
+    /// An entry, from the two bytes at its place.
+    #[inline(always)]
+    pub fn get(self, entry: u64, pair: &[u8]) -> u8 {
+        let field = u16::from_le_bytes([pair[0], pair[1]]) >> (entry * u64::from(self.bits) % 8);
+        (field as u8 & ((1 << self.bits) - 1)) << self.dropped_bits
     }
 
     /// Squeezes eight entries of a byte each into the low `bits` bytes, by joining neighbours thrice.
@@ -83,16 +126,16 @@ impl Packing {
     }
 }
 
-/// Writes what a layer's file says, in one pass.
-pub(crate) struct ContentsWriter<'a> {
+/// Writes what a plain file says, in one pass.
+pub(crate) struct PlainWriter<'a> {
     file: &'a mut dyn Write,
-    packing: Packing,
+    fields: Fields,
     /// Entries that don't fill a group of eight yet.
     waiting: Vec<u8>,
     packed: Vec<u8>,
 }
 
-impl<'a> ContentsWriter<'a> {
+impl<'a> PlainWriter<'a> {
     /// `loop_boards` are those whose value rests on the repetition rule.
     pub fn new(
         file: &'a mut dyn Write,
@@ -100,11 +143,10 @@ impl<'a> ContentsWriter<'a> {
         seeds: u8,
         loop_boards: u64,
     ) -> io::Result<Self> {
-        file.write_all(&identity(rules, seeds))?;
-        file.write_all(&loop_boards.to_le_bytes())?;
+        file.write_all(&preamble(rules, seeds, loop_boards))?;
         Ok(Self {
             file,
-            packing: Packing::new(rules, seeds),
+            fields: Fields::new(rules, seeds),
             waiting: Vec::new(),
             packed: Vec::new(),
         })
@@ -112,13 +154,13 @@ impl<'a> ContentsWriter<'a> {
 
     /// The next entries, each as the half seeds that the mover takes.
     pub fn push(&mut self, entries: &[u8]) -> io::Result<()> {
-        let (packing, bytes) = (self.packing, usize::from(self.packing.bits));
+        let (fields, bytes) = (self.fields, usize::from(self.fields.bits));
         for batch in entries.chunks(1 << 18) {
             self.waiting.extend_from_slice(batch);
             let groups = self.waiting.as_chunks().0;
             self.packed.resize(groups.len() * bytes + size_of::<u64>(), 0);
             for (at, &group) in groups.iter().enumerate() {
-                let word = packing.pack(group).to_le_bytes();
+                let word = fields.pack(group).to_le_bytes();
                 self.packed[at * bytes..][..word.len()].copy_from_slice(&word);
             }
             self.file.write_all(&self.packed[..groups.len() * bytes])?;
@@ -137,38 +179,9 @@ impl<'a> ContentsWriter<'a> {
 
 /// The first half of the preamble.
 pub(super) fn identity(rules: Rules, seeds: u8) -> [u8; 8] {
-    [rules.code(), seeds, Packing::new(rules, seeds).bits, 0, 0, 0, 0, 0]
+    [rules.code(), seeds, Fields::new(rules, seeds).bits, 0, 0, 0, 0, 0]
 }
 
-/// A layer's packed values.
-#[derive(Clone, Copy)]
-pub(crate) struct Entries<'a> {
-    contents: &'a [u8],
-    packing: Packing,
-}
-
-impl<'a> Entries<'a> {
-    #[inline]
-    pub(super) fn new(contents: &'a [u8], packing: Packing) -> Self {
-        Self { contents, packing }
-    }
-
-    #[inline]
-    pub fn get(self, entry: u64) -> u8 {
-        let (at, shift) = (self.place(entry), entry * u64::from(self.packing.bits) % 8);
-        let pair = &self.contents[at..at + 2];
-        let field = u16::from_le_bytes([pair[0], pair[1]]) >> shift;
-        (field as u8 & ((1 << self.packing.bits) - 1)) << self.packing.dropped_bits
-    }
-
-    /// Where in the contents the first of an entry's two bytes lies.
-    #[inline]
-    pub(super) fn place(self, entry: u64) -> usize {
-        PREAMBLE_BYTES + (entry * u64::from(self.packing.bits) / 8) as usize
-    }
-
-    #[inline]
-    pub(super) fn prefetch(self, entry: u64) {
-        prefetch(&self.contents[self.place(entry)]);
-    }
+pub(crate) fn preamble(rules: Rules, seeds: u8, loop_boards: u64) -> [u8; PREAMBLE_BYTES] {
+    bytemuck::cast([identity(rules, seeds), loop_boards.to_le_bytes()])
 }

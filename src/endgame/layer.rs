@@ -1,24 +1,30 @@
 //! One open table file: the values of all boards with one number of seeds. No value leaves it
 //! before its bytes have passed a checksum.
 
-use std::sync::OnceLock;
+use std::{ops::Range, sync::OnceLock};
 
 use super::{
     contents::{
-        Entries, FORMAT, PREAMBLE_BYTES, Packing, TANGLE_BYTES, Tangle, identity, tangles_start,
+        FORMAT, Fields, Form, PLAIN_FORMAT, PREAMBLE_BYTES, TANGLE_BYTES, Tangle, identity,
+        tangles_start,
     },
     index::Layout,
+    packed::Packed,
 };
 use crate::{
     control::{Control, Stopped},
-    format::{Blocks, FileError, FileErrorKind, NamedBytes, Stored},
+    format::{BAD_BLOCK, Blocks, Cut, FileError, FileErrorKind, NamedBytes, PAGE_BYTES, Stored},
     game::{Board, Lead, Rules, Span},
+    prefetch::prefetch,
 };
 
 /// The file on disk that a layer's bytes are mapped from.
 pub(crate) trait Origin: Send + Sync {
-    /// What has been done to the file since it was opened as `file`, if anything.
-    fn change(&self, file: &Stored) -> Option<FileErrorKind>;
+    /// What has been done to the file since it was opened as `blocks`, if anything.
+    fn change(&self, blocks: &Blocks) -> Option<FileErrorKind>;
+
+    /// Tells the system how some of the file's bytes will be read.
+    fn expect(&self, reads: Reads, bytes: &[u8]);
 
     /// Adds how to mend the file.
     fn advise(&self, error: FileError) -> FileError;
@@ -27,11 +33,25 @@ pub(crate) trait Origin: Send + Sync {
     fn upgrade_command(&self) -> &str;
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Reads {
+    /// A page here and there, so reading ahead would only crowd the cache.
+    Scattered,
+    InBulk,
+    /// Start to read them now, and don't wait.
+    Soon,
+}
+
+pub(crate) enum Entries {
+    Plain(Fields),
+    Packed(Box<Packed>),
+}
+
 pub(crate) struct Layer {
     blocks: Blocks,
-    packing: Packing,
+    entries: Entries,
     layout: Layout,
-    tangles_start: usize,
+    tangles: Range<usize>,
     origin: Option<Box<dyn Origin>>,
     damage: OnceLock<FileError>,
 }
@@ -44,37 +64,44 @@ impl Layer {
     }
 
     fn from_stored(file: Stored, rules: Rules, seeds: u8) -> Result<Self, FileErrorKind> {
-        // Format 1 has one checksum for the whole file, so it is read through here.
-        let blocks =
-            if file.version() < 2 { Blocks::checked_whole(file) } else { Blocks::new(file) }?;
-        let (contents, tangles_start) = (blocks.unchecked(), tangles_start(rules, seeds));
-        let tangle_bytes = (contents.len() as u64).checked_sub(tangles_start);
-        blocks.check(0..contents.len().min(PREAMBLE_BYTES))?;
-        if !contents.starts_with(&identity(rules, seeds)) {
+        const BAD_LENGTH: FileErrorKind =
+            FileErrorKind::Damaged("its length does not fit its seeds");
+        let is_packed = file.version() > PLAIN_FORMAT.version;
+        let blocks = match file.version() {
+            // It has one checksum for the whole file, so it is read through here.
+            ..=1 => Blocks::checked_whole(file),
+            _ => Blocks::new(file, if is_packed { Cut::PAGES } else { Cut::LARGE }),
+        }?;
+        let (length, plain_end) = (blocks.unchecked().len(), tangles_start(rules, seeds));
+        blocks.check(0..PREAMBLE_BYTES)?;
+        if !blocks.unchecked().starts_with(&identity(rules, seeds)) {
             // No other layer has just this length.
-            return Err(match tangle_bytes {
-                Some(0) => FileErrorKind::Damaged("it misstates its rules or seeds"),
+            return Err(match plain_end == length as u64 {
+                true => FileErrorKind::Damaged("it misstates its rules or seeds"),
                 _ => FileErrorKind::Unsuitable(format!("not the {rules} table for {seeds} seeds")),
             });
         }
-        if tangle_bytes.is_none_or(|bytes| bytes % TANGLE_BYTES as u64 != 0) {
-            return Err(FileErrorKind::Damaged("its length does not fit its seeds"));
+        let (layout, fields) = (Layout::new(seeds), Fields::new(rules, seeds));
+        let (tangles, entries) = if is_packed {
+            blocks.check(length - 1..length)?;
+            let packed = Packed::new(&blocks, &layout, fields).ok_or(BAD_LENGTH)?;
+            (packed.tangles.clone(), Entries::Packed(packed.into()))
+        } else {
+            (usize::try_from(plain_end).unwrap_or(usize::MAX)..length, Entries::Plain(fields))
+        };
+        if tangles.start > tangles.end || tangles.len() % TANGLE_BYTES != 0 {
+            return Err(BAD_LENGTH);
         }
-        let tangles_start = tangles_start as usize;
-        if tangles_start < contents.len() {
-            blocks.check(tangles_start..contents.len())?;
+        if !tangles.is_empty() {
+            blocks.check(tangles.clone())?;
         }
-        Ok(Self {
-            blocks,
-            packing: Packing::new(rules, seeds),
-            layout: Layout::new(seeds),
-            tangles_start,
-            origin: None,
-            damage: OnceLock::new(),
-        })
+        Ok(Self { blocks, entries, layout, tangles, origin: None, damage: OnceLock::new() })
     }
 
     pub fn mapped_from(self, origin: impl Origin + 'static) -> Self {
+        if let Entries::Packed(packed) = &self.entries {
+            origin.expect(Reads::Scattered, &self.blocks.unchecked()[packed.pages.clone()]);
+        }
         Self { origin: Some(Box::new(origin)), ..self }
     }
 
@@ -86,27 +113,53 @@ impl Layer {
         &self.layout
     }
 
+    #[inline]
+    pub fn form(&self) -> Form {
+        if matches!(self.entries, Entries::Plain(_)) { Form::Plain } else { Form::Packed }
+    }
+
     /// The value of a board of this layer, whose opponent's row must have a matrix row. `None` if
     /// its bytes fail their checksum.
     #[inline]
     pub(super) fn lead(&self, board: Board) -> Option<Lead> {
-        let entries = Entries::new(self.blocks.unchecked(), self.packing);
-        let (entry, seeds) = (self.layout.entry(board), self.layout.seeds());
-        let at = entries.place(entry);
-        // A checksum is no guard against a forged file, which must still give leads in range.
-        (self.blocks.has_pair_passed(at) || self.check_pair(at))
-            .then(|| Lead::from_halves_taken(entries.get(entry).min(2 * seeds), seeds))
+        let seeds = self.layout.seeds();
+        let halves = match &self.entries {
+            Entries::Plain(fields) => {
+                let entry = self.layout.entry(board);
+                // A checksum is no guard against a forged file, which must still give leads in range.
+                let pair = self.blocks.get(fields.place(entry), 2);
+                pair.map(|pair| fields.get(entry, pair).min(2 * seeds))
+            }
+            Entries::Packed(packed) => packed.get(&self.blocks, &self.layout, board),
+        };
+        Some(Lead::from_halves_taken(self.found(halves)?, seeds))
     }
 
-    #[cold]
-    fn check_pair(&self, at: usize) -> bool {
-        self.damage().is_none()
-            && self.blocks.check(at..at + 2).map_err(|damage| self.record_damage(damage)).is_ok()
+    /// Passes on what was read from the entries. If that is nothing, the file is damaged.
+    #[inline(always)]
+    pub fn found<T>(&self, read: Option<T>) -> Option<T> {
+        if read.is_none() {
+            self.record_damage(BAD_BLOCK);
+        }
+        read
     }
 
+    /// A packed layer may be far larger than memory. So a page that has not been used yet is asked
+    /// of the disk, and many such reads can be under way.
     #[inline]
     pub fn prefetch(&self, board: Board) {
-        Entries::new(self.blocks.unchecked(), self.packing).prefetch(self.layout.entry(board));
+        let (contents, entry) = (self.blocks.unchecked(), self.layout.entry(board));
+        match &self.entries {
+            Entries::Plain(fields) => prefetch(&contents[fields.place(entry)]),
+            Entries::Packed(packed) => {
+                if let Some(page) = packed.prefetch(&self.blocks, entry, board)
+                    && let Some(bytes) = contents.chunks(PAGE_BYTES).nth(page)
+                    && !self.blocks.has_passed(page * PAGE_BYTES)
+                {
+                    self.origin.iter().for_each(|origin| origin.expect(Reads::Soon, bytes));
+                }
+            }
+        }
     }
 
     /// The span of a board of this layer, if it is tangled. The board's value must have been found.
@@ -124,25 +177,28 @@ impl Layer {
     }
 
     fn tangle_records(&self) -> &[[u8; TANGLE_BYTES]] {
-        self.blocks.unchecked()[self.tangles_start..].as_chunks().0
+        self.blocks.unchecked()[self.tangles.clone()].as_chunks().0
     }
 }
 
 /// Reading in bulk. Each of these panics unless the whole file has passed [`check`](Self::check).
 impl Layer {
     #[inline]
-    pub fn contents(&self) -> &[u8] {
+    pub fn entries(&self) -> (&Blocks, &Entries) {
         assert!(self.blocks.has_all_passed(), "a layer is checked before it is read in bulk");
-        self.blocks.unchecked()
+        (&self.blocks, &self.entries)
     }
 
-    #[inline]
-    pub fn entries(&self) -> Entries<'_> {
-        Entries::new(self.contents(), self.packing)
+    pub fn contents(&self) -> &[u8] {
+        self.entries().0.unchecked()
     }
 
     pub fn loop_boards(&self) -> u64 {
         u64::from_le_bytes(self.contents().as_chunks().0[1])
+    }
+
+    pub fn tangles(&self) -> Vec<Tangle> {
+        self.tangle_records().iter().copied().map(Tangle::decode).collect()
     }
 }
 
@@ -151,6 +207,7 @@ impl Layer {
     /// Reads the file through, unless that has been done. [`damage`](Self::damage) has the result.
     pub fn check(&self, control: &Control) -> Result<(), Stopped> {
         if self.damage().is_none() {
+            self.origin.iter().for_each(|origin| origin.expect(Reads::InBulk, self.file().body()));
             self.blocks.check_all(control)?.unwrap_or_else(|damage| self.record_damage(damage));
         }
         Ok(())
@@ -165,19 +222,20 @@ impl Layer {
     /// since blocks that have passed are not checked again.
     pub fn notice_change(&self) -> bool {
         if self.damage().is_none()
-            && let Some(change) = self.origin.as_ref().and_then(|it| it.change(self.file()))
+            && let Some(change) = self.origin.as_ref().and_then(|it| it.change(&self.blocks))
         {
             self.record_damage(change);
         }
         self.damage().is_some()
     }
 
-    /// `None` unless it is from a file of an earlier format.
+    /// `None` unless it is from a file of format 1.
     pub(super) fn upgrade_command(&self) -> Option<&str> {
-        let is_old = self.file().version() < FORMAT.version;
+        let is_old = self.file().version() < PLAIN_FORMAT.version;
         self.origin.as_ref().filter(|_| is_old).map(|origin| origin.upgrade_command())
     }
 
+    #[cold]
     fn record_damage(&self, damage: FileErrorKind) {
         let error = self.file().error(damage);
         self.damage.get_or_init(|| self.origin.iter().fold(error, |error, on| on.advise(error)));

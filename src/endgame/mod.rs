@@ -4,8 +4,10 @@ pub(crate) mod contents;
 pub(crate) mod index;
 pub(crate) mod layer;
 pub(crate) mod loops;
+pub(crate) mod packed;
 mod solver;
 mod tables;
 
 pub(crate) use solver::{Meter, Question, Root, RootSolver, solve, solve_game};
 pub use tables::Tables;
+pub(crate) use tables::UNREACHED_SEEDS;

@@ -8,7 +8,11 @@ use std::{
     },
 };
 
-use super::{contents::file_name, index::has_matrix_row, layer::Layer};
+use super::{
+    contents::{Form, file_name},
+    index::has_matrix_row,
+    layer::Layer,
+};
 use crate::{
     control::{Control, Stopped},
     format::{FileError, NamedBytes},
@@ -25,6 +29,9 @@ static SMALLEST_ABAPA: &[&[u8]] = assets!("abapa": "00" "01" "02" "03" "04" "05"
 static LARGER_ABAPA: &[&[u8]] = assets!("abapa": "09" "10" "11" "12" "13");
 static SMALLEST_AWARI: &[&[u8]] = assets!("awari": "00" "01" "02" "03" "04" "05" "06" "07" "08");
 
+/// No game has a board of so many seeds, since a capture takes at least two. Their layer is not built.
+pub(crate) const UNREACHED_SEEDS: u8 = ALL_SEEDS - 1;
+
 /// Exact values for every board up to some number of seeds. Clones share the data.
 ///
 /// No value is given before its bytes have passed a checksum, or after its file has been written to.
@@ -40,7 +47,7 @@ static SMALLEST_AWARI: &[&[u8]] = assets!("awari": "00" "01" "02" "03" "04" "05"
 #[derive(Clone)]
 pub struct Tables {
     rules: Rules,
-    /// By seeds, from none up.
+    /// By seeds, from none up. One that is skipped has the layer below in its place.
     layers: Vec<Arc<Layer>>,
     gap: Option<Gap>,
     listener: Option<Arc<Listener>>,
@@ -106,7 +113,8 @@ impl Tables {
     }
 
     /// The most seeds that may be left in the pits for a board to be in the tables. It falls if a
-    /// layer turns out to be damaged: see [`bad_file`](Self::bad_file).
+    /// layer turns out to be damaged: see [`bad_file`](Self::bad_file). Tables to 48 seeds leave out
+    /// 47, which no game reaches.
     pub fn max_seeds(&self) -> u8 {
         self.sound_layers().count().saturating_sub(1) as u8
     }
@@ -127,7 +135,16 @@ impl Tables {
     /// [`final_lead`](Self::final_lead) of many positions. If any of them needs a bad file, that is
     /// the error, so `None` always means a position beyond the tables or under other rules.
     pub fn final_leads(&self, positions: &[Position]) -> Result<Vec<Option<i32>>, FileError> {
-        let leads = positions.iter().map(|&position| self.unconfirmed_lead(position)).collect();
+        /// The reads that are under way at once.
+        const BATCH: usize = 64;
+        let has_packed = self.layers.iter().any(|layer| layer.form() == Form::Packed);
+        let mut leads = Vec::with_capacity(positions.len());
+        for batch in positions.chunks(BATCH) {
+            if has_packed {
+                batch.iter().for_each(|position| self.prefetch_packed(position.board()));
+            }
+            leads.extend(batch.iter().map(|&position| self.unconfirmed_lead(position)));
+        }
         self.notice_changes();
         let lost = || positions.iter().find_map(|it| self.bad_file_for(it.board().seeds()));
         self.bad_file().and_then(|_| lost()).cloned().map_or(Ok(leads), Err)
@@ -146,20 +163,33 @@ impl Tables {
     #[inline]
     pub(crate) fn probe(&self, board: Board) -> Option<Lead> {
         debug_assert_eq!(board.rules(), self.rules);
-        let layer = self.layers.get(usize::from(board.seeds()))?;
+        let layer = self.layer_of(board.seeds())?;
         if has_matrix_row(board.other()) { layer.lead(board) } else { self.look_ahead(board) }
     }
 
     /// Starts to fetch what a probe of `board` will read.
     #[inline]
     pub(crate) fn prefetch(&self, board: Board) {
-        let layer = self.layers.get(usize::from(board.seeds()));
+        let layer = self.layer_of(board.seeds());
         layer.filter(|_| has_matrix_row(board.other())).inspect(|layer| layer.prefetch(board));
+    }
+
+    /// The same for a board of a packed layer, or for its moves if they answer for it. Plain layers
+    /// are quicker without.
+    fn prefetch_packed(&self, board: Board) {
+        if self.layer_of(board.seeds()).is_some_and(|it| it.form() == Form::Packed) {
+            if has_matrix_row(board.other()) {
+                self.prefetch(board);
+            } else {
+                board.moves().for_each(|pit| self.prefetch(board.play(pit)));
+            }
+        }
     }
 
     /// The best of a board's moves by the tables, which must hold the board's layer.
     #[inline(never)]
     pub(crate) fn look_ahead(&self, board: Board) -> Option<Lead> {
+        self.prefetch_packed(board);
         let mut best = None;
         for next in board.moves().map(|pit| board.play(pit)) {
             let reply = self.layer(next.seeds()).lead(next)?;
@@ -171,6 +201,19 @@ impl Tables {
     /// The span of a tangled board. A probe of it must have succeeded.
     pub(crate) fn tangle(&self, board: Board) -> Option<Span> {
         has_matrix_row(board.other()).then(|| self.layer(board.seeds()).tangle(board))?
+    }
+
+    /// Whether boards of so many seeds are in the tables.
+    pub(crate) fn hold(&self, seeds: u8) -> bool {
+        seeds <= self.max_seeds() && self.layer_of(seeds).is_some()
+    }
+
+    #[inline]
+    fn layer_of(&self, seeds: u8) -> Option<&Layer> {
+        self.layers
+            .get(usize::from(seeds))
+            .map(|it| &**it)
+            .filter(|it| it.layout().seeds() == seeds)
     }
 
     /// No layers yet, for a build from nothing.
@@ -191,6 +234,11 @@ impl Tables {
     pub(crate) fn push(&mut self, layer: Layer) {
         assert_eq!(layer.layout().seeds(), self.next_seeds());
         self.layers.push(Arc::new(layer));
+    }
+
+    /// Goes on without the next layer, which no move may lead to.
+    pub(crate) fn skip_layer(&mut self) {
+        self.layers.extend(self.layers.last().cloned());
     }
 
     /// Records the bad file that keeps the tables from reaching `promised_seeds`.
@@ -248,7 +296,8 @@ impl Tables {
 
     /// Looks at the files, tells the listener of new damage, and says whether any layer has some.
     pub(crate) fn notice_changes(&self) -> bool {
-        for (seeds, layer) in self.layers.iter().enumerate() {
+        for layer in &self.layers {
+            let seeds = layer.layout().seeds();
             if layer.notice_change()
                 && let Some((listener, error)) = self.listener.as_ref().zip(layer.damage())
                 && listener.told.fetch_or(1 << seeds, Relaxed) & 1 << seeds == 0
@@ -292,5 +341,22 @@ impl Tables {
 impl fmt::Debug for Tables {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} tables to {} seeds", self.rules, self.max_seeds())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_skipped_layer_gives_no_values_and_the_next_one_does() {
+        let (all, mut tables) = (Tables::built_in(Rules::Abapa), Tables::smallest(Rules::Abapa));
+        tables.skip_layer();
+        tables.layers.push(all.layers[10].clone());
+        let [nine, ten] = ["9-0-0-0-0-0-0-0-0-0-0-0-20-19-S", "9-1-0-0-0-0-0-0-0-0-0-0-19-19-S"]
+            .map(|text| text.parse::<Position>().unwrap());
+        assert_eq!((tables.max_seeds(), tables.hold(9), tables.hold(10)), (10, false, true));
+        let leads = tables.final_leads(&[nine, ten]).unwrap();
+        assert!(leads == [None, all.final_lead(ten)] && leads[1].is_some());
     }
 }

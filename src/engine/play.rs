@@ -267,16 +267,18 @@ mod tests {
     use crate::{
         endgame::{
             Tables,
-            layer::{Layer, Origin},
+            layer::{Layer, Origin, Reads},
         },
-        format::{FileErrorKind, NamedBytes, Stored},
+        format::{Blocks, FileErrorKind, NamedBytes},
         game::{Position, Rules},
         search::Clock,
     };
 
     /// A table's file, and whether it has been written to.
     impl Origin for &'static AtomicBool {
-        fn change(&self, _: &Stored) -> Option<FileErrorKind> {
+        fn expect(&self, _: Reads, _: &[u8]) {}
+
+        fn change(&self, _: &Blocks) -> Option<FileErrorKind> {
             self.load(Relaxed).then_some(FileErrorKind::Damaged("written to"))
         }
 

@@ -12,48 +12,75 @@ use crc32fast::Hasher;
 
 use super::{
     error::FileErrorKind,
-    stored::{Stored, Tee},
+    stored::{HEADER_BYTES, Stored, Tee},
 };
 use crate::control::{Control, Stopped};
 
 /// Small enough to check within a few microseconds, in the middle of a timed search. Large enough
 /// that the marks of which blocks have passed stay in the processor's cache.
 const BLOCK_BYTES: usize = 16 << 10;
+/// The least that a system reads from a disk.
+pub(crate) const PAGE_BYTES: usize = 4 << 10;
+pub(crate) const BAD_BLOCK: FileErrorKind = FileErrorKind::Damaged("a block fails its checksum");
 const SUM_BYTES: usize = size_of::<u32>();
 /// What a check of the whole file reads between two looks at its [`Control`].
 const PIECE_BYTES: usize = 64 * BLOCK_BYTES;
 
-/// The length of the body that holds `contents` bytes.
-pub(crate) const fn body_bytes(contents: u64) -> u64 {
-    contents + contents.div_ceil(BLOCK_BYTES as u64) * SUM_BYTES as u64
+/// How a file's contents are cut into blocks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cut {
+    /// Zeros before the contents.
+    padding: usize,
+    /// The logarithm of a block's bytes.
+    shift: u32,
 }
 
-/// Writes a body for [`Blocks`] in one pass: the contents from `fill`, then their checksums. Only
-/// those are held in memory.
-pub(crate) fn write_blocks(
-    body: &mut dyn Write,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let (mut block, mut filled, mut sums) = (Hasher::new(), 0, Vec::new());
-    fill(&mut Tee(&mut *body, |mut bytes: &[u8]| {
-        while let Some((end_of_block, rest)) = bytes.split_at_checked(BLOCK_BYTES - filled) {
-            block.update(end_of_block);
-            sums.extend(std::mem::take(&mut block).finalize().to_le_bytes());
-            (filled, bytes) = (0, rest);
-        }
-        block.update(bytes);
-        filled += bytes.len();
-    }))?;
-    if filled > 0 {
-        sums.extend(block.finalize().to_le_bytes());
+impl Cut {
+    /// For a file that stays in memory.
+    pub const LARGE: Self = Self { padding: 0, shift: BLOCK_BYTES.ilog2() };
+    /// Each block is a page of the file, so that checking it takes one read from the disk.
+    pub const PAGES: Self = Self { padding: PAGE_BYTES - HEADER_BYTES, shift: PAGE_BYTES.ilog2() };
+
+    const fn block_bytes(self) -> usize {
+        1 << self.shift
     }
-    body.write_all(&sums)
+
+    /// The length of the body that holds `contents` bytes.
+    pub const fn body_bytes(self, contents: u64) -> u64 {
+        let sums = contents.div_ceil(self.block_bytes() as u64) * SUM_BYTES as u64;
+        self.padding as u64 + contents + sums
+    }
+
+    /// Writes a body for [`Blocks`] in one pass: the contents from `fill`, then their checksums.
+    /// Only those are held in memory.
+    pub fn write(
+        self,
+        body: &mut dyn Write,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        body.write_all(&vec![0; self.padding])?;
+        let (mut block, mut filled, mut sums) = (Hasher::new(), 0, Vec::new());
+        fill(&mut Tee(&mut *body, |mut bytes: &[u8]| {
+            while let Some((end, rest)) = bytes.split_at_checked(self.block_bytes() - filled) {
+                block.update(end);
+                sums.extend(std::mem::take(&mut block).finalize().to_le_bytes());
+                (filled, bytes) = (0, rest);
+            }
+            block.update(bytes);
+            filled += bytes.len();
+        }))?;
+        if filled > 0 {
+            sums.extend(block.finalize().to_le_bytes());
+        }
+        body.write_all(&sums)
+    }
 }
 
 /// A file's contents, and which of their blocks have passed a check. Threads share it.
 #[derive(Debug)]
 pub(crate) struct Blocks {
     file: Stored,
+    cut: Cut,
     contents: Bytes,
     /// By block. A mark tells of bytes that never change, so it needs no ordering.
     has_passed: Box<[AtomicBool]>,
@@ -61,29 +88,34 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
-    /// For a body from [`write_blocks`].
-    pub fn new(file: Stored) -> Result<Self, FileErrorKind> {
-        let body = file.body().len();
-        let contents = body.saturating_sub(body.div_ceil(BLOCK_BYTES + SUM_BYTES) * SUM_BYTES);
-        if body_bytes(contents as u64) != body as u64 {
+    /// For a body from [`Cut::write`].
+    pub fn new(file: Stored, cut: Cut) -> Result<Self, FileErrorKind> {
+        let rest = file.body().len().saturating_sub(cut.padding);
+        let contents =
+            rest.saturating_sub(rest.div_ceil(cut.block_bytes() + SUM_BYTES) * SUM_BYTES);
+        if cut.body_bytes(contents as u64) != file.body().len() as u64 {
             return Err(FileErrorKind::Damaged("its length does not fit its checksums"));
         }
-        Ok(Self::with_contents(file, contents))
+        if file.body()[..cut.padding].iter().any(|&byte| byte != 0) {
+            return Err(FileErrorKind::Damaged("its padding is not blank"));
+        }
+        Ok(Self::with_contents(file, cut, contents))
     }
 
     /// For a body that is all contents, with no checksum but the header's. It is read through.
     pub fn checked_whole(file: Stored) -> Result<Self, FileErrorKind> {
         file.compare(crc32fast::hash(file.body()))?;
         let contents = file.body().len();
-        let blocks = Self::with_contents(file, contents);
+        let blocks = Self::with_contents(file, Cut::LARGE, contents);
         blocks.pass_all();
         Ok(blocks)
     }
 
-    fn with_contents(file: Stored, bytes: usize) -> Self {
+    fn with_contents(file: Stored, cut: Cut, bytes: usize) -> Self {
         Self {
-            contents: file.body.slice(..bytes),
-            has_passed: bytemuck::zeroed_slice_box(bytes.div_ceil(BLOCK_BYTES)),
+            cut,
+            contents: file.body.slice(cut.padding..cut.padding + bytes),
+            has_passed: bytemuck::zeroed_slice_box(bytes.div_ceil(cut.block_bytes())),
             has_all_passed: AtomicBool::new(false),
             file,
         }
@@ -104,28 +136,47 @@ impl Blocks {
         self.has_all_passed.load(Relaxed)
     }
 
-    /// Whether the bytes at `at` and after it lie in one block, and that has passed.
-    #[inline]
-    pub fn has_pair_passed(&self, at: usize) -> bool {
-        self.has_passed.get(at / BLOCK_BYTES).is_some_and(|mark| mark.load(Relaxed))
-            && at % BLOCK_BYTES != BLOCK_BYTES - 1
+    /// Whether the byte at `at` lies in a block that has passed.
+    #[inline(always)]
+    pub fn has_passed(&self, at: usize) -> bool {
+        self.has_passed.get(at >> self.cut.shift).is_some_and(|mark| mark.load(Relaxed))
+    }
+
+    /// At most a block's worth of the contents, unless they fail their checksum or go past the end.
+    #[inline(always)]
+    pub fn get(&self, start: usize, length: usize) -> Option<&[u8]> {
+        let bytes = self.contents.get(start..start + length)?;
+        let has_passed = self.has_passed(start) && self.has_passed(start + length - 1);
+        (has_passed || self.check(start..start + length).is_ok()).then_some(bytes)
     }
 
     /// Checks the blocks that hold these bytes of the contents, unless they have passed.
+    #[cold]
     pub fn check(&self, bytes: Range<usize>) -> Result<(), FileErrorKind> {
-        let sums = self.file.body()[self.contents.len()..].as_chunks().0;
-        let blocks = bytes.start / BLOCK_BYTES..bytes.end.div_ceil(BLOCK_BYTES);
-        for (block, &sum) in sums.iter().enumerate().take(blocks.end).skip(blocks.start) {
+        let end = bytes.end.div_ceil(self.cut.block_bytes()).min(self.has_passed.len());
+        for block in bytes.start >> self.cut.shift..end {
             if !self.has_passed[block].load(Relaxed) {
-                let rest = &self.contents[block * BLOCK_BYTES..];
-                let bytes = &rest[..rest.len().min(BLOCK_BYTES)];
-                if crc32fast::hash(bytes) != u32::from_le_bytes(sum) {
-                    return Err(FileErrorKind::Damaged("a block fails its checksum"));
-                }
+                self.is_sound(block).then_some(()).ok_or(BAD_BLOCK)?;
                 self.has_passed[block].store(true, Relaxed);
             }
         }
         Ok(())
+    }
+
+    fn is_sound(&self, block: usize) -> bool {
+        let sums = self.file.body()[self.cut.padding + self.contents.len()..].as_chunks().0;
+        let rest = &self.contents[block << self.cut.shift..];
+        let bytes = &rest[..rest.len().min(self.cut.block_bytes())];
+        crc32fast::hash(bytes) == u32::from_le_bytes(sums[block])
+    }
+
+    /// Whether the blocks that have passed would still do so. No other block has given a value.
+    pub fn is_as_checked(&self) -> bool {
+        if self.has_all_passed() {
+            return self.file.check().is_ok();
+        }
+        let mut blocks = self.has_passed.iter().enumerate();
+        blocks.all(|(block, mark)| !mark.load(Relaxed) || self.is_sound(block))
     }
 
     /// Reads the file through, and checks every checksum in it.
@@ -154,7 +205,7 @@ impl Blocks {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::{Format, HEADER_BYTES, NamedBytes, write_sealed};
+    use crate::format::{Format, NamedBytes, write_sealed};
 
     const FORMAT: Format = Format { kind: *b"TEST", version: 1, name: "test" };
 
@@ -162,12 +213,13 @@ mod tests {
         let mut file = io::Cursor::new(Vec::new());
         let fill =
             |to: &mut dyn Write| contents.chunks(bytes_per_write).try_for_each(|c| to.write_all(c));
-        write_sealed(&mut file, FORMAT, |body| write_blocks(body, fill)).unwrap();
+        write_sealed(&mut file, FORMAT, |body| Cut::LARGE.write(body, fill)).unwrap();
         file.into_inner()
     }
 
     fn open(file: Vec<u8>) -> Blocks {
-        Blocks::new(Stored::new(NamedBytes::new("test", file), FORMAT).unwrap()).unwrap()
+        Blocks::new(Stored::new(NamedBytes::new("test", file), FORMAT).unwrap(), Cut::LARGE)
+            .unwrap()
     }
 
     #[test]
@@ -192,9 +244,8 @@ mod tests {
         let mut bytes = file(&[7; 2 * BLOCK_BYTES], 1000);
         bytes[HEADER_BYTES + BLOCK_BYTES] ^= 1;
         let (blocks, last) = (open(bytes), BLOCK_BYTES - 1);
-        assert!(!blocks.has_pair_passed(0));
-        blocks.check(0..2).unwrap();
-        assert!(blocks.has_pair_passed(last - 1) && !blocks.has_pair_passed(last));
-        assert!(blocks.check(last..last + 2).is_err());
+        assert!(!blocks.has_passed(0));
+        assert_eq!(blocks.get(last - 1, 2), Some(&[7, 7][..]));
+        assert!(blocks.has_passed(0) && blocks.get(last, 2).is_none());
     }
 }

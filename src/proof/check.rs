@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::file::{Claim, Proof, Strategy};
 use crate::{
     control::Control,
-    endgame::Tables,
+    endgame::{Tables, UNREACHED_SEEDS},
     format::FileError,
     game::{Board, Ending, Lead, Move, Pit, PitSet, Position, Rules, Value},
     notation::joined,
@@ -194,7 +194,10 @@ impl Walk<'_, '_> {
             Some(holds(all))
         } else if let Some(ending) = Ending::past_majority(board, || is_repeated) {
             Some(holds(ending.lead_from_pits(board)))
-        } else if is_fresh && board.seeds() <= self.proof.table_seeds {
+        } else if is_fresh
+            && board.seeds() <= self.proof.table_seeds
+            && board.seeds() != UNREACHED_SEEDS
+        {
             let entry = self.tables.probe(board);
             Some(holds(entry.ok_or_else(|| self.refusal("the tables lack this board"))?))
         } else {

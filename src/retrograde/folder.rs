@@ -7,18 +7,22 @@ use std::{
     time::Duration,
 };
 
+use rayon::prelude::*;
+
 use super::{
+    columns::{Columns, Room},
     error::BuildError,
-    plan::{Job, Plan, Resources},
+    plan::{Job, Plan, Resources, all_slabs},
     solve::solve_layer,
-    strips::Strips,
+    strips::{LANES, Strip, Strips},
     work_files,
+    write::{Table, by_strip},
 };
 use crate::{
     control::Control,
     endgame::{
-        Tables,
-        contents::{FORMAT, file_bytes, file_name},
+        Tables, UNREACHED_SEEDS,
+        contents::{FORMAT, Form, file_name},
         layer::Layer,
     },
     format::{FileError, Stored},
@@ -32,22 +36,27 @@ use crate::{
 pub(crate) struct Folder {
     directory: PathBuf,
     rules: Rules,
+    /// The larger layers are written packed.
+    plain_seeds: u8,
     /// Keep other builds and upgrades away from the tables and their work files.
     _locks: Vec<Lock>,
 }
 
 impl Folder {
     /// Holds `directory` for an upgrade.
-    pub fn lock(directory: &Path, rules: Rules) -> Result<Self, BuildError> {
-        Ok(Self { directory: directory.to_owned(), rules, _locks: vec![lock(directory, rules)?] })
+    pub fn lock(directory: &Path, rules: Rules, plain_seeds: u8) -> Result<Self, BuildError> {
+        let _locks = vec![lock(directory, rules)?];
+        Ok(Self { directory: directory.to_owned(), rules, plain_seeds, _locks })
     }
 
-    /// The layers that have a file of format 1. Other files that don't open are reported.
+    /// The layers whose file is of an older format than a build would give it. Other files that
+    /// don't open are reported.
     pub fn old_layers(&self, mut report: impl FnMut(FileError)) -> Vec<u8> {
         let is_old = |&seeds: &u8| {
             // By the header alone, since opening a layer of format 1 reads all of it.
             let header = map(&self.path(seeds)).and_then(|file| Stored::new(file, FORMAT));
-            let is_old = header.is_ok_and(|file| file.version() < FORMAT.version);
+            let is_old =
+                header.is_ok_and(|file| file.version() < self.form(seeds).format().0.version);
             if !is_old && let Err(error) = self.open(seeds) {
                 report(error);
             }
@@ -56,14 +65,23 @@ impl Folder {
         (0..=ALL_SEEDS).filter(|&seeds| self.path(seeds).exists()).filter(is_old).collect()
     }
 
-    /// Rewrites a file of format 1 as format 2, which adds checksums and changes no value. Opening
-    /// it checks it, so that the new checksums never cover old damage.
+    /// Rewrites a file as a build would have written it, on rayon's current pool. It is checked
+    /// first, so that the new checksums never cover old damage.
     pub fn upgrade(&self, seeds: u8, control: &Control) -> Result<(), BuildError> {
         self.remove_unfinished(seeds)?;
-        check_disk(&self.directory, file_bytes(self.rules, seeds))?;
+        let (form, parts) = (self.form(seeds), control.parts([1, 4]));
+        check_disk(&self.directory, form.file_bytes(self.rules, seeds))?;
         let layer = self.open(seeds)?;
-        let written = write_layer(&self.path(seeds), |file| copy(layer, file, control));
+        layer.check(&parts[0])?;
+        layer.damage().cloned().map_or(Ok(()), Err)?;
+        let written = write_layer(&self.path(seeds), form, |file| {
+            copy(layer, self.rules, form, file, &parts[1])
+        });
         unless_stopped(written, control)
+    }
+
+    fn form(&self, seeds: u8) -> Form {
+        Form::of(seeds, self.plain_seeds)
     }
 
     fn path(&self, seeds: u8) -> PathBuf {
@@ -100,7 +118,7 @@ pub(crate) struct Estimate {
 }
 
 /// Rough rates, for the estimate of the time that a build shows before it starts.
-const ENTRIES_PER_THREAD_SECOND: f64 = 20e6;
+const ENTRIES_PER_THREAD_SECOND: f64 = 50e6;
 const STREAMED_ENTRIES_PER_SECOND: f64 = 20e6;
 
 impl<'a> Build<'a> {
@@ -108,6 +126,7 @@ impl<'a> Build<'a> {
     pub fn begin(
         directory: &Path,
         tables: Tables,
+        plain_seeds: u8,
         resources: &'a Resources,
     ) -> Result<Self, BuildError> {
         let (rules, team) = (tables.rules(), resources.team);
@@ -120,7 +139,7 @@ impl<'a> Build<'a> {
                 locked.push(place);
             }
         }
-        let folder = Folder { directory: directory.to_owned(), rules, _locks: locks };
+        let folder = Folder { directory: directory.to_owned(), rules, plain_seeds, _locks: locks };
         Ok(Self { folder, tables, resources })
     }
 
@@ -146,7 +165,7 @@ impl<'a> Build<'a> {
         mut report: impl FnMut(FileError),
     ) -> Result<Vec<u8>, BuildError> {
         let mut missing = Vec::new();
-        let layers = self.tables.next_seeds()..=seeds;
+        let layers = (self.tables.next_seeds()..=seeds).filter(|&seeds| seeds != UNREACHED_SEEDS);
         let size = |seeds| self.folder.path(seeds).metadata().map_or(0, |file| file.len());
         for (seeds, control) in layers.clone().zip(control.parts(layers.map(size))) {
             self.folder.remove_unfinished(seeds)?;
@@ -162,7 +181,7 @@ impl<'a> Build<'a> {
                 work_files::remove(&self.resources.work_folder(self.folder.rules, seeds));
             }
             match layer.map_err(|error| error.with_advice(None)) {
-                Ok(layer) if missing.is_empty() => self.tables.push(layer),
+                Ok(layer) if seeds == self.tables.next_seeds() => self.tables.push(layer),
                 Ok(_) => {}
                 Err(error) if error.kind().is_damage() => {
                     report(error);
@@ -179,7 +198,9 @@ impl<'a> Build<'a> {
         let (mut estimate, ranks) = (Estimate::default(), resources.team.size);
         for &seeds in layers {
             let (strips, folder) = (Strips::new(seeds), resources.work_folder(rules, seeds));
-            let (plan, entries) = (Plan::new(&strips, resources), strips.layout.entries() as f64);
+            let form = self.folder.form(seeds);
+            let (plan, entries) =
+                (Plan::new(&strips, rules, form, resources), strips.layout.entries() as f64);
             let mut seconds =
                 entries / ENTRIES_PER_THREAD_SECOND / (resources.threads * ranks) as f64;
             if plan.streams() {
@@ -192,7 +213,7 @@ impl<'a> Build<'a> {
             let scratch = files.map(|name| each.saturating_sub(disk_taken(&folder.join(name))));
             estimate.time += Duration::from_secs_f64(seconds);
             estimate.memory = estimate.memory.max(plan.memory);
-            estimate.disk += file_bytes(rules, seeds);
+            estimate.disk += form.file_bytes(rules, seeds);
             estimate.scratch = estimate.scratch.max(scratch.sum());
         }
         estimate
@@ -215,20 +236,20 @@ impl<'a> Build<'a> {
         save_every: Duration,
         control: &Control,
     ) -> Result<u64, BuildError> {
-        for below in self.tables.next_seeds()..seeds {
+        for below in self.tables.next_seeds()..seeds.min(UNREACHED_SEEDS) {
             self.tables.push(self.folder.open(below)?);
         }
         self.tables.check_all(&control.silent())?;
         self.tables.ensure_sound()?;
-        let (strips, parts) = (Strips::new(seeds), control.parts([9, 1]));
-        let mut job = Job::new(&self.tables, &strips, self.resources);
+        let (strips, parts) = (Strips::new(seeds), control.parts([7, 1]));
+        let mut job = Job::new(&self.tables, &strips, self.folder.form(seeds), self.resources);
         job.save_every = Some(save_every);
         let solved = solve_layer(&job, &parts[0])?;
         self.tables.ensure_sound()?;
         let loop_boards = solved.loop_boards;
         let path = self.folder.path(seeds);
         let written = if job.team.is_leader() {
-            write_layer(&path, |file| solved.write(file, &parts[1]))
+            write_layer(&path, job.plan.form, |file| solved.write(file, &parts[1]))
         } else {
             solved.write(&mut io::sink(), &parts[1]).map_err(|error| FileError::new(&path, error))
         };
@@ -252,16 +273,31 @@ fn check_disk(folder: &Path, needed: u64) -> Result<(), BuildError> {
 }
 
 /// Takes the layer, since Windows won't replace a file that is still mapped.
-fn copy(layer: Layer, file: &mut dyn Write, control: &Control) -> io::Result<()> {
-    /// What is copied between two checks for a stop.
-    const PIECE_BYTES: usize = 1 << 20;
-    let pieces = layer.contents().chunks(PIECE_BYTES);
-    let count = pieces.len();
-    for (done, piece) in pieces.enumerate() {
-        control.check().map_err(io::Error::other)?;
-        control.report(done as f64 / count as f64);
-        file.write_all(piece)?;
-    }
+fn copy(
+    layer: Layer,
+    rules: Rules,
+    form: Form,
+    file: &mut dyn Write,
+    control: &Control,
+) -> io::Result<()> {
+    let (strips, tangles) = (Strips::new(layer.layout().seeds()), layer.tangles());
+    let slabs = all_slabs(&strips, rayon::current_num_threads());
+    let mut values = |strips: &[Strip], entries: &mut [u8]| {
+        let columns = Columns::of_range(&layer, strips[0].matrix, 0..strips[0].lines);
+        strips.par_iter().zip(by_strip(strips, entries)).for_each(|(strip, entries)| {
+            let rows = (strip.block * LANES..).zip(entries.chunks_mut(strip.lines));
+            rows.for_each(|(row, entries)| columns.read(row, entries, &mut Room::default()));
+        });
+        Ok(())
+    };
+    let table = Table {
+        rules,
+        strips: &strips,
+        slabs: &slabs,
+        loop_boards: layer.loop_boards(),
+        tangles: &tangles,
+    };
+    table.write(form, &mut values, file, control)?;
     if layer.notice_change() {
         return Err(io::Error::other("it was written to during the upgrade"));
     }

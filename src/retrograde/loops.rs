@@ -52,42 +52,42 @@ fn resolve_abapa(
     let answers: Vec<_> =
         targets.par_iter().with_max_len(1).map(solve).collect::<Result<_, _>>()?;
     let mut tangles = BTreeMap::new();
-    for TargetResult { place, target, is_reached, was_searched } in answers.into_iter().flatten() {
+    for TargetResult { board, target, is_reached, was_searched } in answers.into_iter().flatten() {
+        let LoopBoard { place, entry, .. } = *board;
         if is_reached {
             stragglers.movers[place] = target.halves_taken(seeds).max(stragglers.movers[place]);
         }
         if was_searched {
             let span = Span { low: target - Lead::step(Rules::Abapa), high: target };
-            let tangle = tangles.entry(stragglers.entries[place]);
-            tangle.and_modify(|known| *known = span.join(*known)).or_insert(span);
+            tangles.entry(entry).and_modify(|known| *known = span.join(*known)).or_insert(span);
         }
     }
     Ok(tangles.into_iter().map(|(entry, span)| Tangle { entry, span }).collect())
 }
 
-/// Whether the mover of the straggler at `place` reaches `target`.
-struct TargetResult {
-    place: usize,
+/// Whether the mover of `board` reaches `target`.
+struct TargetResult<'a> {
+    board: &'a LoopBoard,
     target: Lead,
     is_reached: bool,
     was_searched: bool,
 }
 
-fn solve_target(
-    loops: &[LoopBoard],
+fn solve_target<'a>(
+    loops: &'a [LoopBoard],
     target: Lead,
     control: &Control,
-) -> Result<Vec<TargetResult>, Stopped> {
-    let (places, open): (Vec<_>, Vec<_>) = loops
+) -> Result<Vec<TargetResult<'a>>, Stopped> {
+    let (boards, open): (Vec<_>, Vec<_>) = loops
         .iter()
         .flat_map(|it| [(it, Player::Attacker), (it, Player::Defender)])
         .filter(|&(it, mover)| mover.orient(it.span).reaches(target).is_none())
-        .map(|(it, mover)| (it.place, (it.board, mover)))
+        .map(|(it, mover)| (it, (it.board, mover)))
         .unzip();
     let mut graph = target_graph(&open, target);
     let searched = solve_every_node(&mut graph, control)?;
     let answers = iter::zip(graph.nodes(), open).map(|(node, (_, mover))| TargetResult {
-        place: places[node.index()],
+        board: boards[node.index()],
         target: if mover == Player::Attacker { target } else { Lead::step(Rules::Abapa) - target },
         is_reached: graph.winner(node) == Some(mover),
         was_searched: searched.contains(&node),

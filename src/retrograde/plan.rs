@@ -7,13 +7,16 @@ use std::{
 
 use super::{
     error::BuildError,
-    moves::{GROUP_BYTES, Moves},
-    strips::{Strip, Strips},
+    exits::GROUP_BYTES,
+    moves::Moves,
+    strips::{LANES, Strip, Strips, Width},
     team::Team,
+    write::packing_bytes,
 };
 use crate::{
     endgame::{
         Tables,
+        contents::Form,
         index::{Layout, row_count},
     },
     game::{Row, Rules},
@@ -73,15 +76,15 @@ pub(super) struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(lower: &'a Tables, strips: &'a Strips, resources: &Resources) -> Self {
-        let (seeds, plan) = (strips.seeds(), Plan::new(strips, resources));
+    pub fn new(lower: &'a Tables, strips: &'a Strips, form: Form, resources: &Resources) -> Self {
+        let (seeds, plan) = (strips.seeds(), Plan::new(strips, lower.rules(), form, resources));
         let scratch = resources.work_folder(lower.rules(), seeds);
         Self { lower, seeds, plan, team: resources.team, scratch, save_every: None }
     }
 
     /// Whether this rank keeps `strip`. They are dealt out in turn.
     pub fn owns(&self, strip: Strip) -> bool {
-        strip.number % self.team.size == self.team.rank
+        self.team.size == 1 || strip.number % self.team.size == self.team.rank
     }
 
     /// Those of `strips` that this rank keeps.
@@ -93,9 +96,9 @@ impl<'a> Job<'a> {
 /// The program, its buffers for files, and the loops of the small layers.
 const BASE_BYTES: usize = 40 << 20;
 /// A slab should stay in the processor's cache between being worked out and being used.
-const SLAB_BYTES: usize = 2 << 20;
+const SLAB_BYTES: usize = 1 << 20;
 /// Once only one entry in so many is open, it is quicker to finish them one by one than to sweep on.
-const STRAGGLER_SHARE: u64 = 400;
+const STRAGGLER_SHARE: u64 = 80;
 const STRAGGLER_BYTES: usize = 32;
 /// More than the loops of any layer that has been built. [`BASE_BYTES`] has room for them.
 const FEWEST_STRAGGLERS: usize = 1 << 16;
@@ -116,6 +119,9 @@ pub(super) struct Plan<'a> {
     pub stages: Vec<Stage<'a>>,
     /// Every slab, in order of entry.
     pub slabs: Vec<&'a [Strip]>,
+    pub form: Form,
+    /// That of the window's lines.
+    pub width: Width,
     pub window_bytes: usize,
     pub slab_bytes: usize,
     pub most_stragglers: usize,
@@ -124,31 +130,42 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(strips: &'a Strips, resources: &Resources) -> Self {
-        let ranks = resources.team.size;
-        let slabs: Vec<_> = (0..=strips.seeds())
-            .flat_map(|matrix| slabs(strips, matrix, resources.threads))
-            .collect();
+    pub fn new(strips: &'a Strips, rules: Rules, form: Form, resources: &Resources) -> Self {
+        let (ranks, slabs) = (resources.team.size, all_slabs(strips, resources.threads));
         let slab_bytes = slabs.iter().map(|slab| bytes_per_rank(slab, 1)).max().unwrap_or(0);
         let largest_strip = strips.all[0].bytes();
+        let all_rows: usize = (0..=strips.seeds()).map(row_count).sum();
         let fixed = reading_bytes(strips.seeds())
             + Moves::bytes(strips)
+            + all_rows * size_of::<Row>()
             + resources.threads * GROUP_BYTES
-            + slab_bytes
-            + largest_strip;
+            + 2 * slab_bytes
+            + slab_bytes.max(largest_strip)
+            + if form == Form::Packed {
+                packing_bytes(&strips.layout, resources.threads)
+            } else {
+                0
+            };
         let spare = usize::try_from(resources.memory).unwrap_or(usize::MAX).saturating_sub(fixed);
+        let in_width = |bytes: usize, width: Width| bytes / LANES * width.bytes();
+        // Narrow lines are a little slower, but far quicker than the disk. Awari splits seeds.
+        let whole = [Width::Full, Width::Narrow].into_iter().find(|&width| {
+            (width == Width::Full || rules == Rules::Abapa)
+                && in_width(bytes_per_rank(&strips.all, ranks), width) <= spare
+        });
         // A layer that doesn't fit leaves half of the room to the system's cache of its files.
-        let fits = bytes_per_rank(&strips.all, ranks) <= spare;
-        let room = if fits { spare } else { largest_strip.max(spare / 2) };
-        let stages = stages(strips, resources, room);
-        let window_bytes =
-            stages.iter().map(|it| bytes_per_rank(it.window, ranks)).max().unwrap_or(0);
+        let room = if whole.is_some() { usize::MAX / ranks } else { largest_strip.max(spare / 2) };
+        let (stages, width) = (stages(strips, resources, room), whole.unwrap_or(Width::Full));
+        let window_bytes = stages.iter().map(|it| bytes_per_rank(it.window, ranks)).max();
+        let window_bytes = in_width(window_bytes.unwrap_or(0), width);
         let stragglers = (spare.saturating_sub(window_bytes) / STRAGGLER_BYTES)
             .min((strips.layout.entries() / STRAGGLER_SHARE) as usize);
         Self {
             strips,
             stages,
             slabs,
+            form,
+            width,
             window_bytes,
             slab_bytes,
             most_stragglers: stragglers.clamp(FEWEST_STRAGGLERS, MOST_STRAGGLERS),
@@ -174,6 +191,11 @@ fn reading_bytes(seeds: u8) -> usize {
 /// so that is the share of the rank that has the first.
 fn bytes_per_rank(strips: &[Strip], ranks: usize) -> usize {
     strips.iter().step_by(ranks).map(|strip| strip.bytes()).sum()
+}
+
+/// In order of entry.
+pub(super) fn all_slabs(strips: &Strips, threads: usize) -> Vec<&[Strip]> {
+    (0..=strips.seeds()).flat_map(|matrix| slabs(strips, matrix, threads)).collect()
 }
 
 fn slabs(strips: &Strips, matrix: u8, threads: usize) -> impl DoubleEndedIterator<Item = &[Strip]> {
@@ -210,12 +232,12 @@ mod tests {
     #[test]
     fn a_plan_covers_each_strip_once_within_its_budget() {
         for (seeds, megabytes, ranks) in
-            [(26, 256, 1), (26, 128, 3), (30, 1000, 4), (48, 24_000, 1)]
+            [(26, 256, 1), (26, 200, 3), (30, 1000, 4), (48, 24_000, 1)]
         {
             let (strips, memory) = (Strips::new(seeds), megabytes * 1_000_000);
             let team = Team { size: ranks, ..Team::SINGLE };
             let resources = Resources { memory, threads: 2, team, scratch: PathBuf::new() };
-            let plan = Plan::new(&strips, &resources);
+            let plan = Plan::new(&strips, Rules::Abapa, Form::Packed, &resources);
             assert!(plan.memory <= memory, "{seeds} seeds");
             let windows = plan.stages.iter().flat_map(|stage| stage.window);
             let slabs = plan.stages.iter().flat_map(|stage| stage.slabs.iter().copied().flatten());

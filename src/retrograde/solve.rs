@@ -1,45 +1,47 @@
 //! Solves one layer from those below it, and turns the result into the contents of its file.
 
 use std::{
-    array,
     io::{self, Write},
     iter,
 };
+
+use rayon::prelude::*;
 
 use super::{
     error::BuildError,
     loops,
     plan::Job,
     stragglers::Stragglers,
-    strips::{LANES, StripBuffer},
+    strips::Strip,
     sweep::{Bounds, OpenBoards},
-    tile::transposed,
+    tile::put_in_order,
+    write::{Table, by_strip},
 };
 use crate::{
     control::Control,
-    endgame::contents::{ContentsWriter, Tangle},
+    endgame::contents::Tangle,
     game::{Lead, Rules},
-    system::vectorised,
 };
 
 /// The bounds are final after so many sweeps raise none. One is too few: a window that streams is a
 /// sweep behind.
 const IDLE_SWEEPS: u32 = 2;
 /// For the report of progress. The real number isn't known beforehand.
-const USUAL_SWEEPS: f64 = 28.0;
+const USUAL_SWEEPS: f64 = 11.0;
 
 /// Works a layer out, on rayon's current pool. Every rank must call this, with the same plan.
 pub(super) fn solve_layer<'a>(
     job: &'a Job<'a>,
     control: &Control,
 ) -> Result<Solved<'a>, BuildError> {
-    let (parts, rules) = (control.parts([1, 10]), job.lower.rules());
+    let (parts, rules) = (control.parts([1, 5]), job.lower.rules());
     let mut bounds = Bounds::start(job, &parts[0])?;
-    let open_boards = sweep_until_few_are_open(&mut bounds, &parts[1])?;
+    let open_boards = sweep_until_few_are_open(job, &mut bounds, &parts[1])?;
     let (mut stragglers, mut loop_boards, mut tangles) = (None, open_boards.count, Vec::new());
     if open_boards.is_listed() {
-        let stragglers = stragglers.insert(gather(job, &mut bounds, open_boards.entries, control)?);
-        let loops = stragglers.narrow(&job.plan.strips.layout, rules, control)?;
+        let stragglers =
+            stragglers.insert(gather(job, &mut bounds, open_boards.into_cells(), control)?);
+        let loops = stragglers.narrow(job.plan.strips, bounds.moves(), rules, control)?;
         tangles = loops::resolve(stragglers, &loops, job.seeds, rules, control)?;
         loop_boards = loops.len() as u64;
     } else if rules != Rules::Awari {
@@ -51,13 +53,16 @@ pub(super) fn solve_layer<'a>(
 
 /// Also ends if the bounds stop moving. Returns what the last sweep found open.
 fn sweep_until_few_are_open(
+    job: &Job<'_>,
     bounds: &mut Bounds<'_>,
     control: &Control,
 ) -> Result<OpenBoards, BuildError> {
-    let (mut sweeps, mut idle_sweeps, mut gap) = (0.0, 0, u64::MAX);
+    let (mut sweeps, mut idle_sweeps, mut gap, mut lists) = (0.0, 0, u64::MAX, false);
     loop {
         let report = |share: f64| control.report(((sweeps + share) / USUAL_SWEEPS).min(0.98));
-        let open_boards = bounds.sweep(0, control, report)?;
+        let open_boards = bounds.sweep(0, lists, control, report)?;
+        // A sweep closes less than half of what is open.
+        lists = open_boards.count / 2 <= job.plan.most_stragglers as u64;
         idle_sweeps = if open_boards.gap == gap { idle_sweeps + 1 } else { 0 };
         if open_boards.is_listed() || idle_sweeps == IDLE_SWEEPS {
             return Ok(open_boards);
@@ -66,23 +71,21 @@ fn sweep_until_few_are_open(
     }
 }
 
-/// All ranks' open entries for the leader, and none for the others.
+/// All ranks' open boards for the leader, and none for the others.
 fn gather(
     job: &Job<'_>,
     bounds: &mut Bounds<'_>,
-    mut entries: Vec<u64>,
+    mut cells: Vec<u64>,
     control: &Control,
 ) -> Result<Stragglers, BuildError> {
-    entries.sort_unstable();
-    let movers = bounds.bounds_at(&entries, control)?;
+    let movers = bounds.bounds_at(&cells, control)?;
     // Each travels as one number, with its bound in the low byte.
-    iter::zip(&mut entries, movers)
-        .for_each(|(entry, mover)| *entry = *entry << 8 | u64::from(mover));
-    let mut entries = job.team.gather(entries);
-    entries.sort_unstable();
-    let movers = entries.iter().map(|&entry| entry as u8).collect();
-    entries.iter_mut().for_each(|entry| *entry >>= 8);
-    Ok(Stragglers { entries, movers })
+    iter::zip(&mut cells, movers).for_each(|(cell, mover)| *cell = *cell << 8 | u64::from(mover));
+    let mut cells = job.team.gather(cells);
+    cells.sort_unstable();
+    let movers = cells.iter().map(|&cell| cell as u8).collect();
+    cells.iter_mut().for_each(|cell| *cell >>= 8);
+    Ok(Stragglers { cells, movers })
 }
 
 /// A layer whose values are all known.
@@ -98,55 +101,47 @@ pub(super) struct Solved<'a> {
 
 impl Solved<'_> {
     /// Every rank must call this. Only the leader writes to `file`.
-    pub fn write(mut self, file: &mut dyn Write, control: &Control) -> io::Result<()> {
-        let (seeds, layout) = (self.job.seeds, &self.job.plan.strips.layout);
-        let mut file = ContentsWriter::new(file, self.job.lower.rules(), seeds, self.loop_boards)?;
-        let even_split = self.stragglers.is_none().then_some(Lead(0).halves_taken(seeds));
-        let mut stragglers =
-            self.stragglers.iter().flat_map(|it| iter::zip(&it.entries, &it.movers)).peekable();
-        let mut entries = Vec::new();
-        for &strips in &self.job.plan.slabs {
-            control.check().map_err(io::Error::other)?;
-            control.report(strips[0].first_entry as f64 / layout.entries() as f64);
-            let slab = self.bounds.slab(strips, even_split).map_err(io::Error::other)?;
-            for buffer in slab.iter().filter(|_| self.job.team.is_leader()) {
-                let range = buffer.strip.entries();
-                put_in_order(buffer, &mut entries);
-                while let Some((entry, &halves)) = stragglers.next_if(|it| range.contains(it.0)) {
-                    entries[(entry - range.start) as usize] = halves;
-                }
-                file.push(&entries)?;
-            }
-        }
-        file.finish(&self.tangles)
+    pub fn write(self, file: &mut dyn Write, control: &Control) -> io::Result<()> {
+        let Self { job, mut bounds, stragglers, loop_boards, tangles } = self;
+        let even_split = stragglers.is_none().then_some(Lead(0).halves_taken(job.seeds));
+        let (cells, movers) = stragglers.map(|it| (it.cells, it.movers)).unwrap_or_default();
+        let mut values = |strips: &[Strip], entries: &mut [u8]| {
+            let slab = bounds.slab(strips, even_split).map_err(io::Error::other)?;
+            slab.into_par_iter().zip(by_strip(strips, entries)).for_each(
+                |(mut buffer, entries)| {
+                    let (strip, lines) = (buffer.strip, buffer.full());
+                    let first = cells.partition_point(|&cell| cell < strip.cells().start);
+                    let stragglers = iter::zip(&cells[first..], &movers[first..]);
+                    for (&cell, &halves) in stragglers.take_while(|it| strip.cells().contains(it.0))
+                    {
+                        let (line, lane) = strip.place(cell);
+                        lines[line].0[lane] = halves;
+                    }
+                    put_in_order(lines, entries);
+                },
+            );
+            Ok(())
+        };
+        let (rules, plan) = (job.lower.rules(), &job.plan);
+        let table = Table {
+            rules,
+            strips: plan.strips,
+            slabs: &plan.slabs,
+            loop_boards,
+            tangles: &tangles,
+        };
+        table.write(plan.form, &mut values, file, control)
     }
-}
-
-/// A table has a strip's entries lane by lane.
-fn put_in_order(StripBuffer { strip, lines }: &StripBuffer<'_>, entries: &mut Vec<u8>) {
-    entries.resize(strip.lanes * strip.lines, 0);
-    vectorised(
-        #[inline(always)]
-        || {
-            for (first, lines) in iter::zip((0..).step_by(LANES), lines.chunks(LANES)) {
-                let tile =
-                    transposed(&array::from_fn(|at| &lines[at.min(lines.len() - 1)]), |_| {});
-                for (lane, turned) in iter::zip(entries.chunks_mut(strip.lines), &tile) {
-                    lane[first..][..lines.len()].copy_from_slice(&turned.0[..lines.len()]);
-                }
-            }
-        },
-    );
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{
-        endgame::Tables,
+        endgame::{Tables, contents::Form},
         retrograde::{
             plan::{Plan, Resources},
-            strips::Strips,
+            strips::{Strips, Width},
             team::Team,
         },
     };
@@ -163,7 +158,7 @@ mod tests {
         lower.check_all(&control)?;
         let folder = tempfile::tempdir().unwrap();
         let resources = Resources::new(Some(memory), 2, folder.path(), Team::SINGLE);
-        let mut job = Job::new(&lower, &strips, &resources);
+        let mut job = Job::new(&lower, &strips, Form::Plain, &resources);
         adjust(&mut job.plan);
         let mut contents = Vec::new();
         solve_layer(&job, &control)?.write(&mut contents, &control).unwrap();
@@ -176,6 +171,12 @@ mod tests {
             let streams = |plan: &mut Plan<'_>| assert!(plan.streams());
             assert!(is_as_built_in(rules, seeds, 0, streams).unwrap(), "{rules} {seeds}");
         }
+    }
+
+    #[test]
+    fn narrow_lines_change_no_value() {
+        let narrow = |plan: &mut Plan<'_>| plan.width = Width::Narrow;
+        assert!(is_as_built_in(Rules::Abapa, 13, u64::MAX, narrow).unwrap());
     }
 
     #[test]
@@ -197,16 +198,18 @@ mod tests {
         lower.check_all(&control).unwrap();
         let (folder, strips) = (tempfile::tempdir().unwrap(), Strips::new(9));
         let resources = Resources::new(None, 1, folder.path(), Team::SINGLE);
-        let mut job = Job::new(&lower, &strips, &resources);
+        let mut job = Job::new(&lower, &strips, Form::Plain, &resources);
+        job.plan.width = Width::Narrow;
         job.save_every = Some(std::time::Duration::MAX);
         let start = || Bounds::start(&job, &control).unwrap();
-        let sweep = |bounds: &mut Bounds<'_>| bounds.sweep(0, &control, |_| {}).unwrap().count;
+        let sweep =
+            |bounds: &mut Bounds<'_>| bounds.sweep(0, false, &control, |_| {}).unwrap().count;
 
         let mut bounds = start();
         let open = [(); 3].map(|()| sweep(&mut bounds));
         let stopped = Control::new();
         stopped.stop();
-        assert!(bounds.sweep(0, &stopped, |_| {}).is_err());
+        assert!(bounds.sweep(0, false, &stopped, |_| {}).is_err());
         let next = sweep(&mut bounds);
         drop(bounds);
         assert!(next < open[2]);

@@ -4,20 +4,25 @@ use std::iter;
 
 use rayon::prelude::*;
 
-use super::moves::stays_in_layer;
+use super::{
+    moves::Moves,
+    strips::{LANES, Strips},
+    tile::NO_LINE,
+};
 use crate::{
     control::{Control, Stopped},
-    endgame::index::{Layout, bare_board, matrix_rows, rows},
+    endgame::index::{bare_board, matrix_rows, rows},
     game::{Board, Lead, Row, Rules, Span},
+    system::for_each_in_eights,
 };
 
-/// Boards that one thread links at a time.
-const BATCH: usize = 1 << 12;
+/// Boards that one thread takes at a time.
+const BATCH: usize = 1 << 13;
 
 /// All other boards of the layer must have their values, and these bounds must already reflect them.
 pub(super) struct Stragglers {
-    /// In order.
-    pub entries: Vec<u64>,
+    /// Where they lie in the plane, in order. Their successors then lie close together too.
+    pub cells: Vec<u64>,
     /// The half seeds that each one's mover can force.
     pub movers: Vec<u8>,
 }
@@ -26,6 +31,7 @@ pub(super) struct Stragglers {
 pub(super) struct LoopBoard {
     /// Its place among the stragglers.
     pub place: usize,
+    pub entry: u64,
     pub board: Board,
     pub span: Span,
 }
@@ -37,112 +43,127 @@ impl Stragglers {
     /// Raises the bounds as far as they go, by the rule of the [sweeps](super::sweep).
     pub fn narrow(
         &mut self,
-        layout: &Layout,
+        strips: &Strips,
+        moves: &Moves,
         rules: Rules,
         control: &Control,
     ) -> Result<Vec<LoopBoard>, Stopped> {
-        let (seeds, mut edges) = (layout.seeds(), self.edges(layout, rules));
-        let (all, movers) = (2 * seeds, &mut self.movers);
-        let (mut opponents, mut has_risen) = (vec![0; movers.len()], true);
-        while std::mem::take(&mut has_risen) {
+        let (mut edges, all) = (self.edges(strips, moves), 2 * strips.seeds());
+        let mut opponents: Vec<_> = self.movers.iter().map(|mover| all - mover).collect();
+        loop {
             control.check()?;
-            iter::zip(&mut opponents, &*movers)
-                .for_each(|(opponent, mover)| *opponent = all - mover);
-            for &[from, to] in edges.iter().flatten() {
-                opponents[from as usize] = opponents[from as usize].min(movers[to as usize]);
-            }
-            for edges in &mut edges {
-                edges.retain(|edge| {
-                    let [from, to] = edge.map(|place| place as usize);
-                    // Before the rise, so that the next round sees whatever that closes.
-                    let is_open = [from, to].iter().all(|&at| movers[at] + opponents[at] != all);
-                    has_risen |= opponents[to] > movers[from];
-                    movers[from] = movers[from].max(opponents[to]);
-                    is_open
-                });
+            let batches = opponents.par_chunks_mut(BATCH).zip(&edges);
+            batches.for_each(|(opponents, edges)| lower(opponents, edges, &self.movers, all));
+            let batches = self.movers.par_chunks_mut(BATCH).zip(&mut edges);
+            let risen = batches.map(|(movers, edges)| raise(movers, edges, &opponents, all));
+            if !risen.reduce(|| false, |a, b| a | b) {
+                return Ok(self.loop_boards(&opponents, strips, rules));
             }
         }
-        let open: Vec<_> =
-            (0..movers.len()).filter(|&at| movers[at] + opponents[at] != all).collect();
-        let entries: Vec<_> = open.iter().map(|&at| self.entries[at]).collect();
-        let boards = Matrix::split(layout, &entries)
-            .flat_map(|(matrix, entries)| entries.iter().map(move |&it| matrix.board(it, rules)));
-        let loop_boards = iter::zip(open, boards).map(|(place, board)| {
-            let [low, high] = [movers[place], all - opponents[place]]
-                .map(|it| Lead::from_halves_taken(it, seeds));
-            LoopBoard { place, board, span: Span { low, high } }
-        });
-        Ok(loop_boards.collect())
     }
 
-    fn edges(&self, layout: &Layout, rules: Rules) -> Vec<Vec<Edge>> {
-        let (index, mut edges) = (Index::new(&self.entries, layout), Vec::new());
-        for (matrix, entries) in Matrix::split(layout, &self.entries) {
-            edges.par_extend(entries.par_chunks(BATCH).map(|entries| {
-                let first = index.place(entries[0]).expect("it is a straggler");
-                let moves: Vec<_> = iter::zip(first.., entries)
-                    .flat_map(|(from, &entry)| {
-                        let board = matrix.board(entry, rules);
-                        let next = board.own().occupied().map(move |pit| board.play(pit));
-                        next.filter(|&next| stays_in_layer(next))
-                            .map(move |it| (from, layout.entry(it)))
-                    })
-                    .collect();
-                let edges = moves.iter().filter_map(|&(from, to)| Some([from, index.place(to)?]));
-                edges.collect::<Box<[_]>>().into()
+    /// By batch.
+    fn edges(&self, strips: &Strips, moves: &Moves) -> Vec<Vec<Edge>> {
+        let index = Index::new(&self.cells, strips);
+        let owns: Vec<Vec<_>> =
+            (0..=strips.seeds()).map(|matrix| rows(strips.seeds() - matrix).collect()).collect();
+        let of_batch = |edges: &mut Vec<Edge>, (batch, cells): (usize, &[u64])| {
+            edges.clear();
+            let (mut first, mut strip) = ((batch * BATCH) as u32, strips.at_cell(cells[0]));
+            for cells in cells.chunk_by(|a, b| a / LANES as u64 == b / LANES as u64) {
+                if !strip.cells().contains(&cells[0]) {
+                    strip = strips.at_cell(cells[0]);
+                }
+                let own = owns[usize::from(strip.matrix)][strip.place(cells[0]).0];
+                for (start, sown) in moves.successors(strips, strip, own) {
+                    for (from, &cell) in iter::zip(first.., cells) {
+                        let line = sown[cell as usize % LANES];
+                        if line != NO_LINE
+                            && let Some(to) = index.place(start + u64::from(line) * LANES as u64)
+                        {
+                            edges.push([from, to]);
+                        }
+                    }
+                }
+                first += cells.len() as u32;
+            }
+            edges.clone()
+        };
+        self.cells.par_chunks(BATCH).enumerate().map_init(Vec::new, of_batch).collect()
+    }
+
+    fn loop_boards(&self, opponents: &[u8], strips: &Strips, rules: Rules) -> Vec<LoopBoard> {
+        let (seeds, mut loops) = (strips.seeds(), Vec::new());
+        let open = (0..opponents.len()).filter(|&at| self.movers[at] + opponents[at] != 2 * seeds);
+        let open: Vec<_> = open.map(|place| (place, strips.at_cell(self.cells[place]))).collect();
+        for open in open.chunk_by(|a, b| a.1.matrix == b.1.matrix) {
+            let owns: Vec<Row> = rows(seeds - open[0].1.matrix).collect();
+            let others: Vec<Row> = matrix_rows(open[0].1.matrix).collect();
+            loops.extend(open.iter().map(|&(place, strip)| {
+                let (line, lane) = strip.place(self.cells[place]);
+                let [low, high] = [self.movers[place], 2 * seeds - opponents[place]]
+                    .map(|it| Lead::from_halves_taken(it, seeds));
+                let board = bare_board(owns[line], others[strip.block * LANES + lane], rules);
+                LoopBoard { place, entry: strip.entry(line, lane), board, span: Span { low, high } }
             }));
         }
-        edges
+        loops.sort_unstable_by_key(|it| it.entry);
+        loops
     }
 }
 
-/// Finds the boards of one matrix's entries.
-struct Matrix {
-    start: u64,
-    owns: Vec<Row>,
-    others: Vec<Row>,
+/// Works out what the opponent can force on a batch's open boards.
+fn lower(opponents: &mut [u8], edges: &[Edge], movers: &[u8], all: u8) {
+    for_each_in_eights(edges, |[from, _]| {
+        opponents[from as usize % BATCH] = all - movers[from as usize]
+    });
+    for_each_in_eights(edges, |[from, to]| {
+        let opponent = &mut opponents[from as usize % BATCH];
+        *opponent = movers[to as usize].min(*opponent);
+    });
 }
 
-impl Matrix {
-    /// Each matrix that has some of `entries`, which are in order, with those that it has.
-    fn split<'a>(layout: &Layout, entries: &'a [u64]) -> impl Iterator<Item = (Self, &'a [u64])> {
-        (0..=layout.seeds()).filter_map(move |matrix| {
-            let (range, own_seeds) = (layout.matrix(matrix), layout.seeds() - matrix);
-            let [first, end] =
-                [range.start, range.end].map(|at| entries.partition_point(|&it| it < at));
-            (first < end).then(|| {
-                let (owns, others) = (rows(own_seeds).collect(), matrix_rows(matrix).collect());
-                (Self { start: range.start, owns, others }, &entries[first..end])
-            })
-        })
+/// Raises a batch's movers, and tells whether any rose. It drops the moves of boards that are closed.
+fn raise(movers: &mut [u8], edges: &mut Vec<Edge>, opponents: &[u8], all: u8) -> bool {
+    let mut kept = 0;
+    // Before the rise, so that the next round sees whatever that closes.
+    for at in 0..edges.len() {
+        let from = edges[at][0] as usize;
+        edges[kept] = edges[at];
+        kept += usize::from(movers[from % BATCH] + opponents[from] != all);
     }
-
-    fn board(&self, entry: u64, rules: Rules) -> Board {
-        let (at, width) = (entry - self.start, self.owns.len() as u64);
-        bare_board(self.owns[(at % width) as usize], self.others[(at / width) as usize], rules)
-    }
+    edges.truncate(kept);
+    let mut has_risen = false;
+    for_each_in_eights(edges, |[from, to]| {
+        let (mover, reply) = (&mut movers[from as usize % BATCH], opponents[to as usize]);
+        has_risen |= reply > *mover;
+        *mover = reply.max(*mover);
+    });
+    has_risen
 }
 
-/// Finds an entry among the stragglers, with fewer cache misses than a binary search of them all.
+/// Finds a cell among the stragglers, with fewer cache misses than a binary search of them all.
 struct Index<'a> {
-    entries: &'a [u64],
+    cells: &'a [u64],
     shift: u32,
-    /// By an entry's high bits, the first place where it could be.
+    /// By a cell's high bits, the first place where it could be.
     starts: Vec<u32>,
 }
 
 impl<'a> Index<'a> {
-    fn new(entries: &'a [u64], layout: &Layout) -> Self {
-        let shift = (4 * layout.entries() / (entries.len() as u64 + 1)).max(1).ilog2();
-        let mut starts = vec![0; (layout.entries() >> shift) as usize + 2];
-        entries.iter().for_each(|entry| starts[(entry >> shift) as usize + 1] += 1);
+    fn new(cells: &'a [u64], strips: &Strips) -> Self {
+        let end = strips.all[strips.all.len() - 1].cells().end;
+        let shift = (2 * end / (cells.len() as u64 + 1)).max(1).ilog2();
+        let mut starts = vec![0; (end >> shift) as usize + 2];
+        cells.iter().for_each(|cell| starts[(cell >> shift) as usize + 1] += 1);
         (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-        Self { entries, shift, starts }
+        Self { cells, shift, starts }
     }
 
-    fn place(&self, entry: u64) -> Option<u32> {
-        let bucket = (entry >> self.shift) as usize;
+    #[inline]
+    fn place(&self, cell: u64) -> Option<u32> {
+        let bucket = (cell >> self.shift) as usize;
         let (start, end) = (self.starts[bucket], self.starts[bucket + 1]);
-        Some(start + self.entries[start as usize..end as usize].binary_search(&entry).ok()? as u32)
+        Some(start + self.cells[start as usize..end as usize].binary_search(&cell).ok()? as u32)
     }
 }

@@ -9,15 +9,17 @@
 //! few strips at a time, a *slab*, and at once raises the movers' plane from that slab. The *window*
 //! is the part of the movers' plane that is in memory.
 
-use std::{array, iter, ops::Range};
+use std::{iter, ops::Range};
 
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x64, u16x32};
 use rayon::prelude::*;
 
 use super::{
     error::BuildError,
-    moves::{Moves, take_exits},
+    exits::take_exits,
+    moves::{Moves, Which},
     plan::{Job, Stage},
-    strips::{LANES, Line, Strip, StripBuffer, StripMemory, find},
+    strips::{LANES, LINES_AHEAD, Lines, Strip, StripBuffer, StripMemory, Width, find},
     tile::{Combine, Max, Min},
     work_files::{StripFile, WorkFiles},
     work_v1,
@@ -25,7 +27,6 @@ use super::{
 use crate::{
     control::{Control, Stopped},
     format::FileError,
-    system::vectorised,
 };
 
 /// A layer's bounds, and the memory in which they are raised.
@@ -33,6 +34,8 @@ pub(super) struct Bounds<'a> {
     planes: Planes<'a>,
     window: StripMemory,
     slab: StripMemory,
+    /// A second copy of the slab.
+    draft: StripMemory,
 }
 
 /// The rest of [`Bounds`]. It is apart so that it can be used while `window` and `slab` are borrowed.
@@ -47,8 +50,8 @@ impl<'a> Bounds<'a> {
     /// work, it loads that instead, and finishes that run's sweep.
     pub fn start(job: &'a Job<'a>, control: &Control) -> Result<Self, BuildError> {
         let plan = &job.plan;
-        let memory = |bytes| {
-            StripMemory::new(bytes)
+        let memory = |bytes, width| {
+            StripMemory::new(bytes, width)
                 .map_err(|cause| BuildError::NoMemory { seeds: job.seeds, cause })
         };
         if job.team.is_leader() {
@@ -57,7 +60,7 @@ impl<'a> Bounds<'a> {
         job.team.barrier();
         let (moves, mut files) =
             (Moves::new(plan.strips, job.lower.rules()), WorkFiles::open(job)?);
-        let (mut window, bookmark) = (memory(plan.window_bytes)?, files.bookmark()?);
+        let (mut window, bookmark) = (memory(plan.window_bytes, plan.width)?, files.bookmark()?);
         let (layout, mut entries_done) = (&plan.strips.layout, 0);
         for stage in &plan.stages {
             let mut missing = files.resume(window.lay_out(job.own(stage.window)));
@@ -68,33 +71,45 @@ impl<'a> Bounds<'a> {
             // A file that was written to meanwhile may have given wrong values.
             job.lower.ensure_sound()?;
             if plan.streams() || files.is_save_due() {
-                files.save(&missing, None)?;
+                let first = stage.slabs.first().filter(|_| !plan.streams() && bookmark.is_none());
+                files.save(&missing, first.map(|strips| strips[0]))?;
             }
         }
         let mut slabs = plan.stages.iter().flat_map(|stage| &stage.slabs);
         let slabs_done = slabs.position(|slab| slab.iter().any(|it| Some(it.number) == bookmark));
         let slabs_done = job.team.broadcast(slabs_done.unwrap_or(0) as u64) as usize;
         let planes = Planes { job, moves, files };
-        let mut bounds = Self { planes, window, slab: memory(plan.slab_bytes)? };
+        let mut bounds = Self {
+            planes,
+            window,
+            slab: memory(plan.slab_bytes, Width::Full)?,
+            draft: memory(plan.slab_bytes, Width::Full)?,
+        };
         if slabs_done > 0 {
-            bounds.sweep(slabs_done, control, |_| {})?;
+            bounds.sweep(slabs_done, false, control, |_| {})?;
         }
         Ok(bounds)
     }
 
+    pub fn moves(&self) -> &Moves {
+        &self.planes.moves
+    }
+
     /// Raises the bounds, and counts the boards that it found open. It skips the first `slabs_done`
-    /// slabs. `report` is told the share that is done.
+    /// slabs. With `lists`, it lists those boards too if they are few. `report` is told the share
+    /// that is done.
     pub fn sweep(
         &mut self,
         slabs_done: usize,
+        lists: bool,
         control: &Control,
         report: impl Fn(f64),
     ) -> Result<OpenBoards, BuildError> {
-        let Self { planes, window, slab } = self;
+        let Self { planes, window, slab, draft } = self;
         let (job, plan) = (planes.job, &planes.job.plan);
         let mut open_boards = OpenBoards {
             all: 2 * job.seeds,
-            most_listed: plan.most_stragglers,
+            most_listed: if lists { plan.most_stragglers } else { 0 },
             ..Default::default()
         };
         let (mut slabs_left, mut entries_done) = (slabs_done, 0);
@@ -107,11 +122,19 @@ impl<'a> Bounds<'a> {
             let mut window = planes.load_window(stage, window, control)?;
             for &strips in &stage.slabs[done..] {
                 planes.save_or_stop(&window, strips[0], control)?;
-                let slab = planes.compute_opponents(strips, slab, &window);
+                planes.start_opponents(strips, slab, &window);
+                // A short move at home leads to a row of the same slab. A draft follows it now,
+                // while those rows are in the cache, and not a whole sweep later.
+                let copies = draft.bytes(strips).par_chunks_mut(strips[0].bytes());
+                let begun = slab.bytes(strips).par_chunks(strips[0].bytes());
+                copies.zip(begun).for_each(|(copy, begun)| copy.copy_from_slice(begun));
+                let draft = planes.finish_opponents(strips, draft, &window);
+                planes.moves.push::<Max>(Which::AtHome, &draft, &mut window);
+                let slab = planes.finish_opponents(strips, slab, &window);
                 open_boards.add(&slab, |strip| planes.movers(strip, &window));
                 planes.files.store_opponents(&slab)?;
-                planes.moves.push::<Max>(&slab, &mut window);
-                entries_done += strips.iter().map(|strip| strip.entries().count()).sum::<usize>();
+                planes.moves.push::<Max>(Which::All, &slab, &mut window);
+                entries_done += strips.iter().map(|strip| strip.lanes * strip.lines).sum::<usize>();
                 report(entries_done as f64 / plan.strips.layout.entries() as f64);
             }
             if plan.streams() {
@@ -122,19 +145,24 @@ impl<'a> Bounds<'a> {
         Ok(open_boards)
     }
 
-    /// The mover's bound at each of this rank's `entries`, which are in order, as the last sweep left it.
-    pub fn bounds_at(&mut self, entries: &[u64], control: &Control) -> Result<Vec<u8>, BuildError> {
-        let mut halves = vec![0; entries.len()];
+    /// The mover's bound in each of this rank's `cells`, which are in order, as the last sweep left it.
+    pub fn bounds_at(&mut self, cells: &[u64], control: &Control) -> Result<Vec<u8>, BuildError> {
+        let mut halves = vec![0; cells.len()];
         for stage in &self.planes.job.plan.stages {
-            for StripBuffer { strip, lines } in
-                self.planes.load_window(stage, &mut self.window, control)?
-            {
-                let first = entries.partition_point(|&entry| entry < strip.first_entry);
-                let within = entries[first..].iter().take_while(|it| strip.entries().contains(it));
-                for (&entry, halves) in iter::zip(within, &mut halves[first..]) {
-                    let (line, lane) = strip.place(entry);
-                    *halves = lines[line].0[lane];
-                }
+            let window = self.planes.load_window(stage, &mut self.window, control)?;
+            let first = |buffer: &StripBuffer<'_>| {
+                cells.partition_point(|&it| it < buffer.strip.cells().start)
+            };
+            let of_strip = |buffer: &StripBuffer<'_>| -> Vec<u8> {
+                let within = cells[first(buffer)..]
+                    .iter()
+                    .take_while(|it| buffer.strip.cells().contains(it));
+                let places = within.map(|&cell| buffer.strip.place(cell));
+                places.map(|(line, lane)| buffer.lines().get(line).0[lane]).collect()
+            };
+            let found: Vec<_> = window.par_iter().map(of_strip).collect();
+            for (buffer, found) in iter::zip(&window, found) {
+                halves[first(buffer)..][..found.len()].copy_from_slice(&found);
             }
         }
         Ok(halves)
@@ -147,24 +175,33 @@ impl<'a> Bounds<'a> {
         strips: &[Strip],
         loop_value: Option<u8>,
     ) -> Result<Vec<StripBuffer<'_>>, FileError> {
-        let Self { planes, window, slab } = self;
+        let Self { planes, window, slab, .. } = self;
         planes.files.check(strips)?;
         let plan = &planes.job.plan;
         let in_memory = if plan.streams() { &[] } else { plan.stages[0].window };
-        let (window, all) = (window.lay_out(planes.job.own(in_memory)), 2 * planes.job.seeds);
+        // Only a loop's value needs the strips of other slabs.
+        let is_alone = loop_value.is_none() && !plan.streams();
+        let (before, needed) =
+            if is_alone { (&in_memory[..strips[0].number], strips) } else { (&[][..], in_memory) };
+        let before = planes.job.own(before).map(|strip| strip.lines).sum();
+        let (window, all) =
+            (window.lay_out_after(before, planes.job.own(needed)), 2 * planes.job.seeds);
         let mut buffers = match loop_value {
-            Some(_) => planes.compute_opponents(strips, slab, &window),
+            Some(_) => {
+                planes.start_opponents(strips, slab, &window);
+                planes.finish_opponents(strips, slab, &window)
+            }
             None => slab.lay_out(strips.iter().copied()),
         };
         buffers.par_iter_mut().for_each(|buffer| {
             match (planes.movers(buffer.strip, &window), loop_value) {
-                (None, _) => buffer.lines.fill(Min::IDENTITY),
-                (Some(movers), None) => buffer.lines.copy_from_slice(movers),
+                (None, _) => buffer.full().fill(Min::IDENTITY),
+                (Some(movers), None) => movers.copy_to(buffer.full(), None),
                 (Some(movers), Some(loop_value)) => {
-                    for (line, mover) in iter::zip(&mut *buffer.lines, movers) {
-                        line.0 = array::from_fn(|lane| {
-                            loop_value.max(mover.0[lane]).min(all - line.0[lane])
-                        });
+                    for (at, line) in buffer.full().iter_mut().enumerate() {
+                        for (lane, mover) in iter::zip(&mut line.0, movers.get(at).0) {
+                            *lane = loop_value.max(mover).min(all - *lane);
+                        }
                     }
                 }
             }
@@ -188,9 +225,10 @@ impl Planes<'_> {
             self.files.load(&mut window)?;
             let file = || Some(file).filter(|_| !control.is_stopped());
             self.moves.pull::<Max>(
+                Which::All,
                 self.job.plan.strips,
                 &mut window,
-                |strip| file().map(|file| file.lines(strip)),
+                |strip| file().map(|file| Lines::full(file.lines(strip))),
                 |strip, lines| file().iter().for_each(|file| file.read_ahead(strip, lines.clone())),
             );
             control.check()?;
@@ -199,8 +237,8 @@ impl Planes<'_> {
     }
 
     /// A strip of the movers' plane, if this rank keeps it.
-    fn movers<'w>(&'w self, strip: Strip, window: &'w [StripBuffer<'_>]) -> Option<&'w [Line]> {
-        find(window, strip).or_else(|| Some(self.file_of(strip)?.lines(strip)))
+    fn movers<'w>(&'w self, strip: Strip, window: &'w [StripBuffer<'_>]) -> Option<Lines<'w>> {
+        find(window, strip).or_else(|| Some(Lines::full(self.file_of(strip)?.lines(strip))))
     }
 
     fn file_of(&self, strip: Strip) -> Option<&StripFile> {
@@ -213,32 +251,44 @@ impl Planes<'_> {
         }
     }
 
-    /// A slab of the opponents' plane. Each rank takes the successors that it keeps.
-    fn compute_opponents<'s>(
+    /// Works a slab of the opponents' plane out, but for the moves at home. Each rank takes the
+    /// successors that it keeps.
+    fn start_opponents(
+        &self,
+        strips: &[Strip],
+        memory: &mut StripMemory,
+        window: &[StripBuffer<'_>],
+    ) {
+        let (mut slab, all) = (memory.lay_out(strips.iter().copied()), 2 * self.job.seeds);
+        strips.iter().for_each(|&strip| self.read_ahead(strip, 0..strip.lines, window));
+        // The opponent gets at most what the mover leaves, which covers the moves out of the layer.
+        slab.par_iter_mut().for_each(|buffer| match self.movers(buffer.strip, window) {
+            Some(movers) => movers.copy_to(buffer.full(), Some(all)),
+            None => buffer.full().fill(Min::IDENTITY),
+        });
+        self.lower(Which::Across, &mut slab, window);
+    }
+
+    /// Adds the moves at home, and what the other ranks have found.
+    fn finish_opponents<'s>(
         &self,
         strips: &[Strip],
         memory: &'s mut StripMemory,
         window: &[StripBuffer<'_>],
     ) -> Vec<StripBuffer<'s>> {
-        let (mut slab, all) = (memory.lay_out(strips.iter().copied()), 2 * self.job.seeds);
-        strips.iter().for_each(|&strip| self.read_ahead(strip, 0..strip.lines, window));
-        // The opponent gets at most what the mover leaves, which covers the moves out of the layer.
-        slab.par_iter_mut().for_each(|buffer| match self.movers(buffer.strip, window) {
-            Some(movers) => {
-                for (line, mover) in iter::zip(&mut *buffer.lines, movers) {
-                    line.0 = array::from_fn(|lane| all.wrapping_sub(mover.0[lane]));
-                }
-            }
-            None => buffer.lines.fill(Min::IDENTITY),
-        });
+        self.lower(Which::AtHome, &mut memory.lay_out(strips.iter().copied()), window);
+        self.job.team.min_bytes(memory.bytes(strips));
+        memory.lay_out(strips.iter().copied())
+    }
+
+    fn lower(&self, which: Which, slab: &mut [StripBuffer<'_>], window: &[StripBuffer<'_>]) {
         self.moves.pull::<Min>(
+            which,
             self.job.plan.strips,
-            &mut slab,
+            slab,
             |strip| self.movers(strip, window),
             |strip, lines| self.read_ahead(strip, lines, window),
         );
-        self.job.team.min_bytes(memory.bytes(strips));
-        memory.lay_out(strips.iter().copied())
     }
 
     /// Saves if any rank's time has come, and stops if any has been told to.
@@ -271,8 +321,8 @@ pub(super) struct OpenBoards {
     pub count: u64,
     /// The half seeds that neither side can force, on all boards together. It falls while any bound rises.
     pub gap: u64,
-    /// This rank's open entries, as far as there was room for them.
-    pub entries: Vec<u64>,
+    /// This rank's open cells, by strip, as far as there was room for them.
+    listed: Vec<Vec<u64>>,
 }
 
 impl OpenBoards {
@@ -280,62 +330,74 @@ impl OpenBoards {
     fn add<'a>(
         &mut self,
         opponents: &[StripBuffer<'_>],
-        movers: impl Fn(Strip) -> Option<&'a [Line]> + Sync,
+        movers: impl Fn(Strip) -> Option<Lines<'a>> + Sync,
     ) {
-        let pairs =
-            || opponents.par_iter().filter_map(|buffer| Some((buffer, movers(buffer.strip)?)));
-        let counts = pairs().map(|(buffer, movers)| self.count_strip(buffer.lines, movers));
-        let [open, gap] = counts.reduce(|| [0, 0], |a, b| [a[0] + b[0], a[1] + b[1]]);
-        (self.count, self.gap) = (self.count + open, self.gap + gap);
-        if open > 0 && self.is_listed() {
-            let all = self.all;
-            self.entries.par_extend(
-                pairs().flat_map_iter(|(buffer, movers)| open_entries(buffer, movers, all)),
-            );
+        let room = (self.most_listed as u64).saturating_sub(self.count);
+        let pairs = opponents.par_iter().filter_map(|buffer| Some((buffer, movers(buffer.strip)?)));
+        let found: Vec<_> =
+            pairs.map(|(it, movers)| find_open(it, movers, self.all, room)).collect();
+        for (count, gap, cells) in found {
+            (self.count, self.gap) = (self.count + count, self.gap + gap);
+            self.listed.extend(Some(cells).filter(|cells| !cells.is_empty()));
         }
     }
 
-    /// Whether every open entry is on its rank's list.
+    /// Whether every open board is on its rank's list.
     pub fn is_listed(&self) -> bool {
         self.count <= self.most_listed as u64
     }
 
-    fn count_strip(&self, opponents: &[Line], movers: &[Line]) -> [u64; 2] {
-        /// The lines whose gaps can't overflow 16 bits.
-        const RUN: usize = 512;
-        let mut counts = [0, 0];
-        vectorised(
-            #[inline(always)]
-            || {
-                for (opponents, movers) in iter::zip(opponents.chunks(RUN), movers.chunks(RUN)) {
-                    let (mut open, mut gaps) = ([0_u16; LANES], [0_u16; LANES]);
-                    for (opponent, mover) in iter::zip(opponents, movers) {
-                        for lane in 0..LANES {
-                            let gap =
-                                self.all.wrapping_sub(opponent.0[lane].wrapping_add(mover.0[lane]));
-                            open[lane] = open[lane].wrapping_add(u16::from(gap.min(1)));
-                            gaps[lane] = gaps[lane].wrapping_add(u16::from(gap));
-                        }
-                    }
-                    for (count, lanes) in iter::zip(&mut counts, [open, gaps]) {
-                        *count += lanes.into_iter().map(u64::from).sum::<u64>();
-                    }
-                }
-            },
-        );
-        counts
+    /// This rank's list, in order.
+    pub fn into_cells(mut self) -> Vec<u64> {
+        self.listed.sort_unstable_by_key(|cells| cells[0]);
+        let mut cells = Vec::with_capacity(self.listed.iter().map(Vec::len).sum());
+        self.listed.into_iter().for_each(|listed| cells.extend(listed));
+        cells
     }
 }
 
-fn open_entries(opponents: &StripBuffer<'_>, movers: &[Line], all: u8) -> Vec<u64> {
-    let mut entries = Vec::new();
-    for (line, (opponent, mover)) in iter::zip(&*opponents.lines, movers).enumerate() {
-        let is_open = |lane: &usize| opponent.0[*lane].wrapping_add(mover.0[*lane]) != all;
-        // Without a branch, this test takes a few vector instructions.
-        if (0..LANES).fold(false, |any, lane| any | is_open(&lane)) {
-            entries
-                .extend((0..LANES).filter(is_open).map(|lane| opponents.strip.entry(line, lane)));
+/// A strip's open boards: their count, their gap, and their cells if there is `room` for them.
+fn find_open(
+    opponents: &StripBuffer<'_>,
+    movers: Lines<'_>,
+    all: u8,
+    room: u64,
+) -> (u64, u64, Vec<u64>) {
+    dispatch!(Level::new(), simd => find_open_with(simd, opponents, movers, all, room))
+}
+
+#[inline(always)]
+fn find_open_with<S: Simd>(
+    simd: S,
+    opponents: &StripBuffer<'_>,
+    movers: Lines<'_>,
+    all: u8,
+    room: u64,
+) -> (u64, u64, Vec<u64>) {
+    /// The lines whose gaps can't overflow 16 bits.
+    const RUN: usize = 256;
+    let (strip, mut count, mut gap, mut cells) = (opponents.strip, 0, 0, Vec::new());
+    for first in (0..strip.lines).step_by(RUN) {
+        let (mut gaps, mut masks, mut open_lines) = (u16x32::splat(simd, 0), [(0, 0); RUN], 0);
+        for line in first..strip.lines.min(first + RUN) {
+            movers.prefetch(line + LINES_AHEAD);
+            let both = opponents.lines().load(simd, line) + movers.load(simd, line);
+            let open = both.simd_ne(all).to_bitmask();
+            gaps += (u8x64::splat(simd, all) - both).pairwise_widening_add();
+            count += u64::from(open.count_ones());
+            masks[open_lines % RUN] = (line, open);
+            open_lines += usize::from(open != 0);
+        }
+        gap += gaps.to_array().into_iter().map(u64::from).sum::<u64>();
+        for &(line, mut open) in &masks[..if count <= room { open_lines } else { 0 }] {
+            while open != 0 {
+                cells.push(
+                    strip.cells().start + (line * LANES) as u64 + u64::from(open.trailing_zeros()),
+                );
+                open &= open - 1;
+            }
         }
     }
-    entries
+    cells.shrink_to_fit();
+    (count, gap, cells)
 }

@@ -4,14 +4,15 @@
 //! hide itself.
 
 use std::{
+    collections::BTreeMap,
     io::{self, Write},
-    process,
-    sync::atomic::{AtomicU64, Ordering},
+    iter, process,
 };
 
 use rayon::prelude::*;
 
 use super::{
+    columns::{Columns, Room, Wanted},
     error::BuildError,
     plan::{Job, Resources},
     solve::solve_layer,
@@ -22,7 +23,10 @@ use crate::{
     control::{Control, Stopped},
     endgame::{
         Tables,
-        index::{bare_board, has_matrix_row, matrix_rows, rank, row_count, rows},
+        index::{
+            bare_board, has_matrix_row, matrix_row, matrix_row_count, matrix_rows, rank, row_count,
+            rows,
+        },
         layer::Layer,
     },
     format::{FileError, FileErrorKind},
@@ -44,7 +48,7 @@ pub(crate) fn verify(
     check_successors(tables, layer, control)?;
     if layer.loop_boards() > 0 {
         let strips = Strips::new(seeds);
-        let mut job = Job::new(tables, &strips, resources);
+        let mut job = Job::new(tables, &strips, layer.form(), resources);
         resources.check_memory(job.plan.memory)?;
         // A build may be at work beside this, or another check.
         job.scratch.set_extension(format!("verify-{}", process::id()));
@@ -82,42 +86,56 @@ impl Write for Comparison<'_> {
 }
 
 fn check_successors(tables: &Tables, layer: &Layer, control: &Control) -> Result<(), BuildError> {
-    let (layout, done) = (layer.layout(), AtomicU64::new(0));
+    let layout = layer.layout();
+    let count = control.counter(layout.entries() as usize);
     (0..=layout.seeds()).try_for_each(|other_seeds| {
-        let own_seeds = layout.seeds() - other_seeds;
         let others: Vec<_> = matrix_rows(other_seeds).collect();
-        others.par_chunks(GROUP_ROWS).with_max_len(1).try_for_each(|others| {
-            control.check()?;
-            check_group(tables, layer, others)?;
-            let boards = (others.len() * row_count(own_seeds)) as u64;
-            let done = done.fetch_add(boards, Ordering::Relaxed) + boards;
-            control.report(done as f64 / layout.entries() as f64);
-            Ok(())
-        })
+        groups(&others).try_for_each(|others| check_group(tables, layer, others, control, &count))
     })
 }
 
-fn check_group(tables: &Tables, layer: &Layer, others: &[Row]) -> Result<(), FileError> {
-    let (seeds, entries) = (layer.layout().seeds(), layer.entries());
-    let (own_seeds, start) =
-        (seeds - others[0].seeds(), layer.layout().matrix_row_start(others[0]));
-    let (mut look_ahead, width) = (LookAhead::new(tables, seeds, others), row_count(own_seeds));
-    for (column, own) in rows(own_seeds).enumerate() {
-        let board = |place: usize| bare_board(own, others[place], tables.rules());
-        for (place, &best) in look_ahead.halves_taken(own).iter().enumerate() {
-            if entries.get(start + (place * width + column) as u64) != best {
-                check_board(tables, layer, board(place))?;
-            }
+fn check_group(
+    tables: &Tables,
+    layer: &Layer,
+    others: &[Row],
+    control: &Control,
+    count: impl Fn(usize),
+) -> Result<(), BuildError> {
+    /// The mover's rows whose stored values are read together.
+    const COLUMNS: usize = 448;
+    let (seeds, matrix, first_row) =
+        (layer.layout().seeds(), others[0].seeds(), matrix_row(others[0]));
+    let (mut look_ahead, owns) =
+        (LookAhead::new(tables, seeds, others), Vec::from_iter(rows(seeds - matrix)));
+    let (mut stored, mut room) = (vec![[0; COLUMNS]; others.len()], Room::default());
+    for (first, owns) in iter::zip((0..).step_by(COLUMNS), owns.chunks(COLUMNS)) {
+        control.check()?;
+        let columns = Columns::of_range(layer, matrix, first..first + owns.len());
+        for (place, stored) in stored.iter_mut().enumerate() {
+            columns.prefetch(first_row + (place + 2).min(others.len() - 1));
+            columns.read(first_row + place, stored, &mut room);
         }
-        // A sample is also checked by plain moves, which don't treat the two rows apart.
-        check_board(tables, layer, board(column % others.len()))?;
+        for (at, &own) in owns.iter().enumerate() {
+            let board = |place: usize| bare_board(own, others[place], tables.rules());
+            for (place, (&best, stored)) in
+                iter::zip(look_ahead.halves_taken(own), &stored).enumerate()
+            {
+                if stored[at] != best {
+                    check_board(tables, layer, board(place))?;
+                }
+            }
+            // A sample is also checked by plain moves, which don't treat the two rows apart.
+            check_board(tables, layer, board((first + at) % others.len()))?;
+        }
+        count(owns.len() * others.len());
     }
     Ok(())
 }
 
 fn check_board(tables: &Tables, layer: &Layer, board: Board) -> Result<(), FileError> {
-    let (Lead(stored), Lead(best)) =
-        tables.probe(board).zip(tables.look_ahead(board)).expect("the layers have passed");
+    let Some((Lead(stored), Lead(best))) = tables.probe(board).zip(tables.look_ahead(board)) else {
+        return tables.ensure_sound();
+    };
     // A tangled board is in its successors' history, so their entries don't apply.
     if stored != best && layer.tangle(board).is_none() {
         let pits = board.pits().map(|seeds| seeds.to_string()).join("-");
@@ -126,9 +144,6 @@ fn check_board(tables: &Tables, layer: &Layer, board: Board) -> Result<(), FileE
     }
     Ok(())
 }
-
-/// Entries counted in one go.
-const BATCH: u64 = 1 << 20;
 
 /// By the half seeds that the mover takes, with room for any byte.
 type Counts = Vec<u64>;
@@ -141,42 +156,54 @@ pub(crate) fn histogram(
     control: &Control,
 ) -> Result<Vec<(Lead, u64)>, Stopped> {
     let layer = tables.layer(seeds);
-    let (len, entries) = (layer.layout().entries(), layer.entries());
-    let stored = (0..len.div_ceil(BATCH)).into_par_iter().map(|batch| {
-        let batch = batch * BATCH..len.min((batch + 1) * BATCH);
-        control.check().map(|()| count(batch.map(|entry| entries.get(entry))))
-    });
-    let mut counts = stored.try_reduce(|| count([]), sum)?;
+    let mut counts = no_counts();
+    for matrix in 0..=seeds {
+        let width = row_count(seeds - matrix);
+        let columns = Columns::of_range(layer, matrix, 0..width);
+        let start = || (no_counts(), vec![0; width], Room::default());
+        let rows = (0..matrix_row_count(matrix)).into_par_iter();
+        let stored = rows.try_fold(start, |(mut counts, mut entries, mut room), row| {
+            control.check()?;
+            columns.read(row, &mut entries, &mut room);
+            entries.iter().for_each(|&it| counts[usize::from(it)] += 1);
+            Ok((counts, entries, room))
+        });
+        counts = sum(counts, stored.map(|it| it.map(|it| it.0)).try_reduce(no_counts, sum)?)?;
+    }
     control.report(0.3);
     // A board whose opponent has no empty pit is not stored, so its value comes from its moves.
     for other_seeds in 0..=seeds {
         let full_rows: Vec<_> = rows(other_seeds).filter(|&row| !has_matrix_row(row)).collect();
-        let unstored = full_rows.par_chunks(GROUP_ROWS).map(|others| {
+        let unstored = groups(&full_rows).map(|others| {
             control.check()?;
-            let (mut look_ahead, mut counts) = (LookAhead::new(tables, seeds, others), count([]));
+            let (mut look_ahead, mut counts) = (LookAhead::new(tables, seeds, others), no_counts());
             for own in rows(seeds - other_seeds) {
                 look_ahead.halves_taken(own).iter().for_each(|&it| counts[usize::from(it)] += 1);
             }
             Ok(counts)
         });
-        counts = sum(counts, unstored.try_reduce(|| count([]), sum)?)?;
+        counts = sum(counts, unstored.try_reduce(no_counts, sum)?)?;
     }
     let leads = (0..=2 * seeds).map(|halves| Lead::from_halves_taken(halves, seeds));
     Ok(leads.zip(counts).filter(|&(_, count)| count > 0).collect())
 }
 
-fn count(taken: impl IntoIterator<Item = u8>) -> Counts {
-    let mut counts = vec![0; 256];
-    taken.into_iter().for_each(|halves| counts[usize::from(halves)] += 1);
-    counts
+fn no_counts() -> Counts {
+    vec![0; 256]
 }
 
 fn sum(a: Counts, b: Counts) -> Result<Counts, Stopped> {
     Ok(a.into_iter().zip(b).map(|(a, b)| a + b).collect())
 }
 
-/// Opponent's rows that go together. Their successors are neighbours, which fit the cache.
-const GROUP_ROWS: usize = 512;
+/// Shares opponent's rows out among the threads. A group's successors are neighbours, which are read
+/// together.
+fn groups(others: &[Row]) -> impl ParallelIterator<Item = &[Row]> {
+    const MOST_ROWS: usize = 4096;
+    let groups =
+        others.len().div_ceil(MOST_ROWS).max(1).next_multiple_of(rayon::current_num_threads());
+    others.par_chunks(others.len().div_ceil(groups).max(1)).with_max_len(1)
+}
 
 /// Gives boards their values from their successors: a group of opponent's rows, against one mover's
 /// row after another.
@@ -184,26 +211,24 @@ struct LookAhead<'a> {
     tables: &'a Tables,
     others: &'a [Row],
     seeds: u8,
-    /// By the seeds that are sown, then by their pit.
-    sowings: Vec<[Vec<SameCapture>; ROW_PITS]>,
+    /// By a move's seeds plus the number of its pit, which fix what it does to the opponent's row.
+    /// Each has the rows that are left, apart by the seeds that were taken from them.
+    sowings: Vec<Vec<Columns<'a>>>,
     halves: Vec<u8>,
-}
-
-/// The opponent's rows from which one sowing takes the same number of seeds.
-struct SameCapture {
-    taken: u8,
-    /// Each one's place in the group, and the rank of what is left of it.
-    rows: Vec<(u32, u32)>,
+    room: Room,
 }
 
 impl<'a> LookAhead<'a> {
     /// For boards of `seeds` seeds. `others` must be of one size, and the layers must have passed a
     /// check of the whole.
     fn new(tables: &'a Tables, seeds: u8, others: &'a [Row]) -> Self {
-        let sowings = (0..=seeds - others[0].seeds())
-            .map(|sown| Pit::ALL.map(|pit| by_capture(tables, others, pit, sown)))
-            .collect();
-        Self { tables, others, seeds, sowings, halves: vec![0; others.len()] }
+        let own_seeds = seeds - others[0].seeds();
+        let sowings = (0..if own_seeds > 0 { own_seeds + ROW_PITS as u8 } else { 0 }).map(|sum| {
+            let pit = sum.saturating_sub(1).min(ROW_PITS as u8 - 1);
+            by_capture(tables, seeds, others, Pit::ALL[usize::from(pit)], sum - pit)
+        });
+        let (halves, room) = (vec![0; others.len()], Room::default());
+        Self { tables, others, seeds, sowings: sowings.collect(), halves, room }
     }
 
     /// The half seeds that the mover takes with the best move, against each of the opponent's rows.
@@ -213,18 +238,14 @@ impl<'a> LookAhead<'a> {
         // First the fewest that the opponent takes.
         let halves = &mut self.halves[..];
         halves.fill(u8::MAX);
-        for pit in own.occupied() {
-            let own_after = board(others[0]).play(pit).other();
-            for group in &self.sowings[usize::from(own.seeds_in(pit))][pit.index()] {
-                let layer = tables.layer(seeds - group.taken);
-                let (entries, start) =
-                    (layer.entries(), layer.layout().matrix_row_start(own_after));
-                for &(place, rank) in &group.rows {
-                    let least = &mut halves[place as usize];
-                    *least = entries.get(start + u64::from(rank)).min(*least);
-                }
-            }
-        }
+        let moves = own.occupied().flat_map(|pit| {
+            let row = matrix_row(board(others[0]).play(pit).other());
+            self.sowings[usize::from(own.seeds_in(pit)) + pit.index()]
+                .iter()
+                .map(move |it| (it, row))
+        });
+        moves.clone().for_each(|(columns, row)| columns.prefetch(row));
+        moves.for_each(|(columns, row)| columns.lower(row, halves, &mut self.room));
         if halves.iter().copied().max() <= Some(2 * seeds) {
             halves.iter_mut().for_each(|least| *least = 2 * seeds - *least);
             return halves;
@@ -241,25 +262,30 @@ impl<'a> LookAhead<'a> {
 
 /// The half seeds that the mover takes on one board, by the game's own list of moves.
 fn by_plain_moves(tables: &Tables, board: Board) -> u8 {
-    tables.look_ahead(board).expect("the layers have passed").halves_taken(board.seeds())
+    // Damage is on record, and ends the work.
+    tables.look_ahead(board).unwrap_or_default().halves_taken(board.seeds())
 }
 
 /// What `sown` seeds from `pit` do to each of `others`. The mover's other pits make no difference.
-fn by_capture(tables: &Tables, others: &[Row], pit: Pit, sown: u8) -> Vec<SameCapture> {
-    let (mut pits, mut by_capture) = ([0; ROW_PITS], Vec::<SameCapture>::new());
+fn by_capture<'a>(
+    tables: &'a Tables,
+    seeds: u8,
+    others: &[Row],
+    pit: Pit,
+    sown: u8,
+) -> Vec<Columns<'a>> {
+    let (mut pits, mut by_matrix) = ([0; ROW_PITS], BTreeMap::<_, Vec<_>>::new());
     pits[pit.index()] = sown;
     for (place, &other) in (0..).zip(others).filter(|_| sown > 0) {
         let after = bare_board(Row::new(pits, 0), other, tables.rules()).play(pit);
-        if after.own().is_empty() {
-            continue;
-        }
-        let (taken, row) = (after.other().store(), (place, rank(after.own()) as u32));
-        match by_capture.iter_mut().find(|group| group.taken == taken) {
-            Some(group) => group.rows.push(row),
-            None => by_capture.push(SameCapture { taken, rows: vec![row] }),
+        if !after.own().is_empty() {
+            let layer = seeds - after.other().store();
+            let wanted = Wanted { column: rank(after.own()) as u32, place };
+            by_matrix.entry((layer, layer - after.own().seeds())).or_default().push(wanted);
         }
     }
-    by_capture
+    let columns = |((layer, matrix), wanted)| Columns::new(tables.layer(layer), matrix, wanted);
+    by_matrix.into_iter().map(columns).collect()
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::{
     plan::Job,
-    strips::{Line, Strip, StripBuffer, Strips},
+    strips::{Line, Lines, Strip, StripBuffer, Strips, Width},
 };
 use crate::{
     format::{FileError, FileErrorKind, Format, HEADER_BYTES, NamedBytes, Stored, write_sealed},
@@ -67,7 +67,7 @@ impl<'a> WorkFiles<'a> {
             // A torn strip is replaced by zeros, which are a true bound for any board.
             for &strip in &strips.all {
                 if !file.disk.is_new && !file.is_sound(strip) {
-                    file.store(strip, &vec![Line([0; _]); strip.lines])?;
+                    file.store(strip, Lines::full(&vec![Line([0; _]); strip.lines]))?;
                 }
             }
             files.opponents = Some(file);
@@ -120,7 +120,7 @@ impl<'a> WorkFiles<'a> {
     /// Does nothing unless the layer streams.
     pub fn store_opponents(&mut self, slab: &[StripBuffer<'_>]) -> Result<(), FileError> {
         let Some(file) = &mut self.opponents else { return Ok(()) };
-        slab.iter().try_for_each(|buffer| file.store(buffer.strip, buffer.lines))
+        slab.iter().try_for_each(|buffer| file.store(buffer.strip, buffer.lines()))
     }
 
     pub fn is_save_due(&self) -> bool {
@@ -136,7 +136,7 @@ impl<'a> WorkFiles<'a> {
         let (started, is_leader) = (Instant::now(), self.job.team.is_leader());
         self.opponents.iter_mut().try_for_each(|file| file.disk.sync())?;
         let file = self.movers_file()?;
-        window.iter().try_for_each(|buffer| file.store(buffer.strip, buffer.lines))?;
+        window.iter().try_for_each(|buffer| file.store(buffer.strip, buffer.lines()))?;
         if let Some(strip) = bookmark.filter(|_| is_leader) {
             file.set_bookmark(strip.number)?;
         }
@@ -225,15 +225,22 @@ impl StripFile {
 
     /// Fills `buffer`, unless the strip fails its checksum.
     pub fn load(&self, buffer: &mut StripBuffer<'_>) -> bool {
-        self.is_sound(buffer.strip)
-            .then(|| buffer.lines.copy_from_slice(self.lines(buffer.strip)))
-            .is_some()
+        let is_sound = self.is_sound(buffer.strip);
+        if is_sound {
+            buffer.copy_from(self.lines(buffer.strip));
+        }
+        is_sound
     }
 
-    pub fn store(&mut self, strip: Strip, lines: &[Line]) -> Result<(), FileError> {
+    pub fn store(&mut self, strip: Strip, lines: Lines<'_>) -> Result<(), FileError> {
+        if lines.width == Width::Narrow {
+            let mut full = vec![Line([0; _]); strip.lines];
+            lines.copy_to(&mut full, None);
+            return self.store(strip, Lines::full(&full));
+        }
         // In whole pages, or the system would first read the rest of one from the disk.
-        let (pages, rest) = bytemuck::cast_slice::<_, u8>(lines).as_chunks::<SMALL_PAGE>();
-        let mut last = [rest, &checksum(self.layer, strip, bytemuck::cast_slice(lines))].concat();
+        let (pages, rest) = lines.bytes.as_chunks::<SMALL_PAGE>();
+        let mut last = [rest, &checksum(self.layer, strip, lines.bytes)].concat();
         last.resize(SMALL_PAGE, 0);
         self.disk.write(self.starts[strip.number], &[pages.as_flattened(), &last])
     }

@@ -82,8 +82,22 @@ pub(crate) fn transposition_table(megabytes: usize) -> Result<TranspositionTable
 /// which takes effect only if it is inlined here: mark it `#[inline(always)]`.
 #[cfg(feature = "cli")]
 #[inline(always)]
-pub(crate) fn vectorised(work: impl FnOnce()) {
-    pulp::Arch::new().dispatch(work);
+pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => work())
+}
+
+/// For items that say where `work` stores. It loads eight at a time, so that no load of an item
+/// has to wait for the store before it.
+#[cfg(feature = "cli")]
+#[inline(always)]
+pub(crate) fn for_each_in_eights<T: Copy>(items: &[T], mut work: impl FnMut(T)) {
+    let (eights, rest) = items.as_chunks();
+    for &[a, b, c, d, e, f, g, h] in eights {
+        let _in_order = (work(a), work(b), work(c), work(d), work(e), work(f), work(g), work(h));
+    }
+    for &item in rest {
+        work(item);
+    }
 }
 
 #[cfg(test)]

@@ -10,7 +10,10 @@ use std::{
 use bytes::Bytes;
 use memmap2::Mmap;
 
-use crate::format::{FileError, NamedBytes};
+use crate::{
+    endgame::layer::Reads,
+    format::{FileError, NamedBytes},
+};
 
 /// A file's bytes in memory. Clones share the map.
 #[derive(Clone)]
@@ -45,6 +48,21 @@ impl Mapped {
         return self.0.watch.has_failed();
         #[cfg(not(unix))]
         false
+    }
+
+    /// Tells the system how `part` of these bytes will be read.
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    pub fn expect(&self, reads: Reads, part: &[u8]) {
+        #[cfg(unix)]
+        {
+            let advice = match reads {
+                Reads::Scattered => memmap2::Advice::Random,
+                Reads::InBulk => memmap2::Advice::Normal,
+                Reads::Soon => memmap2::Advice::WillNeed,
+            };
+            let start = part.as_ptr().addr() - self.0.bytes.as_ptr().addr();
+            let _only_a_hint = self.0.bytes.advise_range(advice, start, part.len());
+        }
     }
 
     pub fn named(self, path: &Path) -> NamedBytes {

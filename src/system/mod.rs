@@ -18,11 +18,11 @@ pub use folders::game_files;
 pub(crate) use folders::{file_or_folder, files_in};
 pub(crate) use identity::FileId;
 pub(crate) use lock::Lock;
-#[cfg(feature = "cli")]
-pub(crate) use machine::vectorised;
 pub(crate) use machine::{
     disk_taken, free_disk, free_memory, is_same_disk, transposition_table, zeroed_pages,
 };
+#[cfg(feature = "cli")]
+pub(crate) use machine::{for_each_in_eights, vectorised};
 pub(crate) use mapped::map;
 pub use outputs::write_games;
 pub(crate) use outputs::{Kind, Output, Outputs, remove_unfinished, write_stored};

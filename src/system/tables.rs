@@ -3,9 +3,10 @@
 use std::{
     env,
     fs::{self, File, Metadata},
-    io::{self, Write},
+    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, PoisonError, mpsc},
+    thread,
 };
 
 use etcetera::BaseStrategy;
@@ -16,12 +17,12 @@ use super::{
 };
 use crate::{
     endgame::{
-        Tables,
-        contents::{FORMAT, file_name},
-        layer::{Layer, Origin},
+        Tables, UNREACHED_SEEDS,
+        contents::{Form, file_name},
+        layer::{Layer, Origin, Reads},
     },
     engine::TablePath,
-    format::{FileError, FileErrorKind, Stored, write_blocks},
+    format::{Blocks, FileError, FileErrorKind},
     game::{ALL_SEEDS, Rules},
 };
 
@@ -63,10 +64,15 @@ fn open_folders(mut folders: Vec<PathBuf>, rules: Rules) -> (Tables, Vec<FileErr
             .find(|folder| folder.join(file_name(rules, seeds)).symlink_metadata().is_ok())
     };
     let layers = tables.next_seeds()..=ALL_SEEDS;
-    let Some(last) = layers.clone().rfind(|&seeds| folder_of(seeds).is_some()) else {
+    let Some(last) =
+        layers.clone().rfind(|&seeds| seeds != UNREACHED_SEEDS && folder_of(seeds).is_some())
+    else {
         return (tables, errors);
     };
-    for seeds in *layers.start()..=last {
+    for seeds in (*layers.start()..=last).filter(|&seeds| seeds != UNREACHED_SEEDS) {
+        if tables.next_seeds() == UNREACHED_SEEDS {
+            tables.skip_layer();
+        }
         let folder = folder_of(seeds).unwrap_or(&folders[0]);
         match open_layer(folder, rules, seeds) {
             Ok(layer) if seeds == tables.next_seeds() => tables.push(layer),
@@ -109,11 +115,56 @@ pub(crate) fn open_layer(directory: &Path, rules: Rules, seeds: u8) -> Result<La
 }
 
 /// Atomically writes a table file. `fill` streams its contents, which may be larger than memory.
+/// It need not wait for the disk: another thread does that.
 pub(crate) fn write_layer(
     path: &Path,
+    form: Form,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), FileError> {
-    write_stored(path, FORMAT, |body| write_blocks(body, fill))
+    const PIECES_WAITING: usize = 12;
+    let ((format, cut), (sender, pieces)) = (form.format(), mpsc::sync_channel(PIECES_WAITING));
+    let drain = move |file: &mut dyn Write| {
+        pieces.into_iter().try_for_each(|piece: io::Result<Vec<u8>>| file.write_all(&piece?))
+    };
+    thread::scope(|scope| {
+        let writer = scope.spawn(move || write_stored(path, format, |body| cut.write(body, drain)));
+        let mut pipe = Pipe(sender);
+        let mut buffered = BufWriter::with_capacity(Pipe::PIECE_BYTES, &mut pipe);
+        let filled = fill(&mut buffered).and_then(|()| buffered.flush());
+        drop(buffered);
+        // If the writer has gone, its own error says why.
+        filled.unwrap_or_else(|error| drop(pipe.0.send(Err(error))));
+        drop(pipe);
+        writer.join().expect("the writer does not panic")
+    })
+}
+
+/// Hands bytes to the thread that writes them.
+struct Pipe(mpsc::SyncSender<io::Result<Vec<u8>>>);
+
+impl Pipe {
+    const PIECE_BYTES: usize = 1 << 20;
+}
+
+impl Write for Pipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let piece = &bytes[..bytes.len().min(Self::PIECE_BYTES)];
+        self.0.send(Ok(piece.to_vec())).map_err(|_| io::ErrorKind::BrokenPipe)?;
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Drop for Pipe {
+    /// A panic must not pass for the end of the file.
+    fn drop(&mut self) {
+        if thread::panicking() {
+            drop(self.0.send(Err(io::ErrorKind::BrokenPipe.into())));
+        }
+    }
 }
 
 /// The command that builds tables to `seeds`, in the default folder if none is given.
@@ -151,7 +202,7 @@ struct TableFile {
 }
 
 impl Origin for TableFile {
-    fn change(&self, file: &Stored) -> Option<FileErrorKind> {
+    fn change(&self, blocks: &Blocks) -> Option<FileErrorKind> {
         let now = match self.file.metadata() {
             Ok(now) => now,
             Err(error) => return Some(error.into()),
@@ -162,12 +213,16 @@ impl Origin for TableFile {
         }
         let is_written = now.len() != then.len()
             || now.modified().ok() != then.modified().ok()
-            || is_touched(then, &now) && file.check().is_err();
+            || is_touched(then, &now) && !blocks.is_as_checked();
         if is_written {
             return Some(FileErrorKind::Damaged("it was written to while in use"));
         }
         *then = now;
         self.map.has_failed().then_some(FileErrorKind::Damaged("a part of it can't be read"))
+    }
+
+    fn expect(&self, reads: Reads, bytes: &[u8]) {
+        self.map.expect(reads, bytes);
     }
 
     fn advise(&self, error: FileError) -> FileError {

@@ -82,7 +82,7 @@ fn a_second_build_in_the_folder_is_refused() {
 fn a_bad_file_is_named_and_the_engine_plays_on() {
     let home = with_awari_tables(10);
     let good = home.bytes("t/awari-10.tb");
-    let newer = table_file(3, contents(&good));
+    let newer = table_file(4, contents(&good));
     for (contents, cause) in [
         (good[..1000].to_vec(), "truncated"),
         (Vec::new(), "truncated"),

@@ -8,6 +8,7 @@ mod formats;
 #[path = "../support/home.rs"]
 mod home;
 mod memory;
+mod packed;
 mod play;
 mod probe;
 mod signals;

@@ -6,7 +6,7 @@ use crate::home::{Home, assert_has};
 
 const BUILD: &str = "tb build --seeds 15 --dir t";
 /// Too little for either layer.
-const LITTLE: &str = "--memory 48 --threads 1";
+const LITTLE: &str = "--memory 50 --threads 1";
 const MOVERS: &str = "t/abapa-15.work/movers";
 
 fn layers(home: &Home) -> [Vec<u8>; 2] {
@@ -23,16 +23,22 @@ static UNLIMITED: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
 fn killed(flags: &str) -> Home {
     let home = Home::new();
     home.run("tb build --seeds 14 --dir t");
-    let mut build = home.command(&format!("{BUILD} --save-every 0 {flags}"));
-    let mut child = build.stderr(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
-    while !fs::read(home.path(MOVERS)).is_ok_and(|file| file.starts_with(b"BONDUC")) {
-        assert!(child.try_wait().unwrap().is_none(), "the build ended with nothing saved");
-        thread::sleep(Duration::from_millis(1));
+    let is_saved = || fs::read(home.path(MOVERS)).is_ok_and(|file| file.starts_with(b"BONDUC"));
+    // On a busy machine the build may end before it can be killed.
+    for _ in 0..20 {
+        let mut build = home.command(&format!("{BUILD} --save-every 0 {flags}"));
+        let mut child = build.stderr(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
+        while !is_saved() && child.try_wait().unwrap().is_none() {
+            thread::sleep(Duration::from_millis(1));
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
+        if fs::remove_file(home.path("t/abapa-15.tb")).is_err() && is_saved() {
+            return home;
+        }
+        let _maybe_gone = fs::remove_dir_all(home.path("t/abapa-15.work"));
     }
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(!home.path("t/abapa-15.tb").exists());
-    home
+    panic!("the build ended with nothing saved");
 }
 
 #[test]

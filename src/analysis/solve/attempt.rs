@@ -70,7 +70,7 @@ pub(super) struct Task<'a> {
 
 impl Task<'_> {
     fn is_inside_tables(&self) -> bool {
-        self.root.board.seeds() <= self.tables.max_seeds()
+        self.tables.hold(self.root.board.seeds())
     }
 }
 

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::root::{Root, ancestors};
 use crate::{
+    endgame::tables::UNREACHED_SEEDS,
     endgame::{
         Tables,
         loops::{Graph, Node, PathSearch, Player},
@@ -429,7 +430,7 @@ impl<'a> Meter<'a> {
     }
 
     pub(super) fn has_entry(&self, board: Board) -> bool {
-        board.seeds() <= self.table_seeds
+        board.seeds() <= self.table_seeds && board.seeds() != UNREACHED_SEEDS
     }
 
     /// The mover's final lead by the tables, if they hold the board. If its bytes are damaged, it
