@@ -248,3 +248,11 @@ fn a_damaged_or_foreign_file_is_named() {
     home.write("text", POSITION.repeat(3));
     home.refuses("check text", "text: not a Bonduc proof file");
 }
+
+/// Its full check takes tables of 28 GB.
+#[test]
+fn the_proof_of_the_start_opens_and_names_its_tables() {
+    let home = Home::new();
+    home.write("start.proof", include_bytes!("../../books/start.proof"));
+    home.refuses("check start.proof", "abapa tables to 38 seeds");
+}
