@@ -1,10 +1,14 @@
 // What the core answers. The Rust side of each shape is in src/api.
 
+// The npm package documents these. An import statement would make this file's names private.
+type Rules = import("../../bindings/wasm/js/index.js").Rules;
+type Result = import("../../bindings/wasm/js/index.js").Result;
+type Judgement = import("../../bindings/wasm/js/index.js").Judgement;
+type ValuedMove = import("../../bindings/wasm/js/index.js").ValuedMove;
+type PlayerSummary = import("../../bindings/wasm/js/index.js").PlayerSummary;
+
 /** 0 for South, 1 for North. */
 type Side = 0 | 1;
-type Rules = "abapa" | "awari";
-type Result = "win" | "draw" | "loss";
-type Judgement = "inaccuracy" | "mistake" | "blunder";
 
 /** A start, and the moves from it as joined letters. */
 interface Game {
@@ -57,27 +61,14 @@ interface Look {
   stop: End;
 }
 
-/** A move with its value for the side that plays it. */
-interface Valued {
-  move: string;
+/** A move with its value, and how that compares with the other moves'. */
+interface Valued extends ValuedMove {
   from: number;
-  lead: number;
-  /** The chances, from 0 to 1. */
-  win: number;
-  draw: number;
-  loss: number;
-  proven_result: "win" | "draw" | "loss" | null;
-  /** Of the lead. */
-  certainty: "estimated" | "bounded" | "exact";
-  /** The least and the greatest lead that no proof has ruled out. */
-  bounds: number[];
-  source: "search" | "book" | "tables" | "proof";
   /** Set if the move ends the game: the mover's seeds and the opponent's. */
   score?: number[];
   best: boolean;
   judgement?: Judgement;
   mark?: string;
-  line: string;
   /** How many of the book's positions lie behind the move, on a page of the book. */
   positions?: number;
 }
@@ -141,16 +132,6 @@ interface ReviewedPly {
   south: number[];
   /** Whether a match's opening prescribed the move. */
   imposed?: boolean;
-}
-
-interface PlayerSummary {
-  name: string;
-  accuracy: number | null;
-  best_moves: number;
-  moves: number;
-  inaccuracies: number;
-  mistakes: number;
-  blunders: number;
 }
 
 interface Review {

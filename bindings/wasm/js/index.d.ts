@@ -3,6 +3,8 @@ export type Move = "A" | "B" | "C" | "D" | "E" | "F" | "a" | "b" | "c" | "d" | "
 export type Side = "south" | "north";
 /** Abapa is played in tournaments, and Awari in the research papers. */
 export type Rules = "abapa" | "awari";
+export type Result = "win" | "draw" | "loss";
+export type Judgement = "inaccuracy" | "mistake" | "blunder";
 
 export interface ReadOptions {
   /** For games that name none. The default is Abapa. */
@@ -72,7 +74,7 @@ export interface Value {
   loss: number;
   /** Whether there is a `proven_result`. */
   proven: boolean;
-  proven_result: "win" | "draw" | "loss" | null;
+  proven_result: Result | null;
   certainty: "estimated" | "bounded" | "exact";
   /** The least and the greatest lead that no proof has ruled out. */
   bounds: [number, number];
@@ -128,7 +130,7 @@ export interface ReviewedMove extends Value {
   lost_seeds: number;
   /** The expected score that it gave up, from 0 to 1. */
   lost_score: number;
-  mark: "inaccuracy" | "mistake" | "blunder" | null;
+  mark: Judgement | null;
   /** Whether a match's opening laid it down. It is then not judged or counted. */
   imposed: boolean;
 }
