@@ -86,7 +86,7 @@ pub use proof::{Proof, ProofError};
 pub use protocol::serve;
 pub use search::{Clock, Info, Limits};
 #[cfg(feature = "system")]
-pub use system::{default_directory, game_files, write_games};
+pub use system::{default_directory, game_files, write_games, write_puzzles};
 
 /// Compiles and runs the README's example as a test.
 #[cfg(doctest)]

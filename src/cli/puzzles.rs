@@ -77,8 +77,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let from = arguments.from.as_deref().and_then(FileId::of);
     let inputs = collection.inputs.iter().filter_map(|input| input.file()).chain(from);
     let mut outputs = Outputs::beside(inputs).with_stdout()?;
-    let kind = Kind::new("puzzle", |file| read(file).is_ok());
-    let out = arguments.out.as_deref().map(|path| outputs.claim(path, kind)).transpose()?;
+    let out =
+        arguments.out.as_deref().map(|path| outputs.claim(path, Kind::puzzles())).transpose()?;
     let games = &collection.games;
     if games.is_empty() && !arguments.games.is_empty() {
         return collection.all_read;
@@ -100,8 +100,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         None => find(&collection, arguments, &control)?,
     };
     let puzzles = arguments.selection.apply(puzzles)?;
-    let json_line = |(_, puzzle): &Numbered| Ok(serde_json::to_string(puzzle)? + "\n");
-    let json_lines = puzzles.iter().map(json_line).collect::<anyhow::Result<String>>()?;
+    let json_lines = Puzzle::write_all(puzzles.iter().map(|(_, puzzle)| puzzle));
     if let Some((file, path)) = out.zip(arguments.out.as_ref()) {
         file.write_text(&json_lines)?;
         note(format_args!("{} has {}", path.display(), count(puzzles.len())));

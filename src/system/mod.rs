@@ -11,6 +11,7 @@ mod mapped;
 mod outputs;
 mod paced;
 mod proofs;
+mod puzzles;
 mod scratch;
 mod tables;
 
@@ -27,6 +28,7 @@ pub(crate) use mapped::map;
 pub use outputs::write_games;
 pub(crate) use outputs::{Kind, Output, Outputs, remove_unfinished, write_stored};
 pub(crate) use proofs::Journal;
+pub use puzzles::write_puzzles;
 pub(crate) use scratch::ScratchFile;
 pub use tables::default_directory;
 pub(crate) use tables::{build_command, open_layer, open_tables, write_layer};

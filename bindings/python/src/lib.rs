@@ -25,7 +25,7 @@ mod _native {
         engine::Engine,
         game::{Game, Move, Position},
         games::Games,
-        lookups::{Book, Network, Tables, check_proof, puzzles},
+        lookups::{Book, Network, Tables, check_proof, puzzles, write_puzzles},
         record::{Node, Reader, Record, game_files, write_games},
     };
 

@@ -196,3 +196,10 @@ pub fn puzzles<'py>(py: Python<'py>, text: Option<&str>) -> Object<'py> {
     let puzzles = text.map_or_else(|| Ok(Puzzle::built_in()), Puzzle::read_all);
     puzzles.map_err(|error| ReadError::new_err((error.to_string(), error.line())))?.answer(py)
 }
+
+/// Checks the text of a puzzle file, and writes it.
+#[pyfunction]
+pub fn write_puzzles(py: Python<'_>, path: PathBuf, text: &str) -> PyResult<()> {
+    let puzzles = Puzzle::read_all(text).map_err(raise::<PyValueError>)?;
+    py.detach(|| bonduc::write_puzzles(&path, &puzzles)).map_err(raise::<FileError>)
+}

@@ -34,3 +34,26 @@ def test_a_bad_file_is_named_with_its_line(tmp_path):
     with pytest.raises(bonduc.ReadError, match=r"notes\.txt: line 2: not a Bonduc puzzle") as error:
         bonduc.read_puzzles(tmp_path / "notes.txt")
     assert error.value.line == 2
+
+
+def test_puzzles_are_written_as_the_program_writes_them(run, tmp_path):
+    ours, programs = tmp_path / "ours.jsonl", tmp_path / "programs.jsonl"
+    run("puzzles", "--out", programs)
+    bonduc.write_puzzles(ours, bonduc.read_puzzles())
+    assert ours.read_bytes() == programs.read_bytes()
+
+    named = dataclasses.replace(bonduc.read_puzzles()[0], game='Aïcha "K"\n', move_number=12)
+    bonduc.write_puzzles(ours, iter([named]))
+    assert bonduc.read_puzzles(ours) == (named,)
+
+
+def test_writing_puzzles_loses_no_file(tmp_path):
+    path, (first, second, *_) = tmp_path / "notes.txt", bonduc.read_puzzles()
+    path.write_text("notes")
+    with pytest.raises(bonduc.FileError, match="not a puzzle file"):
+        bonduc.write_puzzles(path, [first])
+    with pytest.raises(ValueError, match="line 2: the turns don't fit"):
+        bonduc.write_puzzles(path, [first, dataclasses.replace(second, accepted=())])
+    with pytest.raises(TypeError, match="expected a Puzzle, not Game"):
+        bonduc.write_puzzles(path, [bonduc.Game()])
+    assert path.read_text() == "notes"

@@ -97,6 +97,12 @@ impl Puzzle {
         lines.filter(|(_, text)| !text.trim().is_empty()).map(read).collect()
     }
 
+    /// The text of a puzzle file.
+    pub fn write_all<'a>(puzzles: impl IntoIterator<Item = &'a Self>) -> String {
+        let line = |puzzle| serde_json::to_string(puzzle).expect("all keys are text") + "\n";
+        puzzles.into_iter().map(line).collect()
+    }
+
     /// At most `count` of the numbered `puzzles`, easiest first. It takes one of each theme and grade in
     /// turn, and those that a guess solves half the time last.
     pub(crate) fn spread(mut puzzles: Vec<(usize, Self)>, count: usize) -> Vec<(usize, Self)> {

@@ -42,7 +42,7 @@ from bonduc._errors import (
     ReadError,
     ReadWarning,
 )
-from bonduc._files import read_game, read_games, read_puzzles, write_games
+from bonduc._files import read_game, read_games, read_puzzles, write_games, write_puzzles
 from bonduc._limit import Limit
 from bonduc._native import (
     VERSION,
@@ -119,6 +119,7 @@ __all__ = [
     "read_puzzles",
     "svg",
     "write_games",
+    "write_puzzles",
 ]
 
 if TYPE_CHECKING:

@@ -1,5 +1,6 @@
-"""Reading and writing game files, and reading puzzles."""
+"""Reading and writing game files and puzzle files."""
 
+import json
 import os
 import warnings
 from collections.abc import Generator, Iterable
@@ -7,15 +8,17 @@ from contextlib import closing, nullcontext
 from typing import IO, Literal
 
 from bonduc import _native
-from bonduc._answers import Puzzle
+from bonduc._answers import Puzzle, PuzzleLine
 from bonduc._errors import ReadError, ReadWarning
-from bonduc._native import Game, Reader, Record
+from bonduc._native import Game, Move, Reader, Record
 
 _Path = str | os.PathLike[str]
 _Source = _Path | IO[str] | IO[bytes]
 _Numbering = Literal["1-6", "0-5", "1-12", "0-11"]
 
 _CHUNK = 1 << 16
+# Those that a puzzle file holds as they are.
+_PLAIN_FIELDS = ("goal", "theme", "difficulty", "game", "ply", "move_number")
 
 
 def read_games(
@@ -100,3 +103,35 @@ def read_puzzles(path: _Path | None = None) -> tuple[Puzzle, ...]:
             return _native.puzzles(file.read())
         except ReadError as error:
             raise ReadError(f"{file.name}: {error}", error.line) from None
+
+
+def write_puzzles(path: _Path, puzzles: Iterable[Puzzle]) -> None:
+    """Writes a file that the board, `bonduc puzzles --from` and `read_puzzles` open.
+
+    A file at the path is replaced atomically. If it holds anything but puzzles, it stays, and this
+    raises `FileError`. A puzzle that can't be played as it is written raises `ValueError`.
+    """
+    _native.write_puzzles(path, "\n".join(json.dumps(_puzzle_fields(it)) for it in puzzles))
+
+
+def _puzzle_fields(puzzle: Puzzle) -> dict[str, object]:
+    if not isinstance(puzzle, Puzzle):
+        raise TypeError(f"expected a Puzzle, not {type(puzzle).__name__}")
+    return {
+        "format": 1,
+        **{name: getattr(puzzle, name) for name in _PLAIN_FIELDS},
+        **_line_fields(puzzle.solution),
+        "position": str(puzzle.position),
+        "rules": puzzle.position.rules,
+        "turns": [{"only": len(it) == 1, "accepted": _letters(it)} for it in puzzle.accepted],
+        "wrong": [_line_fields(line) for line in puzzle.wrong],
+        "played": None if puzzle.played is None else str(puzzle.played),
+    }
+
+
+def _line_fields(line: PuzzleLine) -> dict[str, object]:
+    return {"move": _letters(line.moves[:1]), "line": _letters(line.moves), "lead": line.lead}
+
+
+def _letters(moves: Iterable[Move]) -> str:
+    return "".join(map(str, moves))
