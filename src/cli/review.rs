@@ -155,7 +155,7 @@ fn mark(reviewed: Option<&ReviewedMove>) -> &'static str {
     reviewed.and_then(ReviewedMove::judgement).map_or("", Judgement::mark)
 }
 
-/// The whole game with its marks, and how much of it a stopped review has left out.
+/// The whole game with its marks, and what of it was not judged.
 fn moves_text(review: &Review) -> String {
     let (moves, mut text) = (review.record().game().moves(), String::new());
     for (ply, reviewed) in review.moves().iter().enumerate() {
@@ -169,6 +169,10 @@ fn moves_text(review: &Review) -> String {
         };
         text.extend([gap, &name, mark(reviewed.as_ref())]);
     }
+    let is_imposed = |it: &Option<ReviewedMove>| it.as_ref().is_some_and(ReviewedMove::is_imposed);
+    if let Some(last) = review.moves().iter().rposition(is_imposed) {
+        text += &format!("\n\nThe moves up to {} were an imposed opening.", review.label(last));
+    }
     match review.moves().iter().filter(|reviewed| reviewed.is_none()).count() {
         0 => text,
         left => format!("{text}\n\n{left} of the {} moves are not reviewed.", moves.len()),
@@ -179,15 +183,12 @@ fn moves_text(review: &Review) -> String {
 fn moves_table(review: &Review) -> String {
     let is_notable = |&(ply, reviewed): &(usize, &ReviewedMove)| {
         reviewed.judgement().is_some()
-            || reviewed.is_imposed()
             || !review.own_marks(ply).is_empty()
             || ply + 1 == review.moves().len()
     };
     let row = |(ply, reviewed): (usize, &ReviewedMove)| {
         let own: String = review.own_marks(ply).iter().map(|mark| format!("({mark}) ")).collect();
-        let better = if reviewed.is_imposed() {
-            [String::new(), "imposed opening".to_owned()]
-        } else if reviewed.was_best() {
+        let better = if reviewed.is_imposed() || reviewed.was_best() {
             Default::default()
         } else {
             let line = format!("{:.SHOWN_PLIES$}", joined(reviewed.best().pv()));

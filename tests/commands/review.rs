@@ -187,7 +187,7 @@ fn an_opening_that_a_match_imposed_is_not_held_against_the_players() {
     let north = &sums["players"][0];
     assert_eq!([&north["moves"], &north["blunders"], &north["mistakes"]], [2, 0, 0]);
     let text = home.run("review imposed --nodes 3000 --ogn out.ogn");
-    assert_eq!(text.matches("imposed opening").count(), 2);
+    assert!(text.contains("The moves up to 1... ") && text.matches("imposed opening").count() == 1);
     // The text has each mark in the game and in the table.
     assert_eq!(2 * home.read("out.ogn").matches("??").count(), text.matches("??").count());
 }
