@@ -77,3 +77,12 @@ test("a message of the core is translated with those inside it, but no user's te
   const seeds = [0, 2, 1234.5].map((n) => t("{n} {n|seed|seeds}", { n }));
   assert.deepEqual(seeds, ["0 graine", "2 graines", "1\u202f234,5 graines"]);
 });
+
+test("a game's date is shown in the language, unless it is no whole and real day", async () => {
+  globalThis.bonducLanguage = { code: "fr", names: {}, file: LANGUAGES.fr };
+  const { day } = await import("../app/ui/language.js");
+  for (const tag of ["2026.03.01", "2026-03-01", " 2026/03/01"])
+    assert.equal(day(tag), "1 mars 2026");
+  for (const tag of ["2026.??.??", "2026.02.30", "01/03/2026", "2026", ""])
+    assert.equal(day(tag), tag);
+});

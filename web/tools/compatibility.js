@@ -2,7 +2,7 @@
 // feature that one of them lacks: node tools/compatibility.js
 //
 // TypeScript says which of the platform's interfaces a name in a script belongs to. A script may use
-// a global that it tests with `typeof`, and a style sheet anything inside `@supports`.
+// a name that it tests with `typeof`, and a style sheet anything inside `@supports`.
 
 /** @import { Identifier } from "@mdn/browser-compat-data" */
 import fs from "node:fs";
@@ -72,11 +72,12 @@ function checkScripts(/** @type {string} */ project) {
   const program = ts.createProgram([...scripts, ...declarations], { ...config.options, types: [] });
   const checker = program.getTypeChecker();
   for (const source of scripts.flatMap((file) => program.getSourceFile(file) ?? [])) {
+    const tested = Array.from(source.text.matchAll(/typeof (?:navigator\.)?(\w+)/g), (it) => it[1]);
     const visit = (/** @type {ts.Node} */ node) => {
       const { line } = source.getLineAndCharacterOfPosition(node.getStart());
       const report = reporter(source.fileName, line + 1);
       checkSyntax(node, report);
-      if (ts.isIdentifier(node) && !source.text.includes(`typeof ${node.text}`)) {
+      if (ts.isIdentifier(node) && !tested.includes(node.text)) {
         const declared = symbolOf(node, checker)?.declarations?.[0];
         if (declared && program.isSourceFileDefaultLibrary(declared.getSourceFile())) {
           report(node.text, platformFeature(node.text, declared));

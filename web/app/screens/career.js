@@ -5,7 +5,7 @@
 import { Study } from "../state/study.js";
 import { forFile, fromFile, isKnown, movesOf, treeOf } from "../state/tree.js";
 import { h } from "../ui/dom.js";
-import { t } from "../ui/language.js";
+import { day, t } from "../ui/language.js";
 import { actions, entry, menu, progress } from "../ui/parts.js";
 import {
   accuracyOf,
@@ -253,7 +253,7 @@ export class CareerScreen {
   #history(/** @type {Career} */ { history }) {
     const row = (/** @type {CareerGame} */ { game, date, result, accuracy, reviewed }) => {
       const quality = accuracy === null ? !reviewed && t("Not reviewed") : accuracyOf(accuracy);
-      const details = [date, result && RESULTS[result], quality];
+      const details = [date && day(date), result && RESULTS[result], quality];
       return h(
         "li",
         {},

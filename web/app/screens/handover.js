@@ -16,6 +16,8 @@ import { SIDE_TAGS, SIDES } from "../ui/words.js";
 
 /** The sizes that a set of puzzles can be cut to. */
 const SIZES = [5, 10, 20, 50];
+/** Whether a link to this board is of use on this computer only. */
+const IS_LOCAL = ["127.0.0.1", "localhost"].includes(location.hostname);
 
 /** Each is a label and its text. */
 export function copyFields(/** @type {Shell} */ shell, /** @type {string[][]} */ texts) {
@@ -35,11 +37,10 @@ export function copyFields(/** @type {Shell} */ shell, /** @type {string[][]} */
       button({ label: t("Copy"), icon: "link", disabled: !value, run }),
     );
   };
-  const isLocal = ["127.0.0.1", "localhost"].includes(location.hostname);
   const note = t(
     "These links lead to this computer. Somebody else can paste one into their own Bonduc board.",
   );
-  return [texts.map(row), isLocal && h("p.quiet", {}, note)];
+  return [texts.map(row), IS_LOCAL && h("p.quiet", {}, note)];
 }
 
 /** Keeps the exercises of a file, and returns the key of their set. A file of games has none. */
@@ -125,15 +126,20 @@ function handOver(app, { ending, question, options, write, ...first }) {
   const save = () => download(`${fileName(choice.name) || "bonduc"}.${ending}`, new Blob([text]));
   const attempt = async () =>
     app.go("train", { open: (await openSet(app, new Blob([text]), choice.name)) ?? "" });
+  // A phone offers its messaging apps.
+  const send = () => navigator.share({ title: choice.name, url: link });
+  const canSend = !IS_LOCAL && typeof navigator.share !== "undefined";
   shell.openDialog(t("Hand over"), () => [
     textField(t("Title"), choice.name, (name) => choose({ name })),
     options.length > 1 &&
       segments(question, options, choice.chosen, (chosen) => choose({ chosen })),
     copyFields(shell, [[t("Link for the pupil"), link]]),
     actions([
+      canSend && { label: t("Send the link"), icon: "link", disabled: !link, run: send },
       { label: t("Save as a file"), icon: "save", disabled: !text, run: save },
       { label: t("Try it yourself"), icon: "train", disabled: !text, run: attempt },
     ]),
+    h("p.quiet", {}, t("The pupil opens the file in Train, with Open a set.")),
   ]);
   return choose({});
 }

@@ -5,7 +5,7 @@
 /** @import { Walk } from "./walk.js" */
 import { forkOf, nextOf, pathTo } from "../state/study.js";
 import { h } from "../ui/dom.js";
-import { capital, fromCore, t } from "../ui/language.js";
+import { capital, day, fromCore, t } from "../ui/language.js";
 import { moveList } from "../ui/move-list.js";
 import { actions, button, unbroken } from "../ui/parts.js";
 import { badges, valueList } from "../ui/values.js";
@@ -215,7 +215,9 @@ export class Reviewed {
       const node = this.#mainLine[index + 1];
       return node.step && { label: words(moveName(node.step)), icon, run: () => goTo(node) };
     };
-    const details = ["Event", "Site", "Date"].flatMap((name) => study.tag(name) ?? []).join(" · ");
+    const details = [study.tag("Event"), study.tag("Site"), day(study.tag("Date") ?? "")]
+      .filter(Boolean)
+      .join(" · ");
     return [
       h(
         "p",

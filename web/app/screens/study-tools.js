@@ -10,7 +10,7 @@ import { isBackup } from "../state/storage.js";
 import { forkOf } from "../state/study.js";
 import { firstLine, forFile, indexAfter, isKnown, movesOf, treeOf } from "../state/tree.js";
 import { h } from "../ui/dom.js";
-import { fromCore, moment, t } from "../ui/language.js";
+import { day, fromCore, moment, t } from "../ui/language.js";
 import {
   actions,
   button,
@@ -248,7 +248,7 @@ export async function openFile(
 
 function detailsOf(/** @type {Tree["tags"]} */ pairs, /** @type {string} */ moves) {
   const tags = new Map(pairs.filter(([, value]) => isKnown(value)));
-  const details = ["Event", "Date", "Result"].flatMap((name) => tags.get(name) ?? []);
+  const details = [tags.get("Event"), day(tags.get("Date") ?? ""), tags.get("Result")];
   return [...details.filter((it) => it !== gameTitle(pairs, moves)), moveCount(moves.length)];
 }
 

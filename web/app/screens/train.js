@@ -8,7 +8,7 @@ import { Study } from "../state/study.js";
 import { treeOf } from "../state/tree.js";
 import { h } from "../ui/dom.js";
 import { t } from "../ui/language.js";
-import { actions, menu, progress, segments } from "../ui/parts.js";
+import { actions, button, fileButton, menu, progress, segments } from "../ui/parts.js";
 import { setAddress } from "../ui/route.js";
 import { sentences, SIDES, THEMES } from "../ui/words.js";
 import { Attempt, joinVerdicts } from "./attempt.js";
@@ -22,6 +22,7 @@ import {
   searchState,
   taskOf,
 } from "./puzzle-box.js";
+import { openFile } from "./study-tools.js";
 import { Walk } from "./walk.js";
 
 /**
@@ -219,11 +220,9 @@ export class Train {
     const count = (/** @type {boolean} */ verdict) =>
       chosen.filter((it) => verdicts[puzzleId(it)] === verdict).length;
     const isSolved = verdicts[puzzleId(puzzle)];
-    const result = !isSolved
-      ? t("To try again later")
-      : isUnaided
-        ? t("Solved")
-        : t("Solved before");
+    const isSetDone = this.#set?.exercises.every((it) => verdicts[puzzleId(it)]);
+    const solved = isSetDone ? t("The whole set is done") : t("Solved");
+    const result = !isSolved ? t("To try again later") : isUnaided ? solved : t("Solved before");
     const side = SIDES[this.#now.walk.study.root.scene.mover];
     const goal = !isPuzzle(puzzle)
       ? t("Play your repertoire")
@@ -324,10 +323,13 @@ export class Train {
           ),
         ],
       ),
-      actions([
-        puzzles.length > 0 && { label: t("Hand over"), icon: "link", run: handOver },
-        set && { label: t("Delete the set"), icon: "remove", run: remove },
-      ]),
+      h(
+        "div.actions",
+        {},
+        fileButton(t("Open a set"), (file) => openFile(this.#app, file, "review")),
+        puzzles.length > 0 && button({ label: t("Hand over"), icon: "link", run: handOver }),
+        set && button({ label: t("Delete the set"), icon: "remove", run: remove }),
+      ),
     ];
   }
 }

@@ -51,6 +51,14 @@ export function moment(/** @type {number} */ time) {
   return new Date(time).toLocaleString(DATE_LOCALE, { dateStyle: "medium", timeStyle: "short" });
 }
 
+/** A game's `Date` tag. One that is not a whole and real day stays as it was written. */
+export function day(/** @type {string} */ tag) {
+  const iso = tag.trim().replace(/[./]/g, "-");
+  const date = new Date(iso);
+  if (date.toJSON()?.slice(0, 10) !== iso) return tag;
+  return date.toLocaleDateString(DATE_LOCALE, { dateStyle: "medium", timeZone: "UTC" });
+}
+
 export function capital(/** @type {string} */ text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -46,10 +46,7 @@ export function tests(test) {
     await coach.press("Review 3 games");
     await coach.button("Puzzles from missed moves").waitFor();
     await coach.reload();
-    await coach.sees(
-      /2026\.03\.01 · Draw · \d+% accurate.*2026\.02.*2026\.01/,
-      coach.card("Games"),
-    );
+    await coach.sees(/Mar 1, 2026 · Draw · \d+% accurate.*Feb 1.*Jan 1/, coach.card("Games"));
     await coach.sees(/Capture\d errors? in/, coach.card("Weak spots"));
     await coach.card("Worst moves").locator(".entry", { hasText: "Ama v Kofi" }).click();
     await coach.sees("1. E is a blunder", coach.card("Verdict"));
@@ -92,6 +89,22 @@ export function tests(test) {
     await user.press("Undo");
     await user.page.getByLabel("Sets").check();
     await user.sees("0 of 7", user.card("Puzzle"));
+  });
+
+  test("lets a pupil open a file in Train, and says when all of it is done", async (arrive) => {
+    const pupil = await arrive("#/train", { locale: "fr", viewport: UPRIGHT });
+    const tab = (name) => pupil.page.locator(".tabs").getByText(name, { exact: true }).click();
+    await tab("Choisir");
+    const buffer = Buffer.from(JSON.stringify(PUZZLE));
+    await pupil.page
+      .getByLabel("Ouvrir une série")
+      .setInputFiles({ name: "Devoirs.jsonl", mimeType: "text/plain", buffer });
+    await pupil.button("Delete the set").waitFor();
+    await tab("Problème");
+    await pupil.sees(/Devoirs.*0 problème résolu sur 1/, pupil.card("Problème"));
+    await pupil.isReady();
+    await pupil.sow(PUZZLE.move);
+    await pupil.sees("Toute la série est faite", pupil.card("Problème"));
   });
 
   test("drills a repertoire from a link or a file", async (arrive) => {
