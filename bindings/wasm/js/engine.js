@@ -47,8 +47,8 @@ export class Engine {
     const limit = limitOf(options, MOVE_MILLISECONDS, ["level", "seed"]);
     const { level = FULL_STRENGTH, seed, signal } = options;
     checkRange("level", level, 0, FULL_STRENGTH);
-    checkRange("seed", seed, 0, LARGEST_U32);
-    const args = [dataOf(game), limit, level, seed];
+    checkRange("seed", seed, 0, Number.MAX_SAFE_INTEGER);
+    const args = [dataOf(game), limit, level, seed && seed % 2 ** 32];
     return JSON.parse(await this.#thread.call("play", args, { signal }));
   };
 
@@ -79,11 +79,9 @@ function limitOf(options, usualMilliseconds, others) {
   const { depth, nodes, signal } = options;
   check(signal === undefined || signal instanceof AbortSignal, "signal", signal, "an AbortSignal");
   const { milliseconds = depth || nodes ? Infinity : usualMilliseconds } = options;
-  const limit = {
-    milliseconds: milliseconds === Infinity ? undefined : milliseconds,
-    depth,
-    nodes,
-  };
+  // A time that comes of a clock or a division has a fraction.
+  const whole = Number.isFinite(milliseconds) ? Math.floor(milliseconds) : milliseconds;
+  const limit = { milliseconds: whole === Infinity ? undefined : whole, depth, nodes };
   checkRange("milliseconds", limit.milliseconds, 0, LARGEST_U32);
   checkRange("depth", depth, 1, LARGEST_U32);
   checkRange("nodes", nodes, 1, Number.MAX_SAFE_INTEGER);

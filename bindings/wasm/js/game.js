@@ -75,8 +75,13 @@ export class Game {
     return gameFrom(this[STATE], Object.entries(this.tags));
   }
 
+  /** @returns {string} */
   toOgn() {
     return wasm.toOgn(dataOf(this));
+  }
+
+  toJSON() {
+    return this.toOgn();
   }
 
   toString() {
@@ -86,8 +91,9 @@ export class Game {
 
 /** @type {typeof api.readGames} */
 export function readGames(file, options = {}) {
-  const bytes = typeof file === "string" ? new TextEncoder().encode(file) : file;
-  check(bytes instanceof Uint8Array, "file", file, "text or a Uint8Array");
+  const given = file instanceof ArrayBuffer ? new Uint8Array(file) : file;
+  const bytes = typeof given === "string" ? new TextEncoder().encode(given) : given;
+  check(bytes instanceof Uint8Array, "file", file, "text, a Uint8Array or an ArrayBuffer");
   /** @type {[State, [string, string][], string[]][]} */
   const games = JSON.parse(wasm.readGames(bytes, ...readOptions(options)));
   return games.map(([state, tags, notes]) => ({ game: gameFrom(state, tags), notes }));

@@ -51,7 +51,9 @@ export class Game {
   copy(): Game;
   /** The text of a game file. */
   toOgn(): string;
-  /** The start and the moves, which the constructor reads. */
+  /** The same text, so that `JSON.stringify` loses nothing. `readGames` reads it. */
+  toJSON(): string;
+  /** The start and the moves, which the constructor reads. It doesn't name the rules. */
   toString(): string;
 }
 
@@ -60,7 +62,7 @@ export class Game {
  * be in any encoding. `notes` say what was unusual in a game. One that can't be read throws.
  */
 export function readGames(
-  file: string | Uint8Array,
+  file: string | Uint8Array | ArrayBuffer,
   options?: ReadOptions,
 ): { game: Game; notes: string[] }[];
 

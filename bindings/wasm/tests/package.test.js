@@ -63,7 +63,12 @@ describe("a game", () => {
     const game = new Game("FfB", { rules: "awari" });
     game.tags.South = 'Ama "é"';
     const text = `${game.toOgn()}\n${new Game("A").toOgn()}`;
-    for (const file of [text, Buffer.from(`\ufeff${text}`, "utf16le")]) {
+    assert.equal(JSON.parse(JSON.stringify({ game })).game, game.toOgn());
+    for (const file of [
+      text,
+      new TextEncoder().encode(text).buffer,
+      Buffer.from(`\ufeff${text}`, "utf16le"),
+    ]) {
       const [first, second] = readGames(file).map((read) => read.game);
       assert.deepEqual([first.rules, first.tags.South], ["awari", game.tags.South]);
       assert.deepEqual([first.moves, second.moves], [game.moves, ["A"]]);
@@ -89,7 +94,7 @@ describe("a game", () => {
       [() => new Game("startpos 1 6"), /0-11|0 to 11/],
       [() => Object.assign(new Game(), { tags: { Round: 3 } }).toOgn(), /tag Round is 3/],
       [() => readGames("1. F f\n2. F"), /line 2/],
-      [() => readGames([]), /expected text or a Uint8Array/],
+      [() => readGames([]), /expected text, a Uint8Array/],
     ]) {
       assert.throws(mistake, words);
     }
@@ -104,6 +109,12 @@ describe("the engine", () => {
     const analysis = await engine.analyse(new Game("AaBbCcDd"), { nodes: 20_000, onUpdate });
     assert.deepEqual(analysis, native("analyse", "--moves", "AaBbCcDd", "--nodes", "20000"));
     assert.ok(updates.length > 1 && updates[0] < updates.at(-1), String(updates));
+  });
+
+  it("takes a time with a fraction, and a time of day as its seed", async () => {
+    const game = new Game("AaBb");
+    const { move } = await engine.play(game, { milliseconds: 100 / 3, seed: 1_800_000_000_000 });
+    assert.ok(game.legalMoves.includes(move));
   });
 
   it("heeds a game's history", async () => {
