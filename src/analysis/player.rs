@@ -1,6 +1,6 @@
 //! One player's summary and missed puzzles, from the games and a name.
 
-use super::{Career, Digest, Puzzle, side_of};
+use super::{Career, Digest, Puzzle, game_title, side_of};
 use crate::{control::Control, engine::Engine, notation::Record, search::Limits};
 
 impl Engine {
@@ -31,6 +31,7 @@ impl Engine {
     }
 
     /// The [`missed_puzzles`](Self::missed_puzzles) of the side that `player` had in a game, if any.
+    /// Each names the game by its players and its date.
     pub fn puzzles_missed_by(
         &mut self,
         player: &str,
@@ -39,6 +40,7 @@ impl Engine {
         control: &Control,
     ) -> Vec<Puzzle> {
         let missed = |side| self.missed_puzzles(record, side, limits, control);
-        side_of(player, record).map(missed).unwrap_or_default()
+        let puzzles = side_of(player, record).map(missed).unwrap_or_default();
+        puzzles.into_iter().map(|puzzle| puzzle.with_game(game_title(record))).collect()
     }
 }

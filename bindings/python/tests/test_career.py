@@ -60,6 +60,7 @@ def test_a_players_puzzles_are_those_that_were_missed():
         puzzles = Engine().puzzles(
             Record(Game(known.position, line.moves[:1]), tags), player=player
         )
+        assert all("Ama" in puzzle.game for puzzle in puzzles)
         return [(puzzle.position, puzzle.move_number) for puzzle in puzzles]
 
     assert missed(known.wrong[0], "ama") == [(known.position, 1)]
