@@ -302,4 +302,15 @@ export function tests(test) {
     }
     await user.sees("You against level 0", "h3");
   });
+
+  test("keeps the next game in sight on a phone, however long the names", async (arrive) => {
+    const user = await arrive("", { viewport: UPRIGHT });
+    await user.press("New game#short");
+    await user.page.getByLabel("A friend here").check();
+    await user.page.getByLabel("Player 1").fill("Marie-Christine N’Guessan Kouamé");
+    await user.page.getByLabel("Best of five").check();
+    await user.press("Start", "Resign", "Player 2 resigns");
+    const { y, height } = await user.button("Next game").boundingBox();
+    assert.ok(y + height <= UPRIGHT.height - 6, `it ends at ${y + height}`);
+  });
 }
