@@ -79,7 +79,7 @@ impl WorkFlags {
 
 #[derive(clap::Args)]
 struct PlainFlag {
-    /// Pack only the layers with more seeds. Plain ones are three times as large, and quicker to probe
+    /// Pack only the layers with more seeds. Plain ones are two or three times as large, and quicker to probe
     #[arg(long, value_name = "N", default_value_t = PLAIN_SEEDS)]
     plain: u8,
 }
@@ -241,9 +241,9 @@ fn run_stats(arguments: &StatsFlags) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Rewrite older tables as a build would write them now: the large ones packed
+/// Rewrite tables as a build would write them now: the large ones packed, the others plain
 ///
-/// The values stay the same. Older releases can't open the new files.
+/// The values stay the same. Older releases can't open packed files.
 #[derive(clap::Args)]
 struct UpgradeFlags {
     #[command(flatten)]

@@ -14,7 +14,7 @@ use super::{
     error::BuildError,
     plan::{Job, Plan, Resources, all_slabs},
     solve::solve_layer,
-    strips::{LANES, Strip, Strips},
+    strips::{LANES, Strip, StripMemory, Strips},
     work_files,
     write::{Table, by_strip},
 };
@@ -49,14 +49,14 @@ impl Folder {
         Ok(Self { directory: directory.to_owned(), rules, plain_seeds, _locks })
     }
 
-    /// The layers whose file is of an older format than a build would give it. Other files that
+    /// The layers whose file is of another format than a build would give it. Other files that
     /// don't open are reported.
     pub fn old_layers(&self, mut report: impl FnMut(FileError)) -> Vec<u8> {
         let is_old = |&seeds: &u8| {
             // By the header alone, since opening a layer of format 1 reads all of it.
             let header = map(&self.path(seeds)).and_then(|file| Stored::new(file, FORMAT));
             let is_old =
-                header.is_ok_and(|file| file.version() < self.form(seeds).format().0.version);
+                header.is_ok_and(|file| file.version() != self.form(seeds).format().0.version);
             if !is_old && let Err(error) = self.open(seeds) {
                 report(error);
             }
@@ -102,6 +102,8 @@ pub(crate) struct Build<'a> {
     folder: Folder,
     tables: Tables,
     resources: &'a Resources,
+    /// The memory that the last layer has left.
+    spare: Option<StripMemory>,
 }
 
 /// What some layers take to build.
@@ -140,7 +142,7 @@ impl<'a> Build<'a> {
             }
         }
         let folder = Folder { directory: directory.to_owned(), rules, plain_seeds, _locks: locks };
-        Ok(Self { folder, tables, resources })
+        Ok(Self { folder, tables, resources, spare: None })
     }
 
     /// The layers up to `seeds` that have no sound file. Reads the others through, since damage
@@ -209,7 +211,7 @@ impl<'a> Build<'a> {
             }
             // If the layer streams, each rank keeps all of the opponents' plane on disk.
             let files = work_files::file_names(if plan.streams() { ranks } else { 0 });
-            let each = work_files::disk_needed(&strips);
+            let each = work_files::disk_needed(&strips, plan.width);
             let scratch = files.map(|name| each.saturating_sub(disk_taken(&folder.join(name))));
             estimate.time += Duration::from_secs_f64(seconds);
             estimate.memory = estimate.memory.max(plan.memory);
@@ -244,14 +246,18 @@ impl<'a> Build<'a> {
         let (strips, parts) = (Strips::new(seeds), control.parts([7, 1]));
         let mut job = Job::new(&self.tables, &strips, self.folder.form(seeds), self.resources);
         job.save_every = Some(save_every);
-        let solved = solve_layer(&job, &parts[0])?;
+        let solved = solve_layer(&job, self.spare.take(), &parts[0])?;
         self.tables.ensure_sound()?;
         let loop_boards = solved.loop_boards;
         let path = self.folder.path(seeds);
+        let write = |file: &mut dyn Write| {
+            self.spare = Some(solved.write(file, &parts[1])?);
+            Ok(())
+        };
         let written = if job.team.is_leader() {
-            write_layer(&path, job.plan.form, |file| solved.write(file, &parts[1]))
+            write_layer(&path, job.plan.form, write)
         } else {
-            solved.write(&mut io::sink(), &parts[1]).map_err(|error| FileError::new(&path, error))
+            write(&mut io::sink()).map_err(|error| FileError::new(&path, error))
         };
         unless_stopped(written, control)?;
         // The other ranks need the file, and until then their work files.
@@ -282,8 +288,12 @@ fn copy(
 ) -> io::Result<()> {
     let (strips, tangles) = (Strips::new(layer.layout().seeds()), layer.tangles());
     let slabs = all_slabs(&strips, rayon::current_num_threads());
+    let mut of_matrix = None;
     let mut values = |strips: &[Strip], entries: &mut [u8]| {
-        let columns = Columns::of_range(&layer, strips[0].matrix, 0..strips[0].lines);
+        let Strip { matrix, lines, .. } = strips[0];
+        of_matrix.take_if(|(last, _)| *last != matrix);
+        let (_, columns) = &*of_matrix
+            .get_or_insert_with(|| (matrix, Columns::of_range(&layer, matrix, 0..lines)));
         strips.par_iter().zip(by_strip(strips, entries)).for_each(|(strip, entries)| {
             let rows = (strip.block * LANES..).zip(entries.chunks_mut(strip.lines));
             rows.for_each(|(row, entries)| columns.read(row, entries, &mut Room::default()));

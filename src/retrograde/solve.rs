@@ -12,7 +12,7 @@ use super::{
     loops,
     plan::Job,
     stragglers::Stragglers,
-    strips::Strip,
+    strips::{Strip, StripMemory},
     sweep::{Bounds, OpenBoards},
     tile::put_in_order,
     write::{Table, by_strip},
@@ -30,12 +30,14 @@ const IDLE_SWEEPS: u32 = 2;
 const USUAL_SWEEPS: f64 = 11.0;
 
 /// Works a layer out, on rayon's current pool. Every rank must call this, with the same plan.
+/// `spare` is the memory that an earlier layer has left.
 pub(super) fn solve_layer<'a>(
     job: &'a Job<'a>,
+    spare: Option<StripMemory>,
     control: &Control,
 ) -> Result<Solved<'a>, BuildError> {
     let (parts, rules) = (control.parts([1, 5]), job.lower.rules());
-    let mut bounds = Bounds::start(job, &parts[0])?;
+    let mut bounds = Bounds::start(job, spare, &parts[0])?;
     let open_boards = sweep_until_few_are_open(job, &mut bounds, &parts[1])?;
     let (mut stragglers, mut loop_boards, mut tangles) = (None, open_boards.count, Vec::new());
     if open_boards.is_listed() {
@@ -100,8 +102,8 @@ pub(super) struct Solved<'a> {
 }
 
 impl Solved<'_> {
-    /// Every rank must call this. Only the leader writes to `file`.
-    pub fn write(self, file: &mut dyn Write, control: &Control) -> io::Result<()> {
+    /// Every rank must call this. Only the leader writes to `file`. Returns the memory for the next layer.
+    pub fn write(self, file: &mut dyn Write, control: &Control) -> io::Result<StripMemory> {
         let Self { job, mut bounds, stragglers, loop_boards, tangles } = self;
         let even_split = stragglers.is_none().then_some(Lead(0).halves_taken(job.seeds));
         let (cells, movers) = stragglers.map(|it| (it.cells, it.movers)).unwrap_or_default();
@@ -130,7 +132,8 @@ impl Solved<'_> {
             loop_boards,
             tangles: &tangles,
         };
-        table.write(plan.form, &mut values, file, control)
+        table.write(plan.form, &mut values, file, control)?;
+        Ok(bounds.into_window())
     }
 }
 
@@ -161,7 +164,7 @@ mod tests {
         let mut job = Job::new(&lower, &strips, Form::Plain, &resources);
         adjust(&mut job.plan);
         let mut contents = Vec::new();
-        solve_layer(&job, &control)?.write(&mut contents, &control).unwrap();
+        solve_layer(&job, None, &control)?.write(&mut contents, &control).unwrap();
         Ok(contents == lower.layer(seeds).contents())
     }
 
@@ -201,7 +204,7 @@ mod tests {
         let mut job = Job::new(&lower, &strips, Form::Plain, &resources);
         job.plan.width = Width::Narrow;
         job.save_every = Some(std::time::Duration::MAX);
-        let start = || Bounds::start(&job, &control).unwrap();
+        let start = || Bounds::start(&job, None, &control).unwrap();
         let sweep =
             |bounds: &mut Bounds<'_>| bounds.sweep(0, false, &control, |_| {}).unwrap().count;
 
@@ -214,5 +217,12 @@ mod tests {
         drop(bounds);
         assert!(next < open[2]);
         assert_eq!(sweep(&mut start()), next);
+
+        // Narrow strips are taken up by a run that streams, too.
+        let resources = Resources::new(Some(0), 1, folder.path(), Team::SINGLE);
+        let (job, mut contents) = (Job::new(&lower, &strips, Form::Plain, &resources), Vec::new());
+        assert!(job.plan.streams());
+        solve_layer(&job, None, &control).unwrap().write(&mut contents, &control).unwrap();
+        assert!(contents == lower.layer(9).contents());
     }
 }

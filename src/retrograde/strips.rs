@@ -14,7 +14,7 @@ use memmap2::MmapMut;
 use crate::{
     endgame::index::{Layout, matrix_row_count, row_count},
     prefetch::prefetch,
-    system::zeroed_pages,
+    system::{resized_pages, zeroed_pages},
 };
 
 pub(super) const LANES: usize = 64;
@@ -43,6 +43,10 @@ impl Width {
             Self::Full => LANES,
             Self::Narrow => size_of::<NarrowLine>(),
         }
+    }
+
+    pub fn other(self) -> Self {
+        if self == Self::Full { Self::Narrow } else { Self::Full }
     }
 }
 
@@ -244,9 +248,9 @@ impl StripBuffer<'_> {
         }
     }
 
-    pub fn copy_from(&mut self, lines: &[Line]) {
-        dispatch!(Level::new(), simd => for (at, line) in lines.iter().enumerate() {
-            self.store(at, u8x64::load_array_ref(simd, &line.0));
+    pub fn copy_from(&mut self, lines: Lines<'_>) {
+        dispatch!(Level::new(), simd => for at in 0..self.strip.lines {
+            self.store(at, lines.load(simd, at));
         });
     }
 }
@@ -260,6 +264,11 @@ pub(super) struct StripMemory {
 impl StripMemory {
     pub fn new(bytes: usize, width: Width) -> io::Result<Self> {
         Ok(Self { pages: zeroed_pages(bytes.max(size_of::<Line>()))?, width })
+    }
+
+    /// Keeps the pages that it has, which are far quicker to use again than new ones to fault in.
+    pub fn resized(self, bytes: usize, width: Width) -> io::Result<Self> {
+        Ok(Self { pages: resized_pages(self.pages, bytes.max(size_of::<Line>()))?, width })
     }
 
     /// Lays `strips` out from its start. They hold whatever was there.

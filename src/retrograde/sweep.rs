@@ -47,20 +47,26 @@ struct Planes<'a> {
 
 impl<'a> Bounds<'a> {
     /// Starts the movers' plane from the best move out of the layer. If an earlier run has saved its
-    /// work, it loads that instead, and finishes that run's sweep.
-    pub fn start(job: &'a Job<'a>, control: &Control) -> Result<Self, BuildError> {
+    /// work, it loads that instead, and finishes that run's sweep. `spare` is an earlier layer's window.
+    pub fn start(
+        job: &'a Job<'a>,
+        spare: Option<StripMemory>,
+        control: &Control,
+    ) -> Result<Self, BuildError> {
         let plan = &job.plan;
-        let memory = |bytes, width| {
-            StripMemory::new(bytes, width)
+        let memory = |spare: Option<StripMemory>, bytes, width| {
+            spare
+                .map_or_else(|| StripMemory::new(bytes, width), |it| it.resized(bytes, width))
                 .map_err(|cause| BuildError::NoMemory { seeds: job.seeds, cause })
         };
+        let mut window = memory(spare, plan.window_bytes, plan.width)?;
         if job.team.is_leader() {
             work_v1::convert_folder(&job.scratch, plan.strips, job.lower.rules())?;
         }
         job.team.barrier();
         let (moves, mut files) =
             (Moves::new(plan.strips, job.lower.rules()), WorkFiles::open(job)?);
-        let (mut window, bookmark) = (memory(plan.window_bytes, plan.width)?, files.bookmark()?);
+        let bookmark = files.bookmark()?;
         let (layout, mut entries_done) = (&plan.strips.layout, 0);
         for stage in &plan.stages {
             let mut missing = files.resume(window.lay_out(job.own(stage.window)));
@@ -70,8 +76,11 @@ impl<'a> Bounds<'a> {
             })?;
             // A file that was written to meanwhile may have given wrong values.
             job.lower.ensure_sound()?;
-            if plan.streams() || files.is_save_due() {
-                let first = stage.slabs.first().filter(|_| !plan.streams() && bookmark.is_none());
+            if plan.streams() {
+                // All of it, since an earlier run's strips may be narrow.
+                files.save(&window.lay_out(job.own(stage.window)), None)?;
+            } else if files.is_save_due() {
+                let first = stage.slabs.first().filter(|_| bookmark.is_none());
                 files.save(&missing, first.map(|strips| strips[0]))?;
             }
         }
@@ -82,13 +91,17 @@ impl<'a> Bounds<'a> {
         let mut bounds = Self {
             planes,
             window,
-            slab: memory(plan.slab_bytes, Width::Full)?,
-            draft: memory(plan.slab_bytes, Width::Full)?,
+            slab: memory(None, plan.slab_bytes, Width::Full)?,
+            draft: memory(None, plan.slab_bytes, Width::Full)?,
         };
         if slabs_done > 0 {
             bounds.sweep(slabs_done, false, control, |_| {})?;
         }
         Ok(bounds)
+    }
+
+    pub fn into_window(self) -> StripMemory {
+        self.window
     }
 
     pub fn moves(&self) -> &Moves {

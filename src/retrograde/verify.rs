@@ -64,7 +64,7 @@ pub(crate) fn verify(
 
 fn solves_to(job: &Job<'_>, contents: &[u8], control: &Control) -> Result<bool, BuildError> {
     let mut comparison = Comparison(Some(contents));
-    let written = solve_layer(job, control)?.write(&mut comparison, control);
+    let written = solve_layer(job, None, control)?.write(&mut comparison, control);
     control.check()?;
     // A fault of the work files says nothing about the table.
     written.map_err(|error| FileError::new(&job.scratch, error))?;

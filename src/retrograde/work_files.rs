@@ -160,7 +160,7 @@ impl<'a> WorkFiles<'a> {
     }
 }
 
-const FORMAT: Format = Format { kind: *b"WORK", version: 2, name: "work" };
+const FORMAT: Format = Format { kind: *b"WORK", version: 3, name: "work" };
 /// Strips begin at multiples of the largest usual page size. Machines that share a file over NFS
 /// write whole pages back, so two of them must never write to the same page.
 pub(super) const ALIGNMENT: u64 = 64 << 10;
@@ -170,7 +170,7 @@ pub(super) const SUM_BYTES: usize = size_of::<u32>();
 /// The header, and the number of the strip that the sweep had come to.
 const HEAD_BYTES: usize = HEADER_BYTES + size_of::<u64>();
 
-/// A plane on disk.
+/// A plane on disk. Each strip has room for full lines, and narrow ones leave the rest as a hole.
 pub(super) struct StripFile {
     disk: ScratchFile,
     /// By strip.
@@ -193,10 +193,16 @@ pub(super) fn file_bytes(strips: &Strips, alignment: u64) -> u64 {
     starts(strips, alignment)[strips.all.len()]
 }
 
-/// The disk that one file takes. Its padding is never written, so that takes none, except on Windows,
-/// where a file is not sparse unless it asks to be.
-pub(super) fn disk_needed(strips: &Strips) -> u64 {
-    file_bytes(strips, if cfg!(windows) { ALIGNMENT } else { SMALL_PAGE as u64 })
+/// The disk that one file takes. What is never written takes none, except on Windows, where a file
+/// is not sparse unless it asks to be.
+pub(super) fn disk_needed(strips: &Strips, width: Width) -> u64 {
+    let written = |strip: &Strip| strip.lines * width.bytes() + SUM_BYTES;
+    let pages = strips.all.iter().map(|strip| written(strip).next_multiple_of(SMALL_PAGE) as u64);
+    if cfg!(windows) {
+        file_bytes(strips, ALIGNMENT)
+    } else {
+        SMALL_PAGE as u64 + pages.sum::<u64>()
+    }
 }
 
 impl StripFile {
@@ -207,7 +213,7 @@ impl StripFile {
         Ok(Self { disk, starts, layer: [rules.code(), strips.seeds()] })
     }
 
-    /// A strip as it is on disk, whether or not it is sound.
+    /// A strip of a layer that streams, whether or not it is sound.
     pub fn lines(&self, strip: Strip) -> &[Line] {
         bytemuck::cast_slice(&self.disk.map[self.starts[strip.number] as usize..][..strip.bytes()])
     }
@@ -217,27 +223,27 @@ impl StripFile {
         self.disk.read_ahead(place(lines.start)..place(lines.end));
     }
 
+    /// Whether [`lines`](Self::lines) can be trusted.
     pub fn is_sound(&self, strip: Strip) -> bool {
-        self.read_ahead(strip, 0..strip.lines);
-        let stored = &self.disk.map[self.starts[strip.number] as usize..];
-        passes_checksum(self.layer, strip, stored)
+        self.checked(strip, Width::Full).is_some()
     }
 
-    /// Fills `buffer`, unless the strip fails its checksum.
+    /// A strip, if it was stored in this `width` and passes its checksum.
+    fn checked(&self, strip: Strip, width: Width) -> Option<Lines<'_>> {
+        let bytes = strip.lines * width.bytes();
+        self.read_ahead(strip, 0..bytes.div_ceil(size_of::<Line>()));
+        let stored = &self.disk.map[self.starts[strip.number] as usize..][..bytes + SUM_BYTES];
+        passes_checksum(self.layer, strip, stored).then(|| Lines { bytes: &stored[..bytes], width })
+    }
+
+    /// Fills `buffer`, unless the strip fails its checksum. An earlier run may have had another width.
     pub fn load(&self, buffer: &mut StripBuffer<'_>) -> bool {
-        let is_sound = self.is_sound(buffer.strip);
-        if is_sound {
-            buffer.copy_from(self.lines(buffer.strip));
-        }
-        is_sound
+        let mut widths = [buffer.lines().width, buffer.lines().width.other()].into_iter();
+        let lines = widths.find_map(|width| self.checked(buffer.strip, width));
+        lines.map(|lines| buffer.copy_from(lines)).is_some()
     }
 
     pub fn store(&mut self, strip: Strip, lines: Lines<'_>) -> Result<(), FileError> {
-        if lines.width == Width::Narrow {
-            let mut full = vec![Line([0; _]); strip.lines];
-            lines.copy_to(&mut full, None);
-            return self.store(strip, Lines::full(&full));
-        }
         // In whole pages, or the system would first read the rest of one from the disk.
         let (pages, rest) = lines.bytes.as_chunks::<SMALL_PAGE>();
         let mut last = [rest, &checksum(self.layer, strip, lines.bytes)].concat();
@@ -269,10 +275,9 @@ impl StripFile {
     }
 }
 
-/// Whether `stored` begins with a strip and its checksum.
+/// Whether `stored` is a strip and its checksum.
 pub(super) fn passes_checksum(layer: [u8; 2], strip: Strip, stored: &[u8]) -> bool {
-    let (bounds, rest) = stored.split_at(strip.bytes());
-    rest.starts_with(&checksum(layer, strip, bounds))
+    stored.split_last_chunk().is_some_and(|(bounds, &sum)| sum == checksum(layer, strip, bounds))
 }
 
 /// `layer` is the rules' code and the seeds.
@@ -292,6 +297,7 @@ mod tests {
     fn the_estimate_of_disk_leaves_out_the_padding() {
         let strips = Strips::new(20);
         let entries = strips.layout.entries();
-        assert!((entries..entries * 3 / 2).contains(&disk_needed(&strips)));
+        assert!((entries..entries * 3 / 2).contains(&disk_needed(&strips, Width::Full)));
+        assert!(disk_needed(&strips, Width::Narrow) < entries);
     }
 }

@@ -70,6 +70,23 @@ pub(crate) fn zeroed_pages(bytes: usize) -> io::Result<MmapMut> {
     Ok(memory)
 }
 
+/// Such memory in another size, with any contents. Linux keeps the pages that it has given.
+#[cfg_attr(target_os = "linux", expect(unsafe_code, reason = "a map of a file could outgrow it"))]
+pub(crate) fn resized_pages(memory: MmapMut, bytes: usize) -> io::Result<MmapMut> {
+    #[cfg(target_os = "linux")]
+    {
+        let mut memory = memory;
+        // SAFETY: the map has no file, so any length is valid.
+        unsafe { memory.remap(bytes, memmap2::RemapOptions::new().may_move(true)) }?;
+        Ok(memory)
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        drop(memory);
+        zeroed_pages(bytes)
+    }
+}
+
 pub(crate) fn transposition_table(megabytes: usize) -> Result<TranspositionTable, OutOfMemory> {
     TranspositionTable::new(megabytes, |bytes| {
         // The system may promise memory that it lacks, and kill the engine when that is touched.

@@ -20,7 +20,8 @@ pub(crate) use folders::{file_or_folder, files_in};
 pub(crate) use identity::FileId;
 pub(crate) use lock::Lock;
 pub(crate) use machine::{
-    disk_taken, free_disk, free_memory, is_same_disk, transposition_table, zeroed_pages,
+    disk_taken, free_disk, free_memory, is_same_disk, resized_pages, transposition_table,
+    zeroed_pages,
 };
 #[cfg(feature = "cli")]
 pub(crate) use machine::{for_each_in_eights, vectorised};

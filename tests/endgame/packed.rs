@@ -71,7 +71,9 @@ fn an_upgrade_packs_both_older_formats_as_a_build_would() {
     home.write(NINE, as_format_1(&home.bytes(NINE)));
     assert_has(&home.run(&format!("tb upgrade --plain 8 {AWARI}")), "Upgraded 3 ");
     assert!(layers(&home) == *PACKED);
-    assert_has(&home.run(&format!("tb upgrade {AWARI}")), "No awari table was there to upgrade");
+    assert_has(&home.run(&format!("tb upgrade --plain 8 {AWARI}")), "No awari table was there");
+    home.run(&format!("tb upgrade --plain 48 {AWARI}"));
+    assert!(layers(&home) == layers(&with_awari_tables(11)));
 }
 
 #[test]
