@@ -259,7 +259,12 @@ impl Run<'_> {
             found => found?,
         };
         if let Some((checkpoint, path)) = checkpoint.as_ref().zip(journal.path()) {
-            let nodes = HumanCount(checkpoint.nodes);
+            let (nodes, seeds) = (HumanCount(checkpoint.nodes), checkpoint.table_seeds);
+            ensure!(
+                seeds <= journal.tables.max_seeds(),
+                "{}: it was made with tables to {seeds} seeds: use those, or another --checkpoint",
+                path.display()
+            );
             note(format_args!("going on from {nodes} nodes in {}", path.display()));
         }
         Ok(checkpoint)

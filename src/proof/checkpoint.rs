@@ -12,14 +12,17 @@ use crate::{
 const LEAST_EFFORT: u8 = 5;
 const SLOT_BYTES: usize = 12;
 
-/// Its body is the game as in a proof, the nodes so far, and the slots of the prover's table.
+/// Its body is the game as in a proof, the tables' seeds, the nodes so far, and the slots of the
+/// prover's table.
 pub(crate) struct Checkpoint {
+    /// With smaller tables, all that it has proven would have to be proven again to be written.
+    pub table_seeds: u8,
     pub nodes: u64,
     slots: Vec<Slot>,
 }
 
 impl Checkpoint {
-    pub const FORMAT: Format = Format { kind: *b"PCKP", version: 1, name: "prover's checkpoint" };
+    pub const FORMAT: Format = Format { kind: *b"PCKP", version: 2, name: "prover's checkpoint" };
 
     /// It must be for `game`, since what is proven holds only under one history.
     pub fn decode(file: NamedBytes, game: &Game) -> Result<Self, FileError> {
@@ -30,6 +33,9 @@ impl Checkpoint {
             return Err(file.error(FileErrorKind::Unsuitable(complaint)));
         };
         let damage = || file.error(FileErrorKind::Damaged("an entry is impossible"));
+        // Version 1 doesn't say what its tables were.
+        let (&table_seeds, rest) =
+            if file.version() < 2 { (&0, rest) } else { rest.split_first().ok_or_else(damage)? };
         let (nodes, rest) = rest.split_first_chunk().ok_or_else(damage)?;
         let (slots, []) = rest.as_chunks() else { return Err(damage()) };
         let slot = |&[board @ .., a, b, c, d]: &[u8; SLOT_BYTES]| {
@@ -39,7 +45,7 @@ impl Checkpoint {
         if slots.iter().any(|slot| slot.entry().cost.is_nan()) {
             return Err(damage());
         }
-        Ok(Self { nodes: u64::from_le_bytes(*nodes).min(u64::MAX / 2), slots })
+        Ok(Self { table_seeds, nodes: u64::from_le_bytes(*nodes).min(u64::MAX / 2), slots })
     }
 }
 
@@ -47,6 +53,7 @@ impl Prover<'_> {
     /// The body of a [`Checkpoint`]. `game` is the one that the root is of.
     pub fn write_checkpoint(&self, game: &Game, file: &mut dyn Write) -> io::Result<()> {
         file.write_all(&game_bytes(game))?;
+        file.write_all(&[self.leaves.table_seeds.min(self.leaves.root.board.seeds())])?;
         file.write_all(&self.nodes.to_le_bytes())?;
         let mut slots = self.table.slots().filter(|slot| slot.entry().effort >= LEAST_EFFORT);
         slots.try_for_each(|Slot(board, entry)| {

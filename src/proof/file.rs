@@ -187,6 +187,9 @@ struct Reader<'a>(&'a [u8]);
 impl<'a> Reader<'a> {
     fn proof(mut self, lists_replies: bool) -> Result<Proof, &'static str> {
         let (game, [table_seeds, claims]) = (self.game()?, self.array()?);
+        if table_seeds > ALL_SEEDS || claims == 0 {
+            return Err("it has no claim, or names tables of over 48 seeds");
+        }
         let strategies =
             (0..claims).map(|_| self.strategy(lists_replies)).collect::<Result<_, _>>()?;
         let proof = Proof { game, table_seeds, strategies, lists_replies };

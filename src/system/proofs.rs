@@ -35,7 +35,7 @@ impl Proof {
 /// Keeps a checkpoint of the prover's work on one problem.
 pub(crate) struct Journal<'a> {
     problem: &'a Problem,
-    tables: &'a Tables,
+    pub tables: &'a Tables,
     /// `None` with no home directory, or once saving has failed.
     path: Option<PathBuf>,
     /// Whether the file stays after the run: if the user has named it, or interrupts.

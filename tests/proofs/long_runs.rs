@@ -23,6 +23,15 @@ fn a_run_goes_on_from_its_checkpoint() {
 }
 
 #[test]
+fn a_checkpoint_is_refused_with_smaller_tables_than_it_was_made_with() {
+    let (home, solve) = (Home::new(), format!("{SOLVE} --nodes 100 --checkpoint c"));
+    home.run("tb build --seeds 14 --dir t");
+    home.run(&solve);
+    home.run(&format!("{solve} --dir t"));
+    home.refuses(&solve, "made with tables to 14 seeds");
+}
+
+#[test]
 fn files_of_release_e7291fa_open() {
     let home = Home::new();
     home.write("p", include_bytes!("../release/e7291fa/proof"));
