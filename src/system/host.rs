@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{map, open_tables, transposition_table, write_stored};
+use super::{map, open_tables, outputs::write_in_version, transposition_table};
 use crate::{
     book::Book,
     engine::{Engine, Host, OptionError},
@@ -39,6 +39,6 @@ impl Parameters {
     }
 
     pub fn write(&self, path: &Path) -> Result<(), FileError> {
-        write_stored(path, self.format(), |file| file.write_all(&self.body()))
+        write_in_version(path, Self::FORMAT, self.format(), |file| file.write_all(&self.body()))
     }
 }

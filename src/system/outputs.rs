@@ -226,7 +226,17 @@ pub(crate) fn write_stored(
     format: Format,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), FileError> {
-    Kind::stored(format).check(path)?;
+    write_in_version(path, format, format, fill)
+}
+
+/// The same in an older `format`, which may still replace a file of the `latest`.
+pub(super) fn write_in_version(
+    path: &Path,
+    latest: Format,
+    format: Format,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), FileError> {
+    Kind::stored(latest).check(path)?;
     write_atomically(path, |file| {
         let mut file = BufWriter::new(Paced::new(file.get_ref().as_file()));
         write_sealed(&mut file, format, fill).and_then(|()| file.flush())

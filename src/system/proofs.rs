@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Lock, default_directory, map, write_stored};
+use super::{Lock, default_directory, map, outputs::write_in_version, write_stored};
 use crate::{
     analysis::Problem,
     endgame::Tables,
@@ -28,7 +28,7 @@ impl Proof {
 
     /// Writes its file, whole or not at all. It may replace another proof, but no other kind of file.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
-        write_stored(path, self.format(), |file| self.write_body(file))
+        write_in_version(path, Self::FORMAT, self.format(), |file| self.write_body(file))
     }
 }
 

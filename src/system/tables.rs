@@ -13,12 +13,12 @@ use etcetera::BaseStrategy;
 
 use super::{
     mapped::{Mapped, open},
-    outputs::write_stored,
+    outputs::write_in_version,
 };
 use crate::{
     endgame::{
         Tables, UNREACHED_SEEDS,
-        contents::{Form, file_name},
+        contents::{FORMAT, Form, file_name},
         layer::{Layer, Origin, Reads},
     },
     engine::TablePath,
@@ -127,7 +127,8 @@ pub(crate) fn write_layer(
         pieces.into_iter().try_for_each(|piece: io::Result<Vec<u8>>| file.write_all(&piece?))
     };
     thread::scope(|scope| {
-        let writer = scope.spawn(move || write_stored(path, format, |body| cut.write(body, drain)));
+        let writer = scope
+            .spawn(move || write_in_version(path, FORMAT, format, |body| cut.write(body, drain)));
         let mut pipe = Pipe(sender);
         let mut buffered = BufWriter::with_capacity(Pipe::PIECE_BYTES, &mut pipe);
         let filled = fill(&mut buffered).and_then(|()| buffered.flush());
