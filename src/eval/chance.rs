@@ -1,6 +1,8 @@
 //! Chances and odds, worked out in a way that gives the same bits on every machine.
 
-use std::hint::select_unpredictable;
+use std::array;
+
+use super::kernel::OUTPUTS;
 
 /// The network's outputs count log-odds in 64ths.
 const STEPS_PER_UNIT: f64 = 64.0;
@@ -73,31 +75,31 @@ pub(super) fn advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
 /// Very long odds are poorly known and don't tell a rout from a safe win, so from some 100 to 1
 /// on, the mover's likely `lead` in seeds takes over from them.
 #[inline]
-pub(super) fn with_margin(advantage: i32, lead: impl FnOnce() -> f32) -> i32 {
+pub(super) fn with_margin(advantage: i32, lead: Option<impl FnOnce() -> f32>) -> i32 {
     const SETTLED: i32 = 850;
     const HAND_OVER: i32 = 256;
     const SEED: f32 = 20.0;
-    let (sign, excess) = (advantage.signum(), advantage.abs() - SETTLED);
-    if excess <= 0 {
-        return advantage;
-    }
-    let margin = ((SEED * lead()) as i32 * sign).max(0) * excess.min(HAND_OVER) / HAND_OVER;
-    sign * (SETTLED + excess / 6 + margin)
+    let settled = advantage.clamp(-SETTLED, SETTLED);
+    let (sign, excess) = (advantage.signum(), advantage - settled);
+    let margin = lead.filter(|_| excess != 0).map_or(0, |lead| {
+        ((SEED * lead()) as i32 * sign).max(0) * excess.clamp(-HAND_OVER, HAND_OVER) / HAND_OVER
+    });
+    settled + excess / 6 + margin
 }
 
 /// The share of `seeds` that is as likely to be passed as not. It is near the expected share, and
-/// needs `odds` for only a few targets.
+/// needs `odds` for only two sets of targets: a coarse one, and then a fine one.
 #[inline]
-pub(super) fn median_share(seeds: u8, odds: impl Fn(u8) -> LogOdds) -> f32 {
-    let (mut likely, mut unlikely) = ((0, LogOdds::SURE), (seeds + 1, LogOdds::HOPELESS));
-    while likely.0 + 1 < unlikely.0 {
-        let target = likely.0.midpoint(unlikely.0);
-        let found = (target, odds(target));
-        (likely, unlikely) =
-            select_unpredictable(found.1.0 >= 0, (found, unlikely), (likely, found));
-    }
-    let (above, below) = (likely.1.0 as f32, unlikely.1.0 as f32);
-    f32::from(likely.0) - 0.5 + above / (above - below)
+pub(super) fn median_share(seeds: u8, odds: impl Fn([u8; OUTPUTS]) -> [LogOdds; OUTPUTS]) -> f32 {
+    let likely = |odds: &[LogOdds]| odds.iter().map(|it| u8::from(it.0 >= 0)).sum::<u8>();
+    let step = seeds / OUTPUTS as u8 + 1;
+    let first = step * likely(&odds(array::from_fn(|at| step * (at as u8 + 1))));
+    let fine = odds(array::from_fn(|at| first + at as u8));
+    let passed = likely(&fine[1..OUTPUTS - 1]);
+    // The odds nearly always fall as the target rises, but nothing makes them.
+    let (above, below) =
+        (fine[usize::from(passed)].0.max(0), fine[usize::from(passed) + 1].0.min(-1));
+    f32::from(first + passed) - 0.5 + above as f32 / (above - below) as f32
 }
 
 #[cfg(test)]
@@ -114,19 +116,20 @@ mod tests {
 
     #[test]
     fn seeds_count_only_once_the_result_is_settled() {
-        assert_eq!(with_margin(500, || 9.0), 500);
-        assert!(with_margin(-1500, || -12.0) < with_margin(-1700, || -6.0));
-        assert!(with_margin(advantage(LogOdds::SURE, LogOdds::SURE), || 48.0) <= 2047);
+        assert_eq!(with_margin(500, Some(|| 9.0)), 500);
+        assert!(with_margin(-1500, Some(|| -12.0)) < with_margin(-1700, Some(|| -6.0)));
+        assert!(with_margin(advantage(LogOdds::SURE, LogOdds::SURE), Some(|| 48.0)) <= 2047);
     }
 
     #[test]
     fn the_median_lies_where_the_odds_turn() {
-        assert_eq!(median_share(20, |target| LogOdds(750 - 100 * i32::from(target))), 7.0);
-        assert_eq!(median_share(20, |target| LogOdds(700 - 100 * i32::from(target))), 6.5);
-        assert_eq!(
-            [LogOdds::HOPELESS, LogOdds::SURE].map(|all| median_share(9, |_| all)),
-            [0.0, 9.0]
-        );
+        let median = |seeds, at_zero: i32| {
+            median_share(seeds, |targets| targets.map(|it| LogOdds(at_zero - 100 * i32::from(it))))
+        };
+        assert_eq!([median(20, 750), median(20, 700)], [7.0, 6.5]);
+        for share in 0..=48 {
+            assert_eq!(median(48, 100 * share + 50), share as f32);
+        }
     }
 
     #[test]

@@ -1,18 +1,16 @@
 //! A network laid out for the kernels, and the questions that it answers.
 
 use std::{
+    array,
     hint::select_unpredictable,
     sync::{Arc, LazyLock},
 };
-
-use bytemuck::cast;
-use wide::{i16x8, i32x4};
 
 use super::{
     Features, Forecast, HIDDEN, InverseTemperature, Parameters, Part, Policy,
     chance::{LogOdds, advantage, median_share, with_margin},
     features::Plan,
-    kernel::{Aligned, Expert, Hidden, Kernel, Pairs, first_layer},
+    kernel::{Aligned, Expert, Hidden, Kernel, OUTPUTS, OutputRow, Pairs, first_layer},
     output_rows,
     outputs::{Evaluation, lead_with},
     shape::OUTPUT_SHIFT,
@@ -20,7 +18,7 @@ use super::{
 };
 use crate::{
     format::{FileError, NamedBytes},
-    game::{Board, HALF_SEEDS, Pit, Position, ROW_PITS},
+    game::{ALL_SEEDS, Board, HALF_SEEDS, Pit, Position, ROW_PITS},
 };
 
 /// A network that judges boards, to give to [`Engine::set_network`](crate::Engine::set_network).
@@ -37,7 +35,7 @@ pub struct Network {
     first: Vec<Aligned<Pairs>>,
     plan: &'static Plan,
     experts: Vec<Expert>,
-    outputs: Vec<Aligned<[i16; 2 * HIDDEN]>>,
+    outputs: Vec<OutputRow>,
     output_biases: Vec<i32>,
     kernel: Kernel,
 }
@@ -85,35 +83,36 @@ impl Network {
         }
     }
 
-    /// The search's score and the policy. The score is the [`advantage`], with the likely lead added
-    /// once the result is hardly in doubt. It is within 2047 of zero.
+    /// The search's score and the policy. The score is the [`advantage`]. If it `counts_seeds`, the
+    /// likely lead is added once the result is hardly in doubt. It is within 2047 of zero.
     #[inline]
-    pub(crate) fn evaluate_result(&self, board: Board) -> (i32, Policy) {
-        let (hidden, seeds) = (&self.hidden(board), board.seeds());
-        let reaching =
-            |total: u8| self.share(hidden, seeds, total.saturating_sub(board.own().store()));
-        let odds = advantage(reaching(HALF_SEEDS + 1), reaching(HALF_SEEDS));
-        let lead = || lead_with(board, median_share(seeds, |t| self.share(hidden, seeds, t)));
-        (with_margin(odds, lead), self.policy(hidden, board))
+    pub(crate) fn evaluate_result(&self, board: Board, counts_seeds: bool) -> (i32, Policy) {
+        let (Aligned(hidden), seeds) = (&self.hidden(board), board.seeds());
+        let targets = [HALF_SEEDS + 1, HALF_SEEDS].map(|it| it.saturating_sub(board.own().store()));
+        let (logits, [win, at_least_draw]) = self.moves_and_shares(hidden, board, targets);
+        let lead = || lead_with(board, median_share(seeds, |it| self.shares(hidden, seeds, it)));
+        let odds = advantage(win, at_least_draw);
+        (with_margin(odds, counts_seeds.then_some(lead)), Policy::new(logits))
     }
 
     /// The mover's expected final lead in seeds, and the policy.
     pub(crate) fn evaluate_lead(&self, board: Board) -> (f32, Policy) {
-        let hidden = &self.hidden(board);
+        let Aligned(hidden) = &self.hidden(board);
         let forecast = self.forecast_from(hidden, board.seeds(), InverseTemperature::SEARCHED);
-        (forecast.expected_lead(board), self.policy(hidden, board))
+        (forecast.expected_lead(board), Policy::new(self.moves_and_shares(hidden, board, [0; 2]).0))
     }
 
     /// The log-odds, in 64ths, that the mover takes at least `target` of the board's seeds, and the policy.
     pub(crate) fn evaluate_share(&self, board: Board, target: u8) -> (i32, Policy) {
-        let hidden = &self.hidden(board);
-        (self.share(hidden, board.seeds(), target).0, self.policy(hidden, board))
+        let (logits, [odds, _]) = self.moves_and_shares(&self.hidden(board).0, board, [target; 2]);
+        (odds.0, Policy::new(logits))
     }
 
     /// The forecast, and for each pit the chance that it is the best move.
     pub(crate) fn forecast_with_moves(&self, board: Board) -> (Forecast, [f32; ROW_PITS]) {
-        let hidden = &self.hidden(board);
-        let (logits, mut chances) = (self.logits(hidden, board), [0.0; ROW_PITS]);
+        let Aligned(hidden) = &self.hidden(board);
+        let ((logits, _), mut chances) =
+            (self.moves_and_shares(hidden, board, [0; 2]), [0.0; ROW_PITS]);
         let best = logits.into_iter().fold(logits[0], LogOdds::max);
         for pit in board.moves() {
             chances[pit.index()] = LogOdds(logits[pit.index()].0 - best.0).odds();
@@ -124,35 +123,17 @@ impl Network {
         (forecast, chances.map(|odds| odds / sum))
     }
 
-    #[inline]
-    fn policy(&self, hidden: &Hidden, board: Board) -> Policy {
-        Policy::new(self.logits(hidden, board))
-    }
-
-    #[inline]
-    fn logits(&self, hidden: &Hidden, board: Board) -> [LogOdds; ROW_PITS] {
-        // Working out all six is faster than a mispredicted loop over the legal ones.
-        let (first_row, legal) = (output_rows(board.seeds().max(1)).start, board.moves());
-        let mut logits = [LogOdds(i16::MIN.into()); ROW_PITS];
-        for (pit, logit) in Pit::ALL.into_iter().zip(&mut logits) {
-            *logit = select_unpredictable(
-                legal.contains(pit),
-                self.output(hidden, first_row + pit.index()),
-                *logit,
-            );
-        }
-        logits
-    }
-
     /// The log-odds, in 64ths, that the mover takes at least each of `targets` of the board's seeds.
     #[inline]
     pub(crate) fn odds<const N: usize>(&self, board: Board, targets: [u8; N]) -> [i32; N] {
-        let (hidden, seeds) = (&self.hidden(board), board.seeds());
-        targets.map(|target| self.share(hidden, seeds, target).0)
+        const { assert!(N <= OUTPUTS) };
+        let targets = array::from_fn(|at| targets[at % N]);
+        let odds = self.shares(&self.hidden(board).0, board.seeds(), targets);
+        array::from_fn(|at| odds[at].0)
     }
 
     pub(crate) fn forecast(&self, board: Board, sharpening: InverseTemperature) -> Forecast {
-        self.forecast_from(&self.hidden(board), board.seeds(), sharpening)
+        self.forecast_from(&self.hidden(board).0, board.seeds(), sharpening)
     }
 
     fn forecast_from(
@@ -161,32 +142,69 @@ impl Network {
         seeds: u8,
         sharpening: InverseTemperature,
     ) -> Forecast {
-        Forecast::new(seeds, |t| self.share(hidden, seeds, t).scaled(sharpening).chance())
+        let mut odds = [[LogOdds::HOPELESS; OUTPUTS]; ALL_SEEDS as usize / OUTPUTS];
+        for (first, odds) in (1..=seeds).step_by(OUTPUTS).zip(&mut odds) {
+            *odds = self.shares(hidden, seeds, array::from_fn(|at| first + at as u8));
+        }
+        let odds = odds.as_flattened();
+        Forecast::new(seeds, |target| odds[usize::from(target) - 1].scaled(sharpening).chance())
     }
 
-    #[inline]
-    pub(super) fn hidden(&self, board: Board) -> Hidden {
+    #[inline(always)]
+    pub(super) fn hidden(&self, board: Board) -> Aligned<Hidden> {
         let expert = &self.experts[self.plan.expert(board)];
-        self.kernel.run(&self.first, expert, &Features::of(board, self.plan))
+        self.kernel.hidden(&self.first, expert, &Features::of(board, self.plan))
     }
 
-    /// The odds that the mover takes at least `target` of the `seeds`.
+    /// Each move's logit, and the odds of two targets: all that the search asks of most boards.
     #[inline(always)]
-    fn share(&self, hidden: &Hidden, seeds: u8, target: u8) -> LogOdds {
-        if target == 0 {
-            return LogOdds::SURE;
+    fn moves_and_shares(
+        &self,
+        hidden: &Hidden,
+        board: Board,
+        targets: [u8; 2],
+    ) -> ([LogOdds; ROW_PITS], [LogOdds; 2]) {
+        let (seeds, legal) = (board.seeds(), board.moves());
+        let first = output_rows(seeds.max(1)).start;
+        let mut rows = array::from_fn(|pit| first + pit);
+        rows[ROW_PITS..].copy_from_slice(&targets.map(|target| nearest_row(seeds, target)));
+        let outputs = self.outputs(hidden, rows);
+        let mut logits = [LogOdds(i16::MIN.into()); ROW_PITS];
+        for (pit, logit) in Pit::ALL.into_iter().zip(&mut logits) {
+            *logit = select_unpredictable(legal.contains(pit), outputs[pit.index()], *logit);
         }
-        if target > seeds {
-            return LogOdds::HOPELESS;
-        }
-        self.output(hidden, share_row(seeds, target))
+        (logits, array::from_fn(|at| unless_known(outputs[ROW_PITS + at], seeds, targets[at])))
+    }
+
+    /// The odds that the mover takes at least each of `targets` of the `seeds`.
+    #[inline(always)]
+    fn shares(&self, hidden: &Hidden, seeds: u8, targets: [u8; OUTPUTS]) -> [LogOdds; OUTPUTS] {
+        let outputs = self.outputs(hidden, array::from_fn(|at| nearest_row(seeds, targets[at])));
+        array::from_fn(|at| unless_known(outputs[at], seeds, targets[at]))
     }
 
     #[inline(always)]
-    fn output(&self, hidden: &Hidden, row: usize) -> LogOdds {
-        let [weights, units]: [[i16x8; HIDDEN / 4]; 2] = [cast(self.outputs[row].0), cast(*hidden)];
-        let products = weights.into_iter().zip(units).map(|(weights, units)| weights.dot(units));
-        let sum = products.fold(i32x4::ZERO, |sum, products| sum + products).reduce_add();
-        LogOdds((sum + self.output_biases[row]) >> OUTPUT_SHIFT)
+    fn outputs(&self, hidden: &Hidden, rows: [usize; OUTPUTS]) -> [LogOdds; OUTPUTS] {
+        let (mut weights, mut odds) = ([&self.outputs[0]; OUTPUTS], [LogOdds(0); OUTPUTS]);
+        for at in 0..OUTPUTS {
+            weights[at] = &self.outputs[rows[at]];
+        }
+        let sums = self.kernel.outputs(hidden, &weights);
+        for at in 0..OUTPUTS {
+            odds[at] = LogOdds((sums[at] + self.output_biases[rows[at]]) >> OUTPUT_SHIFT);
+        }
+        odds
     }
+}
+
+/// A target that is sure or hopeless has no output. Reading its neighbour's spares a branch.
+#[inline(always)]
+fn nearest_row(seeds: u8, target: u8) -> usize {
+    share_row(seeds.max(1), target.min(seeds).max(1))
+}
+
+#[inline(always)]
+fn unless_known(odds: LogOdds, seeds: u8, target: u8) -> LogOdds {
+    let odds = select_unpredictable(target > seeds, LogOdds::HOPELESS, odds);
+    select_unpredictable(target == 0, LogOdds::SURE, odds)
 }

@@ -66,9 +66,9 @@ impl Network {
 
 impl Answers {
     fn by(network: &Network, board: Board) -> Self {
-        let (score, policy) = network.evaluate_result(board);
+        let (score, policy) = network.evaluate_result(board, true);
         let forecast = network.forecast(board, InverseTemperature::ONE);
-        Self { hidden: network.hidden(board), score, policy, forecast }
+        Self { hidden: network.hidden(board).0, score, policy, forecast }
     }
 
     /// Reads the weights in the file's order, one at a time, and adds in 64 bits.
@@ -103,22 +103,22 @@ impl Answers {
             LogOdds((sum >> OUTPUT_SHIFT) as i32)
         };
 
-        let reaching = |total: u8| match total.saturating_sub(board.own().store()) {
+        let share = |target: u8| match target {
             0 => LogOdds::SURE,
             target if target > seeds => LogOdds::HOPELESS,
             target => output(share_row(seeds, target)),
         };
-        let forecast = Forecast::new(seeds, |target| output(share_row(seeds, target)).chance());
+        let reaching = |total: u8| share(total.saturating_sub(board.own().store()));
+        let forecast = Forecast::new(seeds, |target| share(target).chance());
         let odds = advantage(reaching(HALF_SEEDS + 1), reaching(HALF_SEEDS));
+        let lead = || lead_with(board, median_share(seeds, |targets| targets.map(share)));
         let mut logits = [LogOdds(i16::MIN.into()); ROW_PITS];
         for pit in board.moves() {
             logits[pit.index()] = output(output_rows(seeds).start + pit.index());
         }
         Self {
             hidden: units.map(|layer| layer.map(|unit| unit as i16)),
-            score: with_margin(odds, || {
-                lead_with(board, median_share(seeds, |target| output(share_row(seeds, target))))
-            }),
+            score: with_margin(odds, Some(lead)),
             policy: Policy::new(logits),
             forecast,
         }
@@ -200,6 +200,9 @@ mod tests {
     fn any_network_scores_within_the_range_of_the_search() {
         let random = &mut ChaCha8Rng::seed_from_u64(2);
         let network = Network::new(&random_parameters(128, &PLAN, random, any));
-        assert!((0..BOARDS).all(|_| network.evaluate_result(random_board(random)).0.abs() <= 2047));
+        assert!(
+            (0..BOARDS)
+                .all(|_| network.evaluate_result(random_board(random), true).0.abs() <= 2047)
+        );
     }
 }

@@ -218,6 +218,7 @@ impl Worker<'_> {
     ) -> Result<u64, Aborted> {
         let (best_before, nodes_before) = (root.moves[0].pv[0], self.own_nodes());
         self.objective = objective;
+        self.counts_seeds = plies == 1 || root.moves[0].score.is_one_sided();
         let iteration =
             (0..root.wanted).try_for_each(|rank| self.aspiration_search(root, rank, plies));
         root.rank();

@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 use super::{
     params,
     score::{Depth, Ply, Score},
-    transposition::{Bound, Entry},
+    transposition::{Bound, Entry, Slot},
     worker::{Aborted, Objective, Worker, movers_target},
 };
 use crate::{
@@ -21,7 +21,11 @@ use crate::{
 const PIT_BITS: u32 = 3;
 /// Below any real penalty, so that the table's move comes first.
 const TT_MOVE: Penalty = Penalty(-1);
-const VISITED: i32 = i32::MAX;
+/// Above any real sort key, with the first pit in its low bits.
+const VISITED: i32 = i32::MAX << PIT_BITS & i32::MAX;
+/// Below any real score, for a move that another thread was in.
+const DEFERRED: i32 = -1 << 24;
+const HANDED_OUT: i32 = i32::MIN;
 
 /// A move, with the node that it leads to.
 #[derive(Clone, Copy)]
@@ -43,88 +47,125 @@ pub(super) struct MovePicker {
     board: Board,
     /// By pit. The child with the least key is visited next.
     keys: [i32; ROW_PITS],
-    /// Visited children that have not been handed out, the most promising last.
-    waiting: ArrayVec<Candidate, ROW_PITS>,
-    /// Moves that another thread was in, to be tried after all others.
-    deferred: ArrayVec<Candidate, ROW_PITS>,
+    /// That child, whose place in the transposition table is on its way from memory.
+    upcoming: Upcoming,
+    visited: ArrayVec<Candidate, ROW_PITS>,
+    /// For each of those, its ordering score and its place. The greatest is handed out next.
+    ranks: [i32; ROW_PITS],
+    /// The place of the move that was handed out last.
+    current: usize,
     /// Whether only deferred moves are left.
     is_last_round: bool,
+    /// Whether the node has never been expanded, so that its children are most likely new.
+    is_new: bool,
     /// The likeliest move's penalty. That move is never pruned, so that a node always has one.
     least_penalty: Penalty,
 }
 
+#[derive(Clone, Copy)]
+struct Upcoming {
+    sort_key: i32,
+    board: Board,
+    key: Key,
+}
+
 impl MovePicker {
     #[inline(always)]
-    pub fn new(node: &Node, tt_move: Option<Pit>) -> Self {
+    pub fn new(worker: &Worker<'_>, node: &Node, entry: Option<Entry>) -> Self {
         // Working out all six keys is faster than a mispredicted loop over the legal moves.
-        let legal = node.board.moves();
-        let keys = Pit::ALL.map(|pit| {
+        let (legal, tt_move) = (node.board.moves(), entry.and_then(|entry| entry.best));
+        let mut keys = [VISITED; ROW_PITS];
+        for pit in Pit::ALL {
             let penalty = select_unpredictable(tt_move == Some(pit), TT_MOVE, node.policy.of(pit));
             let key = penalty.0 << PIT_BITS | pit.index() as i32;
-            select_unpredictable(legal.contains(pit), key, VISITED)
-        });
-        let (_, least_penalty) = next_to_visit(keys);
+            keys[pit.index()] = select_unpredictable(legal.contains(pit), key, VISITED);
+        }
+        let upcoming = Upcoming::new(worker, node.board, keys);
         Self {
             board: node.board,
             keys,
-            waiting: ArrayVec::new(),
-            deferred: ArrayVec::new(),
+            upcoming,
+            visited: ArrayVec::new(),
+            ranks: [HANDED_OUT; ROW_PITS],
+            current: 0,
             is_last_round: false,
-            least_penalty,
+            is_new: entry.is_none_or(|entry| entry.depth == Depth::ZERO),
+            least_penalty: Penalty(upcoming.sort_key >> PIT_BITS),
         }
     }
 
-    /// Takes a move back, to come again after all others. It refuses once those have been tried.
-    pub fn defer(&mut self, candidate: &Candidate) -> bool {
-        !self.is_last_round && self.deferred.try_push(*candidate).is_ok()
+    #[inline(always)]
+    pub fn current(&mut self) -> &mut Candidate {
+        &mut self.visited[self.current]
     }
 
-    /// The next move whose penalty is within the pruning `threshold`; its child is at `ply`.
-    /// Children are visited in policy order until one reaches about `eager_score`. That one is
-    /// tried at once, so that the network may never have to judge the rest.
+    /// Takes the current move back, to come again after all others. It refuses once those have been tried.
+    pub fn defer(&mut self) -> bool {
+        if !self.is_last_round {
+            self.ranks[self.current] = rank(DEFERRED, self.current);
+        }
+        !self.is_last_round
+    }
+
+    /// Goes on to the next move whose penalty is within the pruning `threshold`, if there is one. Its
+    /// child is at `ply`. Children are visited in policy order until one reaches about `eager_score`.
+    /// That one is tried at once, so that the network may never have to judge the rest.
     #[inline(always)]
-    pub fn next(
+    pub fn advance(
         &mut self,
         worker: &mut Worker<'_>,
         eager_score: Score,
         threshold: Penalty,
         ply: Ply,
-    ) -> Result<Option<Candidate>, Aborted> {
+    ) -> Result<bool, Aborted> {
+        let mut best = self.ranks.into_iter().fold(HANDED_OUT, i32::max);
         loop {
-            let (pit, penalty) = next_to_visit(self.keys);
-            let pit = pit.filter(|_| penalty <= threshold.max(self.least_penalty));
-            let is_good_enough = |best: &Candidate| {
-                best.ordering_score() + penalty.0 * params::eager_penalty() >= eager_score
-            };
-            let Some(pit) = pit.filter(|_| !self.waiting.last().is_some_and(is_good_enough)) else {
-                self.is_last_round |= self.waiting.is_empty();
-                return Ok(self.waiting.pop().or_else(|| self.deferred.pop_at(0)));
-            };
+            let Upcoming { sort_key, board, key } = self.upcoming;
+            let penalty = Penalty(sort_key >> PIT_BITS);
+            let is_pruned = penalty > threshold.max(self.least_penalty);
+            let needed = eager_score - penalty.0.min(Penalty::MAX.0) * params::eager_penalty();
+            if is_pruned | (best >> PIT_BITS >= needed.margin_over(Score::DRAW)) {
+                break;
+            }
+            let pit = Pit::ALL[sort_key as usize % (1 << PIT_BITS)];
             self.keys[pit.index()] = VISITED;
-            let board = self.board.play(pit);
-            worker.prefetch(board);
-            if let (Some(following), _) = next_to_visit(self.keys) {
-                worker.prefetch(self.board.play(following));
-            }
-            let child = worker.visit(board, ply)?;
+            self.upcoming = Upcoming::new(worker, self.board, self.keys);
+            let child = worker.visit_by_key(board, key, self.is_new, ply)?;
             let candidate = Candidate { pit, penalty: penalty.max(Penalty::NONE), child };
+            let (score, place) = (candidate.ordering_score(), self.visited.len());
+            self.ranks[place] = rank(score.margin_over(Score::DRAW), place);
+            best = best.max(self.ranks[place]);
+            self.visited.push(candidate);
             if penalty == TT_MOVE {
-                return Ok(Some(candidate));
+                break;
             }
-            let worse = self
-                .waiting
-                .iter()
-                .filter(|other| other.ordering_score() < candidate.ordering_score());
-            self.waiting.insert(worse.count(), candidate);
         }
+        if best == HANDED_OUT {
+            return Ok(false);
+        }
+        self.current = !best as usize % (1 << PIT_BITS);
+        self.ranks[self.current] = HANDED_OUT;
+        self.is_last_round |= best >> PIT_BITS == DEFERRED;
+        Ok(true)
     }
 }
 
-/// The pit with the least key, unless all are visited, and its penalty.
+/// Of equal scores, the one that was visited first ranks higher.
 #[inline(always)]
-fn next_to_visit(keys: [i32; ROW_PITS]) -> (Option<Pit>, Penalty) {
-    let key = keys.into_iter().fold(VISITED, i32::min);
-    (Pit::new(key as usize % (1 << PIT_BITS)), Penalty(key >> PIT_BITS))
+const fn rank(score: i32, place: usize) -> i32 {
+    score << PIT_BITS | (!place % (1 << PIT_BITS)) as i32
+}
+
+impl Upcoming {
+    /// If all moves have been visited, its board means nothing.
+    #[inline(always)]
+    fn new(worker: &Worker<'_>, parent: Board, keys: [i32; ROW_PITS]) -> Self {
+        let sort_key = keys.into_iter().fold(VISITED, i32::min);
+        let board = parent.play(Pit::ALL[sort_key as usize % (1 << PIT_BITS) % ROW_PITS]);
+        let key = worker.key(board);
+        worker.shared.tt.prefetch(key);
+        Self { sort_key, board, key }
+    }
 }
 
 /// A board that has been visited: evaluated, but not yet searched.
@@ -132,6 +173,7 @@ fn next_to_visit(keys: [i32; ROW_PITS]) -> (Option<Pit>, Penalty) {
 pub(super) struct Node {
     pub board: Board,
     pub key: Key,
+    pub slot: Slot,
     /// The network's score.
     pub eval: Score,
     pub policy: Policy,
@@ -143,43 +185,49 @@ pub(super) struct Node {
 
 impl Worker<'_> {
     /// Counts and evaluates `board`, which is at `ply` and is a child of the last board of the path.
-    #[inline(always)]
     pub fn visit(&mut self, board: Board, ply: Ply) -> Result<Node, Aborted> {
-        let key = self.key(board);
+        self.visit_by_key(board, self.key(board), false, ply)
+    }
+
+    /// For a board that `looks_new`, the network runs while its bucket comes from memory.
+    #[inline(always)]
+    fn visit_by_key(
+        &mut self,
+        board: Board,
+        key: Key,
+        looks_new: bool,
+        ply: Ply,
+    ) -> Result<Node, Aborted> {
         self.count_node(ply)?;
-        if let Some(score) = self.game_result(board, ply).or_else(|| self.table_result(board, ply))
-        {
-            let policy = Policy::default();
-            return Ok(Node { board, key, eval: score, policy, guess: score, is_terminal: true });
+        let mut known = self.game_result(board, ply);
+        if known.is_none() {
+            known = self.table_result(board, ply);
         }
-        let entry = self.shared.tt.probe(key, ply).unwrap_or_else(|| {
-            let (eval, policy) = self.evaluate(board);
-            let entry = Entry {
-                score: eval,
-                eval,
-                policy,
-                bound: Bound::Exact,
-                depth: Depth::ZERO,
-                best: None,
-            };
-            self.shared.tt.store(key, ply, entry);
-            entry
-        });
-        Ok(Node {
-            board,
-            key,
-            eval: entry.eval,
-            policy: entry.policy,
-            guess: entry.guess(),
-            is_terminal: false,
-        })
+        if let Some(score) = known {
+            let (slot, policy) = (Slot::default(), Policy::default());
+            let (eval, guess) = (score, score);
+            return Ok(Node { board, key, slot, eval, policy, guess, is_terminal: true });
+        }
+        let early = looks_new.then(|| self.evaluate(board));
+        let tt = &self.shared.tt;
+        let slot = tt.slot(key);
+        let (eval, policy, guess) = if let Some(entry) = tt.read(slot, key, ply) {
+            (entry.eval, entry.policy, entry.guess())
+        } else {
+            let (eval, policy) = early.unwrap_or_else(|| self.evaluate(board));
+            let (bound, depth) = (Bound::Exact, Depth::ZERO);
+            tt.write(slot, key, ply, Entry { score: eval, eval, policy, bound, depth, best: None });
+            (eval, policy, eval)
+        };
+        Ok(Node { board, key, slot, eval, policy, guess, is_terminal: false })
     }
 
     #[inline]
     fn evaluate(&self, board: Board) -> (Score, Policy) {
         match self.objective {
             Objective::Result => {
-                let (advantage, policy) = self.shared.network.evaluate_result(board);
+                let (advantage, policy) =
+                    self.shared.network.evaluate_result(board, self.counts_seeds);
                 (Score::estimate(advantage), policy)
             }
             Objective::Lead => {
@@ -195,7 +243,7 @@ impl Worker<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn game_result(&self, board: Board, ply: Ply) -> Option<Score> {
         let is_repeated = || self.path.repeats(board);
         let final_lead = || {
@@ -217,7 +265,7 @@ impl Worker<'_> {
     }
 
     /// The tables know nothing of history, so they are exact only right after a capture.
-    #[inline]
+    #[inline(always)]
     fn table_result(&mut self, board: Board, ply: Ply) -> Option<Score> {
         if !self.path.is_capture(board) {
             return None;

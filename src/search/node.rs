@@ -43,7 +43,7 @@ impl Worker<'_> {
     ) -> Result<Score, Aborted> {
         // Step 1: transposition cutoff. Not on the principal variation, where it would cut the line
         // short and could hide a repetition.
-        let entry = self.shared.tt.probe(node.key, ply);
+        let entry = self.shared.tt.read(node.slot, node.key, ply);
         if let Some(entry) = entry.filter(|entry| !PV && entry.cuts_off(depth, window)) {
             return Ok(entry.score);
         }
@@ -53,7 +53,7 @@ impl Worker<'_> {
         let depth = if PV || tt_move.is_some() { depth } else { depth - internal_reduction(depth) };
 
         let eager_score = eager_score(window.beta, depth);
-        let mut picker = MovePicker::new(node, tt_move);
+        let mut picker = MovePicker::new(self, node, entry);
         let (mut score, mut best, mut open, mut tried) = (-Score::INFINITE, None, window, 0);
         let abdada = &self.shared.abdada;
         self.path.push(node.board);
@@ -61,29 +61,31 @@ impl Worker<'_> {
             // Step 3: pick the next move, pruning those that the policy finds too unlikely.
             let so_far = (tried > 0).then_some(score);
             let threshold = pruning_threshold(node, open.alpha, so_far, depth);
-            let Some(mut candidate) = picker.next(self, eager_score, threshold, ply.next())? else {
+            if !picker.advance(self, eager_score, threshold, ply.next())? {
                 break;
-            };
+            }
             // Step 4: defer a move that another thread is searching (ABDADA). All threads search the
             // first move, unless the node looks set to fail low. Smooth the first move's score.
             let may_defer = tried > 0 || (!PV && node.guess < window.alpha);
-            if may_defer && abdada.is_busy(candidate.child.key, depth) && picker.defer(&candidate) {
+            if may_defer && abdada.is_busy(picker.current().child.key, depth) && picker.defer() {
                 continue;
             }
+            let candidate = picker.current();
             if tried == 0 {
                 smooth(&mut candidate.child, node);
             }
             // Step 5: search it, with its extension or reduction.
-            let below = depth - move_cost(node, &candidate, tried);
+            let below = depth - move_cost(node, candidate, tried);
             let _mark = may_defer.then(|| abdada.enter(candidate.child.key, depth));
-            let found = self.search_move::<PV>(&candidate, open, below, ply, tried)?;
+            let found = self.search_move::<PV>(candidate, open, below, ply, tried)?;
             (score, tried) = (score.max(found), tried + 1);
-            // Step 6: raise alpha, or cut off.
+            // Step 6: raise alpha, or cut off. A node that fails low keeps its first move's line, so
+            // that a fail-high above it has a whole line to show.
+            if PV && (found > open.alpha || tried == 1) {
+                self.update_pv(ply, candidate.pit);
+            }
             if found > open.alpha {
                 (best, open.alpha) = (Some(candidate.pit), found);
-                if PV {
-                    self.update_pv(ply, candidate.pit);
-                }
             }
             if found >= open.beta {
                 break;
@@ -93,7 +95,9 @@ impl Worker<'_> {
 
         // Step 7: store the result.
         let bound = Bound::of(score, window);
-        self.shared.tt.store(
+        let best = best.or(tt_move);
+        self.shared.tt.write(
+            node.slot,
             node.key,
             ply,
             Entry { score, eval: node.eval, policy: node.policy, bound, depth, best },

@@ -106,7 +106,7 @@ impl Score {
     }
 
     fn distance_shift(self, ply: Ply) -> i32 {
-        if self.is_decisive() { self.0.signum() * ply.index() as i32 } else { 0 }
+        (i32::from(self.0 > Self::MAX_ESTIMATE) - i32::from(self.is_loss())) * ply.index() as i32
     }
 }
 

@@ -5,6 +5,7 @@
 //! pruning.
 
 use std::{
+    hint::select_unpredictable,
     ops::DerefMut,
     sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
@@ -54,11 +55,8 @@ pub(super) struct Entry {
 impl Entry {
     /// The network's score, moved to within the bound.
     pub fn guess(self) -> Score {
-        match self.bound {
-            Bound::Upper => self.eval.min(self.score),
-            Bound::Lower => self.eval.max(self.score),
-            Bound::Exact => self.score,
-        }
+        let loose = select_unpredictable(self.eval < self.score, Bound::Upper, Bound::Lower);
+        select_unpredictable(self.bound == loose, self.eval, self.score)
     }
 
     /// Whether this answers a search of `depth` in a null window.
@@ -161,55 +159,78 @@ pub(super) struct SharedTable<'a> {
     age: u8,
 }
 
+/// A place for one entry. A node keeps its own, and so looks through its bucket only once.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slot(usize);
+
+impl Slot {
+    const BITS: u32 = 3;
+
+    const fn new(bucket: usize, place: usize) -> Self {
+        Self(bucket << Self::BITS | place)
+    }
+
+    const fn bucket(self) -> usize {
+        self.0 >> Self::BITS
+    }
+
+    const fn place(self) -> usize {
+        self.0 % (1 << Self::BITS)
+    }
+}
+
 impl SharedTable<'_> {
     /// The key's high bits pick the bucket, and its low bits are kept in the word.
     fn index(&self, key: Key) -> usize {
         ((u128::from(key.0) * self.buckets.len() as u128) >> 64) as usize
     }
 
-    fn bucket(&self, key: Key) -> &Bucket {
-        &self.buckets[self.index(key)]
-    }
-
     /// Starts to fetch a bucket, so that a probe soon after need not wait for memory.
     #[inline]
     pub fn prefetch(&self, key: Key) {
-        prefetch(self.bucket(key));
+        prefetch(self.buckets.as_ptr().wrapping_add(self.index(key)));
     }
 
-    #[inline]
-    pub fn probe(&self, key: Key, ply: Ply) -> Option<Entry> {
-        let Bucket { words, policies, .. } = self.bucket(key);
-        let mut slots = words.iter().map(|word| PackedEntry(word.load(Relaxed))).zip(policies);
-        let (word, policy) = slots.find(|(word, _)| word.is_for(key))?;
-        Some(word.entry(Policy(policy.load(Relaxed)), ply))
-    }
-
-    #[inline]
-    pub fn store(&self, key: Key, ply: Ply, mut entry: Entry) {
-        let Bucket { words, policies, .. } = self.bucket(key);
-        let (mut target, mut least) = (0, i32::MAX);
-        for (slot, word) in words.iter().map(|word| PackedEntry(word.load(Relaxed))).enumerate() {
-            if word.is_for(key) {
-                entry.best = entry.best.or(word.best());
-                target = slot;
-                break;
-            }
-            // Slots fill in order, so the rest are empty too.
-            if word.is_empty() {
-                target = slot;
-                break;
-            }
-            if word.worth(self.age) < least {
-                (target, least) = (slot, word.worth(self.age));
-            }
+    /// The slot that has this key, or else the one that its entry should replace.
+    #[inline(always)]
+    pub fn slot(&self, key: Key) -> Slot {
+        let bucket = self.index(key);
+        let words = self.buckets[bucket].words.each_ref().map(|it| PackedEntry(it.load(Relaxed)));
+        // Working through all the slots is faster than a mispredicted loop.
+        let places = words.into_iter().enumerate();
+        let matches = places.clone().map(|(at, word)| u32::from(word.has_bits_of(key)) << at);
+        let found = matches.sum::<u32>().trailing_zeros() as usize;
+        if found < SLOTS {
+            return Slot::new(bucket, found);
         }
+        // Slots fill in order.
+        if words[SLOTS - 1].is_empty() {
+            return Slot::new(bucket, words.iter().map(|word| usize::from(!word.is_empty())).sum());
+        }
+        let mut least = i32::MAX;
+        for (at, word) in places {
+            least = least.min(word.worth(self.age) << Slot::BITS | at as i32);
+        }
+        Slot::new(bucket, least as usize % (1 << Slot::BITS))
+    }
+
+    /// The entry in a slot, unless that is empty or another key has taken it.
+    #[inline(always)]
+    pub fn read(&self, slot: Slot, key: Key, ply: Ply) -> Option<Entry> {
+        let Bucket { words, policies, .. } = &self.buckets[slot.bucket()];
+        let word = PackedEntry(words[slot.place()].load(Relaxed));
+        word.is_for(key).then(|| word.entry(Policy(policies[slot.place()].load(Relaxed)), ply))
+    }
+
+    #[inline(always)]
+    pub fn write(&self, slot: Slot, key: Key, ply: Ply, entry: Entry) {
+        let Bucket { words, policies, .. } = &self.buckets[slot.bucket()];
         // A bucket becomes dirty with its first entry.
-        if PackedEntry(words[0].load(Relaxed)).is_empty() {
-            self.dirty.add(self.index(key));
+        if self.dirty.has_room() && PackedEntry(words[0].load(Relaxed)).is_empty() {
+            self.dirty.add(slot.bucket());
         }
-        policies[target].store(entry.policy.0, Relaxed);
-        words[target].store(PackedEntry::new(key, entry, ply, self.age).0, Relaxed);
+        policies[slot.place()].store(entry.policy.0, Relaxed);
+        words[slot.place()].store(PackedEntry::new(key, entry, ply, self.age).0, Relaxed);
     }
 
     /// Thousandths of the table that this search has written, from a sample.
@@ -271,8 +292,12 @@ impl PackedEntry {
         self.0 == 0
     }
 
+    fn has_bits_of(self, key: Key) -> bool {
+        (self.0 ^ key.0 << Self::KEY_SHIFT) >> Self::KEY_SHIFT == 0
+    }
+
     fn is_for(self, key: Key) -> bool {
-        (self.0 ^ key.0 << Self::KEY_SHIFT) >> Self::KEY_SHIFT == 0 && !self.is_empty()
+        self.has_bits_of(key) && !self.is_empty()
     }
 
     /// Searches since this was written.
@@ -307,11 +332,13 @@ impl DirtyList {
     }
 
     #[inline]
+    fn has_room(&self) -> bool {
+        self.len.load(Relaxed) <= self.buckets.len()
+    }
+
     fn add(&self, bucket: usize) {
-        if self.len.load(Relaxed) <= self.buckets.len()
-            && let Some(slot) = self.buckets.get(self.len.fetch_add(1, Relaxed))
-        {
-            slot.store(bucket, Relaxed);
+        if let Some(place) = self.buckets.get(self.len.fetch_add(1, Relaxed)) {
+            place.store(bucket, Relaxed);
         }
     }
 
@@ -325,6 +352,16 @@ impl DirtyList {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    impl SharedTable<'_> {
+        fn probe(&self, key: Key, ply: Ply) -> Option<Entry> {
+            self.read(self.slot(key), key, ply)
+        }
+
+        fn store(&self, key: Key, ply: Ply, entry: Entry) {
+            self.write(self.slot(key), key, ply, entry);
+        }
+    }
 
     fn entry(depth: i32) -> Entry {
         let best = Pit::new(depth as usize % 7);

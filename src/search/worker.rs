@@ -72,6 +72,8 @@ pub(super) struct Tally {
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub objective: Objective,
+    /// Whether a rout is told from a safe win. That takes time, and matters only in a one-sided game.
+    pub counts_seeds: bool,
     pub path: Path,
     /// For each ply, the principal variation from there.
     pub pvs: Vec<Vec<Pit>>,
@@ -90,6 +92,7 @@ impl<'a> Worker<'a> {
         Self {
             shared,
             objective: Objective::Result,
+            counts_seeds: false,
             path: Path::new(shared.game),
             pvs: vec![Vec::new(); Ply::MAX.index() + 1],
             deepest: Ply::ROOT,
@@ -109,12 +112,6 @@ impl<'a> Worker<'a> {
             Objective::Lead => Key(!board.key().0),
             Objective::Target(lead) => Key(board.key().0.wrapping_add_signed(lead.0.into())),
         }
-    }
-
-    /// Starts to fetch the board's place in the transposition table.
-    #[inline]
-    pub fn prefetch(&self, board: Board) {
-        self.shared.tt.prefetch(self.key(board));
     }
 
     /// The nodes that this thread has visited.

@@ -63,6 +63,21 @@ fn one_thread_is_deterministic_and_keeps_to_its_node_limit() {
     assert_eq!(run(Limits::nodes(12_345)).0, 12_345);
 }
 
+/// Some of these searches end just after a move has failed high.
+#[test]
+fn a_search_has_a_whole_line_wherever_it_is_stopped() {
+    let (mut engine, random) = (engine(&[("OwnBook", "false")]), &mut ChaCha8Rng::seed_from_u64(3));
+    for _ in 0..300 {
+        let mut game = Game::new(Position::start(Rules::Abapa));
+        for _ in 0..6 {
+            game.play(game.legal_moves().choose(random).unwrap()).unwrap();
+        }
+        let limits = Limits::nodes(random.random_range(200..2000));
+        let best = search(&mut engine, &game, &limits).lines.remove(0);
+        assert!(best.line.len() > 1, "{:?} at {limits:?}", game.moves());
+    }
+}
+
 /// Whether the engine, playing for `side`, wins within so many plies against every series of replies.
 fn converts(engine: &mut Engine, game: &Game, side: Side, plies: u32) -> bool {
     if let Some(outcome) = game.outcome() {

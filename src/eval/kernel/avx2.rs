@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::{_mm256_add_epi16 as add_words, _mm256_add_epi32 as add_sums, *};
 
-use super::simd::{HEADROOM, define_hidden};
+use super::simd::{HEADROOM, define_layers};
 use crate::eval::shape::{HIDDEN_CAP, INPUT_ONE};
 
 type Vector = __m256i;
@@ -10,7 +10,7 @@ const CHAINS: usize = 2;
 const BYTE_SIGN: i32 = 1;
 /// Packing interleaves its operands by quarters; this puts those back in order.
 const IN_ORDER: i32 = 0b11_01_10_00;
-define_hidden!("avx2");
+define_layers!("avx2");
 
 #[target_feature(enable = "avx2")]
 fn high_bytes(words: Vector) -> Vector {
@@ -47,4 +47,9 @@ fn add_byte_products(sum: Vector, fours: Vector, weights: Vector) -> Vector {
 #[target_feature(enable = "avx2")]
 fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
     _mm256_add_epi32(sum, _mm256_madd_epi16(twos, weights))
+}
+
+#[target_feature(enable = "avx2")]
+fn add_neighbours(a: Vector, b: Vector) -> Vector {
+    _mm256_permute4x64_epi64::<IN_ORDER>(_mm256_hadd_epi32(a, b))
 }

@@ -2,13 +2,13 @@
 
 use std::arch::x86_64::{_mm512_add_epi16 as add_words, _mm512_add_epi32 as add_sums, *};
 
-use super::simd::{HEADROOM, define_hidden};
+use super::simd::{HEADROOM, define_layers};
 use crate::eval::shape::{HIDDEN_CAP, INPUT_ONE};
 
 type Vector = __m512i;
 const CHAINS: usize = 4;
 const BYTE_SIGN: i32 = 1;
-define_hidden!("avx512bw");
+define_layers!("avx512bw");
 
 /// Packing interleaves its operands by eighths; this puts those back in order.
 #[target_feature(enable = "avx512bw")]
@@ -53,6 +53,13 @@ fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
     _mm512_add_epi32(sum, _mm512_madd_epi16(twos, weights))
 }
 
+#[target_feature(enable = "avx512bw")]
+fn add_neighbours(a: Vector, b: Vector) -> Vector {
+    let evens = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+    let odds = _mm512_add_epi32(evens, _mm512_set1_epi32(1));
+    add_sums(_mm512_permutex2var_epi32(a, evens, b), _mm512_permutex2var_epi32(a, odds, b))
+}
+
 /// The same, with instructions that multiply and add in one.
 pub(in crate::eval::kernel) mod vnni {
     use std::arch::x86_64::{
@@ -61,5 +68,5 @@ pub(in crate::eval::kernel) mod vnni {
 
     use super::*;
 
-    define_hidden!("avx512bw,avx512vnni");
+    define_layers!("avx512bw,avx512vnni");
 }

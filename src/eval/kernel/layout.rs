@@ -16,6 +16,11 @@ pub(in crate::eval) struct Aligned<T>(pub T);
 /// The second and third layers' units, which all outputs are read from.
 pub(in crate::eval) type Hidden = [[i16; HIDDEN]; 2];
 
+/// An output's weight for each of the [`Hidden`] units.
+pub(in crate::eval) type OutputRow = Aligned<[i16; 2 * HIDDEN]>;
+/// The outputs that a kernel works out together.
+pub(in crate::eval) const OUTPUTS: usize = 8;
+
 /// The hidden layers for one kind of board. Each unit's weights for a few inputs
 /// lie together, as the instructions that multiply and add want them.
 #[derive(Clone)]

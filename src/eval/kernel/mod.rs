@@ -1,4 +1,4 @@
-//! The hidden layers, in the widest vector instructions that the processor has.
+//! The layers, in the widest vector instructions that the processor has.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -14,17 +14,22 @@ mod simd;
 mod simd128;
 
 use layout::FirstLayer;
-pub(super) use layout::{Aligned, Expert, Hidden, Pairs, first_layer};
+pub(super) use layout::{Aligned, Expert, Hidden, OUTPUTS, OutputRow, Pairs, first_layer};
 
 use super::features::Features;
-
-type Code = unsafe fn(&FirstLayer, &Expert, &Features) -> Hidden;
 
 /// A version of the code that this processor can run. All give the same bits.
 #[derive(Clone, Copy)]
 pub(super) struct Kernel {
     pub name: &'static str,
-    code: Code,
+    hidden: unsafe fn(&FirstLayer, &Expert, &Features) -> Aligned<Hidden>,
+    outputs: unsafe fn(&Hidden, &[&OutputRow; OUTPUTS]) -> [i32; OUTPUTS],
+}
+
+macro_rules! kernel {
+    ($name:literal, $($module:ident)::+) => {
+        Kernel { name: $name, hidden: $($module)::+::hidden, outputs: $($module)::+::outputs }
+    };
 }
 
 impl Kernel {
@@ -32,41 +37,53 @@ impl Kernel {
     pub fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
         let avx512 = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
-        let kernels: [(&str, Code, bool); _] = [
-            ("portable", portable::hidden, true),
+        let kernels = [
+            (kernel!("portable", portable), true),
             #[cfg(target_arch = "x86_64")]
-            ("avx2", avx2::layers::hidden, is_x86_feature_detected!("avx2")),
+            (kernel!("avx2", avx2::layers), is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "x86_64")]
-            ("avx512", avx512::layers::hidden, avx512),
+            (kernel!("avx512", avx512::layers), avx512),
             #[cfg(target_arch = "x86_64")]
             (
-                "avx512vnni",
-                avx512::vnni::layers::hidden,
+                kernel!("avx512vnni", avx512::vnni::layers),
                 avx512 && is_x86_feature_detected!("avx512vnni"),
             ),
             #[cfg(target_arch = "aarch64")]
-            ("neon", neon::layers::hidden, std::arch::is_aarch64_feature_detected!("neon")),
+            (kernel!("neon", neon::layers), std::arch::is_aarch64_feature_detected!("neon")),
             #[cfg(target_arch = "aarch64")]
             (
-                "dotprod",
-                neon::dotprod::layers::hidden,
+                kernel!("dotprod", neon::dotprod::layers),
                 std::arch::is_aarch64_feature_detected!("dotprod"),
             ),
             // WebAssembly can't ask at run time: a host without SIMD refuses the whole module.
             #[cfg(target_feature = "simd128")]
-            ("simd128", simd128::layers::hidden, true),
+            (kernel!("simd128", simd128::layers), true),
         ];
-        kernels.into_iter().filter_map(|(name, code, runs)| runs.then_some(Self { name, code }))
+        kernels.into_iter().filter_map(|(kernel, runs)| runs.then_some(kernel))
     }
 
     pub fn fastest() -> Self {
         Self::available().last().expect("the portable kernel runs anywhere")
     }
+}
 
+#[expect(unsafe_code, reason = "calls code for instructions that were detected at run time")]
+impl Kernel {
     #[inline]
-    #[expect(unsafe_code, reason = "calls code for instructions that were detected at run time")]
-    pub fn run(self, first: &FirstLayer, expert: &Expert, features: &Features) -> Hidden {
+    pub fn hidden(
+        self,
+        first: &FirstLayer,
+        expert: &Expert,
+        features: &Features,
+    ) -> Aligned<Hidden> {
         // SAFETY: the code is safe but for its instructions, and `available` has checked for those.
-        unsafe { (self.code)(first, expert, features) }
+        unsafe { (self.hidden)(first, expert, features) }
+    }
+
+    /// The dot product of `hidden` with each of `rows`.
+    #[inline]
+    pub fn outputs(self, hidden: &Hidden, rows: &[&OutputRow; OUTPUTS]) -> [i32; OUTPUTS] {
+        // SAFETY: as above.
+        unsafe { (self.outputs)(hidden, rows) }
     }
 }

@@ -1,17 +1,17 @@
 //! The operations of [`super::simd`] in 64-bit ARM's NEON.
 
-use std::arch::aarch64::{vaddq_s32 as add_sums, *};
+use std::arch::aarch64::{vaddq_s32 as add_sums, vpaddq_s32 as add_neighbours, *};
 
 use bytemuck::cast;
 
-use super::simd::define_hidden;
+use super::simd::define_layers;
 use crate::eval::shape::{HIDDEN_CAP, INPUT_ONE, PRODUCT_SHIFT};
 
 type Vector = int32x4_t;
 const CHAINS: usize = 2;
 /// NEON multiplies signed bytes by signed bytes. A product can be 128, so only its negative fits.
 const BYTE_SIGN: i32 = -1;
-define_hidden!("neon");
+define_layers!("neon");
 
 #[target_feature(enable = "neon")]
 fn add_words(a: Vector, b: Vector) -> Vector {
@@ -60,7 +60,7 @@ fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
 pub(in crate::eval::kernel) mod dotprod {
     use super::*;
 
-    define_hidden!("dotprod");
+    define_layers!("dotprod");
 
     #[target_feature(enable = "dotprod")]
     #[expect(unsafe_code, reason = "`vdotq_s32` is not in stable Rust")]

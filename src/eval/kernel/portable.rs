@@ -1,17 +1,19 @@
-//! The hidden layers for any processor, in the vector instructions that all of its kind have.
+//! The layers for any processor, in the vector instructions that all of its kind have.
 
 use std::array;
 
 use bytemuck::{cast, cast_ref};
 use wide::{i8x16, i16x8, i16x16, i32x4};
 
-use super::layout::{Expert, FirstLayer, Hidden, Pairs, Rows, WORDS_START, rows};
+use super::layout::{
+    Aligned, Expert, FirstLayer, Hidden, OUTPUTS, OutputRow, Pairs, Rows, WORDS_START, rows,
+};
 use crate::eval::{
     BLOCK, Features, HIDDEN,
     shape::{HIDDEN_CAP, INPUT_ONE, PRODUCT_SHIFT, SECOND_SHIFT, THIRD_SHIFT},
 };
 
-pub(super) fn hidden(first: &FirstLayer, expert: &Expert, features: &Features) -> Hidden {
+pub(super) fn hidden(first: &FirstLayer, expert: &Expert, features: &Features) -> Aligned<Hidden> {
     // Two partial sums for each unit, since a multiplication adds up only pairs.
     let mut halves = [i32x4::ZERO; HIDDEN / 2];
     let rows = rows(first, expert, features);
@@ -36,7 +38,15 @@ pub(super) fn hidden(first: &FirstLayer, expert: &Expert, features: &Features) -
             *sums += weights.dot(cast([two; 4]));
         }
     }
-    [second, activate(cast(third), THIRD_SHIFT)]
+    Aligned([second, activate(cast(third), THIRD_SHIFT)])
+}
+
+pub(super) fn outputs(hidden: &Hidden, rows: &[&OutputRow; OUTPUTS]) -> [i32; OUTPUTS] {
+    rows.map(|row| {
+        let [weights, units]: [[i16x8; HIDDEN / 4]; 2] = [cast(row.0), cast(*hidden)];
+        let products = weights.into_iter().zip(units).map(|(weights, units)| weights.dot(units));
+        products.fold(i32x4::ZERO, |sum, products| sum + products).reduce_add()
+    })
 }
 
 /// One block's products.

@@ -1,6 +1,6 @@
-//! The hidden layers, written once over a few vector operations that each instruction set supplies.
+//! The layers, written once over a few vector operations that each instruction set supplies.
 //!
-//! A module that calls [`define_hidden`] defines these. A word has 16 bits, and a sum 32.
+//! A module that calls [`define_layers`] defines these. A word has 16 bits, and a sum 32.
 //!
 //! | Item | Meaning |
 //! | --- | --- |
@@ -13,13 +13,14 @@
 //! | `pack_units` | Two vectors of sums, shifted down and clamped, as one of words |
 //! | `add_byte_products` | Adds to each sum the dot product of its four bytes of `fours` with its four weights |
 //! | `add_word_products` | The same for two words |
+//! | `add_neighbours` | The sums of two vectors, added in neighbouring pairs, as one vector |
 
 /// x86's rounding multiplication drops 15 bits, so the factors are first shifted up by this.
 #[cfg(target_arch = "x86_64")]
 pub(super) const HEADROOM: u32 = (15 - crate::eval::shape::PRODUCT_SHIFT) / 2;
 
 /// A macro, since a generic function can't take on its caller's instruction set.
-macro_rules! define_hidden {
+macro_rules! define_layers {
     ($instructions:literal) => {
         pub(in crate::eval::kernel) mod layers {
             use std::hint::black_box;
@@ -30,7 +31,10 @@ macro_rules! define_hidden {
             use super::*;
             use crate::eval::{
                 features::Features,
-                kernel::layout::{Expert, FirstLayer, Hidden, Pairs, Rows, WORDS_START, rows},
+                kernel::layout::{
+                    Aligned, Expert, FirstLayer, Hidden, OUTPUTS, OutputRow, Pairs, Rows,
+                    WORDS_START, rows,
+                },
                 shape::{BLOCK, HIDDEN, SECOND_SHIFT, Shape, THIRD_SHIFT},
             };
 
@@ -45,7 +49,7 @@ macro_rules! define_hidden {
                 first: &FirstLayer,
                 expert: &Expert,
                 features: &Features,
-            ) -> Hidden {
+            ) -> Aligned<Hidden> {
                 let rows = rows(first, expert, features);
                 let mut bytes = ArrayVec::<_, { Shape::MAX_WIDTH / BLOCK }>::new();
                 for block in 0..expert.second.len() {
@@ -76,7 +80,29 @@ macro_rules! define_hidden {
                         *sum = add_word_products(*sum, twos, w);
                     }
                 }
-                [second, activate(total(third), THIRD_SHIFT)]
+                Aligned([second, activate(total(third), THIRD_SHIFT)])
+            }
+
+            #[target_feature(enable = $instructions)]
+            pub(in crate::eval::kernel) fn outputs(
+                hidden: &Hidden,
+                rows: &[&OutputRow; OUTPUTS],
+            ) -> [i32; OUTPUTS] {
+                const LANES: usize = size_of::<Vector>() / size_of::<i32>();
+                let units: [Vector; SUM_VECTORS] = cast(*hidden);
+                let mut sums: [Vector; OUTPUTS] = Zeroable::zeroed();
+                for (sum, row) in sums.iter_mut().zip(rows) {
+                    for (&units, &w) in units.iter().zip(cast_ref::<_, Sums>(&row.0)) {
+                        *sum = add_word_products(*sum, units, w);
+                    }
+                }
+                // Each round halves the lanes that an output takes.
+                for round in 1..=LANES.ilog2() {
+                    for at in 0..OUTPUTS.div_ceil(1 << round) {
+                        sums[at] = add_neighbours(sums[2 * at], sums[2 * at + 1]);
+                    }
+                }
+                cast_ref::<_, [[i32; OUTPUTS]; LANES]>(&sums)[0]
             }
 
             #[inline(always)]
@@ -143,4 +169,4 @@ macro_rules! define_hidden {
     };
 }
 
-pub(super) use define_hidden;
+pub(super) use define_layers;

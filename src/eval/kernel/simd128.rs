@@ -6,13 +6,13 @@ use std::arch::wasm32::{
     i16x8_add as add_words, i32x4_add as add_sums, u8x16_narrow_i16x8 as pack_bytes, *,
 };
 
-use super::simd::define_hidden;
+use super::simd::define_layers;
 use crate::eval::shape::{HIDDEN_CAP, INPUT_ONE, PRODUCT_SHIFT};
 
 type Vector = v128;
 const CHAINS: usize = 1;
 const BYTE_SIGN: i32 = 1;
-define_hidden!("simd128");
+define_layers!("simd128");
 
 fn high_bytes(words: Vector) -> Vector {
     i16x8_shr(words, 8)
@@ -40,4 +40,8 @@ fn add_byte_products(sum: Vector, fours: Vector, weights: Vector) -> Vector {
 
 fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
     i32x4_add(sum, i32x4_dot_i16x8(twos, weights))
+}
+
+fn add_neighbours(a: Vector, b: Vector) -> Vector {
+    i32x4_add(i32x4_shuffle::<0, 2, 4, 6>(a, b), i32x4_shuffle::<1, 3, 5, 7>(a, b))
 }
