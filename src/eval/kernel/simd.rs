@@ -14,6 +14,9 @@
 //! | `add_byte_products` | Adds to each sum the dot product of its four bytes of `fours` with its four weights |
 //! | `add_word_products` | The same for two words |
 //! | `add_neighbours` | The sums of two vectors, added in neighbouring pairs, as one vector |
+//!
+//! WebAssembly has no dot product of bytes. It defines `second_sums` in place of `add_byte_products`
+//! and `BYTE_SIGN`.
 
 /// x86's rounding multiplication drops 15 bits, so the factors are first shifted up by this.
 #[cfg(target_arch = "x86_64")]
@@ -55,19 +58,7 @@ macro_rules! define_layers {
                 for block in 0..expert.second.len() {
                     bytes.push(products(&rows, block));
                 }
-
-                let mut second: [Sums; CHAINS] = Zeroable::zeroed();
-                second[0] = times_byte_sign(cast(expert.second_bias));
-                for (weights, bytes) in expert.second.iter().zip(&bytes) {
-                    let fours: &[i32; BLOCK / 8] = cast_ref(bytes);
-                    for (index, (weights, &four)) in weights.0.iter().zip(fours).enumerate() {
-                        let (fours, weights): (_, &Sums) = (splat(four), cast_ref(weights));
-                        for (sum, &w) in second[index % CHAINS].iter_mut().zip(weights) {
-                            *sum = add_byte_products(*sum, fours, w);
-                        }
-                    }
-                }
-                let second = activate(times_byte_sign(total(second)), SECOND_SHIFT);
+                let second = activate(second_sums(expert, &bytes), SECOND_SHIFT);
 
                 let mut third: [Sums; CHAINS] = Zeroable::zeroed();
                 third[0] = cast(expert.third_bias);
@@ -105,6 +96,24 @@ macro_rules! define_layers {
                 cast_ref::<_, [[i32; OUTPUTS]; LANES]>(&sums)[0]
             }
 
+            #[cfg(not(target_feature = "simd128"))]
+            #[inline]
+            #[target_feature(enable = $instructions)]
+            fn second_sums(expert: &Expert, bytes: &[[Vector; PAIR_VECTORS / 2]]) -> Sums {
+                let mut second: [Sums; CHAINS] = Zeroable::zeroed();
+                second[0] = times_byte_sign(cast(expert.second_bias));
+                for (weights, bytes) in expert.second.iter().zip(bytes) {
+                    let fours: &[i32; BLOCK / 8] = cast_ref(bytes);
+                    for (index, (weights, &four)) in weights.0.iter().zip(fours).enumerate() {
+                        let (fours, weights): (_, &Sums) = (splat(four), cast_ref(weights));
+                        for (sum, &w) in second[index % CHAINS].iter_mut().zip(weights) {
+                            *sum = add_byte_products(*sum, fours, w);
+                        }
+                    }
+                }
+                times_byte_sign(total(second))
+            }
+
             #[inline(always)]
             fn splat(value: i32) -> Vector {
                 cast([value; size_of::<Vector>() / size_of::<i32>()])
@@ -135,6 +144,7 @@ macro_rules! define_layers {
                 bytes
             }
 
+            #[cfg(not(target_feature = "simd128"))]
             #[inline(always)]
             fn times_byte_sign(sums: Sums) -> Sums {
                 let mut sums: [i32; HIDDEN] = cast(sums);

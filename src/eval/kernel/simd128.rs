@@ -6,12 +6,14 @@ use std::arch::wasm32::{
     i16x8_add as add_words, i32x4_add as add_sums, u8x16_narrow_i16x8 as pack_bytes, *,
 };
 
-use super::simd::define_layers;
-use crate::eval::shape::{HIDDEN_CAP, INPUT_ONE, PRODUCT_SHIFT};
+use bytemuck::{cast, cast_ref, cast_slice};
+
+use super::{layout::Expert, simd::define_layers};
+use crate::eval::shape::{HIDDEN, HIDDEN_CAP, INPUT_ONE, PRODUCT_SHIFT};
 
 type Vector = v128;
+type Sums = [Vector; HIDDEN / 4];
 const CHAINS: usize = 1;
-const BYTE_SIGN: i32 = 1;
 define_layers!("simd128");
 
 fn high_bytes(words: Vector) -> Vector {
@@ -30,12 +32,25 @@ fn pack_units(a: Vector, b: Vector, shift: u32) -> Vector {
     u16x8_min(units, i16x8_splat(HIDDEN_CAP))
 }
 
-/// Only words have a dot product, so the low and the high bytes of each word take a turn.
-fn add_byte_products(sum: Vector, fours: Vector, weights: Vector) -> Vector {
-    let low =
-        i32x4_dot_i16x8(v128_and(fours, i16x8_splat(0xff)), high_bytes(i16x8_shl(weights, 8)));
-    let high = i32x4_dot_i16x8(u16x8_shr(fours, 8), high_bytes(weights));
-    i32x4_add(sum, i32x4_add(low, high))
+/// Takes the products two at a time, and skips the third or so of those pairs that are all zero.
+fn second_sums(expert: &Expert, blocks: &[[Vector; 4]]) -> Sums {
+    let mut sums: Sums = cast(expert.second_bias);
+    // Two blocks fill a mask. The end of each mask's loop is mispredicted, so fewer are better.
+    for (blocks, weights) in blocks.chunks(2).zip(expert.second_words.chunks(64)) {
+        let twos: &[u16] = cast_slice(blocks);
+        let mut nonzero = blocks.as_flattened().iter().rev().fold(0, |mask, &twos| {
+            mask << 8 | u64::from(i16x8_bitmask(i16x8_ne(twos, i16x8_splat(0))))
+        });
+        while nonzero != 0 {
+            let at = nonzero.trailing_zeros() as usize;
+            nonzero &= nonzero - 1;
+            let two = u16x8_extend_low_u8x16(u16x8_splat(twos[at]));
+            for (sum, &w) in sums.iter_mut().zip(cast_ref::<_, Sums>(&weights[at].0)) {
+                *sum = add_word_products(*sum, two, w);
+            }
+        }
+    }
+    sums
 }
 
 fn add_word_products(sum: Vector, twos: Vector, weights: Vector) -> Vector {
