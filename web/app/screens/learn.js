@@ -109,7 +109,7 @@ const LESSONS = [
     ),
     task: t("You have 22. Win the game."),
     isRight: ({ after }) => after.end?.winner === 0,
-    praise: "25 seeds: you win. That is all the rules there are.",
+    praise: t("25 seeds: you win. Those are all the rules."),
   },
 ];
 

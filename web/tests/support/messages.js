@@ -13,6 +13,8 @@ function filesIn(place, ending) {
   return names.sort().map((name) => path.join(at, name));
 }
 
+/** Two words in a row, or a capitalised one before a number. */
+const SENTENCE = /[a-z]{2} [a-z]|^\s*[A-Z][a-z]*,? \w/;
 /** Texts that look like a message, and are stored or compared as they are. */
 const NOT_SHOWN = /^(Player [12]|Bonduc, level |M[\d .]+\w.*)$/;
 
@@ -29,7 +31,7 @@ export function appMessages() {
         return values.forEach(visit);
       }
       const isText = ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node);
-      if (isText && /^\s*[A-Z][a-z]*,? \w/.test(node.text) && !NOT_SHOWN.test(node.text)) {
+      if (isText && SENTENCE.test(node.text) && !NOT_SHOWN.test(node.text)) {
         throw new Error(`${file}: "${node.text}" is not translated`);
       }
       ts.forEachChild(node, visit);
