@@ -304,8 +304,8 @@ export class Play {
       terms.isBestOfFive
         ? scoreboard(sitting, standing)
         : h("h3.result", {}, unbroken(outcome(end, table.names))),
-      actions([next, hasMoves && review, hasMoves && terms.level !== null && retry], true),
-      other && [h("p.quiet", {}, why), actions([other])],
+      actions([next, other, hasMoves && review, hasMoves && terms.level !== null && retry], true),
+      why && h("p.quiet", {}, why),
     ];
   }
 

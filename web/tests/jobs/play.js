@@ -9,6 +9,12 @@ async function playToTheEnd(user) {
   while (!isOver) isOver = await next.evaluate((found) => found.matches(".card") || found.click());
 }
 
+/** On an upright phone, with no scrolling. */
+async function assertIsInSight(button) {
+  const { y, height } = await button.boundingBox();
+  assert.ok(y + height <= UPRIGHT.height - 6, `it ends at ${y + height}`);
+}
+
 export function tests(test) {
   test("plays a whole game against the engine, and goes on to retry its mistakes", async (arrive) => {
     const user = await arrive("#/play?level=8&seed=1");
@@ -143,10 +149,16 @@ export function tests(test) {
     assert.equal(await user.page.evaluate(() => window.notes.length), 4);
   });
 
-  test("suggests another level after two like results", async (arrive) => {
-    const user = await arrive("#/play?level=5");
-    await user.press("Resign", "Resign", "Play again", "Resign", "Resign", "Try level 4");
-    await user.sees("You against level 4", "h3");
+  test("suggests another level after two like results, in sight on a phone", async (arrive) => {
+    const user = await arrive("#/play?level=5", { viewport: UPRIGHT, locale: "fr" });
+    await user.press("Resign", "Resign", "Play again");
+    await user.isReady();
+    await user.pit("F").click();
+    await user.sees("Bonduc a joué");
+    await user.press("Resign", "Resign");
+    await assertIsInSight(user.button("Essayer le niveau 4"));
+    await user.press("Essayer le niveau 4");
+    await user.sees("Vous contre le niveau 4", "h3");
   });
 
   test("keeps a match that a new game replaces, and takes it up again", async (arrive) => {
@@ -310,7 +322,6 @@ export function tests(test) {
     await user.page.getByLabel("Player 1").fill("Marie-Christine N’Guessan Kouamé");
     await user.page.getByLabel("Best of five").check();
     await user.press("Start", "Resign", "Player 2 resigns");
-    const { y, height } = await user.button("Next game").boundingBox();
-    assert.ok(y + height <= UPRIGHT.height - 6, `it ends at ${y + height}`);
+    await assertIsInSight(user.button("Next game"));
   });
 }
