@@ -51,7 +51,7 @@ it("webkit plays, and keeps the game", async () => {
 
 it("webkit analyses from the book, and takes a pasted game", async () => {
   await open(`${host.address}#/analyse?position=4-4-4-4-4-4-4-4-4-4-4-4-0-0-S`);
-  await sees("Book", ".figure");
+  await sees("From the book", ".card");
   await paste(DRAWN);
   await sees("26.", ".moves");
   await type(END);

@@ -18,6 +18,11 @@ function isProven(/** @type {Analysis} */ { settled, moves }) {
   return settled && moves.every(({ source }) => source !== "book");
 }
 
+/** The book's proofs rest on large tables, so the prover here would only fail to repeat them. */
+function isProvenByBook(/** @type {Analysis} */ { moves }) {
+  return moves.every(({ source, proven_result }) => source === "book" && proven_result);
+}
+
 export class Analyse {
   /** @type {Walk} */
   #walk;
@@ -78,7 +83,8 @@ export class Analyse {
     );
     const { foot, keys } = editTools(walk);
     const { analysis, attempt, scene } = node;
-    const isOpen = moves && analysis && !isProven(analysis) && !analysis.solving;
+    const isOpen =
+      moves && analysis && !isProven(analysis) && !isProvenByBook(analysis) && !analysis.solving;
     const prove = {
       label: t("Prove it"),
       icon: "check",

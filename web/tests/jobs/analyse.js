@@ -10,11 +10,12 @@ import {
 export function tests(test) {
   test("values every pit, and says how sure each value is", async (arrive) => {
     const user = await arrive("#/analyse");
-    await user.sees("Book", user.card("Lines").locator(".figure"));
+    await user.sees("From the book", user.card("Lines"));
     assert.equal(await user.page.locator(".badge").count(), 6);
     await user.card("Book").locator(".value", { hasText: /^F/ }).click();
     await user.sees("South played F");
     await user.sees("For North", user.card("Book"));
+    await user.sees("Book", user.card("Lines").locator(".figure"));
     await user.press("Search");
     await user.sees("Estimate", user.card("Lines"));
 
@@ -73,7 +74,7 @@ export function tests(test) {
     await user.sees("Proven: a draw", user.card("Lines"));
     assert.ok(await user.page.locator(".pit[aria-label*='a proven draw']").count());
 
-    await user.paste(`${START}-S`);
+    await user.paste("3-4-5-4-4-4-4-4-4-4-5-3-0-0-S");
     await user.press("Prove it");
     await user.card("Lines").getByRole("progressbar").waitFor();
     await user.audit("proving");

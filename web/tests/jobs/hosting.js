@@ -77,7 +77,7 @@ export function tests(test) {
       host.stop();
       await user.reload();
       await user.visit("Analyse");
-      await user.sees("Book", user.card("Lines").locator(".figure"));
+      await user.sees("From the book", user.card("Lines"));
       await user.press("Settings");
       await user.sees("exact endgames up to 13 seeds", "dialog");
     },

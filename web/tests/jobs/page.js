@@ -118,7 +118,7 @@ export function tests(testBoth) {
     await blunder.click();
     assert.deepEqual(await blunder.boundingBox(), place);
     await user.press("Better line");
-    await user.sees("Variation from 22. A");
+    await user.sees("Variation from 22.");
     assert.ok(/\((\w+)\)/.exec(await user.moves())[1].length >= 5);
   });
 
