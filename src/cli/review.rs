@@ -85,11 +85,16 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (controls, mut scorecard) = (whole.parts(plies), Scorecard::default());
     let print = |text: String| progress.suspend(|| writeln!(io::stdout(), "{text}"));
 
+    // Finding the kinds of error takes more searches.
+    let shows_errors = player.is_some() || (!json && (summary || numbers.len() > 1));
     let mut digests = Vec::new();
     for (Found { number, place, game }, control) in collection.games.into_iter().zip(controls) {
         let review = engine.review(game.record, &limits, &control);
         scorecard.add(&review);
-        digests.push((number, review.record().clone(), Digest::of(&review, &mut engine, &control)));
+        if shows_errors {
+            let digest = Digest::of(&review, &mut engine, &control);
+            digests.push((number, review.record().clone(), digest));
+        }
         // Files first: a reader of stdout may hang up.
         if let Some(file) = pages.next() {
             file.write_text(&review_page(&mut engine, &review, &control))?;
@@ -111,7 +116,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         (Some(name), true) => print(serde_json::to_string(&career(name, &digests))?)?,
         (Some(name), false) => print(career_text(&career(name, &digests), &scorecard))?,
         (None, true) if summary => print(serde_json::to_string(&scorecard)?)?,
-        (None, false) if summary || numbers.len() > 1 => {
+        (None, false) if shows_errors => {
             let text = |it: &PlayerScore| player_text(it, &career(&it.name, &digests));
             print(scorecard.players().map(text).collect::<Vec<_>>().join("\n\n"))?;
         }
