@@ -78,6 +78,9 @@ def test_other_mistakes_are_named():
         batch.Games(2)[2]
     with pytest.raises(ValueError, match="not -1"):
         batch.Games(-1)
+    for start in [Game(), ["FfB"], 2.5]:
+        with pytest.raises(TypeError, match="a count, an array or a list of Games"):
+            batch.Games(start)
     with pytest.raises(MemoryError):
         batch.Games(1 << 60)
     assert batch.Games(0).positions.shape == (0, 15)

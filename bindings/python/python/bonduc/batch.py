@@ -61,6 +61,8 @@ class Games:
             self._games = _native.Games([Game(rules=rules)], _count(start))
         elif isinstance(start, Sequence) and all(isinstance(it, Game | Position) for it in start):
             self._games = _native.Games(start, 1)
+        elif np.asarray(start).dtype.kind not in "iu":
+            raise TypeError(f"expected a count, an array or a list of Games, not {start!r:.60}")
         else:
             self._games = _native.Games(decode(np.asarray(start), rules=rules), 1)
 
