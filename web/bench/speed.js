@@ -15,6 +15,8 @@ async function searchInBrowser(depth) {
     const table = await fetch(`abapa-${seeds}.tb`);
     await thread.setUp("addTable", new Uint8Array(await table.arrayBuffer()));
   }
+  // The native figure leaves out the first touch of the hash table's memory too.
+  await thread.call("bench", [1]);
   const start = performance.now();
   const nodes = (await thread.call("bench", [depth])).reduce((sum, count) => sum + count);
   const speed = (1000 * nodes) / (performance.now() - start);
