@@ -16,7 +16,7 @@ export const PLAYED_ON =
 export const THROWN_WIN = "0-0-0-0-1-1-1-0-0-0-0-1-22-22-S";
 
 /** Inside the built-in tables, but it takes half a million nodes to prove every move. */
-export const SLOW_PROOF = "2-0-2-0-2-0-0-1-1-1-2-0-23-14-N";
+export const SLOW_PROOF = "0-0-4-0-1-1-0-2-0-1-1-1-19-18-N";
 
 export const START = "4-4-4-4-4-4-4-4-4-4-4-4-0-0";
 
