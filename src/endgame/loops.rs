@@ -332,8 +332,6 @@ pub(crate) struct PathSearch {
     /// A decided successor of an open node is a losing move, so a node and the open nodes that it
     /// reaches make up the whole game from there. They are hashed to 128 bits.
     known: FxHashMap<u128, Player>,
-    /// The move that last won from each node.
-    killers: FxHashMap<Node, Node>,
     node_keys: Vec<u128>,
     random: ChaCha8Rng,
     depth: usize,
@@ -343,7 +341,6 @@ impl PathSearch {
     pub fn new() -> Self {
         Self {
             known: FxHashMap::default(),
-            killers: FxHashMap::default(),
             node_keys: Vec::new(),
             random: ChaCha8Rng::seed_from_u64(0),
             depth: 0,
@@ -402,21 +399,40 @@ impl PathSearch {
         give_up: &mut impl FnMut(usize, usize) -> bool,
     ) -> Option<Player> {
         let mover = graph.mover(node);
-        let mut moves: ArrayVec<Node, ROW_PITS> = graph.successors(node).iter().copied().collect();
-        if moves.iter().all(|&next| graph.winner(next) != Some(mover)) {
-            graph.settle(region);
+        let moves: ArrayVec<Node, ROW_PITS> = graph.successors(node).iter().copied().collect();
+        if moves.iter().any(|&next| graph.winner(next) == Some(mover)) {
+            return Some(mover);
         }
-        let killer = self.killers.get(&node).copied();
-        moves.sort_by_key(|&next| {
-            (graph.is_open(next), Some(next) != killer, graph.winner_on_repeat(next) != mover)
-        });
+        graph.settle(region);
+        let mut open = ArrayVec::<_, ROW_PITS>::new();
         for next in moves {
+            match self.glance(graph, next) {
+                Ok(winner) if winner == mover => return Some(mover),
+                Ok(_) => {}
+                Err(nodes) => open.push((nodes, graph.winner_on_repeat(next) != mover, next)),
+            }
+        }
+        // A search grows exponentially with the nodes in reach.
+        open.sort_by_key(|&(nodes, is_risky, _)| (nodes, is_risky));
+        for (.., next) in open {
             if self.winner(graph, next, give_up)? == mover {
-                self.killers.insert(node, next);
                 return Some(mover);
             }
         }
         Some(!mover)
+    }
+
+    /// The winner from `node` if that takes no search, or else the open nodes in reach of its first choice.
+    fn glance(&mut self, graph: &mut Graph, node: Node) -> Result<Player, usize> {
+        if let Some(winner) = graph.winner(node) {
+            return Ok(winner);
+        }
+        if let Some(next) = only_move(graph, node) {
+            return self.visit(graph, node, |search, graph| search.glance(graph, next));
+        }
+        let region = graph.open_region(&[node]);
+        let key = self.key(graph, &region);
+        self.known.get(&key).copied().ok_or(region.len())
     }
 
     fn key(&mut self, graph: &Graph, region: &[Node]) -> u128 {

@@ -1,6 +1,6 @@
 //! `bonduc solve`
 
-use bonduc::{Game, Move, Side};
+use bonduc::{Game, Move, Position, Rules, Side};
 use serde_json::{Value, json};
 
 use crate::{
@@ -42,8 +42,40 @@ fn every_move_gets_its_value_and_a_line_that_ends_in_it() {
 }
 
 #[test]
+fn a_line_keeps_its_value_under_its_own_history() {
+    let home = Home::new();
+    // These layers have the most boards whose value depends on the history.
+    let starts =
+        (6..=9).flat_map(|seeds| Position::sample(seeds, Rules::Abapa, 1).unwrap().take(5));
+    let starts: String = starts.map(|start| format!("{start}\n")).collect();
+    let (mut input, mut expected) = (String::new(), Vec::new());
+    for answer in home.feed("solve --json", starts).json_lines() {
+        let [start, line] = ["position", "line"].map(|name| answer[name].as_str().unwrap());
+        let mut game = Game::new(start.parse().unwrap());
+        for (plies, letter) in (1..).zip(line.chars()) {
+            if game.play(Move::from_letter(letter).unwrap()).is_ok() && plies % 5 == 0 {
+                input += &format!("{start} {}\n", &line[..plies]);
+                expected.push(totals(&answer));
+            }
+        }
+    }
+    assert!(expected.len() > 50);
+    let answers = home.feed("solve --json", input).json_lines();
+    assert_eq!(Vec::from_iter(answers.iter().map(totals)), expected);
+}
+
+#[test]
+fn a_root_on_a_wide_circle_is_settled_without_trying_every_move() {
+    for position in ["2-0-2-0-2-0-0-1-1-1-2-0-23-14-N", "0-0-2-0-0-1-1-0-1-4-1-2-18-18-S"] {
+        let answer = Home::new().json(&format!("solve {position} --nodes 60000 --threads 1"));
+        assert!(answer["moves"].as_array().unwrap().iter().all(|valued| valued["exact"] == true));
+        assert_eq!(answer["nodes"], 0, "the prover should not be needed");
+    }
+}
+
+#[test]
 fn a_line_that_stops_early_says_so() {
-    let (home, solve) = (Home::new(), "solve 0-1-2-0-2-2-0-1-1-0-3-1-16-19-S");
+    let (home, solve) = (Home::new(), "solve 1-1-1-1-0-1-0-2-1-4-1-0-17-18-S");
     assert!(!home.run(solve).contains("(cut)"));
     assert_has(&home.run(&format!("{solve} --nodes 1")), " (cut)\n");
     assert_eq!(home.json(&format!("{solve} --nodes 1"))["line_cut"], true);

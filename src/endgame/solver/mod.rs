@@ -4,6 +4,7 @@
 //! repetition that loses it. So each move is proven, up to a capture or until the history can no
 //! longer matter. Following proofs is what makes progress.
 
+mod meter;
 mod region;
 mod root;
 
@@ -13,7 +14,7 @@ use std::{
     iter,
 };
 
-pub(crate) use region::Meter;
+pub(crate) use meter::Meter;
 use region::{Finding, Region, RegionLimits};
 pub(crate) use root::Root;
 use rustc_hash::FxHashMap;
@@ -21,6 +22,8 @@ use rustc_hash::FxHashMap;
 use super::{Tables, loops::Player};
 use crate::game::{Board, Game, Lead, Move, Pit, PitSet, Source, Span, Value, ValuedMove};
 
+/// Players and puzzles want the quickest way on, and a move may have to be made before it is proven.
+const BREADTH_FIRST_IN_PLAY: u64 = 4096;
 /// The nodes that a line spends on proving a move before it tries a shortcut.
 const NODES_BEFORE_SHORTCUT: u64 = 256;
 const SHORTCUT_BOARDS: usize = 1 << 17;
@@ -54,6 +57,7 @@ pub(crate) fn solve(
     mut should_stop: impl FnMut(u64) -> bool,
 ) -> Option<SolvedRoot> {
     let meter = &mut Meter::new(tables, &mut should_stop);
+    meter.breadth_first = BREADTH_FIRST_IN_PLAY;
     if !meter.has_entry(root.board) {
         return None;
     }

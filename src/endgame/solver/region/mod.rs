@@ -4,16 +4,22 @@
 //! worth more than every board that the attacker must not repeat is won, whatever the history, and
 //! likewise for the defender. That leaves a narrow band of values to explore: mostly the best moves.
 //!
+//! The tables are seldom overturned, so most work goes to proving the win of their *favourite*.
+//!
 //! Beyond the tables there is no such band, and the region is every board that play can reach.
+
+mod dive;
 
 use std::collections::VecDeque;
 
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::root::{Root, ancestors};
+use super::{
+    meter::Meter,
+    root::{Root, ancestors},
+};
 use crate::{
-    endgame::tables::UNREACHED_SEEDS,
     endgame::{
         Tables,
         loops::{Graph, Node, PathSearch, Player},
@@ -23,17 +29,14 @@ use crate::{
 
 /// The first step of work, in nodes. Each later one adds half of the work so far.
 const FIRST_STEP: u64 = 64;
+/// After a dive, so many times fewer nodes go to the nearest boards, where a trap may overturn the tables.
+const DIVE_NODES_PER_NEAR_NODE: u64 = 4;
 /// Up to this size, a pass over all of a region's boards is cheap enough for each step.
 const SMALL_BOARDS: usize = 1 << 13;
 /// Keeps a path search within a small thread's stack.
 const MAX_DEPTH: usize = 2000;
 /// A path search passes over this many nodes in the time that expanding one takes.
 const VISITS_PER_NODE: usize = 8;
-
-/// Nodes between two looks at the stop signal: some tens of microseconds.
-const POLL_NODES: u64 = 64;
-/// Nodes before the first look, so that even a move made in no time avoids the nearby traps.
-const LEAST_NODES: u64 = 1024;
 
 /// How large a region may grow, and how many nodes it may take.
 #[derive(Clone, Copy)]
@@ -57,6 +60,16 @@ pub(super) enum Finding {
     Likely(Player),
 }
 
+/// What a region keeps of a node.
+#[derive(Clone, Copy)]
+struct Place {
+    board: Board,
+    /// Inside the tables, its value to the attacker.
+    value: Lead,
+    /// An estimate of the boards that are left to expand, to prove the tables' winner from here.
+    cost: f32,
+}
+
 pub(super) struct Region {
     /// The mover at the first root.
     attacker: Side,
@@ -66,8 +79,8 @@ pub(super) struct Region {
     /// beyond the tables.
     band: Option<Span>,
     graph: Graph,
-    /// By node: the board, and inside the tables its value to the attacker.
-    boards: Vec<(Board, Lead)>,
+    /// By node.
+    places: Vec<Place>,
     nodes: FxHashMap<Board, Node>,
     /// One node for all the boards that the attacker has won, and one for the defender's.
     sinks: [Node; 2],
@@ -75,6 +88,8 @@ pub(super) struct Region {
     search: PathSearch,
     /// Winners that hold only for a first move, unlike the graph's.
     searched: FxHashMap<Node, Player>,
+    /// Whether the favourite was found to need more than the boards that [serve](Self::serves) it.
+    is_favourite_in_doubt: bool,
     work: u64,
 }
 
@@ -93,12 +108,13 @@ impl Region {
             target,
             band,
             graph,
-            boards: vec![(root.board, target); sinks.len()],
+            places: vec![Place { board: root.board, value: target, cost: 0.0 }; sinks.len()],
             nodes: FxHashMap::default(),
             sinks,
             history: Vec::new(),
             search: PathSearch::new(),
             searched: FxHashMap::default(),
+            is_favourite_in_doubt: false,
             work: 0,
         };
         for &board in root.earlier.iter().chain([&root.board]) {
@@ -125,7 +141,7 @@ impl Region {
     }
 
     /// Moves the root on by a ply, and says whether what has been found still holds. The attacker
-    /// must play only moves that this region has proven, or forced ones.
+    /// must play only moves that this region has given, or forced ones.
     pub fn move_to(&mut self, board: Board, tables: &Tables) -> bool {
         self.searched.clear();
         self.work = 0;
@@ -138,8 +154,8 @@ impl Region {
         }
     }
 
-    /// Works until one of the attacker's `moves` is proven to reach the target, or this root has had
-    /// `most_nodes`.
+    /// One of the attacker's `moves` is known to reach the target. Works until it is proven which, or
+    /// this root has had `most_nodes`.
     pub fn find_winning_move(
         &mut self,
         root: &Root,
@@ -149,6 +165,13 @@ impl Region {
     ) -> Option<Pit> {
         let limits = RegionLimits::USUAL;
         while self.work < most_nodes && !self.has_reached(limits) && !meter.is_stopped() {
+            let mut left = moves.iter().filter(|&&pit| {
+                let start = self.node_after(root.board, pit, meter);
+                self.winner(start) != Some(Player::Defender)
+            });
+            if let (Some(&only), None) = (left.next(), left.next()) {
+                return Some(only);
+            }
             let starts = self.explore(root, moves, meter);
             if self.is_answered(&starts) {
                 let wins = starts.into_iter().zip(moves);
@@ -218,33 +241,79 @@ impl Region {
     /// Fails with a wider band if this one turns out too narrow. A *tangled* board, whose value
     /// depends on the history, can show that.
     fn work_on(&mut self, starts: &[Node], step: u64, meter: &mut Meter) -> Result<(), Span> {
-        let until = meter.nodes + step;
-        let open = self.graph.open_region(starts);
-        let mut edge: VecDeque<_> =
-            open.into_iter().filter(|&node| !self.graph.is_expanded(node)).collect();
-        while let Some(node) = edge.pop_front() {
-            if self.is_answered(starts) || meter.nodes >= until || meter.is_stopped() {
-                break;
-            }
-            if starts.contains(&node)
-                || self.graph.predecessors(node).any(|node| self.graph.is_open(node))
-            {
-                edge.extend(self.expand(node, meter)?);
-                meter.spend(1);
-            }
+        let mut until = meter.nodes + step;
+        let favourite = self.favourite(starts).filter(|_| self.work >= meter.breadth_first);
+        if let Some(player) = favourite {
+            self.dive(starts, player, until, meter)?;
+            until = until.max(meter.nodes + step / DIVE_NODES_PER_NEAR_NODE);
         }
-        if self.is_answered(starts) || meter.is_stopped() || !(edge.is_empty() || self.is_small()) {
+        let trusted = favourite.filter(|_| self.is_small() && !self.is_favourite_in_doubt);
+        let is_explored = self.expand_nearest(starts, trusted, until, meter)?;
+        if self.is_answered(starts) || meter.is_stopped() || !(is_explored || self.is_small()) {
             return Ok(());
         }
         self.settle(starts);
-        let open = self.graph.open_region(starts);
-        if !self.is_answered(starts) && open.iter().all(|&node| self.graph.is_expanded(node)) {
+        if self.is_answered(starts) || !is_explored {
+            return Ok(());
+        }
+        let mut left_out = self.graph.open_region(starts);
+        left_out.retain(|&node| !self.graph.is_expanded(node));
+        if left_out.is_empty() {
             if self.band.is_some() {
                 self.trust_tables_beyond_history(starts);
             }
-            self.search_loops(starts, step, meter);
+            let found = self.search_loops(starts, step, meter);
+            self.searched.extend(found);
+        } else if let Some(player) = trusted
+            && !left_out.iter().any(|&node| self.serves(node, player, meter.tables))
+        {
+            self.search_loops_for(player, starts, &left_out, step, meter);
         }
         Ok(())
+    }
+
+    /// Who wins by the tables, if they hold the root and the answer is open.
+    fn favourite(&self, starts: &[Node]) -> Option<Player> {
+        let wins = |&start: &Node| self.is_open_win(start, Player::Attacker);
+        self.band.filter(|_| !self.is_answered(starts))?;
+        Some(Player::winner(starts.iter().any(wins)))
+    }
+
+    /// Whether the tables give a first move to `player`, and no proof has its winner yet.
+    fn is_open_win(&self, start: Node, player: Player) -> bool {
+        self.winner(start).is_none() && self.by_tables(start) == player
+    }
+
+    /// Whether the tables' strategy for `player` may pass through the node.
+    fn serves(&self, node: Node, player: Player, tables: &Tables) -> bool {
+        self.by_tables(node) == player || tables.tangle(self.places[node.index()].board).is_some()
+    }
+
+    /// Expands breadth first, and says whether it came to an end. If a player is `trusted`, it leaves out
+    /// the nodes that don't serve that one.
+    fn expand_nearest(
+        &mut self,
+        starts: &[Node],
+        trusted: Option<Player>,
+        until: u64,
+        meter: &mut Meter,
+    ) -> Result<bool, Span> {
+        if self.is_answered(starts) {
+            return Ok(false);
+        }
+        let mut edge = VecDeque::from(self.graph.open_region(starts));
+        edge.retain(|&node| !self.graph.is_expanded(node));
+        while let Some(node) = edge.pop_front() {
+            if self.is_answered(starts) || meter.nodes >= until || meter.is_stopped() {
+                return Ok(false);
+            }
+            let matters = starts.contains(&node)
+                || self.graph.predecessors(node).any(|node| self.graph.is_open(node));
+            if matters && trusted.is_none_or(|player| self.serves(node, player, meter.tables)) {
+                edge.extend(self.expand(node, meter)?);
+            }
+        }
+        Ok(true)
     }
 
     fn is_answered(&self, starts: &[Node]) -> bool {
@@ -268,7 +337,7 @@ impl Region {
         {
             return Err(wider);
         }
-        let (board, known) = (self.boards[node.index()].0, self.graph.len());
+        let (board, known) = (self.places[node.index()].board, self.graph.len());
         let mut successors = ArrayVec::new();
         for pit in board.moves() {
             let next = self.node_after(board, pit, meter);
@@ -279,6 +348,7 @@ impl Region {
         }
         let added = successors.iter().copied().filter(|next| next.index() >= known).collect();
         self.graph.expand(node, successors);
+        meter.spend(1);
         Ok(added)
     }
 
@@ -317,7 +387,7 @@ impl Region {
     fn add(&mut self, board: Board, value: Lead) -> Node {
         let on_repeat = self.lead_at(board, Ending::Repetition);
         let node = self.graph.add(self.mover(board), Player::winner(on_repeat >= self.target));
-        self.boards.push((board, value));
+        self.places.push(Place { board, value, cost: board.moves().len() as f32 });
         self.nodes.insert(board, node);
         node
     }
@@ -329,7 +399,7 @@ impl Region {
     /// The band that allows for this node having been visited. The strategy for any lead within
     /// a tangled board's span may pass through it.
     fn band_with(&self, node: Node, tables: &Tables) -> Option<Span> {
-        let (band, (board, value)) = (self.band?, self.boards[node.index()]);
+        let (band, Place { board, value, .. }) = (self.band?, self.places[node.index()]);
         let tangle = tables.tangle(board).map(|span| span + Lead::in_stores(board));
         let tangle = tangle.map(|span| self.graph.mover(node).orient(span));
         let span = tangle.into_iter().fold(Span::exactly(value), Span::join);
@@ -346,7 +416,7 @@ impl Region {
     }
 
     fn by_tables(&self, node: Node) -> Player {
-        Player::winner(self.boards[node.index()].1 >= self.target)
+        Player::winner(self.places[node.index()].value >= self.target)
     }
 
     /// Once nothing is left to explore, a node that can't lead back to the history is entered
@@ -369,24 +439,65 @@ impl Region {
         let found = ancestors(root, self.graph.len() / 4, is_in_band);
         let Some(leads_back) = found.filter(|_| !meter.is_stopped()) else { return };
         self.trust_tables(starts, |region, node| {
-            !leads_back.contains(&region.boards[node.index()].0)
+            !leads_back.contains(&region.places[node.index()].board)
         });
     }
 
-    fn search_loops(&mut self, starts: &[Node], step: u64, meter: &mut Meter) {
-        for &start in starts {
-            let until = meter.nodes + step;
+    /// Gives the winners that it finds, up to the attacker's first.
+    fn search_loops(
+        &mut self,
+        starts: &[Node],
+        step: u64,
+        meter: &mut Meter,
+    ) -> Vec<(Node, Player)> {
+        let (mut found, mut starts) = (Vec::new(), starts.to_vec());
+        starts.sort_by_key(|&start| self.by_tables(start) == Player::Defender);
+        for start in starts {
+            // A shorter search would not be worth the passes over the graph that come before it.
+            let until = meter.nodes + step.max(self.graph.len() as u64);
             let mut give_up = |nodes: usize, depth| {
                 let cost = nodes.div_ceil(VISITS_PER_NODE) as u64;
                 meter.spend(cost) || meter.nodes >= until || depth > MAX_DEPTH
             };
-            if let Some(winner) = self.search.winner(&mut self.graph, start, &mut give_up) {
-                self.searched.insert(start, winner);
-            }
-            if self.is_answered(starts) {
+            let winner = self.search.winner(&mut self.graph, start, &mut give_up);
+            found.extend(winner.map(|winner| (start, winner)));
+            if winner == Some(Player::Attacker) {
                 break;
             }
         }
+        found
+    }
+
+    /// Looks for the wins that `player` has without the nodes that were `left_out`, of which none serves it.
+    fn search_loops_for(
+        &mut self,
+        player: Player,
+        starts: &[Node],
+        left_out: &[Node],
+        step: u64,
+        meter: &mut Meter,
+    ) {
+        // Its strategy by the tables keeps to the graph, so it holds where no way leads to the history.
+        let leads_back = self.graph.leading_to(&self.history);
+        for &start in starts {
+            if self.is_open_win(start, player) && !leads_back[start.index()] {
+                self.searched.insert(start, player);
+            }
+        }
+        if self.is_answered(starts) {
+            return;
+        }
+        let open: Vec<_> = starts.iter().copied().filter(|&it| self.winner(it).is_none()).collect();
+        let mark = self.graph.mark();
+        self.graph.decide(left_out.iter().map(|&node| (node, !player)));
+        let (won, lost): (Vec<_>, Vec<_>) =
+            self.search_loops(&open, step, meter).into_iter().partition(|it| it.1 == player);
+        self.graph.undo(mark);
+        self.searched.extend(won);
+        self.is_favourite_in_doubt = match player {
+            Player::Attacker => lost.len() == open.len(),
+            Player::Defender => !lost.is_empty(),
+        };
     }
 
     /// The winners if the tables are right about every board that is still to be expanded.
@@ -398,66 +509,5 @@ impl Region {
         let winners = starts.iter().map(winner).collect();
         self.graph.undo(mark);
         winners
-    }
-}
-
-/// Counts the solver's work, and knows when it must stop.
-pub(crate) struct Meter<'a> {
-    pub(super) tables: &'a Tables,
-    table_seeds: u8,
-    pub nodes: u64,
-    pub probes: u64,
-    should_stop: &'a mut dyn FnMut(u64) -> bool,
-    next_poll: u64,
-    is_stopped: bool,
-    /// Whether a probe met damage, which makes all findings since then worthless.
-    pub has_failed: bool,
-}
-
-impl<'a> Meter<'a> {
-    /// `should_stop` gets the nodes so far.
-    pub fn new(tables: &'a Tables, should_stop: &'a mut dyn FnMut(u64) -> bool) -> Self {
-        Self {
-            tables,
-            table_seeds: tables.max_seeds(),
-            nodes: 0,
-            probes: 0,
-            should_stop,
-            next_poll: LEAST_NODES,
-            is_stopped: false,
-            has_failed: false,
-        }
-    }
-
-    pub(super) fn has_entry(&self, board: Board) -> bool {
-        board.seeds() <= self.table_seeds && board.seeds() != UNREACHED_SEEDS
-    }
-
-    /// The mover's final lead by the tables, if they hold the board. If its bytes are damaged, it
-    /// stops the work and gives a stand-in.
-    pub(super) fn probe(&mut self, board: Board) -> Option<Lead> {
-        if !self.has_entry(board) {
-            return None;
-        }
-        self.probes += 1;
-        let from_pits = self.tables.probe(board).unwrap_or_else(|| {
-            (self.has_failed, self.is_stopped) = (true, true);
-            Lead::of(board.seeds())
-        });
-        Some(Lead::in_stores(board) + from_pits)
-    }
-
-    /// Counts work, and says whether to stop.
-    pub(super) fn spend(&mut self, nodes: u64) -> bool {
-        self.nodes += nodes;
-        if self.nodes >= self.next_poll && !self.is_stopped {
-            self.next_poll = self.nodes + POLL_NODES;
-            self.is_stopped = (self.should_stop)(self.nodes);
-        }
-        self.is_stopped
-    }
-
-    pub(super) fn is_stopped(&self) -> bool {
-        self.is_stopped
     }
 }
