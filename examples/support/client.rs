@@ -15,6 +15,13 @@ pub struct Client {
 impl Client {
     /// Starts a command, which is split as by a shell, and turns its book off.
     pub fn start(command: &str) -> Self {
+        let mut client = Self::with_book(command);
+        client.ask("setoption name OwnBook value false\nisready", "readyok");
+        client
+    }
+
+    /// The same, with its book left as it is.
+    pub fn with_book(command: &str) -> Self {
         let words = shell_words::split(command).expect("a command");
         let mut program = Command::new(&words[0]);
         program.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
@@ -22,7 +29,6 @@ impl Client {
         let lines = BufReader::new(process.stdout.take().unwrap()).lines();
         let mut client = Self { process, lines };
         client.ask("uci", "uciok");
-        client.ask("setoption name OwnBook value false\nisready", "readyok");
         client
     }
 

@@ -29,10 +29,11 @@ pub struct BookMove {
     #[serde(flatten)]
     valued: ValuedMove,
     positions: usize,
+    practical: Option<f64>,
 }
 
 impl BookPage {
-    /// Best first, and among equals the hardest to answer. There are none if the position is not
+    /// Best first, and among equals the best in practice. There are none if the position is not
     /// in the book, and a legal move may be missing.
     pub fn moves(&self) -> &[BookMove] {
         &self.moves
@@ -49,6 +50,12 @@ impl BookMove {
     pub const fn positions(&self) -> usize {
         self.positions
     }
+
+    /// What sparring expects it to score against a weaker player, where a loss counts 0, a draw 0.8
+    /// and a win 1. Only moves of equal value have this, which decides among them.
+    pub const fn practical(&self) -> Option<f64> {
+        self.practical
+    }
 }
 
 impl Book {
@@ -58,7 +65,8 @@ impl Book {
         let moves = self.moves(game).into_iter().map(|valued| {
             let behind = |next| reachable(next, |at| self.entry(at).is_some()).len();
             let positions = position.play(valued.first()).map_or(0, behind);
-            BookMove { valued, positions }
+            let points = self.entry(position).and_then(|it| it.practical_points(valued.first()));
+            BookMove { valued, positions, practical: points.map(|it| f64::from(it) / 1000.0) }
         });
         let (rules, book_positions, leaf_nodes) = (self.rules(), self.len(), self.leaf_nodes());
         BookPage { position, rules, book_positions, leaf_nodes, moves: moves.collect() }
@@ -74,12 +82,13 @@ impl Book {
     /// ```
     pub fn moves(&self, game: &Game) -> Vec<ValuedMove> {
         let entry = self.entry_for(game);
-        let moves = entry.iter().flat_map(|entry| self.preferred(entry));
+        let moves = entry.iter().flat_map(Entry::preferred_moves);
         moves.map(|(chosen, value)| self.valued_move(game, chosen, value)).collect()
     }
 
-    /// The preferred move, or one that gives up at most `variety` thousandths of a point, in value
-    /// and in outlook, and never a proven win. Its value is proven only as far as the position's is.
+    /// The preferred move, or one that gives up at most `variety` thousandths of a point in value, four
+    /// times that in practice, and never a proven win. Its value is proven only as far as the
+    /// position's is.
     pub(crate) fn choose(
         &self,
         game: &Game,
@@ -87,20 +96,20 @@ impl Book {
         random: &mut impl Rng,
     ) -> Option<ValuedMove> {
         let entry = self.entry_for(game)?;
-        let (best, mut moves) = (entry.value(), self.preferred(&entry));
-        let in_practice = |valued| entry.practical_points(valued, |next| self.entry(next));
-        let preferred = moves[0];
-        moves.retain(|&valued @ (chosen, value)| {
-            valued == preferred
-                || entry.is_searched(chosen, entry.effort())
-                    && value.chances().points() + variety >= best.chances().points()
-                    && in_practice(valued) + variety >= in_practice(preferred)
-        });
-        moves.retain(|(_, value)| {
-            best.result().is_some() || value.result() != Some(GameResult::Loss)
-        });
+        let (best, preferred) = (entry.value(), entry.preferred_moves()[0]);
+        let in_practice = |&(chosen, value): &(Move, Value)| {
+            entry.practical_points(chosen).unwrap_or(value.chances().points())
+        };
+        let mut moves = entry.moves_within(variety);
+        let least = in_practice(&preferred).saturating_sub(4 * variety);
+        moves.retain(|it| *it != preferred && in_practice(it) >= least);
+        moves.push(preferred);
         let is_free = variety > 0 && best.result() != Some(GameResult::Win);
-        let (chosen, value) = *if is_free { moves.choose(random) } else { moves.first() }?;
+        let (chosen, value) = if is_free { *moves.choose(random)? } else { preferred };
+        // A move that has no value yet may hold.
+        if value.result() == Some(GameResult::Loss) && best.result().is_none() {
+            return None;
+        }
 
         // The book knows nothing of this game's history.
         let mut next = game.clone();
@@ -110,10 +119,6 @@ impl Book {
         }
         let value = if best.result().is_some() { value } else { value.among([None]) };
         Some(self.valued_move(game, chosen, value))
-    }
-
-    fn preferred(&self, entry: &Entry) -> Vec<(Move, Value)> {
-        entry.preferred_moves(|next| self.entry(next))
     }
 
     /// The book's proofs are for a position with no history, so they stand only where that can't matter.
@@ -128,7 +133,7 @@ impl Book {
     fn valued_move(&self, game: &Game, first: Move, value: Value) -> ValuedMove {
         let (mut end, mut next) = (game.clone(), Some(first));
         while next.is_some_and(|chosen| end.play(chosen).is_ok()) {
-            next = self.entry(end.position()).map(|entry| self.preferred(&entry)[0].0);
+            next = self.entry(end.position()).map(|entry| entry.preferred_moves()[0].0);
         }
         // A book's value rests on a line of searches, so it counts as that of one very deep search.
         let (depth, seeds_to_tables) = (32, 24);

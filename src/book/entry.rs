@@ -2,15 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::record::{Effort, Outlook, PackedValue, Record};
-use crate::game::{Move, Position, Rules, Value};
+use super::record::{Effort, PackedScore, PackedValue, Record};
+use crate::game::{GameResult, Move, Position, ROW_PITS, Rules, Span, Value, Wdl};
 
 // These are in thousandths of a point.
 /// A move within this of the best is its equal in value.
 const EQUAL_VALUE: u32 = 5;
-const EQUAL_OUTLOOK: u32 = 8;
-/// A reply within this of the best reply holds the position.
-const HOLDS: u32 = 100;
 /// This far from level, the game is decided and only a move's value counts.
 const DECIDED: u32 = 400;
 
@@ -65,19 +62,24 @@ impl Entry {
         self.record.values[chosen.pit().index()] = PackedValue::new(value);
     }
 
-    pub fn outlook(&self) -> Option<Outlook> {
-        Some(self.record.outlook).filter(|&outlook| outlook != Outlook::NONE)
+    /// What sparring expects the move to score, in thousandths of a point.
+    pub fn practical_points(&self, chosen: Move) -> Option<u32> {
+        self.record.practical[chosen.pit().index()].points()
     }
 
-    pub const fn with_outlook(mut self, outlook: Outlook) -> Self {
-        self.record.outlook = outlook;
+    /// The same with these practical scores, and no others.
+    pub fn with_practical_points(mut self, scores: impl IntoIterator<Item = (Move, u32)>) -> Self {
+        self.record.practical = [PackedScore::NONE; ROW_PITS];
+        for (chosen, points) in scores {
+            self.record.practical[chosen.pit().index()] = PackedScore::new(points);
+        }
         self
     }
 
     /// The same, with the proofs of the moves that `is_in_doubt` turned into estimates.
     pub(super) fn without_proofs(mut self, is_in_doubt: impl Fn(Move) -> bool) -> Self {
         for (chosen, value) in self.valued_moves() {
-            if value.result().is_some() && is_in_doubt(chosen) {
+            if value.proven() != Span::ANY && is_in_doubt(chosen) {
                 self.set_value(chosen, value.unproven());
             }
         }
@@ -117,18 +119,20 @@ impl Entry {
     }
 
     /// The same position with each move's surer value: a proof, or else that of the longer search.
-    /// On a tie, ours stays.
+    /// On a tie, ours stays. So do our practical scores, if we have any.
     pub fn merged(mut self, other: &Self) -> Self {
-        if self.outlook().is_none() || other.effort() > self.effort() {
-            self = other.outlook().map_or(self, |outlook| self.with_outlook(outlook));
+        if self.record.practical == [PackedScore::NONE; ROW_PITS] {
+            self.record.practical = other.record.practical;
         }
-        for (chosen, value) in other.valued_moves() {
+        for (chosen, theirs) in other.valued_moves() {
             let sureness = |entry: &Self| {
                 entry.value_of(chosen).map(|it| (it.result().is_some(), entry.effort_of(chosen)))
             };
-            if sureness(other) > sureness(&self) {
-                self.set(chosen, value, other.effort_of(chosen));
-            }
+            let ours = self.value_of(chosen).unwrap_or(theirs);
+            let (value, source) =
+                if sureness(other) > sureness(&self) { (theirs, *other) } else { (ours, self) };
+            let proven = ours.proven().meet(theirs.proven()).unwrap_or(value.proven());
+            self.set(chosen, bounded(value, proven), source.effort_of(chosen));
         }
         self.with_short_searches_capped()
     }
@@ -143,70 +147,58 @@ impl Entry {
         }
         let (short, long): (Vec<_>, Vec<_>) =
             self.ranked_moves().into_iter().partition(|it| is_short(it.0));
-        for (chosen, _) in short.into_iter().filter(|(_, value)| value.rank() >= long[0].1.rank()) {
-            self.set_value(chosen, just_below(long[0].1));
+        for (chosen, value) in short.into_iter().filter(|it| it.1.rank() >= long[0].1.rank()) {
+            self.set_value(chosen, bounded(just_below(long[0].1), value.proven()));
         }
         self
     }
 
-    /// The moves that have a value, best first. `look_up` gives the book's other entries.
-    ///
-    /// Between perfect players a level game is drawn whatever they choose, so the best of equal moves
-    /// is the hardest to answer: the one with the best outlook, and then the fewest replies that hold.
-    pub fn preferred_moves(
-        &self,
-        look_up: impl Fn(Position) -> Option<Self>,
-    ) -> Vec<(Move, Value)> {
+    /// Whether the game is all but decided, so that only a move's value counts.
+    pub fn is_decided(&self) -> bool {
+        self.value().chances().tilt() >= DECIDED
+    }
+
+    /// The moves that give up at most `margin` thousandths of a point, best first. They include the
+    /// best, and else none from a short search, and no proven loss.
+    pub fn moves_within(&self, margin: u32) -> Vec<(Move, Value)> {
         let mut moves = self.ranked_moves();
-        let (best, effort) = (moves[0].1, self.effort());
-        if best.chances().tilt() >= DECIDED {
-            return moves;
-        }
-        // A proven draw is not given up for an estimate.
-        let is_equal = |&(chosen, value): &(Move, Value)| {
-            is_within(EQUAL_VALUE, value, best)
-                && value.result() >= best.result()
-                && self.is_searched(chosen, effort)
-        };
-        let equals = moves.iter().take_while(|valued| is_equal(valued)).count();
-        let outlook = |chosen| self.outlook_of(chosen, &look_up).unwrap_or(0);
-        let best_outlook = moves[..equals].iter().map(|it| outlook(it.0)).max().unwrap_or(0);
-        moves[..equals].sort_by_cached_key(|&(chosen, _)| {
-            let replies = self.after(chosen, &look_up).and_then(|next| next.moves_that_hold());
-            let behind = best_outlook - outlook(chosen);
-            (behind.saturating_sub(EQUAL_OUTLOOK), replies.unwrap_or(usize::MAX), behind)
+        let (best, effort) = (moves[0], self.effort());
+        moves.retain(|&(chosen, value)| {
+            chosen == best.0
+                || self.is_searched(chosen, effort)
+                    && value.chances().points() + margin >= best.1.chances().points()
+                    && value.result() != Some(GameResult::Loss)
         });
         moves
     }
 
-    /// What a move can expect to score in practice: its outlook, or else its value.
-    pub fn practical_points(
-        &self,
-        (chosen, value): (Move, Value),
-        look_up: impl Fn(Position) -> Option<Self>,
-    ) -> u32 {
-        self.outlook_of(chosen, look_up).unwrap_or(value.chances().points())
+    /// The moves that are as good as any between perfect players.
+    pub fn equal_moves(&self) -> Vec<(Move, Value)> {
+        let mut moves = self.moves_within(EQUAL_VALUE);
+        moves.truncate(if self.is_decided() { 1 } else { ROW_PITS });
+        moves
     }
 
-    fn outlook_of(&self, chosen: Move, look_up: impl Fn(Position) -> Option<Self>) -> Option<u32> {
-        self.after(chosen, look_up)?.outlook().map(Outlook::for_last_mover)
+    /// The moves that have a value, best first, and the equal ones by what they score in practice.
+    pub fn preferred_moves(&self) -> Vec<(Move, Value)> {
+        let (mut moves, equals) = (self.ranked_moves(), self.equal_moves());
+        moves.sort_by_key(|valued| {
+            Reverse(self.practical_points(valued.0).filter(|_| equals.contains(valued)))
+        });
+        moves
     }
+}
 
-    /// The entry that a move leads to, unless it is from a shorter search than the move.
-    fn after(&self, chosen: Move, look_up: impl Fn(Position) -> Option<Self>) -> Option<Self> {
-        let next = look_up(self.position.play(chosen).ok()?)?;
-        (next.effort() >= self.effort_of(chosen)).then_some(next)
+/// The estimate with `proven` as its bounds. Where they allow, it keeps its expected score, so that
+/// proving at least a draw doesn't make one level move look better than another.
+pub(crate) fn bounded(value: Value, proven: Span) -> Value {
+    if proven == Span::ANY {
+        return value.unproven();
     }
-
-    /// How many moves hold the position, counting those not yet searched. `None` if all of them do.
-    fn moves_that_hold(&self) -> Option<usize> {
-        let (best, effort, moves) = (self.value(), self.effort(), self.position.legal_moves());
-        let fails = |&(chosen, value): &(Move, Value)| {
-            self.is_searched(chosen, effort) && !is_within(HOLDS, value, best)
-        };
-        let failures = self.valued_moves().filter(fails).count();
-        (failures > 0).then(|| moves.count() - failures)
-    }
+    let Wdl { win, draw, loss } = value.chances();
+    let even = win.min(loss);
+    let chances = Wdl { win: win - even, draw: draw + 2 * even, loss: loss - even };
+    Value::estimate(value.hundredths(), chances).within(proven)
 }
 
 /// An estimate that is less by an eighth of a seed, the least that a book tells apart.
@@ -214,14 +206,10 @@ pub(crate) fn just_below(value: Value) -> Value {
     Value::estimate(value.hundredths() - 13, value.chances())
 }
 
-fn is_within(margin: u32, value: Value, best: Value) -> bool {
-    value.chances().points() + margin >= best.chances().points()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{GameResult, Lead, Wdl};
+    use crate::game::Lead;
 
     /// The first moves have these expected scores from a search of `nodes`, and the rest none.
     fn searched(position: Position, nodes: u64, points: &[u32]) -> Entry {
@@ -237,68 +225,62 @@ mod tests {
         searched(position, 1000, points)
     }
 
-    fn order(points: &[u32], replies: &[&[u32]]) -> String {
+    /// The first moves have these values, and these practical scores.
+    fn order(points: &[u32], practical: &[u32]) -> String {
         let start = Position::start(Rules::Abapa);
-        let below: Vec<_> = start
-            .successors()
-            .zip(replies)
-            .map(|((_, next), points)| entry(next, points))
-            .collect();
-        let look_up = |position| below.iter().find(|it| it.position == position).copied();
-        let moves = entry(start, points).preferred_moves(look_up);
+        let scores = start.legal_moves().zip(practical.iter().copied());
+        let moves = entry(start, points).with_practical_points(scores).preferred_moves();
         moves.iter().map(|(chosen, _)| chosen.letter()).collect()
     }
 
-    const ONE_WAY: &[u32] = &[500, 100, 100, 100, 100, 100];
-    const TWO_WAYS: &[u32] = &[500, 450, 100, 100, 100, 100];
-
     #[test]
-    fn among_equal_moves_the_fewest_ways_to_hold_come_first() {
-        assert_eq!(order(&[502, 501, 500], &[TWO_WAYS, &[500], ONE_WAY]), "CAB");
-    }
-
-    #[test]
-    fn no_clearly_better_outlook_is_given_up_for_it() {
-        let start = Position::start(Rules::Abapa);
-        let replies = [(ONE_WAY, 600), (ONE_WAY, 404), (TWO_WAYS, 400)];
-        let look_up = |position| {
-            let (points, shallow) = replies[start.successors().position(|it| it.1 == position)?];
-            Some(entry(position, points).with_outlook(Outlook::new(shallow)))
-        };
-        let moves = entry(start, &[500; 3]).preferred_moves(look_up);
-        assert_eq!(moves.iter().map(|it| it.0.letter()).collect::<String>(), "BCA");
+    fn among_equal_moves_the_best_in_practice_comes_first() {
+        assert_eq!(order(&[502, 501, 500], &[560, 520, 600]), "CAB");
+        assert_eq!(order(&[500, 501, 502], &[400]), "ACB");
     }
 
     #[test]
     fn no_real_edge_is_given_up_for_it() {
-        assert_eq!(order(&[520, 500], &[TWO_WAYS, ONE_WAY]), "AB");
-        assert_eq!(order(&[990, 989], &[TWO_WAYS, ONE_WAY]), "AB");
+        assert_eq!(order(&[520, 500], &[500, 900]), "AB");
+        assert_eq!(order(&[990, 989], &[500, 900]), "AB");
     }
 
     #[test]
-    fn no_proven_draw_is_given_up_for_it() {
+    fn no_margin_lets_in_a_proven_loss() {
         let start = Position::start(Rules::Abapa);
-        let estimated = entry(start, &[500, 499]);
-        let mut proven = estimated;
-        proven.set_value(start.legal_moves().next().unwrap(), Value::exact(Lead(0)));
-        let after_b = start.successors().nth(1).unwrap().1;
-        let look_up = |position| (position == after_b).then(|| entry(position, ONE_WAY));
-        let first = |entry: Entry| entry.preferred_moves(look_up)[0].0.letter();
-        assert_eq!((first(estimated), first(proven)), ('B', 'A'));
+        let mut entry = entry(start, &[40, 30, 20]);
+        entry.set_value(start.legal_moves().nth(1).unwrap(), Value::exact(Lead(-2)));
+        assert_eq!(String::from_iter(entry.moves_within(100).iter().map(|it| it.0.letter())), "AC");
     }
 
     #[test]
     fn a_shorter_search_adds_moves_below_the_best_and_replaces_none() {
         let start = Position::start(Rules::Abapa);
         let (long, short) = (entry(start, &[500]), searched(start, 10, &[100, 900, 300]));
-        let after_b = start.successors().nth(1).unwrap().1;
-        let look_up = |position| (position == after_b).then(|| entry(position, ONE_WAY));
+        let short = short.with_practical_points(start.legal_moves().zip([500, 900]));
         for merged in [long.merged(&short), short.merged(&long)] {
-            let moves = merged.preferred_moves(look_up).into_iter();
+            let moves = merged.preferred_moves().into_iter();
             let moves = moves.map(|(chosen, value)| (chosen.letter(), value.chances().points()));
             assert_eq!(moves.collect::<Vec<_>>(), [('A', 500), ('B', 500), ('C', 300)]);
             assert_eq!((merged.value(), merged.effort()), (long.value(), long.effort()));
         }
+    }
+
+    #[test]
+    fn a_merge_joins_what_each_book_has_proven() {
+        let start = Position::start(Rules::Abapa);
+        let (first, no_loss) =
+            (start.legal_moves().next().unwrap(), Span { low: Lead(0), ..Span::ANY });
+        let [floor, ceiling] = [no_loss, -no_loss].map(|proven| {
+            let mut entry = entry(start, &[500]);
+            entry.set_value(first, bounded(entry.value(), proven));
+            entry
+        });
+        assert_eq!(floor.value().chances().points(), 501);
+        assert_eq!(
+            floor.merged(&ceiling).value_of(first).unwrap().result(),
+            Some(GameResult::Draw)
+        );
     }
 
     #[test]

@@ -1,13 +1,11 @@
-//! A book file: its rules, and its records in order of key.
+//! A book file: its rules, its records in a group for each length, and the tallies of its sparring.
 
-use std::cmp::Ordering;
-
-use bytemuck::{Pod, Zeroable};
+use std::{cmp::Ordering, ops::Range};
 
 use super::{
     entry::Entry,
     old_formats,
-    record::{Key, Record},
+    record::{Effort, Key, Record, Tally, TallyRecord},
 };
 use crate::{
     format::{FileError, FileErrorKind, Format, NamedBytes, Stored},
@@ -16,12 +14,14 @@ use crate::{
 
 static BUILT_IN: &[u8] = include_bytes!("../../books/bonduc.book");
 
-/// What stands before the records.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Preamble {
-    rules: [u8; 8],
-    leaf_nodes: [u8; 8],
+/// Records of one length, in order of key.
+#[derive(Clone, Debug)]
+struct Group {
+    /// Its place in the file's body.
+    bytes: Range<usize>,
+    stride: usize,
+    /// How many of each record's bytes are read.
+    length: usize,
 }
 
 /// An opening book. Clones share the data.
@@ -39,7 +39,7 @@ pub struct Book {
     file: Stored,
     rules: Rules,
     leaf_nodes: u64,
-    record_bytes: usize,
+    groups: Vec<Group>,
 }
 
 impl Book {
@@ -59,38 +59,78 @@ impl Book {
     pub(crate) fn decode(file: NamedBytes) -> Result<Self, FileError> {
         let book = Self::new(Stored::new(file, Self::FORMAT)?.into_memory())?;
         book.file.check()?;
-        let is_sorted = (0..book.len()).map(|index| book.key_at(index)).is_sorted_by(|a, b| a < b);
-        if !is_sorted || book.entries().count() != book.len() {
+        if !book.is_sound() {
             let damage = FileErrorKind::Damaged("a record is no position, or out of order");
             return Err(book.file.error(damage));
         }
         Ok(book)
     }
 
-    fn new(file: Stored) -> Result<Self, FileError> {
-        let damaged = |what| file.error(FileErrorKind::Damaged(what));
-        let record_bytes = old_formats::record_bytes(file.version());
-        let parts = file.body().split_at_checked(size_of::<Preamble>());
-        let parts = parts.filter(|(_, records)| records.len().is_multiple_of(record_bytes));
-        let (preamble, _) = parts.ok_or_else(|| damaged("it ends inside a record"))?;
-        let preamble: &Preamble = bytemuck::from_bytes(preamble);
-        let [rules, leaf_nodes] = [preamble.rules, preamble.leaf_nodes].map(u64::from_le_bytes);
-        let rules = Rules::ALL.into_iter().find(|known| u64::from(known.code()) == rules);
-        let rules = rules.ok_or_else(|| damaged("its rules are unknown"))?;
-        Ok(Self { file, rules, leaf_nodes, record_bytes })
+    fn is_sound(&self) -> bool {
+        let is_sorted =
+            |group| self.records(group).map(key_of).is_sorted_by(|less, more| less < more);
+        // A look-up finds the first group's record, so only the later ones can be hidden.
+        let mut later = self.groups[1..].iter().flat_map(|group| self.records(group));
+        self.groups.iter().all(is_sorted)
+            && later.all(|record| self.find(key_of(record)) == Some(record))
+            && self.entries().count() == self.len()
+            && self.tallies().count() == self.tally_records().len()
     }
 
-    /// What follows the header in a file of these entries.
+    fn new(file: Stored) -> Result<Self, FileError> {
+        let damaged = |what| file.error(FileErrorKind::Damaged(what));
+        let cut_short = || damaged("it ends inside a record");
+        let (body, mut at) = (file.body(), 0);
+        let mut number = || {
+            let bytes = body.get(at..).and_then(<[u8]>::first_chunk).ok_or_else(cut_short)?;
+            at += bytes.len();
+            Ok::<_, FileError>(u64::from_le_bytes(*bytes))
+        };
+        let (rules, leaf_nodes) = (number()?, number()?);
+        let rules = Rules::ALL.into_iter().find(|known| u64::from(known.code()) == rules);
+        let rules = rules.ok_or_else(|| damaged("its rules are unknown"))?;
+
+        let groups = if let Some(stride) = old_formats::stride(file.version()) {
+            vec![Group { bytes: at..body.len(), stride, length: Record::LENGTHS[0] }]
+        } else {
+            let sizes = [number()?, number()?, number()?];
+            let group = |(size, length): (u64, usize)| {
+                let start = at;
+                at = start.saturating_add(usize::try_from(size).unwrap_or(usize::MAX));
+                Group { bytes: start..at, stride: length, length }
+            };
+            sizes.into_iter().zip(Record::LENGTHS).map(group).collect()
+        };
+        let is_whole = |group: &Group| group.bytes.len().is_multiple_of(group.stride);
+        let rest = groups.last().and_then(|last| body.len().checked_sub(last.bytes.end));
+        if !groups.iter().all(is_whole)
+            || !rest.is_some_and(|rest| rest.is_multiple_of(size_of::<TallyRecord>()))
+        {
+            return Err(cut_short());
+        }
+        Ok(Self { file, rules, leaf_nodes, groups })
+    }
+
+    /// What follows the header in a file of these entries and tallies.
     pub(crate) fn body(
         rules: Rules,
         leaf_nodes: u64,
         entries: impl Iterator<Item = Entry>,
+        tallies: impl Iterator<Item = (Position, Tally)>,
     ) -> Vec<u8> {
-        let [rules, leaf_nodes] = [rules.code().into(), leaf_nodes].map(u64::to_le_bytes);
-        let mut records: Vec<Record> = entries.map(|entry| entry.record).collect();
+        let mut records = Vec::from_iter(entries.map(|entry| entry.record));
         records.sort_unstable_by_key(|record| record.key.number());
-        [bytemuck::bytes_of(&Preamble { rules, leaf_nodes }), bytemuck::cast_slice(&records)]
-            .concat()
+        let mut groups = Record::LENGTHS.map(|_| Vec::new());
+        for bytes in records.into_iter().map(|record| record.to_bytes(Effort::of(leaf_nodes))) {
+            groups[Record::LENGTHS.partition_point(|&length| length < bytes.len())].extend(bytes);
+        }
+        let mut tallies = Vec::from_iter(tallies.map(|(at, tally)| TallyRecord::new(at, tally)));
+        tallies.sort_unstable_by_key(|record| key_of(bytemuck::bytes_of(record)));
+
+        let sizes = groups.iter().map(|group| group.len() as u64);
+        let numbers = [rules.code().into(), leaf_nodes].into_iter().chain(sizes);
+        let preamble = Vec::from_iter(numbers.flat_map(u64::to_le_bytes));
+        [&preamble, &groups.concat(), bytemuck::cast_slice(&tallies)].concat()
     }
 
     /// The rules that its values hold for.
@@ -111,42 +151,60 @@ impl Book {
 
     /// The positions with a move to play.
     pub(crate) fn len(&self) -> usize {
-        self.records().len() / self.record_bytes
+        self.groups.iter().map(|group| group.bytes.len() / group.stride).sum()
     }
 
-    /// A binary search. The standard one needs records of a size that is known at compile time.
     pub(crate) fn entry(&self, position: Position) -> Option<Entry> {
-        let (key, mut range) = (Key::of(position).number(), 0..self.len());
-        while !range.is_empty() {
-            let middle = range.start.midpoint(range.end);
-            match self.key_at(middle).cmp(&key) {
-                Ordering::Less => range.start = middle + 1,
-                Ordering::Greater => range.end = middle,
-                Ordering::Equal => {
-                    return self.entry_at(middle).filter(|it| it.position == position);
-                }
-            }
-        }
-        None
+        let record = self.find(Key::of(position).number())?;
+        self.entry_of(record).filter(|entry| entry.position == position)
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
-        (0..self.len()).filter_map(|index| self.entry_at(index))
+        let records = self.groups.iter().flat_map(|group| self.records(group));
+        records.filter_map(|record| self.entry_of(record))
     }
 
-    fn entry_at(&self, index: usize) -> Option<Entry> {
-        old_formats::entry(self.record(index), self.file.version(), self.rules, self.leaf_nodes)
+    pub(crate) fn tallies(&self) -> impl Iterator<Item = (Position, Tally)> {
+        self.tally_records().iter().filter_map(|record| record.unpack(self.rules))
     }
 
-    fn key_at(&self, index: usize) -> u64 {
-        bytemuck::from_bytes::<Key>(&self.record(index)[..size_of::<Key>()]).number()
+    fn entry_of(&self, record: &[u8]) -> Option<Entry> {
+        let record = Record::from_bytes(record, Effort::of(self.leaf_nodes));
+        Some(old_formats::upgraded(Entry::decode(record, self.rules)?, self.file.version()))
     }
 
-    fn record(&self, index: usize) -> &[u8] {
-        &self.records()[index * self.record_bytes..][..self.record_bytes]
+    /// A binary search. The standard one needs records of a size that is known at compile time.
+    fn find(&self, key: u64) -> Option<&[u8]> {
+        self.groups.iter().find_map(|group| {
+            let mut range = 0..self.records(group).len();
+            while !range.is_empty() {
+                let middle = range.start.midpoint(range.end);
+                let record = self.record(group, middle);
+                match key_of(record).cmp(&key) {
+                    Ordering::Less => range.start = middle + 1,
+                    Ordering::Greater => range.end = middle,
+                    Ordering::Equal => return Some(record),
+                }
+            }
+            None
+        })
     }
 
-    fn records(&self) -> &[u8] {
-        &self.file.body()[size_of::<Preamble>()..]
+    fn records(&self, group: &Group) -> impl ExactSizeIterator<Item = &[u8]> {
+        (0..group.bytes.len() / group.stride).map(|index| self.record(group, index))
     }
+
+    fn record(&self, group: &Group, index: usize) -> &[u8] {
+        &self.file.body()[group.bytes.start + index * group.stride..][..group.length]
+    }
+
+    fn tally_records(&self) -> &[TallyRecord] {
+        let start = self.groups.last().map_or(0, |last| last.bytes.end);
+        bytemuck::cast_slice(&self.file.body()[start..])
+    }
+}
+
+/// Each kind of record starts with its key.
+fn key_of(record: &[u8]) -> u64 {
+    bytemuck::from_bytes::<Key>(&record[..size_of::<Key>()]).number()
 }

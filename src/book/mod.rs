@@ -8,6 +8,6 @@ mod record;
 
 pub(crate) use browse::reachable;
 pub use browse::{BookMove, BookPage};
-pub(crate) use entry::{Entry, just_below};
+pub(crate) use entry::{Entry, bounded, just_below};
 pub use file::Book;
-pub(crate) use record::{Effort, Outlook};
+pub(crate) use record::{Effort, Tally};

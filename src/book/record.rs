@@ -1,32 +1,59 @@
 //! The bytes that a book keeps for one position. books/README.md lays them out.
 
+use std::mem::offset_of;
+
 use bytemuck::{Pod, Zeroable};
 
-use crate::game::{Position, ROW_PITS, Rules, Side, Source, Value, Wdl};
+use crate::game::{GameResult, Position, ROW_PITS, Rules, Side, Source, Span, Value, Wdl};
 
 /// Expected scores are in thousandths of a point.
 const WIN: u32 = 1000;
+const DRAW: u32 = 500;
 
+/// All but the key are by pit. Those of illegal moves mean nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Record {
     pub key: Key,
-    /// By pit. Those of illegal moves mean nothing.
     pub values: [PackedValue; ROW_PITS],
-    pub outlook: Outlook,
-    /// Likewise by pit.
+    pub practical: [PackedScore; ROW_PITS],
     pub efforts: [Effort; ROW_PITS],
 }
 
 impl Record {
+    /// Where a file may cut a record short. Most have no practical scores, and the usual efforts.
+    pub const LENGTHS: [usize; 3] =
+        [offset_of!(Self, practical), offset_of!(Self, efforts), size_of::<Self>()];
+
     /// One with no values.
     pub fn new(position: Position) -> Self {
+        Self { key: Key::of(position), ..Self::blank(Effort::NONE) }
+    }
+
+    const fn blank(effort: Effort) -> Self {
         Self {
-            key: Key::of(position),
+            key: Key([0; 8]),
             values: [PackedValue::NONE; ROW_PITS],
-            outlook: Outlook::NONE,
-            efforts: [Effort::NONE; ROW_PITS],
+            practical: [PackedScore::NONE; ROW_PITS],
+            efforts: [effort; ROW_PITS],
         }
+    }
+
+    /// Reads one of any length.
+    pub fn from_bytes(bytes: &[u8], usual: Effort) -> Self {
+        let mut record = Self::blank(usual);
+        bytemuck::bytes_of_mut(&mut record)[..bytes.len()].copy_from_slice(bytes);
+        record
+    }
+
+    /// The fewest bytes that say it all.
+    pub fn to_bytes(mut self, usual: Effort) -> Vec<u8> {
+        for (effort, value) in self.efforts.iter_mut().zip(self.values) {
+            *effort = if value.is_some() { *effort } else { usual };
+        }
+        let starts = Self::LENGTHS.map(|length| &bytemuck::bytes_of(&self)[..length]);
+        let shortest = starts.into_iter().find(|bytes| Self::from_bytes(bytes, usual) == self);
+        shortest.expect("the whole record says it all").to_vec()
     }
 }
 
@@ -62,8 +89,8 @@ impl Key {
 }
 
 /// A move's [`Value`]. From the low end: the expected score in thousandths (10 bits), the chance of
-/// a draw in fifteenths of the most that this score allows (4), whether the result is proven (1),
-/// and the lead in eighths of a seed, plus 255 (9).
+/// a draw in fifteenths of the most that this score allows (4), whether the results with no chance
+/// are proven impossible (1), and the lead in eighths of a seed, plus 255 (9).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(super) struct PackedValue([u8; 3]);
@@ -75,10 +102,17 @@ impl PackedValue {
 
     /// Packing what has been unpacked loses nothing more.
     pub fn new(value: Value) -> Self {
-        let (wdl, is_proven) = (value.chances(), value.result().is_some());
-        let points = if is_proven { wdl.points() } else { wdl.points().clamp(1, WIN - 1) };
+        let (wdl, Span { low, high }) = (value.chances(), value.proven());
+        let (is_proven, scores) = match [low, high].map(GameResult::of) {
+            [GameResult::Loss, GameResult::Win] => (false, 1..=WIN - 1),
+            [GameResult::Loss, GameResult::Draw] => (true, 1..=DRAW - 1),
+            [GameResult::Draw, GameResult::Win] => (true, DRAW + 1..=WIN - 1),
+            _ => (true, 0..=WIN),
+        };
+        let points = wdl.points().clamp(*scores.start(), *scores.end());
         let error = |&step: &u32| Self::chances(points, step).draw.abs_diff(wdl.draw);
-        let draw_step = (0..=Self::DRAW_STEPS).min_by_key(error).unwrap_or(0);
+        let nearest = || (0..=Self::DRAW_STEPS).min_by_key(error).unwrap_or(0);
+        let draw_step = if is_proven { Self::DRAW_STEPS } else { nearest() };
         let eighths = (8.0 * value.lead()).round() as i32;
         let lead = (eighths + Self::MAX_EIGHTHS).clamp(0, 2 * Self::MAX_EIGHTHS).cast_unsigned();
         let word = points | draw_step << 10 | u32::from(is_proven) << 14 | lead << 15;
@@ -91,24 +125,31 @@ impl PackedValue {
         let chances = Self::chances((word & 0x3FF).min(WIN), word >> 10 & 0xF);
         let eighths = ((word >> 15).cast_signed() - Self::MAX_EIGHTHS).min(Self::MAX_EIGHTHS);
         let estimate = Value::estimate(eighths * 25 / 2, chances).with_source(Source::Book);
-        Some(if self.is_proven() {
-            estimate.within(chances.likeliest().leads(rules))
-        } else {
-            estimate
-        })
+        Some(self.results().map_or(estimate, |[worst, best]| {
+            estimate.within(worst.leads(rules).join(best.leads(rules)))
+        }))
     }
 
     pub fn is_some(self) -> bool {
         self != Self::NONE
     }
 
-    /// The bit for a proof counts only with the chances of a certain win, draw or loss.
+    /// Whether its result is proven.
     pub fn is_proven(self) -> bool {
-        self.word().is_some_and(|word| {
-            let is_certain =
-                matches!((word & 0x3FF, word >> 10 & 0xF), (0 | WIN, _) | (500, Self::DRAW_STEPS));
-            word >> 14 & 1 == 1 && is_certain
-        })
+        self.results().is_some_and(|[worst, best]| worst == best)
+    }
+
+    /// The worst and the best result that proofs allow, if they rule any out.
+    fn results(self) -> Option<[GameResult; 2]> {
+        let word = self.word().filter(|word| word >> 14 & 1 == 1)?;
+        match (word & 0x3FF, word >> 10 & 0xF) {
+            (0, _) => Some([GameResult::Loss; 2]),
+            (WIN, _) => Some([GameResult::Win; 2]),
+            (DRAW, Self::DRAW_STEPS) => Some([GameResult::Draw; 2]),
+            (..DRAW, Self::DRAW_STEPS) => Some([GameResult::Loss, GameResult::Draw]),
+            (..WIN, Self::DRAW_STEPS) => Some([GameResult::Draw, GameResult::Win]),
+            _ => None,
+        }
     }
 
     fn word(self) -> Option<u32> {
@@ -144,51 +185,57 @@ impl Effort {
     }
 }
 
-/// How good a position looks for the mover to a player who can't see to the end of the book.
-///
-/// The book gives the same value to a draw that is easy to hold and to one that is hard. A shallow
-/// search tells them apart, so the book also keeps what such a search makes of each position.
+/// What a move can expect to score in practice, in 250ths of a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Outlook {
-    /// The expected score by a shallow search with only the built-in tables.
-    shallow: u8,
-    /// The mean of the shallow scores along the preferred line, with most weight on the nearest.
-    along_line: u8,
-}
+#[repr(transparent)]
+pub(super) struct PackedScore(u8);
 
-impl Outlook {
-    pub(super) const NONE: Self = Self { shallow: 0xFF, along_line: 0xFF };
-    /// A position's own shallow score makes up one part in so many of its outlook.
-    const PARTS: u32 = 5;
-    /// A byte counts in steps of so many thousandths of a point.
+impl PackedScore {
+    pub const NONE: Self = Self(0xFF);
     const STEP: u32 = 4;
 
-    /// The outlook of a leaf, which has only its shallow score.
-    pub fn new(shallow_points: u32) -> Self {
-        Self { shallow: Self::steps(shallow_points), along_line: Self::steps(shallow_points) }
+    pub fn new(points: u32) -> Self {
+        Self(((points.min(WIN) + Self::STEP / 2) / Self::STEP) as u8)
     }
 
-    /// The same position's outlook, when its preferred move has an outlook of `points`.
-    pub fn followed_by(self, points: u32) -> Self {
-        let sum = Self::STEP * u32::from(self.shallow) + (Self::PARTS - 1) * points;
-        Self { along_line: Self::steps(sum / Self::PARTS), ..self }
+    pub fn points(self) -> Option<u32> {
+        Some(Self::STEP * u32::from(self.0)).filter(|&points| points <= WIN)
+    }
+}
+
+/// How the sparring games ended that left the book at one position. They are counted by the side
+/// that the book played, and then by its result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tally(pub [[u32; 3]; 2]);
+
+impl Tally {
+    pub fn games(self) -> u64 {
+        self.0.into_iter().flatten().map(u64::from).sum()
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct TallyRecord {
+    key: Key,
+    counts: [[[u8; 4]; 3]; 2],
+}
+
+impl TallyRecord {
+    pub fn new(position: Position, tally: Tally) -> Self {
+        Self { key: Key::of(position), counts: tally.0.map(|side| side.map(u32::to_le_bytes)) }
     }
 
-    /// In thousandths of a point, for the player who has just moved.
-    pub fn for_last_mover(self) -> u32 {
-        WIN.saturating_sub(Self::STEP * u32::from(self.along_line))
-    }
-
-    fn steps(points: u32) -> u8 {
-        ((points.min(WIN) + Self::STEP / 2) / Self::STEP) as u8
+    pub fn unpack(self, rules: Rules) -> Option<(Position, Tally)> {
+        let tally = Tally(self.counts.map(|side| side.map(u32::from_le_bytes)));
+        Some((self.key.position(rules)?, tally))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{GameResult, Lead};
+    use crate::game::Lead;
 
     fn stored(value: Value) -> Value {
         PackedValue::new(value).unpack(Rules::Abapa).unwrap()
@@ -235,10 +282,24 @@ mod tests {
     }
 
     #[test]
-    fn an_outlook_is_four_parts_its_line_and_one_part_its_own_score() {
-        let outlook = Outlook::new(400);
-        assert_eq!(outlook.for_last_mover(), 600);
-        assert_eq!(outlook.followed_by(900).for_last_mover(), 200);
-        assert_eq!(outlook.followed_by(900).followed_by(400), outlook);
+    fn a_proof_of_at_least_or_at_most_a_draw_is_kept() {
+        let no_loss = Span { low: Lead(0), ..Span::ANY };
+        for win in [0, 1, 2, 500, 1000] {
+            let value = Value::estimate(0, Wdl { win, draw: 0, loss: 1000 - win }).within(no_loss);
+            let once = stored(value);
+            assert_eq!((once.proven(), stored(-value).proven()), (no_loss, -no_loss));
+            assert_eq!((stored(once), stored(-once)), (once, -once));
+        }
+    }
+
+    #[test]
+    fn a_record_is_cut_where_the_rest_is_as_usual() {
+        let (usual, mut record) = (Effort::of(100), Record::new(Position::start(Rules::Abapa)));
+        (record.values[0], record.efforts[0]) = (PackedValue::new(Value::default()), usual);
+        assert_eq!(record.to_bytes(usual).len(), 26);
+        record.practical[0] = PackedScore::new(600);
+        assert_eq!(record.to_bytes(usual).len(), 32);
+        let read = Record::from_bytes(&record.to_bytes(Effort::of(5)), Effort::of(5));
+        assert_eq!((read.practical[0].points(), read.efforts[0]), (Some(600), usual));
     }
 }

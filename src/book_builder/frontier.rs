@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::graph::Graph;
 use crate::{
     book::{Effort, Entry},
-    game::{Game, Position, Side, Value},
+    game::{Game, GameResult, Position, Side, Value},
 };
 
 /// The cost of a ply in a level position. It rises sixfold as the game is decided.
@@ -62,13 +62,17 @@ impl Graph<'_> {
                 continue;
             };
             let best = entry.value();
-            let preferred = entry.preferred_moves(|next| self.entry(next))[0].0;
+            let preferred = entry.preferred_moves()[0].0;
             let ply_cost = PLY_COST + trusted_edge(best).unsigned_abs();
             for (chosen, value) in entry.ranked_moves() {
-                if best.result().is_some() || value.result().is_some() {
+                let Ok(next) = end.play(chosen) else { continue };
+                // Below a proven draw there may be other moves that draw, and that score better.
+                let is_closed = |result| result != GameResult::Draw || !self.contains(next);
+                if best.result().is_some_and(|result| result != GameResult::Draw)
+                    || value.result().is_some_and(is_closed)
+                {
                     continue;
                 }
-                let Ok(next) = end.play(chosen) else { continue };
                 let cost = cost
                     + match (end.mover() == ours, chosen == preferred) {
                         (_, true) => ply_cost,

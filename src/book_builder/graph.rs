@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use dashmap::DashMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::{
-    book::{Book, Entry, reachable},
+    book::{Book, Entry, Tally, bounded, reachable},
     endgame::Root,
-    game::{Game, GameResult, Move, Position, Rules, Value},
+    game::{Game, Move, Position, Rules, Span, Value},
     system::{Lock, write_stored},
 };
 
-/// Values and outlooks settle in a few passes, unless they go round a cycle.
+/// Values settle in a few passes, unless they go round a cycle.
 const MAX_PASSES: usize = 32;
 /// Trimming keeps all of so many plies...
 const UNTRIMMED_PLIES: usize = 6;
@@ -38,21 +38,29 @@ pub(crate) fn merge(books: &[PathBuf], out: &Path, trim: bool) -> Result<usize> 
 pub(super) struct Graph<'a> {
     path: &'a Path,
     lock: Lock,
-    rules: Rules,
+    pub rules: Rules,
     /// The fewest nodes that any leaf was given.
     pub leaf_nodes: u64,
     entries: DashMap<Position, Entry, FxBuildHasher>,
+    /// By the position where the games left the book.
+    pub tallies: FxHashMap<Position, Tally>,
 }
 
 impl<'a> Graph<'a> {
     /// It starts with all that `books` have.
     pub fn new(path: &'a Path, lock: Lock, rules: Rules, books: &[Book]) -> Result<Self> {
         let leaf_nodes = books.iter().map(Book::leaf_nodes).min().unwrap_or(u64::MAX);
-        let graph = Self { path, lock, rules, leaf_nodes, entries: DashMap::default() };
+        let (entries, tallies) = Default::default();
+        let mut graph = Self { path, lock, rules, leaf_nodes, entries, tallies };
         for book in books {
             book.check_rules(rules)?;
             for new in book.entries() {
                 graph.insert(graph.entry(new.position).map_or(new, |old| old.merged(&new)));
+            }
+            // Two books may have the same games, so they are not added up.
+            for (position, new) in book.tallies() {
+                let old = graph.tallies.entry(position).or_default();
+                *old = if new.games() > old.games() { new } else { *old };
             }
         }
         graph.back_up();
@@ -61,7 +69,8 @@ impl<'a> Graph<'a> {
 
     pub fn save(&self) -> Result<()> {
         self.lock.check()?;
-        let body = Book::body(self.rules, self.leaf_nodes, self.entries());
+        let tallies = self.tallies.iter().map(|(&position, &tally)| (position, tally));
+        let body = Book::body(self.rules, self.leaf_nodes, self.entries(), tallies);
         Ok(write_stored(self.path, Book::FORMAT, |file| file.write_all(&body))?)
     }
 
@@ -86,7 +95,7 @@ impl<'a> Graph<'a> {
         self.entries.insert(entry.position, entry);
     }
 
-    /// Carries values and outlooks from the ends of the lines towards the start.
+    /// Carries values from the ends of the lines towards the start.
     pub fn back_up(&self) {
         let order = reachable(Position::start(self.rules), |position| self.contains(position));
         for _ in 0..MAX_PASSES {
@@ -111,11 +120,7 @@ impl<'a> Graph<'a> {
                 entry.set_value(chosen, value);
             }
         }
-        let (entry, look_up) = (entry.with_short_searches_capped(), |next| self.entry(next));
-        entry.outlook().map_or(entry, |outlook| {
-            let preferred = entry.preferred_moves(look_up)[0];
-            entry.with_outlook(outlook.followed_by(entry.practical_points(preferred, look_up)))
-        })
+        entry.with_short_searches_capped()
     }
 
     /// Ends each line where the game is all but decided, since a search can finish it from there.
@@ -136,27 +141,23 @@ impl<'a> Graph<'a> {
 /// Gives a move the value of the position that it leads to, if that is at least as sure as its own:
 /// a proof, or an estimate from a search at least as long.
 fn take_value(entry: &mut Entry, chosen: Move, next: &Entry) {
-    let (position, new) = (entry.position, -next.value());
-    // A proof of the next position knows nothing of this one, which may recur in it.
-    let proof_holds = || !Root::of(&Game::new(position)).may_repeat_after(chosen.pit());
-    let Some(old) = entry.value_of(chosen) else {
+    let (old, new) = (entry.value_of(chosen), -next.value());
+    let known = old.map_or(Span::ANY, Value::proven);
+    let is_usable = |&both: &Span| both == known || is_free_of_history(entry.position, chosen);
+    let proven = known.meet(new.proven()).filter(is_usable).unwrap_or(known);
+    let Some(old) = old else {
         // However sure this one move is, the position's others were weighed by its own search alone.
-        let effort = next.effort().min(entry.effort());
-        let is_proof = new.result().is_some() && proof_holds();
-        return entry.set(chosen, if is_proof { new } else { new.unproven() }, effort);
+        return entry.set(chosen, bounded(new, proven), next.effort().min(entry.effort()));
     };
-    let cannot_win = GameResult::of(new.proven().high) < GameResult::Win;
-    let value = match (old.result(), new.result()) {
-        (known, Some(result)) if known == Some(result) || proof_holds() => new,
-        (Some(_), _) => old,
-        _ if next.effort() >= entry.effort_of(chosen) => new.unproven(),
-        // Even a short search may prove that the opponent has a draw.
-        _ if cannot_win && old.chances().points() > 500 && proof_holds() => {
-            old.within(new.proven()).unproven()
-        }
-        _ => old,
-    };
-    entry.set_value(chosen, value);
+    let is_proof = new.result().is_some() && proven == new.proven();
+    let is_surer = is_proof || old.result().is_none() && next.effort() >= entry.effort_of(chosen);
+    entry.set_value(chosen, bounded(if is_surer { new } else { old }, proven));
+}
+
+/// Whether a proof of the next position holds of the move. It knows nothing of this position, which
+/// may recur in it.
+pub(super) fn is_free_of_history(position: Position, chosen: Move) -> bool {
+    !Root::of(&Game::new(position)).may_repeat_after(chosen.pit())
 }
 
 #[cfg(test)]

@@ -11,10 +11,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 
-use super::{
-    graph::Graph,
-    searcher::{SHALLOW, Searcher},
-};
+use super::{graph::Graph, searcher::Searcher};
 use crate::{
     book::{Book, Effort, Entry},
     control::{Control, INTERRUPTED},
@@ -27,7 +24,7 @@ use crate::{
 const ROUND_SHARE: usize = 16;
 const MIN_ROUND: usize = 8;
 const MAX_ROUND: usize = 512;
-const SAVE_INTERVAL: Duration = Duration::from_secs(30);
+pub(super) const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
 /// A book's file, held against other processes while it grows.
 pub(crate) struct Grower<'a> {
@@ -62,23 +59,14 @@ impl<'a> Grower<'a> {
     /// Adds positions on or below `line`, on rayon's current pool, until the book has `wanted` or
     /// those lines are all proven. The result doesn't depend on the number of threads.
     pub fn grow(&self, line: &Game, wanted: usize, control: &Control) -> Result<()> {
-        // A book that was merged or cut short, or has no outlooks, has work left to do.
-        let without_outlook =
-            Vec::from_iter(self.graph.entries().filter(|it| it.outlook().is_none()));
+        // A book that was merged or cut short has work left to do.
         let unfinished = self.unfinished();
-
-        // Progress counts in shallow searches. A new leaf takes about two full ones.
-        let searches = unfinished.len() + 2 * wanted.saturating_sub(self.positions());
-        let full_search = SHALLOW as usize;
-        let count = control.counter(without_outlook.len() + full_search * searches);
+        // Progress counts in searches. A new leaf takes about two.
+        let count = control.counter(unfinished.len() + 2 * wanted.saturating_sub(self.positions()));
 
         self.add(&unfinished, control, |searcher, &entry| {
-            count(full_search);
-            searcher.completed(entry)
-        })?;
-        self.add(&without_outlook, control, |searcher, entry| {
             count(1);
-            searcher.with_outlook(self.graph.entry(entry.position).unwrap_or(*entry))
+            searcher.completed(entry)
         })?;
         self.graph.back_up();
         while self.positions() < wanted && !control.is_stopped() {
@@ -87,12 +75,9 @@ impl<'a> Grower<'a> {
                 break;
             }
             self.add(&leaves, control, |searcher, &position| match self.graph.entry(position) {
-                Some(searched_too_briefly) => {
-                    let entry = searcher.completed(searched_too_briefly);
-                    searcher.with_outlook(entry)
-                }
+                Some(searched_too_briefly) => searcher.completed(searched_too_briefly),
                 None => {
-                    count(2 * full_search);
+                    count(2);
                     searcher.leaf(position)
                 }
             })?;

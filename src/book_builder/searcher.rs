@@ -4,11 +4,11 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::{
-    book::{Effort, Entry, Outlook, just_below},
+    book::{Effort, Entry, bounded, just_below},
     control::Control,
     endgame::{Root, Tables},
     eval::Network,
-    game::{Game, GameResult, Move, Position, ROW_PITS, Value},
+    game::{Game, GameResult, Move, Position, ROW_PITS, Span, Value},
     proof::{Prover, Resources, Subject, is_belief},
     search::{Info, LeadEffort, Limits, OutOfMemory, Search, SearchOptions, TranspositionTable},
     system::transposition_table,
@@ -16,8 +16,8 @@ use crate::{
 
 /// The prover, and the search of all moves at once, get a full search's nodes divided by this.
 const BRIEF: u64 = 4;
-/// The shallow search for an outlook gets a full search's nodes divided by this.
-pub(super) const SHALLOW: u64 = 32;
+/// A search for the leads of proven moves gets a full search's nodes divided by this.
+const GLANCE: u64 = 32;
 
 /// One thread's searches.
 pub(super) struct Searcher<'a> {
@@ -62,7 +62,7 @@ impl Searcher<'_> {
         if is_sure_of_no_win(best.uncalibrated()) {
             entry = self.completed(entry);
         }
-        self.with_outlook(with_proofs(entry, self.tables, self.nodes / BRIEF, self.control))
+        with_proofs(entry, self.tables, self.nodes / BRIEF, self.control)
     }
 
     /// The entry with a value for each move that had none, or one from a shorter search. The best of
@@ -75,32 +75,33 @@ impl Searcher<'_> {
         }
         let brief =
             Limits { search_moves: moves.clone(), ..Limits::nodes(self.nodes.div_ceil(BRIEF)) };
-        let lines = self.search(&game, self.tables, &brief, ROW_PITS);
+        let lines = self.search(&game, self.tables, &brief, ROW_PITS, LeadEffort::Play);
         let Some(best) = self.best_line(&game, moves) else { return entry };
+        let mut set = |chosen, value: Value| {
+            let known = entry.value_of(chosen).map_or(Span::ANY, Value::proven);
+            entry.set(chosen, bounded(value, known.meet(value.proven()).unwrap_or(known)), effort);
+        };
         for line in lines {
             // The full search passed this move over, whatever the brief one made of it.
             let (value, most) = (line.uncalibrated(), best.uncalibrated());
             let value = if value.rank() > most.rank() { just_below(most) } else { value };
-            entry.set(line.line[0], value, effort);
+            set(line.line[0], value);
         }
-        entry.set(best.line[0], best.uncalibrated(), effort);
+        set(best.line[0], best.uncalibrated());
         entry.with_short_searches_capped()
     }
 
-    /// An outlook steers the choice among equal moves, so it never gets fewer nodes than the
-    /// entry's own effort calls for.
-    pub fn with_outlook(&mut self, entry: Entry) -> Entry {
-        self.tt.clear();
-        let limits = Limits::nodes(self.nodes.max(entry.effort().nodes()).div_ceil(SHALLOW));
-        let best = self.search(&Game::new(entry.position), self.built_in_tables, &limits, 1).pop();
-        let points = best.map(|best| best.uncalibrated().chances().points());
-        points.map_or(entry, |points| entry.with_outlook(Outlook::new(points)))
+    /// Rough values for `search_moves`, whose results are known from elsewhere.
+    pub fn glance(&mut self, position: Position, search_moves: Vec<Move>) -> Vec<Info> {
+        let limits = Limits { search_moves, ..Limits::nodes(self.nodes.div_ceil(GLANCE)) };
+        let game = Game::new(position);
+        self.search(&game, self.built_in_tables, &limits, ROW_PITS, LeadEffort::Analysis)
     }
 
     /// A full search of `search_moves`, or of all moves if there are none.
     pub fn best_line(&mut self, game: &Game, search_moves: Vec<Move>) -> Option<Info> {
         let limits = Limits { search_moves, ..Limits::nodes(self.nodes) };
-        self.search(game, self.tables, &limits, 1).pop()
+        self.search(game, self.tables, &limits, 1, LeadEffort::Play).pop()
     }
 
     fn search(
@@ -109,9 +110,9 @@ impl Searcher<'_> {
         endgames: &Tables,
         limits: &Limits,
         multi_pv: usize,
+        lead_effort: LeadEffort,
     ) -> Vec<Info> {
-        let options =
-            &SearchOptions { multi_pv, lead_effort: LeadEffort::Play, ..SearchOptions::DEFAULT };
+        let options = &SearchOptions { multi_pv, lead_effort, ..SearchOptions::DEFAULT };
         let (control, network) = (self.control, &Network::built_in());
         Search { game, limits, options, control, network, endgames }.run(&mut self.tt, None)
     }

@@ -1,4 +1,4 @@
-//! `bonduc book`: browsing, growing, merging and proving opening books.
+//! `bonduc book`: browsing, growing, merging, proving and sparring with opening books.
 
 use std::{
     io::{self, Write},
@@ -15,19 +15,20 @@ use super::{
 };
 use crate::{
     book::{Book, BookMove},
-    book_builder::{self, Grower, Repertoire},
+    book_builder::{self, Grower, Proved, Repertoire, Sparring},
     control::Control,
     format::FileError,
     game::{Position, Side},
     notation::{Diagram, joined},
 };
 
-/// Grow, join, prove and browse opening books
+/// Grow, join, prove, spar with and browse opening books
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     Grow(GrowFlags),
     Merge(MergeFlags),
     Prove(ProveFlags),
+    Spar(SparFlags),
     Show(ShowFlags),
     Openings(OpeningsFlags),
 }
@@ -37,6 +38,7 @@ pub(super) fn run(command: &Command) -> anyhow::Result<()> {
         Command::Grow(arguments) => grow(arguments),
         Command::Merge(arguments) => merge(arguments),
         Command::Prove(arguments) => prove(arguments),
+        Command::Spar(arguments) => spar(arguments),
         Command::Show(arguments) => show(arguments),
         Command::Openings(arguments) => openings(arguments),
     }
@@ -113,10 +115,13 @@ fn show(arguments: &ShowFlags) -> anyhow::Result<()> {
     }
     let row = |entry: &BookMove| {
         let valued = entry.valued();
-        let more = [entry.positions().to_string(), joined(valued.pv())];
+        let practical = entry.practical().map(|score| format!("{:.0}%", 100.0 * score));
+        let more =
+            [practical.unwrap_or_default(), entry.positions().to_string(), joined(valued.pv())];
         (valued.first().to_string(), Some(valued.value()), more)
     };
-    writeln!(out, "\n{}", value_table(["Positions", "Line"], page.moves().iter().map(row)))?;
+    let table = value_table(["Practical", "Positions", "Line"], page.moves().iter().map(row));
+    writeln!(out, "\n{table}")?;
     if page.moves().len() < position.legal_moves().count() {
         writeln!(out, "The book has no value for the other moves.")?;
     }
@@ -228,17 +233,21 @@ fn merge(MergeFlags { books, out, trim }: &MergeFlags) -> anyhow::Result<()> {
     Ok(writeln!(io::stdout(), "{} has {positions} positions", out.display())?)
 }
 
-/// Prove the results that a book all but knows, and mark them
+/// Mark the results that the tables, proof files and the prover settle
 ///
-/// It saves after each number of seeds, and on Ctrl-C.
+/// It saves once the tables and the files are done. From then on it saves after each number of
+/// seeds, and on Ctrl-C.
 #[derive(clap::Args)]
 pub(super) struct ProveFlags {
     /// The book, which is rewritten
     #[arg(long, value_name = "FILE")]
     book: PathBuf,
-    /// The most nodes for a move
+    /// A proof from solve --proof, which is checked first; may be repeated
+    #[arg(long, value_name = "FILE")]
+    proof: Vec<PathBuf>,
+    /// The prover's most nodes for a move that is all but certain; 0 leaves it out
     #[arg(long, value_name = "N", default_value_t = 10_000)]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=1 << 48))]
     nodes: u64,
     #[command(flatten)]
     threads: ThreadsFlag,
@@ -246,14 +255,48 @@ pub(super) struct ProveFlags {
     tables: TableFlags,
 }
 
-fn prove(ProveFlags { book, nodes, threads, tables }: &ProveFlags) -> anyhow::Result<()> {
+fn prove(ProveFlags { book, proof, nodes, threads, tables }: &ProveFlags) -> anyhow::Result<()> {
     let (tables, control) = (tables.open().0, catch_ctrl_c()?);
     let progress = Progress::new("proving the book");
-    let prove = || book_builder::prove(book, &tables, *nodes, &progress.follow(control));
-    let [before, after] = threads.pool()?.install(prove)?;
+    let prove = || book_builder::prove(book, proof, &tables, *nodes, &progress.follow(control));
+    let Proved { proven, new, corrected } = threads.pool()?.install(prove)?;
     drop(progress);
-    let (book, new) = (book.display(), after - before);
-    Ok(writeln!(io::stdout(), "{book} has {after} proven moves, {new} of them new")?)
+    let summary = format!("{} has {proven} proven moves, {new} of them new", book.display());
+    Ok(writeln!(io::stdout(), "{summary}; {corrected} values were corrected")?)
+}
+
+/// Learn by play which of a book's equal moves score best against a weaker engine
+///
+/// It saves twice a minute and on Ctrl-C.
+#[derive(clap::Args)]
+pub(super) struct SparFlags {
+    /// The book, which is rewritten
+    #[arg(long, value_name = "FILE")]
+    book: PathBuf,
+    /// Stop when the book has played so many games, in this run and earlier ones
+    #[arg(long, value_name = "N", default_value_t = 5000)]
+    games: u32,
+    /// About how many nodes a move the book's side searches; its opponents have fewer
+    #[arg(long, value_name = "N", default_value_t = 5000)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
+    nodes: u64,
+    /// Fixes the random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    threads: ThreadsFlag,
+}
+
+fn spar(
+    &SparFlags { ref book, games, nodes, seed, ref threads }: &SparFlags,
+) -> anyhow::Result<()> {
+    let (sparring, control) = (Sparring { games: games.into(), nodes, seed }, catch_ctrl_c()?);
+    let progress = Progress::new("sparring");
+    let [losses, draws, wins] =
+        threads.pool()?.install(|| sparring.run(book, &progress.follow(control)))?;
+    drop(progress);
+    let (book, games) = (book.display(), losses + draws + wins);
+    Ok(writeln!(io::stdout(), "{book} has played {games} games: +{wins} ={draws} -{losses}")?)
 }
 
 #[derive(clap::Args)]

@@ -6,6 +6,7 @@ mod host;
 mod options;
 mod play;
 mod skill;
+mod traps;
 
 pub use bench::{BENCH_DEPTH, bench};
 pub use facade::Engine;

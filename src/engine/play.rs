@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Engine, SkillLevel, skill::Handicap};
+use super::{Engine, SkillLevel, skill::Handicap, traps::Trapper};
 use crate::{
     control::Control,
     endgame::Root,
@@ -77,10 +77,44 @@ impl Engine {
         if let Some(error) = self.book.warning(game.position().rules()) {
             on_event(Event::BadBook(&error));
         }
-        let is_analysis =
-            limits.infinite || !limits.search_moves.is_empty() || self.options.multi_pv > 1;
-        let is_wanted = !is_analysis && self.strength.handicap().is_none();
+        let is_wanted = !self.is_analysis(limits) && self.strength.handicap().is_none();
         is_wanted.then(|| self.book.choose(game, &mut self.random).map(Info::from))?
+    }
+
+    const fn is_analysis(&self, limits: &Limits) -> bool {
+        limits.infinite || !limits.search_moves.is_empty() || self.options.multi_pv > 1
+    }
+
+    /// What is left of `limits` after a look for a trap, narrowed to that move if there is one, and
+    /// the nodes that the look took.
+    fn after_trapping(&mut self, game: &Game, limits: &Limits, control: &Control) -> (Limits, u64) {
+        let (position, network, mut limits) = (game.position(), self.network(), limits.clone());
+        let most_nodes = limits
+            .nodes
+            .map_or(TRAP_NODES, |nodes| TRAP_NODES.min(nodes / u64::from(TRAP_DIVISOR)));
+        let is_wanted = !self.is_analysis(&limits) && most_nodes >= LEAST_TRAP_NODES;
+        let tables = self.tables_and_tt(position.rules()).0;
+        if !is_wanted || !tables.hold(position.board().seeds()) {
+            return (limits, 0);
+        }
+        let on_clock = limits.clock(position.mover()).map(|it| it.time / TRAP_CLOCK_DIVISOR);
+        let most_time =
+            on_clock.into_iter().chain(limits.move_time.map(|it| it / TRAP_DIVISOR)).min();
+        let started = Instant::now();
+        let should_stop = |nodes| {
+            let is_late = most_time.is_some_and(|time| started.elapsed() >= time);
+            nodes >= most_nodes || is_late || control.is_stopped()
+        };
+        let (trap, nodes) = tables.with_sound_layers(|tables| {
+            let mut trapper = Trapper::new(tables, &network, &should_stop);
+            (trapper.find(game), trapper.nodes)
+        });
+        limits.search_moves.extend(trap);
+        let spent = started.elapsed();
+        limits.nodes = limits.nodes.map(|limit| limit.saturating_sub(nodes));
+        limits.move_time = limits.move_time.map(|time| time.saturating_sub(spent));
+        charge_clocks(&mut limits, spent);
+        (limits, nodes)
     }
 
     fn search_lines(
@@ -92,13 +126,19 @@ impl Engine {
     ) -> Vec<Info> {
         let options = self.options;
         let Some(handicap) = self.strength.handicap() else {
-            let on_line = &mut |info: &Info| on_event(Event::Line(info));
-            let options = SearchOptions { lead_effort: LeadEffort::Play, ..options };
+            let (options, started) =
+                (SearchOptions { lead_effort: LeadEffort::Play, ..options }, Instant::now());
+            let ((limits, nodes), time) =
+                (self.after_trapping(game, limits, control), started.elapsed());
+            let in_all =
+                |info: Info| Info { nodes: info.nodes + nodes, time: info.time + time, ..info };
+            let on_line = &mut |info: &Info| on_event(Event::Line(&in_all(info.clone())));
             // In a timed game, a proof would only take time from the move.
-            return match limits.is_repeatable() || limits.infinite {
-                true => self.run_and_prove(game, limits, options, control, on_line),
-                false => self.run(game, limits, options, control, Some(on_line)),
+            let lines = match limits.is_repeatable() || limits.infinite {
+                true => self.run_and_prove(game, &limits, options, control, on_line),
+                false => self.run(game, &limits, options, control, Some(on_line)),
             };
+            return lines.into_iter().map(in_all).collect();
         };
         let mut lines = self.search_weakened(handicap, game, limits, control);
         handicap.choose(&mut lines, &mut self.random);
@@ -198,7 +238,16 @@ impl Engine {
     }
 }
 
-/// A search that is done again must fit into the time that is left, or it could lose the game.
+/// The look for a trap gets so many nodes at most.
+const TRAP_NODES: u64 = 20_000;
+/// With fewer than this it is not begun, since the proof of the draw needs them more.
+const LEAST_TRAP_NODES: u64 = 1000;
+/// It gets a limit on nodes or time, divided by this.
+const TRAP_DIVISOR: u32 = 4;
+/// On a clock it gets the time left, divided by this.
+const TRAP_CLOCK_DIVISOR: u32 = 200;
+
+/// A second search for one move must fit into the time that is left, or it could lose the game.
 fn charge_clocks(limits: &mut Limits, spent: Duration) {
     for clock in [&mut limits.south_clock, &mut limits.north_clock].into_iter().flatten() {
         clock.time = clock.time.saturating_sub(spent);

@@ -39,14 +39,15 @@ pub enum ProofError {
     Stopped,
 }
 
-/// Hears of each board where a claim is to hold, and whether the game ends there by repetition.
-pub(super) type Visitor<'a> = dyn FnMut(Claim, Board, bool) + 'a;
+/// Hears of each board where a claim is to hold: the claim, the board before it, the board, and
+/// whether the game ends there by repetition.
+pub(super) type Visitor<'a> = dyn FnMut(Claim, Option<Board>, Board, bool) + 'a;
 
 impl Proof {
     /// Verifies every claim, and gives a value for the position's mover with the bounds that they prove.
     /// It takes up to 32 bytes of memory for each board of the largest claim.
     pub fn check(&self, tables: &Tables, control: &Control) -> Result<Value, ProofError> {
-        self.walk(tables, control, &mut |_, _, _| {})?;
+        self.walk(tables, control, &mut |_, _, _, _| {})?;
         Ok(Value::exact(Lead(0)).within(self.span()))
     }
 
@@ -148,7 +149,8 @@ impl Walk<'_, '_> {
     /// `is_fresh` says that no earlier board can recur, so that an entry of the tables is exact.
     fn visit(&mut self, board: Board, is_fresh: bool) -> Result<(), ProofError> {
         let is_repeated = self.history.contains(&board);
-        (self.visitor)(self.strategy.claim, board, is_repeated);
+        let parent = self.trail.path.last().map(|&(parent, _)| parent);
+        (self.visitor)(self.strategy.claim, parent, board, is_repeated);
         if let Some(holds) = self.leaf(board, is_fresh, is_repeated)? {
             return self.require(holds, "a wrong leaf: the claim fails here");
         }

@@ -131,7 +131,7 @@ impl Proof {
 }
 
 /// "The claimant ends at least so far ahead, whatever its opponent does." The lead counts the stores.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Claim {
     pub claimant: Side,
     pub lead: Lead,

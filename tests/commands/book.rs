@@ -109,7 +109,7 @@ fn growth_goes_on_from_a_leaf_whose_one_move_is_a_proven_loss() {
     let home = Home::new();
     home.run(&format!("{GROW} --book book --positions 1"));
     let mut bytes = home.bytes("book");
-    let value = bytes[88..106].chunks_mut(3).find(|value| *value != [0xFF; 3]).unwrap();
+    let value = bytes[112..130].chunks_mut(3).find(|value| *value != [0xFF; 3]).unwrap();
     value.copy_from_slice(&[0, 0x40, 0x70]);
     reseal(&mut bytes);
     home.write("book", bytes);
@@ -332,27 +332,119 @@ fn variety_makes_games_differ_and_a_seed_repeats_them() {
     assert!((1..6).map(|seed| replies(100, seed)).collect::<BTreeSet<_>>().len() > 1);
 }
 
+/// Grows the book first, if there is none.
+fn spar(home: &Home, book: &str, flags: &str) -> String {
+    if !home.path(book).exists() {
+        home.run(&format!("{GROW} --book {book} --positions 400 --from F"));
+    }
+    home.run(&format!("book spar --book {book} --nodes 40 {flags}"))
+}
+
 #[test]
-fn variety_gives_up_little_outlook() {
+fn sparring_goes_on_and_depends_only_on_its_seed() {
     let home = Home::new();
-    home.run(&format!("{GROW} --book book --positions 8 --from F"));
-    let replies = |outlook: fn(u8) -> u8| {
-        let mut bytes = home.bytes("book");
-        for (record, place) in bytes[80..].chunks_mut(40).zip(0..) {
-            record[27] = outlook(place);
+    assert_has(&spar(&home, "one", "--games 64 --threads 1"), "one has played 64 games: +");
+    spar(&home, "two", "--games 32 --threads 3");
+    assert_ne!(home.bytes("one"), home.bytes("two"));
+    spar(&home, "two", "--games 64 --threads 3");
+    assert_eq!(home.bytes("one"), home.bytes("two"));
+    spar(&home, "other", "--games 64 --seed 1");
+    assert_ne!(home.bytes("one"), home.bytes("other"));
+
+    home.run("book merge one two --out both");
+    assert_has(&spar(&home, "both", "--games 0"), "64 games");
+    home.refuses("book spar --book gone", "gone");
+}
+
+#[test]
+fn sparring_changes_the_choice_among_equal_moves_and_no_value() {
+    let home = Home::new();
+    let contents = || contents(&Book::open(&home.path("book")).unwrap());
+    home.run(&format!("{GROW} --book book --positions 400 --from F"));
+    let before = contents();
+    spar(&home, "book", "--games 200");
+    let mut changed = 0;
+    for (position, moves) in contents() {
+        let old = &before[&position];
+        assert!(moves.len() == old.len() && moves.iter().all(|it| old.contains(it)), "{position}");
+        assert!(moves[0].1.score() > old[0].1.score() - 0.02, "{position}");
+        changed += usize::from(moves[0] != old[0]);
+    }
+    assert!(changed > 0);
+}
+
+#[test]
+fn the_book_plays_what_scores_best_in_practice_and_variety_gives_up_little_of_it() {
+    let home = Home::new();
+    let page = home.json("book show Ff");
+    let rows = page["moves"].as_array().unwrap().iter();
+    let scores =
+        Vec::from_iter(rows.filter_map(|it| Some((&it["move"], it["practical"].as_f64()?))));
+    assert!(scores.len() > 2 && scores.is_sorted_by(|a, b| a.1 >= b.1), "{page}");
+    for variety in [0, 10, 40, 100] {
+        let flags = format!("--option BookVariety={variety} --option Seed=1");
+        let answers = home.feed(&flags, "position startpos moves Ff\ngo depth 1\n".repeat(60));
+        let answers = answers.success();
+        for (place, (chosen, score)) in scores.iter().enumerate() {
+            let is_near =
+                variety > 0 && (1000.0 * (scores[0].1 - score)).round() <= (4 * variety).into();
+            let is_played = answers.contains(&format!("bestmove {}", chosen.as_str().unwrap()));
+            assert_eq!(is_played, place == 0 || is_near, "{variety} {chosen}");
         }
-        reseal(&mut bytes);
-        home.write("changed", bytes);
-        let flags = "--option BookFile=changed --option BookVariety=100 --option Seed=1";
-        let answers =
-            home.feed(flags, "position startpos moves F\ngo depth 1\n".repeat(40)).success();
-        let moves = answers.lines().filter_map(|line| line.strip_prefix("bestmove "));
-        moves.map(|words| words[..1].to_owned()).collect::<BTreeSet<_>>()
-    };
-    assert!(replies(|_| 125).len() > 1);
-    // Whatever is better than the book's own choice in one order is far worse in the other.
-    let (rising, falling) = (replies(|place| 30 * place), replies(|place| 240 - 30 * place));
-    assert!(rising.intersection(&falling).count() <= 1, "{rising:?} {falling:?}");
+    }
+}
+
+/// South has a win after these moves, whose proof is small.
+const WON: &str = "AaFbDaCaBcDdDeCf";
+
+/// A book with no marks, and a proof of the position after [`WON`].
+fn book_and_proof() -> Home {
+    let home = Home::new();
+    home.run(&format!("book grow --book book --nodes 1 --from {WON} --positions 30"));
+    let start = Position::start(Rules::Abapa);
+    home.run(&format!("solve {start} --moves {WON} --result --infinite --threads 1 --proof proof"));
+    home
+}
+
+#[test]
+fn a_proof_marks_the_moves_that_it_settles() {
+    let home = book_and_proof();
+    let best = |line: &str| home.json(&format!("book show --book book {line}"))["moves"][0].clone();
+    home.run("book prove --book book --nodes 0");
+    assert_eq!(best(WON)["proven"], false);
+    home.run("book prove --book book --nodes 0 --proof proof");
+    assert_eq!(best(WON)["proven_result"], "win");
+    assert_eq!(best("")["proven"], false);
+    assert_has(&home.run("book prove --book book --nodes 0 --proof proof"), ", 0 of them new");
+}
+
+#[test]
+fn a_proof_corrects_the_values_that_it_contradicts() {
+    let home = book_and_proof();
+    let best = || home.json(&format!("book show --book book {WON}"))["moves"][0].clone();
+    // Every move gets a score of one half.
+    let mut bytes = home.bytes("book");
+    let values = bytes[104..].chunks_mut(26).flat_map(|record| record[8..].chunks_mut(3));
+    values.filter(|it| *it != [0xFF; 3]).for_each(|it| it.copy_from_slice(&[0xF4, 0xB9, 0x7F]));
+    reseal(&mut bytes);
+    home.write("book", bytes);
+    assert_eq!(score(&best()), 0.5);
+    let summary = home.run("book prove --book book --nodes 0 --proof proof");
+    assert!(best()["proven_result"] == "win" && best()["lead"].as_f64() >= Some(2.0));
+    assert!(!summary.contains("; 0 values were corrected"), "{summary}");
+}
+
+#[test]
+fn a_proof_that_fails_its_check_marks_nothing() {
+    let home = book_and_proof();
+    let (before, mut forged) = (home.bytes("book"), home.bytes("proof"));
+    // The claim is made North's.
+    forged[64 + 1 + 15 + 8 + WON.len() + 2] ^= 1;
+    reseal(&mut forged);
+    home.write("forged", forged);
+    home.refuses("book prove --book book --proof proof --proof forged", "forged: refused");
+    home.refuses("book prove --book book --proof gone", "gone");
+    assert_eq!(home.bytes("book"), before);
 }
 
 #[test]

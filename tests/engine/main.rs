@@ -1,6 +1,6 @@
 //! The search, through the library's interface.
 
-use bonduc::{Analysis, Control, Engine, Game, Limits, Move, Position, Rules, Side};
+use bonduc::{Analysis, Control, Engine, Game, Limits, Move, Position, Rules, Side, Tables};
 use rand::{Rng, SeedableRng, seq::IteratorRandom};
 use rand_chacha::ChaCha8Rng;
 
@@ -20,6 +20,50 @@ fn after(game: &Game, chosen: Move) -> Game {
     let mut next = game.clone();
     next.play(chosen).unwrap();
     next
+}
+
+/// An opponent with tables to only eight seeds errs more often against the engine's choice among
+/// drawing moves than against the quickest draw, which is the first of several lines.
+#[test]
+fn inside_the_tables_it_plays_the_draw_that_is_hardest_to_meet() {
+    let (tables, mut random) = (Tables::built_in(Rules::Abapa), ChaCha8Rng::seed_from_u64(1));
+    let any_position = || {
+        let mut pits = [0; 12];
+        (0..13).for_each(|_| pits[random.random_range(0..12)] += 1);
+        let south = random.random_range(14..22);
+        Position::new(pits, [south, 35 - south], Side::South, Rules::Abapa).ok()
+    };
+    let positions = std::iter::repeat_with(any_position).flatten();
+    let starts = Vec::from_iter(positions.filter(|&it| tables.final_lead(it) == Some(0)).take(300));
+
+    let mut opponent = Engine::light().unwrap();
+    opponent.set_option("Hash", "1").unwrap();
+    let [with_traps, without] = ["1", "2"].map(|lines| {
+        let mut engine = engine(&[("MultiPV", lines)]);
+        let is_won = |&&start: &&Position| {
+            let mut game = Game::new(start);
+            opponent.new_game();
+            let is_open = |game: &Game| {
+                let seeds: u8 = game.position().pits().iter().sum();
+                seeds > 8 && tables.final_lead(game.position()) == Some(0)
+            };
+            while game.outcome().is_none() && is_open(&game) {
+                let found = match game.position().mover() {
+                    Side::South => search(&mut engine, &game, &Limits::nodes(20_000)),
+                    Side::North => search(&mut opponent, &game, &Limits::nodes(30)),
+                };
+                game.play(found.best_move().unwrap()).unwrap();
+            }
+            let (end, lead) = (game.position(), tables.final_lead(game.position()).unwrap());
+            let by_tables = (lead != 0).then(|| if lead > 0 { end.mover() } else { !end.mover() });
+            let winner = game.outcome().map_or(by_tables, |outcome| outcome.winner());
+            assert_ne!(winner, Some(Side::North), "{game:?}");
+            winner.is_some()
+        };
+        starts.iter().filter(is_won).count()
+    });
+    println!("{with_traps} wins against {without}");
+    assert!(with_traps > without + without / 4, "{with_traps} wins against {without}");
 }
 
 /// A random game, stopped a few plies before its end.

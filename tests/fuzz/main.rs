@@ -173,7 +173,10 @@ fn fuzz_file(home: &Home, name: &str, option: [&str; 2], start: Position, count:
 #[test]
 fn book_files() {
     let home = Home::new();
+    // It gets records of more than one length, and tallies.
+    home.run("book grow --book book --positions 2 --nodes 20");
     home.run("book grow --book book --positions 3 --nodes 10");
+    home.run("book spar --book book --games 2 --nodes 1");
     fuzz_file(&home, "book", ["BookFile", "book"], Position::start(Rules::Abapa), 1000);
 }
 

@@ -52,10 +52,9 @@ fn the_marks_of_format_1_count_only_once_they_are_proved_again() {
         || home.json(&format!("book show --book b {line}"))["moves"][0]["proven"] == true;
     assert!(is_proven());
 
-    // A record of format 1 lacks the last two bytes.
-    let grown = home.bytes("b");
-    let records = grown[80..].chunks(40).flat_map(|record| &record[..26]);
-    let mut bytes: Vec<u8> = grown[..80].iter().chain(records).copied().collect();
+    // Format 1 has the same records, but not the sizes of their groups.
+    let mut bytes = home.bytes("b");
+    bytes.drain(80..104);
     let body = bytes.len() as u64 - 64;
     bytes[12] = 1;
     bytes[16..24].copy_from_slice(&body.to_le_bytes());

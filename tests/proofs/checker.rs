@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bonduc::{Control, Engine, Game, Limits, ProofError, Rules, Solver, Tables};
+use bonduc::{Control, Engine, Game, Limits, Move, Position, ProofError, Rules, Solver, Tables};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -169,7 +169,7 @@ fn a_proof_of_every_move_says_what_solve_said_and_one_move_bounds_no_other() {
 }
 
 #[test]
-fn what_a_proof_says_of_the_positions_on_its_way_is_what_larger_tables_say() {
+fn what_a_proof_says_of_the_moves_on_its_way_is_what_larger_tables_say() {
     let (mut engine, control) = (Engine::light().unwrap(), Control::new());
     let (tables, mut random) = (Tables::built_in(Rules::Abapa), ChaCha8Rng::seed_from_u64(7));
     let (mut settled, mut unknown) = (0, 0);
@@ -183,15 +183,28 @@ fn what_a_proof_says_of_the_positions_on_its_way_is_what_larger_tables_say() {
             let Some(&position) = positions.get(index) else { break };
             positions.extend(position.legal_moves().map(|chosen| position.play(chosen).unwrap()));
         }
-        let values = proof.check_positions(&positions, &tables, &control).unwrap();
-        for (&position, value) in positions.iter().zip(values) {
-            let truth = tables.final_lead(position).unwrap();
-            assert!(value.is_none_or(|value| value.bounds().contains(&truth)), "{position}");
-            settled += usize::from(value.is_some_and(|value| value.result().is_some()));
-            unknown += usize::from(value.is_none());
+        let values = proof.check_moves(&positions, &tables, &control).unwrap();
+        unknown += positions.iter().flat_map(|it| it.legal_moves()).count() - values.len();
+        for (position, chosen, value) in values {
+            let truth = -tables.final_lead(position.play(chosen).unwrap()).unwrap();
+            assert!(value.bounds().contains(&truth), "{position} {chosen}");
+            settled += usize::from(value.result().is_some());
         }
     }
     assert!(settled > 100 && unknown > 100, "{settled} and {unknown}");
+}
+
+#[test]
+fn a_proof_says_nothing_of_a_move_to_which_its_play_may_come_back() {
+    // F wins, by a repetition. The position after it, with no history, is a draw.
+    let before: Position = "1-0-0-0-0-1-0-0-0-0-0-0-23-23-S".parse().unwrap();
+    let after = Game::new(before.play(Move::from_letter('F').unwrap()).unwrap());
+    let (mut engine, control) = (Engine::light().unwrap(), Control::new());
+    let solver = Solver::new(&mut engine).with_proof(true);
+    let solution = solver.solve(&after.into(), &Limits::nodes(20_000), &control);
+    let values =
+        solution.proof().unwrap().check_moves(&[before], &Tables::built_in(Rules::Abapa), &control);
+    assert_eq!(values.unwrap(), []);
 }
 
 #[test]

@@ -37,9 +37,6 @@ fn a_book_has_its_moves_and_grows_on() {
         };
         assert_eq!(column(&now), column(&then));
     }
-    home.run("book grow --book book --positions 12 --nodes 2000");
-    let has_outlook = |record: &&[u8]| record[26..28] != [0xFF; 2];
-    assert_eq!(home.bytes("book")[80..].chunks(40).filter(has_outlook).count(), 12);
     assert_has(&home.run("book grow --book book --positions 13 --nodes 2000"), "13 positions");
 }
 

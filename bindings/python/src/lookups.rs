@@ -41,7 +41,7 @@ impl Book {
         member(py, "Rules", self.inner.rules())
     }
 
-    /// The book's moves, best first, and among equals the hardest to answer. There are none if it
+    /// The book's moves, best first, and among equals the best in practice. There are none if it
     /// lacks the position, and a legal move may be missing.
     fn moves<'py>(&self, py: Python<'py>, game: &Bound<'_, PyAny>) -> Object<'py> {
         self.inner.moves(&game_from(game)?).answer(py)

@@ -11,6 +11,7 @@ export function tests(test) {
   test("values every pit, and says how sure each value is", async (arrive) => {
     const user = await arrive("#/analyse");
     await user.sees("From the book", user.card("Lines"));
+    assert.equal(await user.button("Prove it").getAttribute("aria-disabled"), "true");
     assert.equal(await user.page.locator(".badge").count(), 6);
     await user.card("Book").locator(".value", { hasText: /^F/ }).click();
     await user.sees("South played F");

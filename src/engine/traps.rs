@@ -1,0 +1,96 @@
+//! Inside the tables all drawing moves are equal, but a fallible opponent finds some harder to meet.
+//!
+//! The network's policy stands for that opponent: it plays what looks right. The tables say which of
+//! those moves hold the draw.
+
+use crate::{
+    endgame::{Question, Tables, solve_game},
+    eval::Network,
+    game::{Board, Game, GameResult, Lead, Move, Pit, PitSet},
+};
+
+/// So many of the opponent's moves are looked at.
+const FORESIGHT: u32 = 3;
+/// A trap must add this to the chance of an error. Otherwise the quickest draw is played, so that a
+/// dead game comes to an end.
+const LEAST_GAIN: f32 = 0.02;
+
+/// Looks for a trap until `should_stop`, which gets the nodes so far.
+pub(super) struct Trapper<'a> {
+    tables: &'a Tables,
+    network: &'a Network,
+    should_stop: &'a dyn Fn(u64) -> bool,
+    pub nodes: u64,
+}
+
+impl<'a> Trapper<'a> {
+    pub fn new(
+        tables: &'a Tables,
+        network: &'a Network,
+        should_stop: &'a dyn Fn(u64) -> bool,
+    ) -> Self {
+        Self { tables, network, should_stop, nodes: 0 }
+    }
+
+    /// A move that is harder to meet than the solver's own choice. Both it and the position are
+    /// proven draws under the game's history.
+    pub fn find(&mut self, game: &Game) -> Option<Move> {
+        let board = game.position().board();
+        if game.outcome().is_some() || !self.is_drawn(board) || self.draws(board).len() < 2 {
+            return None;
+        }
+        let usual = self.proven_draw(game, board.moves())?;
+        let (mut trap, mut least) = (None, self.chance_to_hold(board.play(usual), FORESIGHT)?);
+        least -= LEAST_GAIN;
+        for pit in self.draws(board).filter(|&pit| pit != usual) {
+            let chance = self.chance_to_hold(board.play(pit), FORESIGHT)?;
+            if chance < least && self.proven_draw(game, PitSet::from_iter([pit])).is_some() {
+                (trap, least) = (Some(Move::new(board.mover(), pit)), chance);
+            }
+        }
+        trap
+    }
+
+    /// The best of `moves`, if it is proven to draw and the others not to win. An entry of the tables
+    /// is not enough, since a repetition may end the game unevenly.
+    fn proven_draw(&mut self, game: &Game, moves: PitSet) -> Option<Pit> {
+        let should_stop = |nodes| (self.should_stop)(self.nodes + nodes);
+        let solved = solve_game(self.tables, game, Question { moves, multi_pv: 0 }, should_stop)?;
+        self.nodes += solved.nodes;
+        let best = solved.moves.first()?;
+        let value = best.value().among(solved.moves.iter().map(|it| Some(it.value())));
+        (value.result() == Some(GameResult::Draw)).then(|| best.first().pit())
+    }
+
+    /// The chance that the mover's next so many moves all keep the draw, against the hardest
+    /// answers. `None` if it is time to stop.
+    fn chance_to_hold(&mut self, board: Board, moves: u32) -> Option<f32> {
+        if moves == 0 || board.moves().is_empty() {
+            return Some(1.0);
+        }
+        if (self.should_stop)(self.nodes) {
+            return None;
+        }
+        let (policy, mut sum) = (self.network.forecast_with_moves(board).1, 0.0);
+        for pit in self.draws(board) {
+            let (next, mut least) = (board.play(pit), 1.0);
+            if moves > 1 {
+                for answer in self.draws(next) {
+                    least = self.chance_to_hold(next.play(answer), moves - 1)?.min(least);
+                }
+            }
+            sum += policy[pit.index()] * least;
+        }
+        Some(sum)
+    }
+
+    /// The moves that keep a draw, by the tables' entries.
+    fn draws(&mut self, board: Board) -> PitSet {
+        self.nodes += 1;
+        board.moves().filter(|&pit| self.is_drawn(board.play(pit))).collect()
+    }
+
+    fn is_drawn(&self, board: Board) -> bool {
+        self.tables.probe(board).is_some_and(|lead| lead + Lead::in_stores(board) == Lead(0))
+    }
+}
