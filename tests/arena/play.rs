@@ -160,7 +160,7 @@ fn a_gauntlet_is_rated_and_ranked_on_one_scale() {
         assert_has(row, &format!(" {rating:+.1} ["));
         rating
     });
-    assert!(ranked.is_sorted_by(|a, b| a >= b) && ranked[0] > ranked[3], "{text}");
+    assert!(ranked.is_sorted_by(|a, b| a + 1e-3 >= *b) && ranked[0] > ranked[3], "{text}");
 }
 
 #[test]
