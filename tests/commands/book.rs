@@ -488,15 +488,12 @@ fn show_takes_a_position_moves_or_both() {
     let home = Home::new();
     let (after_f, page) = ("4-4-4-4-4-0-5-5-5-5-4-4-0-0-N", home.json("book show Fb"));
     assert!(page["moves"].as_array().unwrap().len() > 1);
-    for same in [
-        "F b",
-        "5 7 --numbering 0-11",
-        "6 2 --numbering 1-6",
-        &format!("{after_f} b"),
-        page["position"].as_str().unwrap(),
-    ] {
+    for same in ["F b", "5 7 --numbering 0-11", "6 2 --numbering 1-6", &format!("{after_f} b")] {
         assert_eq!(home.json(&format!("book show {same}")), page, "{same}");
     }
+    // With no history, more may be proven.
+    let bare = home.json(&format!("book show {}", page["position"].as_str().unwrap()));
+    assert_eq!(bare["moves"][0]["line"], page["moves"][0]["line"]);
     home.refuses("book show 1 6", "--numbering");
     home.refuses(&format!("{GROW} --book book --positions 1 --from '1 6'"), "--numbering");
     let elsewhere = "book show 1-1-1-1-1-1-1-1-1-1-1-1-18-18-S";

@@ -49,7 +49,7 @@ fn inside_the_tables_it_plays_the_draw_that_is_hardest_to_meet() {
             };
             while game.outcome().is_none() && is_open(&game) {
                 let found = match game.position().mover() {
-                    Side::South => search(&mut engine, &game, &Limits::nodes(20_000)),
+                    Side::South => search(&mut engine, &game, &Limits::nodes(40_000)),
                     Side::North => search(&mut opponent, &game, &Limits::nodes(30)),
                 };
                 game.play(found.best_move().unwrap()).unwrap();

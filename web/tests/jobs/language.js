@@ -14,13 +14,14 @@ export function tests(test) {
     await user.page.locator(".badge").first().waitFor();
     assert.match(
       await user.pit("F").getAttribute("aria-label"),
-      /^Trou F, 4 graines, .*\d,\d, gain/,
+      /^Trou F, 4 graines, .*nulle prouvée/,
     );
     await user.pit("b").click();
     await user.sees("b est un trou de Nord, et c’est à Sud de jouer.");
     await user.paste("1. F f 2. F");
     await user.sees("coup illégal F (coup 3) : le trou est vide", ".notice");
     await user.sow("F");
+    await user.page.getByLabel(/^Trou f, 4 graines, .*\d,\d, gain/).waitFor();
 
     await user.press("Settings");
     await user.page.getByLabel("Langue").selectOption("Português");

@@ -27,7 +27,7 @@ export function tests(testBoth) {
     assert.equal(await user.page.locator(".badge").count(), 6);
     await user.sow("A");
     await user.sees(
-      /Variation: 1\. A in place of D.*For South.*seeds.*Escape/,
+      /Variation: 1\. A in place of D.*For South.*a proven loss.*Escape/,
       user.card("Verdict"),
     );
     await user.reload();
