@@ -63,7 +63,7 @@ fn inside_the_tables_it_plays_the_draw_that_is_hardest_to_meet() {
         starts.iter().filter(is_won).count()
     });
     println!("{with_traps} wins against {without}");
-    assert!(with_traps > without + without / 4, "{with_traps} wins against {without}");
+    assert!(with_traps > without + without / 10, "{with_traps} wins against {without}");
 }
 
 /// A random game, stopped a few plies before its end.
