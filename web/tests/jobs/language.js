@@ -12,10 +12,7 @@ export function tests(test) {
     assert.deepEqual(await user.page.evaluate(fetched), ["fr.json"]);
     assert.equal(await user.page.getAttribute("html", "lang"), "fr");
     await user.page.locator(".badge").first().waitFor();
-    assert.match(
-      await user.pit("F").getAttribute("aria-label"),
-      /^Trou F, 4 graines, .*nulle prouvée/,
-    );
+    await user.page.getByLabel(/^Trou F, 4 graines, .*nulle prouvée/).waitFor();
     await user.pit("b").click();
     await user.sees("b est un trou de Nord, et c’est à Sud de jouer.");
     await user.paste("1. F f 2. F");
