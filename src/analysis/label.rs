@@ -47,7 +47,7 @@ impl Engine {
         let inside = positions.iter().zip(tables.final_leads(positions)?);
         let solved = inside.map(|(&position, lead)| lead.map(|_| solve(position))).collect();
         // The moves have read more of the files, and may have met damage.
-        tables.final_leads(positions).map(|_| solved)
+        tables.ensure_sound_for(positions).map(|()| solved)
     }
 }
 

@@ -5,9 +5,10 @@ use std::{ops::Range, sync::OnceLock};
 
 use super::{
     contents::{
-        FORMAT, Fields, Form, PLAIN_FORMAT, PREAMBLE_BYTES, TANGLE_BYTES, Tangle, identity,
-        tangles_start,
+        FORMAT, Fields, Form, PLAIN_FORMAT, PLAIN_SEEDS, PREAMBLE_BYTES, TANGLE_BYTES, Tangle,
+        identity, tangles_start,
     },
+    fingerprints::Fingerprints,
     index::Layout,
     packed::Packed,
 };
@@ -53,6 +54,7 @@ pub(crate) struct Layer {
     layout: Layout,
     tangles: Range<usize>,
     origin: Option<Box<dyn Origin>>,
+    fingerprints: Fingerprints,
     damage: OnceLock<FileError>,
 }
 
@@ -95,7 +97,8 @@ impl Layer {
         if !tangles.is_empty() {
             blocks.check(tangles.clone())?;
         }
-        Ok(Self { blocks, entries, layout, tangles, origin: None, damage: OnceLock::new() })
+        let (origin, fingerprints, damage) = Default::default();
+        Ok(Self { blocks, entries, layout, tangles, origin, fingerprints, damage })
     }
 
     pub fn mapped_from(self, origin: impl Origin + 'static) -> Self {
@@ -227,6 +230,33 @@ impl Layer {
             self.record_damage(change);
         }
         self.damage().is_some()
+    }
+
+    /// [`lead`](Self::lead), unless the file has been written to.
+    #[inline]
+    pub(super) fn confirmed_lead(&self, board: Board) -> Option<Lead> {
+        let by_fingerprints = || {
+            let (fields, seeds) = (self.fingerprinted()?, self.layout.seeds());
+            let entry = self.layout.entry(board);
+            let at = fields.place(entry);
+            let is_sound = || self.blocks.get(at, 2).is_some() && !self.notice_change();
+            let pair = self.fingerprints.pair(self.blocks.unchecked(), at, is_sound)?;
+            Some(Lead::from_halves_taken(fields.get(entry, &pair).min(2 * seeds), seeds))
+        };
+        by_fingerprints().or_else(|| self.lead(board).filter(|_| !self.notice_change()))
+    }
+
+    /// Whether [`confirmed_lead`](Self::confirmed_lead) seldom asks the system.
+    pub(super) fn confirms_quickly(&self) -> bool {
+        self.origin.is_none() || self.fingerprinted().is_some()
+    }
+
+    /// The fields of a layer that keeps fingerprints. A large one's would take too much memory.
+    #[inline]
+    fn fingerprinted(&self) -> Option<Fields> {
+        let Entries::Plain(fields) = self.entries else { return None };
+        let is_small = self.layout.seeds() <= PLAIN_SEEDS;
+        (is_small && self.origin.is_some() && self.damage().is_none()).then_some(fields)
     }
 
     /// `None` unless it is from a file of format 1.

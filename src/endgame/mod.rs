@@ -1,6 +1,7 @@
 //! Exact endgame tables: their layout, looking boards up, and playing from them.
 
 pub(crate) mod contents;
+mod fingerprints;
 pub(crate) mod index;
 pub(crate) mod layer;
 pub(crate) mod loops;

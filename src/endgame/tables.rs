@@ -34,7 +34,7 @@ pub(crate) const UNREACHED_SEEDS: u8 = ALL_SEEDS - 1;
 
 /// Exact values for every board up to some number of seeds. Clones share the data.
 ///
-/// No value is given before its bytes have passed a checksum, or after its file has been written to.
+/// No value is given before its bytes have passed a checksum, or from bytes that have changed since.
 ///
 /// ```
 /// use bonduc::{Rules, Tables};
@@ -67,6 +67,10 @@ struct Listener {
     /// A bit for each layer that it has been told of.
     told: AtomicU64,
 }
+
+/// How a board's value is taken from its layer.
+trait Read: Fn(&Layer, Board) -> Option<Lead> {}
+impl<F: Fn(&Layer, Board) -> Option<Lead>> Read for F {}
 
 impl Tables {
     /// The tables that are part of the program.
@@ -121,15 +125,12 @@ impl Tables {
 
     /// The mover's final lead in seeds with best play, stores included and playing on past 25, if
     /// the tables hold the position and follow its rules. It takes no earlier board into account.
-    /// A damaged or overwritten file gives `None`, never a wrong lead.
+    /// A damaged or overwritten file may give `None`, but never a wrong lead.
     ///
-    /// Each call asks the system whether the file has changed. [`final_leads`](Self::final_leads)
-    /// asks once for all its positions, and is several times as fast.
+    /// Above 24 seeds, each call asks the system whether the file has changed.
+    /// [`final_leads`](Self::final_leads) asks once for all its positions.
     pub fn final_lead(&self, position: Position) -> Option<i32> {
-        let (lead, board) = (self.unconfirmed_lead(position)?, position.board());
-        let fewest = if has_matrix_row(board.other()) { board.seeds() } else { 0 };
-        let used = &self.layers[fewest.into()..=board.seeds().into()];
-        used.iter().all(|layer| !layer.notice_change()).then_some(lead)
+        self.final_lead_by(position, Layer::confirmed_lead)
     }
 
     /// [`final_lead`](Self::final_lead) of many positions. If any of them needs a bad file, that is
@@ -137,24 +138,31 @@ impl Tables {
     pub fn final_leads(&self, positions: &[Position]) -> Result<Vec<Option<i32>>, FileError> {
         /// The reads that are under way at once.
         const BATCH: usize = 64;
+        /// To confirm more leads one by one takes longer than a look at every file.
+        const FEW: usize = 256;
+        let layer = |position: &Position| self.layer_of(position.board().seeds());
+        if positions.len() <= FEW && positions.iter().filter_map(layer).all(Layer::confirms_quickly)
+        {
+            let leads = positions.iter().map(|&position| self.final_lead(position)).collect();
+            if self.bad_file().is_none() {
+                return Ok(leads);
+            }
+        }
         let has_packed = self.layers.iter().any(|layer| layer.form() == Form::Packed);
         let mut leads = Vec::with_capacity(positions.len());
         for batch in positions.chunks(BATCH) {
             if has_packed {
                 batch.iter().for_each(|position| self.prefetch_packed(position.board()));
             }
-            leads.extend(batch.iter().map(|&position| self.unconfirmed_lead(position)));
+            leads.extend(batch.iter().map(|&position| self.final_lead_by(position, Layer::lead)));
         }
-        self.notice_changes();
-        let lost = || positions.iter().find_map(|it| self.bad_file_for(it.board().seeds()));
-        self.bad_file().and_then(|_| lost()).cloned().map_or(Ok(leads), Err)
+        self.ensure_sound_for(positions).map(|()| leads)
     }
 
-    /// It can be trusted only once the files are found to be unchanged.
     #[inline]
-    fn unconfirmed_lead(&self, position: Position) -> Option<i32> {
+    fn final_lead_by(&self, position: Position, read: impl Read) -> Option<i32> {
         let board = Some(position.board()).filter(|board| board.rules() == self.rules)?;
-        Some((self.probe(board)? + Lead::in_stores(board)).0.into())
+        Some((self.probe_by(board, read)? + Lead::in_stores(board)).0.into())
     }
 
     /// The mover's lead from the pits alone with best play, for a board with no history: exact
@@ -162,9 +170,18 @@ impl Tables {
     /// in [`with_sound_layers`](Self::with_sound_layers), or end in [`ensure_sound`](Self::ensure_sound).
     #[inline]
     pub(crate) fn probe(&self, board: Board) -> Option<Lead> {
+        self.probe_by(board, Layer::lead)
+    }
+
+    #[inline]
+    fn probe_by(&self, board: Board, read: impl Read) -> Option<Lead> {
         debug_assert_eq!(board.rules(), self.rules);
         let layer = self.layer_of(board.seeds())?;
-        if has_matrix_row(board.other()) { layer.lead(board) } else { self.look_ahead(board) }
+        if has_matrix_row(board.other()) {
+            read(layer, board)
+        } else {
+            self.look_ahead_by(board, read)
+        }
     }
 
     /// Starts to fetch what a probe of `board` will read.
@@ -187,12 +204,16 @@ impl Tables {
     }
 
     /// The best of a board's moves by the tables, which must hold the board's layer.
-    #[inline(never)]
     pub(crate) fn look_ahead(&self, board: Board) -> Option<Lead> {
+        self.look_ahead_by(board, Layer::lead)
+    }
+
+    #[inline(never)]
+    fn look_ahead_by(&self, board: Board, read: impl Read) -> Option<Lead> {
         self.prefetch_packed(board);
         let mut best = None;
         for next in board.moves().map(|pit| board.play(pit)) {
-            let reply = self.layer(next.seeds()).lead(next)?;
+            let reply = read(self.layer(next.seeds()), next)?;
             best = best.max(Some(Lead::of(next.captured_since(board)) - reply));
         }
         best.or_else(|| Some(Ending::NoMove.lead_from_pits(board)))
@@ -292,6 +313,13 @@ impl Tables {
     pub(crate) fn ensure_sound(&self) -> Result<(), FileError> {
         self.layers.iter().for_each(|layer| _ = layer.notice_change());
         self.bad_file().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Looks at the files, and fails if any of `positions` needs a bad one.
+    pub(crate) fn ensure_sound_for(&self, positions: &[Position]) -> Result<(), FileError> {
+        self.notice_changes();
+        let lost = || positions.iter().find_map(|it| self.bad_file_for(it.board().seeds()));
+        self.bad_file().and_then(|_| lost()).cloned().map_or(Ok(()), Err)
     }
 
     /// Looks at the files, tells the listener of new damage, and says whether any layer has some.

@@ -18,7 +18,7 @@ use crate::control::{Control, Stopped};
 
 /// Small enough to check within a few microseconds, in the middle of a timed search. Large enough
 /// that the marks of which blocks have passed stay in the processor's cache.
-const BLOCK_BYTES: usize = 16 << 10;
+pub(crate) const BLOCK_BYTES: usize = 16 << 10;
 /// The least that a system reads from a disk.
 pub(crate) const PAGE_BYTES: usize = 4 << 10;
 pub(crate) const BAD_BLOCK: FileErrorKind = FileErrorKind::Damaged("a block fails its checksum");

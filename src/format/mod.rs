@@ -5,7 +5,7 @@ mod blocks;
 mod error;
 mod stored;
 
-pub(crate) use blocks::{BAD_BLOCK, Blocks, Cut, PAGE_BYTES};
+pub(crate) use blocks::{BAD_BLOCK, BLOCK_BYTES, Blocks, Cut, PAGE_BYTES};
 pub use error::FileError;
 pub(crate) use error::FileErrorKind;
 pub(crate) use stored::{Format, HEADER_BYTES, NamedBytes, Stored, write_sealed};

@@ -221,7 +221,7 @@ fn with_settled_tables() -> Home {
 
 #[test]
 #[cfg(unix)]
-fn a_file_that_is_written_to_after_its_blocks_have_passed_gives_no_value() {
+fn a_file_that_is_written_to_after_its_blocks_have_passed_gives_no_wrong_value() {
     let positions = awari_positions(9, 200);
     for overwrite in overwritings() {
         let home = with_settled_tables();
@@ -231,6 +231,9 @@ fn a_file_that_is_written_to_after_its_blocks_have_passed_gives_no_value() {
             leads.iter().all(Option::is_some) && many.final_leads(&positions).unwrap() == leads
         );
         overwrite(&home);
+        for (&at, lead) in positions.iter().zip(leads) {
+            assert!([None, lead].contains(&one.final_lead(at)), "{at}");
+        }
         assert!(positions.iter().all(|&at| one.final_lead(at).is_none()));
         assert_has(&many.final_leads(&positions).unwrap_err().to_string(), "awari-09.tb: ");
     }

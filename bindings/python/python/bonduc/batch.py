@@ -211,4 +211,5 @@ def _flatten(positions: ArrayLike) -> tuple[NDArray[Any], tuple[int, ...]]:
     if array.shape[-1:] != (_COLUMNS,):
         raise InvalidPositionError(f"expected a last axis of {_COLUMNS}, not shape {array.shape}")
     dtype = np.uint8 if array.dtype == np.uint8 else np.int64
-    return np.require(array, dtype, ["C", "ALIGNED"]).reshape(-1), array.shape[:-1]
+    # `np.require` would do, but takes longer than the rest of a small call.
+    return array.astype(dtype, "C", copy=not array.flags.aligned).ravel(), array.shape[:-1]
