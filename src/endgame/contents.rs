@@ -114,6 +114,31 @@ impl Fields {
         (field as u8 & ((1 << self.bits) - 1)) << self.dropped_bits
     }
 
+    /// Fills `entries` from entry `first` of a file's contents on.
+    pub fn read(self, contents: &[u8], first: u64, entries: &mut [u8]) {
+        let (mut at, shift) = (self.place(first), first * u64::from(self.bits) % 8);
+        let mut done = 0;
+        for group in entries.as_chunks_mut().0 {
+            let Some(&word) = contents[at..].first_chunk() else { break };
+            *group = self.unpack(u64::from_le_bytes(word) >> shift);
+            (at, done) = (at + usize::from(self.bits), done + group.len());
+        }
+        for (entry, halves) in (first + done as u64..).zip(&mut entries[done..]) {
+            *halves = self.get(entry, &contents[self.place(entry)..]);
+        }
+    }
+
+    /// Spreads the eight entries in the low `bits` bytes over a byte each, by halving thrice.
+    #[inline]
+    fn unpack(self, word: u64) -> [u8; 8] {
+        let rounds = [(2, 1), (1, 0x0000_0001_0000_0001), (0, 0x0001_0001_0001_0001)];
+        let word = rounds.into_iter().fold(word, |word, (round, starts): (u8, u64)| {
+            let low = starts * ((1 << (self.bits << round)) - 1);
+            word & low | (word >> (self.bits << round) & low) << (8 << round)
+        });
+        (word << self.dropped_bits).to_le_bytes()
+    }
+
     /// Squeezes eight entries of a byte each into the low `bits` bytes, by joining neighbours thrice.
     #[inline]
     fn pack(self, group: [u8; 8]) -> u64 {
@@ -184,4 +209,27 @@ pub(super) fn identity(rules: Rules, seeds: u8) -> [u8; 8] {
 
 pub(crate) fn preamble(rules: Rules, seeds: u8, loop_boards: u64) -> [u8; PREAMBLE_BYTES] {
     bytemuck::cast([identity(rules, seeds), loop_boards.to_le_bytes()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_of_entries_reads_as_it_was_written_from_any_start() {
+        for (rules, seeds) in
+            Rules::ALL.into_iter().flat_map(|it| [1, 3, 7, 9, 24, 48].map(|n| (it, n)))
+        {
+            let step = Lead::step(rules).0 as u8;
+            let halves = |at: u32| (at * 37 % u32::from(2 * seeds + 1)) as u8 / step * step;
+            let (entries, mut file) = (Vec::from_iter((0..80).map(halves)), Vec::new());
+            let mut writer = PlainWriter::new(&mut file, rules, seeds, 0).unwrap();
+            writer.push(&entries).and_then(|()| writer.finish(&[])).unwrap();
+            for first in 0..entries.len() {
+                let mut read = vec![u8::MAX; entries.len() - first];
+                Fields::new(rules, seeds).read(&file, first as u64, &mut read);
+                assert_eq!(read, entries[first..]);
+            }
+        }
+    }
 }

@@ -95,8 +95,12 @@ impl<'a> Columns<'a> {
         }
     }
 
-    /// Sets each wanted place of `entries` to its column's entry in `row`.
+    /// Copies the entries in `row` of columns from [`of_range`](Self::of_range).
     pub fn read(&self, row: usize, entries: &mut [u8], room: &mut Room) {
+        if let (blocks, Entries::Plain(fields)) = self.layer.entries() {
+            let (first, count) = self.extent(row, &(0..self.wanted.len()));
+            return fields.read(blocks.unchecked(), first, &mut entries[..count]);
+        }
         entries.fill(u8::MAX);
         self.lower(row, entries, room);
     }

@@ -145,8 +145,10 @@ fn check_board(tables: &Tables, layer: &Layer, board: Board) -> Result<(), FileE
     Ok(())
 }
 
-/// By the half seeds that the mover takes, with room for any byte.
-type Counts = Vec<u64>;
+/// By the half seeds that the mover takes, with room for any byte. Each count is in parts that take
+/// turns, since neighbours are often equal, and one addition would have to wait for the last.
+type Counts = Vec<[u64; PARTS]>;
+const PARTS: usize = 4;
 
 /// The leads that occur among all boards of `seeds` seeds, lowest first, each with its count.
 /// Runs on rayon's current pool. The layers up to it must have passed a check of the whole.
@@ -165,7 +167,7 @@ pub(crate) fn histogram(
         let stored = rows.try_fold(start, |(mut counts, mut entries, mut room), row| {
             control.check()?;
             columns.read(row, &mut entries, &mut room);
-            entries.iter().for_each(|&it| counts[usize::from(it)] += 1);
+            count(&mut counts, &entries);
             Ok((counts, entries, room))
         });
         counts = sum(counts, stored.map(|it| it.map(|it| it.0)).try_reduce(no_counts, sum)?)?;
@@ -178,22 +180,32 @@ pub(crate) fn histogram(
             control.check()?;
             let (mut look_ahead, mut counts) = (LookAhead::new(tables, seeds, others), no_counts());
             for own in rows(seeds - other_seeds) {
-                look_ahead.halves_taken(own).iter().for_each(|&it| counts[usize::from(it)] += 1);
+                count(&mut counts, look_ahead.halves_taken(own));
             }
             Ok(counts)
         });
         counts = sum(counts, unstored.try_reduce(no_counts, sum)?)?;
     }
     let leads = (0..=2 * seeds).map(|halves| Lead::from_halves_taken(halves, seeds));
+    let counts = counts.iter().map(|parts| parts.iter().sum());
     Ok(leads.zip(counts).filter(|&(_, count)| count > 0).collect())
 }
 
 fn no_counts() -> Counts {
-    vec![0; 256]
+    vec![[0; PARTS]; 256]
 }
 
-fn sum(a: Counts, b: Counts) -> Result<Counts, Stopped> {
-    Ok(a.into_iter().zip(b).map(|(a, b)| a + b).collect())
+fn count(counts: &mut Counts, entries: &[u8]) {
+    let (counts, (turns, rest)) = (&mut counts[..256], entries.as_chunks::<PARTS>());
+    for turn in turns {
+        (0..PARTS).for_each(|part| counts[usize::from(turn[part])][part] += 1);
+    }
+    rest.iter().for_each(|&it| counts[usize::from(it)][0] += 1);
+}
+
+fn sum(mut a: Counts, b: Counts) -> Result<Counts, Stopped> {
+    iter::zip(a.as_flattened_mut(), b.as_flattened()).for_each(|(a, b)| *a += b);
+    Ok(a)
 }
 
 /// Shares opponent's rows out among the threads. A group's successors are neighbours, which are read
