@@ -11,7 +11,6 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -23,7 +22,7 @@ use super::{
 };
 use crate::{
     game::Side,
-    notation::{ReadOptions, Record, Tags, decode, joined, read_games},
+    notation::{Outline, Record, Tags, decode, joined},
     system::{FileId, Kind, Lock, Outputs, files_in},
 };
 
@@ -130,7 +129,7 @@ impl<'a> Folder<'a> {
         let path = self.directory.join(game_name(fixture.number));
         // The name is of our making, so whatever has appeared under it stays.
         self.write(&path, Kind::none(), &record.to_ogn())?;
-        summarise(record, fixture)
+        summarise(&Outline::of(record), fixture)
     }
 
     fn write(&self, path: &Path, kind: Kind, text: &str) -> Result<()> {
@@ -224,8 +223,7 @@ pub(super) fn read_saved_games(directory: &Path, settings: &Settings) -> Result<
     let schedule = Schedule::new(settings);
     let read_file = |path: &Path, number| {
         let fixture = schedule.fixture(number).context("the match has no game of that number")?;
-        let mut games = read_games(File::open(path)?, ReadOptions::default());
-        summarise(&games.next().context("it holds no game")??.record, fixture)
+        summarise(&Outline::read(File::open(path)?)?, fixture)
     };
     let read = |number| {
         let path = directory.join(game_name(number));
@@ -233,9 +231,7 @@ pub(super) fn read_saved_games(directory: &Path, settings: &Settings) -> Result<
             anyhow::anyhow!("{}: {error:#}; move the file away to go on", path.display())
         })
     };
-    // Collected twice, so that the error is always the first file's.
-    let results: Vec<_> = game_numbers(directory)?.into_par_iter().map(read).collect();
-    results.into_iter().collect()
+    game_numbers(directory)?.into_iter().map(read).collect()
 }
 
 /// The first setting that differs, as `seed is 1, not 2`.
@@ -289,8 +285,7 @@ pub(super) fn tagged_record(played: FinishedGame, fixture: Fixture, names: &[Str
     record
 }
 
-fn summarise(record: &Record, fixture: Fixture) -> Result<GameSummary> {
-    let (tags, game) = (&record.tags, record.game());
+fn summarise(Outline { tags, game }: &Outline, fixture: Fixture) -> Result<GameSummary> {
     read_tag(tags, "Round", |text| (text.parse() == Ok(fixture.number.0)).then_some(()))?;
     let winner = read_tag(tags, "Winner", |_| tags.winner())?;
     let cause = read_tag(tags, "Ending", |text| text.parse().ok())?;

@@ -99,8 +99,16 @@ fn code(letter: char) -> String {
 
 /// The text with one space for each run of white space, and no control characters.
 pub(super) fn one_line(text: &str) -> String {
-    let visible = text.replace(|c: char| c.is_control() && !c.is_whitespace(), "");
-    visible.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut line = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if !letter.is_whitespace() && !letter.is_control() {
+            line.push(letter);
+        } else if letter.is_whitespace() && !line.is_empty() && !line.ends_with(' ') {
+            line.push(' ');
+        }
+    }
+    line.truncate(line.trim_end().len());
+    line
 }
 
 /// `is_reserved` tells the brackets that can't stand where this comment does, other than `}`.
@@ -121,9 +129,13 @@ pub(super) fn escape(comment: &str, is_reserved: impl Fn(char) -> bool) -> Strin
     escaped
 }
 
-pub(super) fn unescape(text: &str) -> String {
+/// `text` must be as [`one_line`] leaves it.
+pub(super) fn unescape(text: String) -> String {
+    if !text.contains('&') {
+        return text;
+    }
     let restore = |text: String, letter| text.replace(&code(letter), &letter.to_string());
-    tidy(&ESCAPED.into_iter().filter(|_| text.contains('&')).fold(text.to_owned(), restore))
+    tidy(&ESCAPED.into_iter().fold(text, restore))
 }
 
 /// What a file keeps of a comment's white space: line breaks, and one space between words.

@@ -21,7 +21,7 @@ pub use moves::{Numbering, UnknownNumbering};
 pub(crate) use moves::{bare, joined, parse_moves, play_line, spaced};
 pub use position::PositionError;
 pub(crate) use position::{Diagram, Setup, SiteFen};
-pub(crate) use read::{Expected, is_game_file, lone_position, read_game};
+pub(crate) use read::{Expected, Outline, is_game_file, lone_position, read_game};
 pub use read::{GameReader, Note, ReadError, ReadGame, ReadOptions, read_games};
 pub(crate) use record::played_on;
 pub use record::{Node, NodeId, Record};

@@ -3,13 +3,15 @@
 //!
 //! All text takes the same way. `lexer` cuts it into the tokens of `token`, `grammar` gathers those
 //! into a draft of each game, and `replay` plays a draft into a record. Where the text has no strict
-//! form, they ask `leniency`. What they can't place, they refuse by name.
+//! form, they ask `leniency`. What they can't place, they refuse by name. Only `outline` has
+//! a short cut, for text that we wrote ourselves.
 
 mod error;
 mod grammar;
 mod leniency;
 mod lexer;
 mod options;
+mod outline;
 mod replay;
 mod token;
 
@@ -22,6 +24,7 @@ pub(crate) use leniency::is_game_file;
 use lexer::Lexer;
 pub(crate) use options::Expected;
 pub use options::ReadOptions;
+pub(crate) use outline::Outline;
 pub use replay::ReadGame;
 
 use super::{
@@ -185,7 +188,7 @@ fn add_afterword(game: &mut ReadGame, prose: Draft) {
     let annotation = game.record.annotation_mut(game.record.last_node());
     annotation.add_comment(&one_line(&prose.title));
     for text in [prose.preface.annotation.comment].iter().chain(&prose.preface.variations) {
-        annotation.add_comment(&unescape(&one_line(text)));
+        annotation.add_comment(&unescape(one_line(text)));
     }
     game.notes.extend(prose.notes);
     game.drops_text |= prose.drops_text;

@@ -353,7 +353,7 @@ fn annotate(
     let Remarks { annotation, variations } = remarks;
     if !annotation.is_empty() {
         *record.annotation_mut(node) =
-            Annotation { comment: unescape(&annotation.comment), ..annotation };
+            Annotation { comment: unescape(annotation.comment), ..annotation };
     }
     for text in variations {
         let capture = leniency::bracketed_capture(&text);
@@ -372,7 +372,7 @@ fn annotate(
             first_numbered.is_none_or(fits).then_some((parent, draft, game))
         });
         let Some((mut last, draft, game)) = line else {
-            record.annotation_mut(node).add_comment(&unescape(&one_line(&text)));
+            record.annotation_mut(node).add_comment(&unescape(one_line(&text)));
             continue;
         };
         // Otherwise each level of nesting would hold the text once more.
