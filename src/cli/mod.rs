@@ -26,9 +26,9 @@ mod tb;
 mod train;
 
 use std::{
+    env,
     ffi::OsString,
     io::{self, Write},
-    iter,
     process::ExitCode,
 };
 
@@ -48,6 +48,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     Gui(gui::Arguments),
     Play(play::Arguments),
@@ -65,19 +66,33 @@ enum Command {
     #[cfg(target_os = "linux")]
     #[command(name = crate::arena::keeper::SUBCOMMAND, hide = true)]
     Keep(matches::keep::Arguments),
-    #[command(subcommand)]
-    Book(book::Command),
-    #[command(subcommand)]
-    Train(train::Command),
+    Book(Nested<book::Command>),
+    Train(Nested<train::Command>),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
     Completions(completions::Arguments),
     Man(man::Arguments),
 }
 
+#[derive(clap::Args)]
+struct Nested<C: Subcommand> {
+    #[command(subcommand)]
+    command: C,
+}
+
+/// Only the command that is named is set up, since all would take a fifth of a quick one's time.
+/// Help and errors speak of the others too, so they come from a second try with all.
+fn parse(words: &[OsString]) -> Arguments {
+    Arguments::try_parse_from(words).unwrap_or_else(|error| {
+        let mut whole = Arguments::command();
+        whole.build();
+        whole.try_get_matches_from(words).err().unwrap_or(error).exit()
+    })
+}
+
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    exit_code(run(Arguments::parse())).into()
+    exit_code(run(parse(&Vec::from_iter(env::args_os())))).into()
 }
 
 /// Runs the program in another's process, such as Python's, and gives the exit code. `launcher` has
@@ -86,7 +101,7 @@ pub fn main() -> ExitCode {
 pub fn main_as_guest(launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
     #[cfg(target_os = "linux")]
     crate::arena::keeper::LAUNCHER.get_or_init(|| launcher);
-    let code = exit_code(run(Arguments::parse_from(iter::once("bonduc".into()).chain(arguments))));
+    let code = exit_code(run(parse(&[vec!["bonduc".into()], arguments].concat())));
     // Only a Rust program does this as it ends.
     let _ = io::stdout().flush();
     code
@@ -113,7 +128,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Review(arguments) => review::run(&arguments),
         Command::Puzzles(arguments) => puzzles::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
-        Command::Book(command) => book::run(&command),
+        Command::Book(Nested { command }) => book::run(&command),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Probe(arguments) => probe::run(&arguments),
         Command::Solve(arguments) => solve::run(&arguments),
@@ -123,7 +138,7 @@ fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Tally(arguments) => matches::tally(&arguments),
         #[cfg(target_os = "linux")]
         Command::Keep(arguments) => matches::keep::run(&arguments),
-        Command::Train(command) => train::run(&command),
+        Command::Train(Nested { command }) => train::run(&command),
         Command::Perft(arguments) => perft::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments, Arguments::command()),
         Command::Man(arguments) => man::run(&arguments, Arguments::command()),

@@ -100,13 +100,13 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
         None => find(&collection, arguments, &control)?,
     };
     let puzzles = arguments.selection.apply(puzzles)?;
-    let json_lines = Puzzle::write_all(puzzles.iter().map(|(_, puzzle)| puzzle));
+    let json_lines = || Puzzle::write_all(puzzles.iter().map(|(_, puzzle)| puzzle));
     if let Some((file, path)) = out.zip(arguments.out.as_ref()) {
-        file.write_text(&json_lines)?;
+        file.write_text(&json_lines())?;
         note(format_args!("{} has {}", path.display(), count(puzzles.len())));
     }
     if arguments.json {
-        write!(io::stdout(), "{}", json_lines)?;
+        write!(io::stdout(), "{}", json_lines())?;
     } else if arguments.solve && !puzzles.is_empty() && !control.is_stopped() {
         train(&puzzles)?;
     } else if arguments.out.is_none() {
