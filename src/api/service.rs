@@ -29,8 +29,16 @@ const OPPONENT_HASH_MEGABYTES: usize = 16;
 const PUZZLE_PROOF_NODES: u64 = 50_000;
 const OVER: &str = "the game is over";
 
-/// A request, or a part of one. Reading its fields one by one takes far less code than a derived
-/// type for each request does, which every visitor of the site would download.
+#[derive(Deserialize)]
+struct Request {
+    /// It may have thousands of moves, which would be slow to read as `Fields`.
+    tree: Option<Tree>,
+    #[serde(flatten)]
+    fields: Fields,
+}
+
+/// Those of a request, or of a part of one. Reading them one by one takes far less code than a
+/// derived type for each request does, which every visitor of the site would download.
 #[derive(Deserialize)]
 struct Fields(Json);
 
@@ -68,7 +76,7 @@ pub fn answer_board(engine: &mut Engine, request: &[u8], control: &Control) -> S
     let line_end = request.iter().position(|&byte| byte == b'\n').unwrap_or(request.len());
     let file = request.get(line_end + 1..).unwrap_or_default();
     let request = serde_json::from_slice(&request[..line_end]).map_err(Refusal::from);
-    match request.and_then(|request| answer(engine, &request, file, control)) {
+    match request.and_then(|request| answer(engine, request, file, control)) {
         Ok(answer) => format!("{{\"answer\":{answer}}}"),
         Err(refusal) => json!({ "error": refusal.to_string() }).to_string(),
     }
@@ -76,11 +84,11 @@ pub fn answer_board(engine: &mut Engine, request: &[u8], control: &Control) -> S
 
 fn answer(
     engine: &mut Engine,
-    request: &Fields,
+    Request { tree, fields: request }: Request,
     file: &[u8],
     control: &Control,
 ) -> Result<String, Refusal> {
-    let tree = || request.get::<Tree>("tree");
+    let tree = || tree.ok_or("the tree of moves is damaged");
     match request.get::<String>("request")?.as_str() {
         "about" => text(about(engine)),
         "look" => text(Look::at(&request.game()?)),
