@@ -32,13 +32,13 @@ pub(crate) fn analyse(
     control: &Control,
     on_update: &mut dyn FnMut(&PositionAnalysis),
 ) -> PositionAnalysis {
-    let from_book = book_values(engine, game);
+    let most_nodes = limits.nodes.unwrap_or(u64::MAX);
+    let from_book = book_values(engine, game, most_nodes);
     let analysis = |lines: &[Info]| {
         let (moves, nodes) = (best_sources(&from_book, lines), lines.first().map(|it| it.nodes));
         PositionAnalysis::new(game.position(), game.outcome(), moves, nodes.unwrap_or(0))
     };
     let legal_moves = game.legal_moves().count();
-    let most_nodes = limits.nodes.unwrap_or(u64::MAX);
     let may_yield = |known: &BookValue| known.is_outsearched(most_nodes);
     if from_book.len() == legal_moves && !from_book.iter().any(may_yield) {
         return analysis(&[]);
@@ -75,21 +75,19 @@ fn every_move(engine: &Engine) -> SearchOptions {
 /// A book's value of a move, and the work behind it.
 struct BookValue {
     valued: ValuedMove,
-    /// The book's positions after the move, counted up to [`MANY_POSITIONS`].
-    positions: u64,
-    nodes_per_search: u64,
+    /// Those of all the book's searches behind the move. `None` if they are too many to outdo.
+    nodes: Option<u64>,
 }
 
 impl BookValue {
     /// Whether a search of `nodes` is longer than all of the book's searches behind the move.
     fn is_outsearched(&self, nodes: u64) -> bool {
-        let book_nodes = self.nodes_per_search.saturating_mul(self.positions.max(1));
-        self.positions < MANY_POSITIONS && nodes >= book_nodes
+        self.nodes.is_some_and(|own| nodes >= own)
     }
 }
 
 /// The book's values, except where the tables or the game's history know better.
-fn book_values(engine: &mut Engine, game: &Game) -> Vec<BookValue> {
+fn book_values(engine: &mut Engine, game: &Game, most_nodes: u64) -> Vec<BookValue> {
     let tables = engine.tables(game.position().rules());
     let Some(book) = engine.own_book() else { return Vec::new() };
     let with_work = |valued: ValuedMove| {
@@ -98,15 +96,18 @@ fn book_values(engine: &mut Engine, game: &Game) -> Vec<BookValue> {
         if next.outcome().is_some() || tables.hold(next.position().board().seeds()) {
             return None;
         }
+        let nodes_per_search = book.entry(game.position())?.effort_of(valued.first()).nodes();
+        // Counting further than a search of `most_nodes` can outdo would take longer than a short one.
+        let enough = (most_nodes / nodes_per_search.max(1)).min(MANY_POSITIONS - 1) + 1;
         let (mut open, mut positions) = (vec![next.position()], 0);
-        while let Some(position) = open.pop().filter(|_| positions < MANY_POSITIONS) {
+        while let Some(position) = open.pop().filter(|_| positions < enough) {
             if book.entry(position).is_some() {
                 positions += 1;
                 open.extend(position.successors().map(|(_, after)| after));
             }
         }
-        let nodes_per_search = book.entry(game.position())?.effort_of(valued.first()).nodes();
-        Some(BookValue { valued, positions, nodes_per_search })
+        let nodes = (positions < enough).then(|| nodes_per_search.saturating_mul(positions.max(1)));
+        Some(BookValue { valued, nodes })
     };
     book.moves(game).into_iter().filter_map(with_work).collect()
 }
