@@ -1,13 +1,15 @@
 //! Questions to a book: its moves in a position, which one to play, and a suite of level openings.
 
+use std::cmp::Reverse;
+
 use rand::{Rng, seq::IndexedRandom};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::{Book, Entry};
 use crate::{
     endgame::Root,
-    game::{Ending, Game, GameResult, Move, Position, Rules, Value, ValuedMove},
+    game::{Ending, Game, GameResult, Move, PitSet, Position, Rules, Value, ValuedMove},
     notation::as_text,
 };
 
@@ -61,10 +63,9 @@ impl BookMove {
 impl Book {
     /// The book's moves in the game's last position.
     pub fn look_up(&self, game: &Game) -> BookPage {
-        let position = game.position();
+        let (position, mut census) = (game.position(), Census::new(self));
         let moves = self.moves(game).into_iter().map(|valued| {
-            let behind = |next| reachable(next, |at| self.entry(at).is_some()).len();
-            let positions = position.play(valued.first()).map_or(0, behind);
+            let positions = position.play(valued.first()).map_or(0, |next| census.count_from(next));
             let points = self.entry(position).and_then(|it| it.practical_points(valued.first()));
             BookMove { valued, positions, practical: points.map(|it| f64::from(it) / 1000.0) }
         });
@@ -81,9 +82,24 @@ impl Book {
     /// assert_eq!(moves[0].first().letter(), 'F');
     /// ```
     pub fn moves(&self, game: &Game) -> Vec<ValuedMove> {
-        let entry = self.entry_for(game);
-        let moves = entry.iter().flat_map(Entry::preferred_moves);
-        moves.map(|(chosen, value)| self.valued_move(game, chosen, value)).collect()
+        let with_line = |(chosen, value)| ValuedMove::new(value, self.line(game, chosen));
+        self.values(game).into_iter().map(with_line).collect()
+    }
+
+    /// The same without their lines.
+    pub(crate) fn values(&self, game: &Game) -> Vec<(Move, Value)> {
+        let mut moves = self.entry_for(game).map_or_else(Vec::new, |it| it.preferred_moves());
+        for (chosen, value) in &mut moves {
+            *value = self.shown(game.position(), *chosen, *value);
+        }
+        // That may change the order of proven wins or losses. The first stays, as it is the one played.
+        let is_same = |a: &(Move, Value), b: &(Move, Value)| {
+            is_won_or_lost(a.1) && a.1.result() == b.1.result()
+        };
+        for same in moves.get_mut(1..).unwrap_or_default().chunk_by_mut(is_same) {
+            same.sort_by_key(|(_, value)| Reverse(value.hundredths()));
+        }
+        moves
     }
 
     /// The preferred move, or one that gives up at most `variety` thousandths of a point in value, four
@@ -118,7 +134,7 @@ impl Book {
             return None;
         }
         let value = if best.result().is_some() { value } else { value.among([None]) };
-        Some(self.valued_move(game, chosen, value))
+        Some(ValuedMove::new(self.shown(game.position(), chosen, value), self.line(game, chosen)))
     }
 
     /// The book's proofs are for a position with no history, so they stand only where that can't matter.
@@ -129,18 +145,45 @@ impl Book {
         Some(entry.without_proofs(may_repeat))
     }
 
-    /// Its line is `first`, then the best moves for as long as the book and the game last.
-    fn valued_move(&self, game: &Game, first: Move, value: Value) -> ValuedMove {
+    /// `first`, then the best moves for as long as the book and the game last.
+    fn line(&self, game: &Game, first: Move) -> Vec<Move> {
         let (mut end, mut next) = (game.clone(), Some(first));
         while next.is_some_and(|chosen| end.play(chosen).is_ok()) {
             next = self.entry(end.position()).map(|entry| entry.preferred_moves()[0].0);
         }
+        end.moves()[game.moves().len()..].to_vec()
+    }
+
+    /// A move's stored value, as users get it.
+    fn shown(&self, position: Position, chosen: Move, value: Value) -> Value {
+        let value = self.with_best_lead(position, chosen, value, &mut FxHashMap::default());
         // A book's value rests on a line of searches, so it counts as that of one very deep search.
         let (depth, seeds_to_tables) = (32, 24);
-        ValuedMove::new(
-            value.calibrated(depth, seeds_to_tables),
-            end.moves()[game.moves().len()..].to_vec(),
-        )
+        value.calibrated(depth, seeds_to_tables)
+    }
+
+    /// A proven win outranks any estimate, so its lead is the one that backs up, even where another
+    /// move takes more seeds. This gives a won or lost move the lead that the most seeds at each turn
+    /// come to. `known` has that for the positions that were met before, in hundredths.
+    fn with_best_lead(
+        &self,
+        position: Position,
+        chosen: Move,
+        value: Value,
+        known: &mut FxHashMap<Position, i32>,
+    ) -> Value {
+        let next = position.play(chosen).ok().filter(|_| is_won_or_lost(value));
+        let next = next.and_then(|at| self.entry(at)).filter(|it| is_won_or_lost(it.value()));
+        let Some(next) = next else { return value };
+        if !known.contains_key(&next.position) {
+            // A line that comes back here ends with the stored lead.
+            known.insert(next.position, -value.hundredths());
+            let lead = |(reply, value)| self.with_best_lead(next.position, reply, value, known);
+            let most = next.valued_moves().map(lead).map(Value::hundredths).max();
+            known.extend(most.map(|most| (next.position, most)));
+        }
+        let estimate = Value::estimate(-known[&next.position], value.chances());
+        estimate.within(value.proven()).with_source(value.source())
     }
 
     /// The `count` most level lines of the first ply that has so many, or else those of the ply that
@@ -166,6 +209,39 @@ impl Book {
             if even.len() > found.len() {
                 even.sort_by_key(|(value, _)| tilt(value));
                 found = even.iter().take(count).map(|(_, (_, line))| line.clone()).collect();
+            }
+        }
+        found
+    }
+}
+
+fn is_won_or_lost(value: Value) -> bool {
+    matches!(value.result(), Some(GameResult::Win | GameResult::Loss))
+}
+
+/// Counts the positions behind several moves. Those share many, and each is looked up only once.
+struct Census<'a> {
+    book: &'a Book,
+    /// The moves that have a value, which are none outside the book, and the last count that came by.
+    met: FxHashMap<Position, (PitSet, u8)>,
+    counts: u8,
+}
+
+impl<'a> Census<'a> {
+    fn new(book: &'a Book) -> Self {
+        Self { book, met: FxHashMap::default(), counts: 0 }
+    }
+
+    /// The book's positions that its moves lead to from `start`, itself included.
+    fn count_from(&mut self, start: Position) -> usize {
+        self.counts += 1;
+        let (mut open, mut found) = (vec![start], 0);
+        while let Some(position) = open.pop() {
+            let look_up = || (self.book.entry(position).map_or(PitSet::EMPTY, Entry::valued_pits), 0);
+            let (pits, last_count) = self.met.entry(position).or_insert_with(look_up);
+            if !pits.is_empty() && *last_count != self.counts {
+                (*last_count, found) = (self.counts, found + 1);
+                open.extend(pits.map(|pit| Position::from_board(position.board().play(pit))));
             }
         }
         found

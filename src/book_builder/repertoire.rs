@@ -10,7 +10,7 @@ use crate::{
     book::Book,
     control::Control,
     endgame::Tables,
-    game::{Game, Side, Value, ValuedMove},
+    game::{Game, Move, Side, Value},
     notation::{NodeId, Record, joined},
 };
 
@@ -22,7 +22,7 @@ pub(crate) struct Repertoire {
     pub length: usize,
     /// The thousandths of a point that a reply may give up.
     pub margin: u32,
-    /// For the search that answers a reply where the book has no move.
+    /// For the search that answers a reply where the book has no move. With none, the line ends there.
     pub nodes: u64,
 }
 
@@ -30,11 +30,14 @@ impl Repertoire {
     /// `game` and the lines that follow it, best first. Each ends with the side's own move, unless it
     /// joins another or ends the game.
     pub fn record(self, book: &Book, game: &Game, control: &Control) -> Result<Record> {
-        ensure!(!book.moves(game).is_empty(), "the book has no move in {}", game.position());
+        ensure!(!book.values(game).is_empty(), "the book has no move in {}", game.position());
         let mut record = Record::new(game.clone());
         record.tags_mut().set("Event", format_args!("A repertoire for {}", self.side));
         record.tags_mut().set("Annotator", "Bonduc");
         let unanswered = self.add_book_lines(&mut record, book);
+        if self.nodes == 0 {
+            return Ok(record);
+        }
 
         let (tables, count) = (Tables::built_in(book.rules()), control.counter(unanswered.len()));
         let answers =
@@ -68,16 +71,16 @@ impl Repertoire {
                 }
             };
             let is_ours = line.position().mover() == self.side;
-            let moves = self.wanted(book.moves(&line), is_ours);
+            let moves = self.wanted(book.values(&line), is_ours);
             if is_ours && line.outcome().is_some() {
                 record.annotation_mut(node).add_comment("The game is over.");
             } else if is_ours && moves.is_empty() {
                 unanswered.push(node);
             }
-            for valued in moves {
-                let child = record.play(node, valued.first()).expect("the book's moves are legal");
+            for (chosen, value) in moves {
+                let child = record.play(node, chosen).expect("the book's moves are legal");
                 if is_ours {
-                    record.annotation_mut(child).add_comment(&remark(valued.value()));
+                    record.annotation_mut(child).add_comment(&remark(value));
                 }
                 let moves_left = moves_left - usize::from(is_ours);
                 open.extend((moves_left > 0).then_some((child, moves_left)));
@@ -87,8 +90,8 @@ impl Repertoire {
     }
 
     /// Our best move, or each of the opponent's that is within the margin.
-    fn wanted(self, mut ranked: Vec<ValuedMove>, is_ours: bool) -> Vec<ValuedMove> {
-        let points = |valued: &ValuedMove| valued.value().chances().points();
+    fn wanted(self, mut ranked: Vec<(Move, Value)>, is_ours: bool) -> Vec<(Move, Value)> {
+        let points = |(_, value): &(Move, Value)| value.chances().points();
         let most = ranked.iter().map(points).max().unwrap_or(0);
         ranked.retain(|valued| is_ours || points(valued) + self.margin >= most);
         ranked.truncate(if is_ours { 1 } else { usize::MAX });

@@ -70,9 +70,8 @@ pub(super) struct ShowFlags {
     #[arg(long, value_name = "PERCENT", default_value_t = 45, requires = "repertoire")]
     #[arg(value_parser = clap::value_parser!(u8).range(..=100))]
     margin: u8,
-    /// Nodes to search for an answer where the book has none
+    /// Nodes to search for an answer where the book has none; 0 leaves those replies unanswered
     #[arg(long, value_name = "N", default_value_t = 10_000, requires = "repertoire")]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
     #[command(flatten)]
     numbering: NumberingFlag,
