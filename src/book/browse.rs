@@ -237,7 +237,8 @@ impl<'a> Census<'a> {
         self.counts += 1;
         let (mut open, mut found) = (vec![start], 0);
         while let Some(position) = open.pop() {
-            let look_up = || (self.book.entry(position).map_or(PitSet::EMPTY, Entry::valued_pits), 0);
+            let look_up =
+                || (self.book.entry(position).map_or(PitSet::EMPTY, Entry::valued_pits), 0);
             let (pits, last_count) = self.met.entry(position).or_insert_with(look_up);
             if !pits.is_empty() && *last_count != self.counts {
                 (*last_count, found) = (self.counts, found + 1);

@@ -79,7 +79,7 @@ impl Searcher<'_> {
         let Some(best) = self.best_line(&game, moves) else { return entry };
         let mut set = |chosen, value: Value| {
             let known = entry.value_of(chosen).map_or(Span::ANY, Value::proven);
-            entry.set(chosen, bounded(value, known.meet(value.proven()).unwrap_or(known)), effort);
+            entry.set(chosen, bounded(value, known.narrowed(value.proven())), effort);
         };
         for line in lines {
             // The full search passed this move over, whatever the brief one made of it.

@@ -85,7 +85,7 @@ impl Facts {
             let values = proof.check_moves(&positions, tables, control);
             for (position, chosen, value) in values.with_context(|| path.display().to_string())? {
                 let known = facts.moves.entry((position, chosen)).or_insert(Span::ANY);
-                *known = known.meet(value.proven()).unwrap_or(*known);
+                *known = known.narrowed(value.proven());
             }
         }
         let near = positions.iter().flat_map(|&position| with_successors(position));
@@ -112,7 +112,7 @@ impl Facts {
             _ => Span::ANY,
         };
         let by_proofs = self.moves.get(&(position, chosen));
-        by_proofs.and_then(|span| span.meet(by_tables)).unwrap_or(by_tables)
+        by_proofs.map_or(by_tables, |&span| by_tables.narrowed(span))
     }
 
     /// The entry, made to agree with the facts. A move with no value gets one if its lead is known,
@@ -122,7 +122,7 @@ impl Facts {
         let mut without_lead = FxHashMap::default();
         for (chosen, next) in position.successors() {
             let (old, proven) = (entry.value_of(chosen), self.of(position, chosen, next));
-            let proven = old.and_then(|old| old.proven().meet(proven)).unwrap_or(proven);
+            let proven = old.map_or(proven, |old| proven.narrowed(old.proven()));
             // Where the history may matter, the lead with none is still the best guess.
             match self.positions.get(&next).map(|&lead| Value::likely(-lead)).or(old) {
                 Some(value) if old.is_some() => entry.set_value(chosen, bounded(value, proven)),

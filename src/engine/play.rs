@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Engine, SkillLevel, skill::Handicap, traps::Trapper};
+use super::{Engine, SkillLevel, skill::Handicap, traps::Look};
 use crate::{
     control::Control,
     endgame::Root,
@@ -85,36 +85,12 @@ impl Engine {
         limits.infinite || !limits.search_moves.is_empty() || self.options.multi_pv > 1
     }
 
-    /// What is left of `limits` after a look for a trap, narrowed to that move if there is one, and
-    /// the nodes that the look took.
-    fn after_trapping(&mut self, game: &Game, limits: &Limits, control: &Control) -> (Limits, u64) {
-        let (position, network, mut limits) = (game.position(), self.network(), limits.clone());
-        let most_nodes = limits
-            .nodes
-            .map_or(TRAP_NODES, |nodes| TRAP_NODES.min(nodes / u64::from(TRAP_DIVISOR)));
-        let is_wanted = !self.is_analysis(&limits) && most_nodes >= LEAST_TRAP_NODES;
-        let tables = self.tables_and_tt(position.rules()).0;
-        if !is_wanted || !tables.hold(position.board().seeds()) {
-            return (limits, 0);
+    fn look_for_trap(&mut self, game: &Game, limits: &Limits, control: &Control) -> Look {
+        if self.is_analysis(limits) {
+            return Look::default();
         }
-        let on_clock = limits.clock(position.mover()).map(|it| it.time / TRAP_CLOCK_DIVISOR);
-        let most_time =
-            on_clock.into_iter().chain(limits.move_time.map(|it| it / TRAP_DIVISOR)).min();
-        let started = Instant::now();
-        let should_stop = |nodes| {
-            let is_late = most_time.is_some_and(|time| started.elapsed() >= time);
-            nodes >= most_nodes || is_late || control.is_stopped()
-        };
-        let (trap, nodes) = tables.with_sound_layers(|tables| {
-            let mut trapper = Trapper::new(tables, &network, &should_stop);
-            (trapper.find(game), trapper.nodes)
-        });
-        limits.search_moves.extend(trap);
-        let spent = started.elapsed();
-        limits.nodes = limits.nodes.map(|limit| limit.saturating_sub(nodes));
-        limits.move_time = limits.move_time.map(|time| time.saturating_sub(spent));
-        charge_clocks(&mut limits, spent);
-        (limits, nodes)
+        let network = self.network();
+        Look::take(game, self.tables_and_tt(game.position().rules()).0, &network, limits, control)
     }
 
     fn search_lines(
@@ -126,12 +102,14 @@ impl Engine {
     ) -> Vec<Info> {
         let options = self.options;
         let Some(handicap) = self.strength.handicap() else {
-            let (options, started) =
-                (SearchOptions { lead_effort: LeadEffort::Play, ..options }, Instant::now());
-            let ((limits, nodes), time) =
-                (self.after_trapping(game, limits, control), started.elapsed());
-            let in_all =
-                |info: Info| Info { nodes: info.nodes + nodes, time: info.time + time, ..info };
+            let options = SearchOptions { lead_effort: LeadEffort::Play, ..options };
+            let look = self.look_for_trap(game, limits, control);
+            let limits = after_look(limits.clone(), look);
+            let in_all = |info: Info| Info {
+                nodes: info.nodes + look.nodes,
+                time: info.time + look.time,
+                ..info
+            };
             let on_line = &mut |info: &Info| on_event(Event::Line(&in_all(info.clone())));
             // In a timed game, a proof would only take time from the move.
             let lines = match limits.is_repeatable() || limits.infinite {
@@ -238,14 +216,14 @@ impl Engine {
     }
 }
 
-/// The look for a trap gets so many nodes at most.
-const TRAP_NODES: u64 = 20_000;
-/// With fewer than this it is not begun, since the proof of the draw needs them more.
-const LEAST_TRAP_NODES: u64 = 1000;
-/// It gets a limit on nodes or time, divided by this.
-const TRAP_DIVISOR: u32 = 4;
-/// On a clock it gets the time left, divided by this.
-const TRAP_CLOCK_DIVISOR: u32 = 200;
+/// What is left of `limits` after a look for a trap, narrowed to that move if there is one.
+fn after_look(mut limits: Limits, look: Look) -> Limits {
+    limits.search_moves.extend(look.trap);
+    limits.nodes = limits.nodes.map(|limit| limit.saturating_sub(look.nodes));
+    limits.move_time = limits.move_time.map(|time| time.saturating_sub(look.time));
+    charge_clocks(&mut limits, look.time);
+    limits
+}
 
 /// A second search for one move must fit into the time that is left, or it could lose the game.
 fn charge_clocks(limits: &mut Limits, spent: Duration) {

@@ -3,10 +3,16 @@
 //! The network's policy stands for that opponent: it plays what looks right. The tables say which of
 //! those moves hold the draw.
 
+use std::time::Duration;
+
+use web_time::Instant;
+
 use crate::{
+    control::Control,
     endgame::{Question, Tables, solve_game},
     eval::Network,
     game::{Board, Game, GameResult, Lead, Move, Pit, PitSet},
+    search::Limits,
 };
 
 /// So many of the opponent's moves are looked at.
@@ -15,26 +21,65 @@ const FORESIGHT: u32 = 3;
 /// dead game comes to an end.
 const LEAST_GAIN: f32 = 0.02;
 
+/// A look gets so many nodes at most.
+const MOST_NODES: u64 = 20_000;
+/// With fewer than this it is not begun, since the proof of the draw needs them more.
+const LEAST_NODES: u64 = 1000;
+/// It gets a limit on nodes or time, divided by this.
+const LIMIT_DIVISOR: u32 = 4;
+/// On a clock it gets the time left, divided by this.
+const CLOCK_DIVISOR: u32 = 200;
+
+/// What a look for a trap has found, and what it took.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Look {
+    pub trap: Option<Move>,
+    pub nodes: u64,
+    pub time: Duration,
+}
+
+impl Look {
+    /// Looks within a share of the move's `limits`.
+    pub fn take(
+        game: &Game,
+        tables: &Tables,
+        network: &Network,
+        limits: &Limits,
+        control: &Control,
+    ) -> Self {
+        let (board, started) = (game.position().board(), Instant::now());
+        let most_nodes =
+            limits.nodes.map_or(MOST_NODES, |it| MOST_NODES.min(it / u64::from(LIMIT_DIVISOR)));
+        if most_nodes < LEAST_NODES || !tables.hold(board.seeds()) {
+            return Self::default();
+        }
+        let on_clock = limits.clock(board.mover()).map(|it| it.time / CLOCK_DIVISOR);
+        let most_time =
+            on_clock.into_iter().chain(limits.move_time.map(|it| it / LIMIT_DIVISOR)).min();
+        let should_stop = &|nodes| {
+            let is_late = most_time.is_some_and(|time| started.elapsed() >= time);
+            nodes >= most_nodes || is_late || control.is_stopped()
+        };
+        let (trap, nodes) = tables.with_sound_layers(|tables| {
+            let mut trapper = Trapper { tables, network, should_stop, nodes: 0 };
+            (trapper.find(game), trapper.nodes)
+        });
+        Self { trap, nodes, time: started.elapsed() }
+    }
+}
+
 /// Looks for a trap until `should_stop`, which gets the nodes so far.
-pub(super) struct Trapper<'a> {
+struct Trapper<'a> {
     tables: &'a Tables,
     network: &'a Network,
     should_stop: &'a dyn Fn(u64) -> bool,
-    pub nodes: u64,
+    nodes: u64,
 }
 
-impl<'a> Trapper<'a> {
-    pub fn new(
-        tables: &'a Tables,
-        network: &'a Network,
-        should_stop: &'a dyn Fn(u64) -> bool,
-    ) -> Self {
-        Self { tables, network, should_stop, nodes: 0 }
-    }
-
+impl Trapper<'_> {
     /// A move that is harder to meet than the solver's own choice. Both it and the position are
     /// proven draws under the game's history.
-    pub fn find(&mut self, game: &Game) -> Option<Move> {
+    fn find(&mut self, game: &Game) -> Option<Move> {
         let board = game.position().board();
         if game.outcome().is_some() || !self.is_drawn(board) || self.draws(board).len() < 2 {
             return None;

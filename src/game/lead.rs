@@ -96,6 +96,11 @@ impl Span {
         (low <= high).then_some(Self { low, high })
     }
 
+    /// What both say together. If they contradict each other, this one stands.
+    pub fn narrowed(self, by: Self) -> Self {
+        self.meet(by).unwrap_or(self)
+    }
+
     /// The span of the better of two choices.
     pub fn best(self, other: Self) -> Self {
         Self { low: self.low.max(other.low), high: self.high.max(other.high) }

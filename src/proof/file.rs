@@ -72,7 +72,7 @@ impl Proof {
     pub(super) fn span(&self) -> Span {
         let moves =
             self.move_spans().into_iter().map(|(_, span)| Span { low: span.low, ..Span::ANY });
-        moves.fold(self.claimed(None), |span, floor| span.meet(floor).unwrap_or(span))
+        moves.fold(self.claimed(None), Span::narrowed)
     }
 
     /// The same after each legal move. There are none unless it has claims about single moves.
@@ -81,7 +81,7 @@ impl Proof {
         let ceiling = Span { high: self.claimed(None).high, ..Span::ANY };
         let span = |pit| {
             let span = self.claimed(Some(pit));
-            (Move::new(position.mover(), pit), span.meet(ceiling).unwrap_or(span))
+            (Move::new(position.mover(), pit), span.narrowed(ceiling))
         };
         let has_moves = self.strategies.iter().any(|strategy| strategy.first.is_some());
         position.board().moves().filter(|_| has_moves).map(span).collect()
@@ -153,7 +153,7 @@ impl Claim {
     pub fn all_allow(claims: impl Iterator<Item = Self>, board: Board) -> Span {
         let narrow = |span: Span, claim: Self| {
             let lead = claim.lead + Lead(claim.lead.0.rem_euclid(Lead::step(board.rules()).0));
-            span.meet(Self { lead, ..claim }.span(board.mover())).unwrap_or(span)
+            span.narrowed(Self { lead, ..claim }.span(board.mover()))
         };
         claims.fold(Span::any(board.seeds()) + Lead::in_stores(board), narrow)
     }

@@ -264,7 +264,7 @@ impl<'a> Prover<'a> {
     /// Takes in bounds that are proven, perhaps elsewhere. A position is worth as much as its best
     /// move, so each bounds the other.
     pub fn assume(&mut self, subject: Subject, proven: Span) {
-        let narrow = |span: &mut Span, by: Span| *span = span.meet(by).unwrap_or(*span);
+        let narrow = |span: &mut Span, by: Span| *span = span.narrowed(by);
         match subject {
             Subject::Position => narrow(&mut self.position, proven),
             Subject::Move(pit) => narrow(&mut self.moves[pit.index()], proven),

@@ -267,7 +267,7 @@ impl Candidate {
     }
 
     fn narrow(&mut self, proven: Span) {
-        self.proven = self.proven.meet(proven).unwrap_or(self.proven);
+        self.proven = self.proven.narrowed(proven);
         self.likely = self.likely.clamp(self.proven.low, self.proven.high);
     }
 
