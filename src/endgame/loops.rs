@@ -211,20 +211,25 @@ impl Graph {
 
     /// The open nodes that play can reach from `starts` through open nodes, nearest first.
     pub fn open_region(&mut self, starts: &[Node]) -> Vec<Node> {
-        let mut region = Vec::with_capacity(256);
-        let mut visit = |region: &mut Vec<Node>, node: Node| {
-            let state = &mut self.states[node.index()];
-            if state.winner.is_none() && !state.is_marked {
-                state.is_marked = true;
-                region.push(node);
+        let (mut region, mut found, mut done) = (vec![Node(0); 256], 0, 0);
+        let mut next = starts;
+        loop {
+            if region.len() < found + next.len() {
+                region.resize(2 * found + next.len(), Node(0));
             }
-        };
-        starts.iter().for_each(|&start| visit(&mut region, start));
-        let mut done = 0;
-        while let Some(node) = region.get(done) {
-            self.links[node.index()].successors.iter().for_each(|&next| visit(&mut region, next));
+            // Each node is written, and kept only if it is new: a branch on that is often mispredicted.
+            for &node in next {
+                let state = &mut self.states[node.index()];
+                let is_new = state.winner.is_none() & !state.is_marked;
+                state.is_marked |= is_new;
+                region[found] = node;
+                found += usize::from(is_new);
+            }
+            let Some(node) = region[..found].get(done) else { break };
+            next = &self.links[node.index()].successors;
             done += 1;
         }
+        region.truncate(found);
         region.iter().for_each(|node| self.states[node.index()].is_marked = false);
         region
     }

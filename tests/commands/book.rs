@@ -503,6 +503,30 @@ fn show_takes_a_position_moves_or_both() {
 }
 
 #[test]
+fn a_proven_loss_has_the_lead_of_the_replies_that_take_most() {
+    let (book, start) = (Book::built_in(), Game::new(Position::start(Rules::Abapa)));
+    let lost = book.moves(&start).split_off(1);
+    assert!(lost.iter().all(|it| it.value().bounds() == (-48..=-2)));
+    assert!(lost.is_sorted_by_key(|it| -it.value().lead()) && lost[4].value().lead() < -3.0);
+    for valued in lost {
+        let mut game = start.clone();
+        game.play(valued.first()).unwrap();
+        let most = book.moves(&game).iter().map(|it| it.value().lead()).reduce(f64::max);
+        assert_eq!(Some(-valued.value().lead()), most);
+    }
+}
+
+#[test]
+fn a_repertoire_with_no_nodes_has_only_the_books_moves() {
+    let home = Home::new();
+    let [bare, whole] =
+        [0, 1].map(|it| home.run(&format!("book show --repertoire south --nodes {it}")));
+    let count = |text: &str, word| text.matches(word).count();
+    assert!(count(&bare, "search") == 0 && count(&whole, "search") > 0);
+    assert_eq!(count(&bare, "{") + count(&whole, "search"), count(&whole, "{"));
+}
+
+#[test]
 fn a_repertoire_reads_back_with_the_best_answer_to_each_good_reply() {
     let (home, book, mut searched) = (Home::new(), Book::built_in(), 0);
     for (words, side, plies) in [

@@ -64,6 +64,25 @@ fn a_line_keeps_its_value_under_its_own_history() {
     assert_eq!(Vec::from_iter(answers.iter().map(totals)), expected);
 }
 
+/// The entries of these lines' boards allow detours that a repetition refutes.
+#[test]
+fn a_line_takes_no_detour_that_a_repetition_refutes() {
+    let home = Home::new();
+    for start in ["0-0-2-2-1-0-0-1-0-2-0-0-20-20-S", "0-0-1-0-1-0-0-1-0-0-1-2-21-21-S"] {
+        let answer = home.json(&format!("solve {start}"));
+        let (line, mut game) =
+            (answer["line"].as_str().unwrap(), Game::new(start.parse().unwrap()));
+        let played =
+            line.chars().take_while(|&it| game.play(Move::from_letter(it).unwrap()).is_ok());
+        let input = (1..=played.count()).map(|plies| format!("{start} {}\n", &line[..plies]));
+        let later = home.feed("solve --json", String::from_iter(input)).json_lines();
+        assert!(
+            later.len() > 10 && later.iter().all(|it| totals(it) == totals(&answer)),
+            "{start}"
+        );
+    }
+}
+
 #[test]
 fn a_root_on_a_wide_circle_is_settled_without_trying_every_move() {
     for position in ["2-0-2-0-2-0-0-1-1-1-2-0-23-14-N", "0-0-2-0-0-1-1-0-1-4-1-2-18-18-S"] {

@@ -16,9 +16,8 @@ pub(crate) struct Meter<'a> {
     table_seeds: u8,
     pub nodes: u64,
     pub probes: u64,
-    /// So much of the work on a target goes to the nearest boards alone. That finds the shortest proof,
-    /// and the traps that matter most if time runs out. By default it is only the first step.
-    pub(super) breadth_first: u64,
+    /// Players and puzzles want the quickest way on, and a move may have to be made before it is proven.
+    pub(super) is_for_play: bool,
     should_stop: &'a mut dyn FnMut(u64) -> bool,
     next_poll: u64,
     is_stopped: bool,
@@ -34,7 +33,7 @@ impl<'a> Meter<'a> {
             table_seeds: tables.max_seeds(),
             nodes: 0,
             probes: 0,
-            breadth_first: 1,
+            is_for_play: false,
             should_stop,
             next_poll: LEAST_NODES,
             is_stopped: false,

@@ -22,8 +22,6 @@ use rustc_hash::FxHashMap;
 use super::{Tables, loops::Player};
 use crate::game::{Board, Game, Lead, Move, Pit, PitSet, Source, Span, Value, ValuedMove};
 
-/// Players and puzzles want the quickest way on, and a move may have to be made before it is proven.
-const BREADTH_FIRST_IN_PLAY: u64 = 4096;
 /// The nodes that a line spends on proving a move before it tries a shortcut.
 const NODES_BEFORE_SHORTCUT: u64 = 256;
 const SHORTCUT_BOARDS: usize = 1 << 17;
@@ -57,7 +55,7 @@ pub(crate) fn solve(
     mut should_stop: impl FnMut(u64) -> bool,
 ) -> Option<SolvedRoot> {
     let meter = &mut Meter::new(tables, &mut should_stop);
-    meter.breadth_first = BREADTH_FIRST_IN_PLAY;
+    meter.is_for_play = true;
     if !meter.has_entry(root.board) {
         return None;
     }
@@ -206,7 +204,8 @@ impl<'a> RootSolver<'a> {
     /// Best play from a move that is worth exactly `lead`, until the game ends or `meter` stops it.
     ///
     /// Each side has a proof that it keeps the value, and follows it from move to move. It needs a new
-    /// one only after a capture, or where the old one took the tables' word.
+    /// one only after a capture, or where the old one took the tables' word. Where that would take long,
+    /// the line may go on by a [`shortcut`].
     pub fn line(&self, first: Pit, lead: Lead, meter: &mut Meter) -> Vec<Move> {
         let (mut root, mut line, mut next) = (self.root.clone(), Vec::new(), vec![first]);
         let mut strategies = [lead, lead + self.step()]
@@ -219,7 +218,7 @@ impl<'a> RootSolver<'a> {
             if meter.spend(1) {
                 break;
             }
-            strategies.iter_mut().for_each(|strategy| strategy.follow(&root, meter.tables));
+            strategies.iter_mut().for_each(|strategy| strategy.follow(&root));
             let turn = line.len() % 2;
             let (strategy, lead) = (&mut strategies[turn], [lead, -lead][turn]);
             next = match strategy.keeping_move(&root, lead, NODES_BEFORE_SHORTCUT, meter) {
@@ -294,9 +293,9 @@ struct Strategy<'a> {
 }
 
 impl Strategy<'_> {
-    fn follow(&mut self, root: &Root, tables: &Tables) {
+    fn follow(&mut self, root: &Root) {
         self.inherited.take_if(|region| !region.has_proof_from(root.board));
-        self.own.take_if(|region| !region.move_to(root.board, tables));
+        self.own.take_if(|region| !region.move_to(root.board));
     }
 
     fn keeping_move(
@@ -324,8 +323,9 @@ impl Strategy<'_> {
 }
 
 /// The way on for a line whose proof would take long: the fewest moves to a capture or a board with
-/// no move, of which each keeps the mover's `lead` by the tables. They repeat no board, and pass none
-/// whose value depends on the history.
+/// no move, of which each keeps the mover's `lead` by the tables. They repeat no board, but that is no
+/// proof. There is none if they pass a board whose value depends on the history, since a detour round
+/// it would often lose.
 fn shortcut(root: &Root, lead: Lead, meter: &mut Meter) -> Option<Vec<Pit>> {
     let history = root.earlier.iter().chain([&root.board]);
     let mut came_by: FxHashMap<Board, Option<(Board, Pit)>> =
@@ -342,11 +342,14 @@ fn shortcut(root: &Root, lead: Lead, meter: &mut Meter) -> Option<Vec<Pit>> {
             }
             if next.captured_since(board) > 0 || next.moves().is_empty() {
                 let steps = iter::successors(Some((board, pit)), |(board, _)| came_by[board]);
+                if steps.clone().any(|(board, _)| meter.tables.tangle(board).is_some()) {
+                    return None;
+                }
                 let mut pits: Vec<_> = steps.map(|(_, pit)| pit).collect();
                 pits.reverse();
                 return Some(pits);
             }
-            if let (Entry::Vacant(place), None) = (came_by.entry(next), meter.tables.tangle(next)) {
+            if let Entry::Vacant(place) = came_by.entry(next) {
                 place.insert(Some((board, pit)));
                 pending.push_back((next, -lead));
             }

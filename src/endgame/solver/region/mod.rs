@@ -29,6 +29,9 @@ use crate::{
 
 /// The first step of work, in nodes. Each later one adds half of the work so far.
 const FIRST_STEP: u64 = 64;
+/// In play, so many nodes of the work on a target go to the nearest boards alone, and otherwise only
+/// the first step. That finds the shortest proof, and the traps that matter most if time runs out.
+const BREADTH_FIRST_IN_PLAY: u64 = 4096;
 /// After a dive, so many times fewer nodes go to the nearest boards, where a trap may overturn the tables.
 const DIVE_NODES_PER_NEAR_NODE: u64 = 4;
 /// Up to this size, a pass over all of a region's boards is cheap enough for each step.
@@ -66,6 +69,8 @@ struct Place {
     board: Board,
     /// Inside the tables, its value to the attacker.
     value: Lead,
+    /// Its values to the attacker under any history, if it is *tangled*: if those differ.
+    tangle: Option<Span>,
     /// An estimate of the boards that are left to expand, to prove the tables' winner from here.
     cost: f32,
 }
@@ -108,7 +113,10 @@ impl Region {
             target,
             band,
             graph,
-            places: vec![Place { board: root.board, value: target, cost: 0.0 }; sinks.len()],
+            places: vec![
+                Place { board: root.board, value: target, tangle: None, cost: 0.0 };
+                sinks.len()
+            ],
             nodes: FxHashMap::default(),
             sinks,
             history: Vec::new(),
@@ -118,9 +126,9 @@ impl Region {
             work: 0,
         };
         for &board in root.earlier.iter().chain([&root.board]) {
-            let node = region.add(board, region.value(board, meter).unwrap_or(target));
+            let node = region.add(board, region.value(board, meter), meter.tables);
             region.add_to_history(node);
-            region.band = region.band_with(node, meter.tables);
+            region.band = region.band_with(node);
         }
         region
     }
@@ -142,13 +150,13 @@ impl Region {
 
     /// Moves the root on by a ply, and says whether what has been found still holds. The attacker
     /// must play only moves that this region has given, or forced ones.
-    pub fn move_to(&mut self, board: Board, tables: &Tables) -> bool {
+    pub fn move_to(&mut self, board: Board) -> bool {
         self.searched.clear();
         self.work = 0;
         match self.nodes.get(&board) {
             Some(&node) if self.graph.is_open(node) => {
                 self.add_to_history(node);
-                self.band_with(node, tables) == self.band
+                self.band_with(node) == self.band
             }
             _ => self.has_proof_from(board),
         }
@@ -172,7 +180,7 @@ impl Region {
             if let (Some(&only), None) = (left.next(), left.next()) {
                 return Some(only);
             }
-            let starts = self.explore(root, moves, meter);
+            let starts = self.explore(root, moves, true, meter);
             if self.is_answered(&starts) {
                 let wins = starts.into_iter().zip(moves);
                 let wins = wins.filter(|&(start, _)| self.winner(start) == Some(Player::Attacker));
@@ -200,9 +208,12 @@ impl Region {
         moves: &[Pit],
         meter: &mut Meter,
     ) -> Vec<(Pit, Finding)> {
-        let starts = self.explore(root, moves, meter);
+        let breadth_first = if meter.is_for_play { BREADTH_FIRST_IN_PLAY } else { 1 };
+        let starts = self.explore(root, moves, self.work >= breadth_first, meter);
         let has_entries = self.band.is_some();
-        if has_entries && !self.is_answered(&starts) && !self.is_small() {
+        // What is proven backwards has no distance, by which play chooses.
+        let may_look_back = has_entries && !(meter.is_for_play && self.is_small());
+        if may_look_back && !self.is_answered(&starts) {
             self.trust_tables_beyond_ancestors(root, &starts, meter);
         }
         let proof = |&start: &Node| {
@@ -218,13 +229,20 @@ impl Region {
         moves.iter().zip(findings).filter_map(|(&pit, finding)| Some((pit, finding?))).collect()
     }
 
-    /// Does one step of work, and returns the nodes after `moves`.
-    fn explore(&mut self, root: &Root, moves: &[Pit], meter: &mut Meter) -> Vec<Node> {
+    /// Does one step of work, and returns the nodes after `moves`. Unless it `is_diving`, all of the
+    /// work goes to the nearest boards.
+    fn explore(
+        &mut self,
+        root: &Root,
+        moves: &[Pit],
+        is_diving: bool,
+        meter: &mut Meter,
+    ) -> Vec<Node> {
         let (began, step) = (meter.nodes, FIRST_STEP.max(self.work / 2));
         let starts = loop {
             let starts: Vec<_> =
                 moves.iter().map(|&pit| self.node_after(root.board, pit, meter)).collect();
-            match self.work_on(&starts, step, meter) {
+            match self.work_on(&starts, step, is_diving, meter) {
                 Ok(()) => break starts,
                 Err(wider) => *self = Self::with_band(root, self.target, Some(wider), meter),
             }
@@ -240,9 +258,15 @@ impl Region {
 
     /// Fails with a wider band if this one turns out too narrow. A *tangled* board, whose value
     /// depends on the history, can show that.
-    fn work_on(&mut self, starts: &[Node], step: u64, meter: &mut Meter) -> Result<(), Span> {
+    fn work_on(
+        &mut self,
+        starts: &[Node],
+        step: u64,
+        is_diving: bool,
+        meter: &mut Meter,
+    ) -> Result<(), Span> {
         let mut until = meter.nodes + step;
-        let favourite = self.favourite(starts).filter(|_| self.work >= meter.breadth_first);
+        let favourite = self.favourite(starts).filter(|_| is_diving);
         if let Some(player) = favourite {
             self.dive(starts, player, until, meter)?;
             until = until.max(meter.nodes + step / DIVE_NODES_PER_NEAR_NODE);
@@ -265,7 +289,7 @@ impl Region {
             let found = self.search_loops(starts, step, meter);
             self.searched.extend(found);
         } else if let Some(player) = trusted
-            && !left_out.iter().any(|&node| self.serves(node, player, meter.tables))
+            && !left_out.iter().any(|&node| self.serves(node, player))
         {
             self.search_loops_for(player, starts, &left_out, step, meter);
         }
@@ -285,8 +309,8 @@ impl Region {
     }
 
     /// Whether the tables' strategy for `player` may pass through the node.
-    fn serves(&self, node: Node, player: Player, tables: &Tables) -> bool {
-        self.by_tables(node) == player || tables.tangle(self.places[node.index()].board).is_some()
+    fn serves(&self, node: Node, player: Player) -> bool {
+        self.by_tables(node) == player || self.places[node.index()].tangle.is_some()
     }
 
     /// Expands breadth first, and says whether it came to an end. If a player is `trusted`, it leaves out
@@ -309,7 +333,7 @@ impl Region {
             }
             let matters = starts.contains(&node)
                 || self.graph.predecessors(node).any(|node| self.graph.is_open(node));
-            if matters && trusted.is_none_or(|player| self.serves(node, player, meter.tables)) {
+            if matters && trusted.is_none_or(|player| self.serves(node, player)) {
                 edge.extend(self.expand(node, meter)?);
             }
         }
@@ -333,8 +357,7 @@ impl Region {
 
     /// Gives a node its successors, and returns those that are new.
     fn expand(&mut self, node: Node, meter: &mut Meter) -> Result<ArrayVec<Node, ROW_PITS>, Span> {
-        if let Some(wider) = self.band_with(node, meter.tables).filter(|&it| Some(it) != self.band)
-        {
+        if let Some(wider) = self.band_with(node).filter(|&it| Some(it) != self.band) {
             return Err(wider);
         }
         let (board, known) = (self.places[node.index()].board, self.graph.len());
@@ -354,15 +377,15 @@ impl Region {
 
     fn node_after(&mut self, board: Board, pit: Pit, meter: &mut Meter) -> Node {
         let next = board.play(pit);
-        let value = self.value(next, meter);
-        let is_final = |&value: &Lead| next.captured_since(board) > 0 || !self.is_in_band(value);
-        if let Some(value) = value.filter(is_final) {
-            return self.sink(value);
+        if let Some(&node) = self.nodes.get(&next) {
+            return node;
         }
-        match self.nodes.get(&next) {
-            Some(&node) => node,
+        let is_capture = next.captured_since(board) > 0;
+        let value = self.value(next, meter);
+        match value.filter(|&value| is_capture || !self.is_in_band(value)) {
+            Some(value) => self.sink(value),
             None if next.moves().is_empty() => self.sink(self.lead_at(next, Ending::NoMove)),
-            None => self.add(next, value.unwrap_or(self.target)),
+            None => self.add(next, value, meter.tables),
         }
     }
 
@@ -384,10 +407,13 @@ impl Region {
         self.band.is_some_and(|band| (band.low..=band.high).contains(&value))
     }
 
-    fn add(&mut self, board: Board, value: Lead) -> Node {
+    fn add(&mut self, board: Board, value: Option<Lead>, tables: &Tables) -> Node {
         let on_repeat = self.lead_at(board, Ending::Repetition);
         let node = self.graph.add(self.mover(board), Player::winner(on_repeat >= self.target));
-        self.places.push(Place { board, value, cost: board.moves().len() as f32 });
+        let tangle = value.and_then(|_| tables.tangle(board));
+        let tangle = tangle.map(|span| self.mover(board).orient(span + Lead::in_stores(board)));
+        let (value, cost) = (value.unwrap_or(self.target), board.moves().len() as f32);
+        self.places.push(Place { board, value, tangle, cost });
         self.nodes.insert(board, node);
         node
     }
@@ -398,10 +424,8 @@ impl Region {
 
     /// The band that allows for this node having been visited. The strategy for any lead within
     /// a tangled board's span may pass through it.
-    fn band_with(&self, node: Node, tables: &Tables) -> Option<Span> {
-        let (band, Place { board, value, .. }) = (self.band?, self.places[node.index()]);
-        let tangle = tables.tangle(board).map(|span| span + Lead::in_stores(board));
-        let tangle = tangle.map(|span| self.graph.mover(node).orient(span));
+    fn band_with(&self, node: Node) -> Option<Span> {
+        let (band, Place { value, tangle, .. }) = (self.band?, self.places[node.index()]);
         let span = tangle.into_iter().fold(Span::exactly(value), Span::join);
         Some(match self.graph.winner_on_repeat(node) {
             Player::Attacker => Span { low: span.low.min(band.low), ..band },
