@@ -1,6 +1,6 @@
 //! Questions to a book: its moves in a position, which one to play, and a suite of level openings.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::hash_map};
 
 use rand::{Rng, seq::IndexedRandom};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -94,7 +94,7 @@ impl Book {
         }
         // That may change the order of proven wins or losses. The first stays, as it is the one played.
         let is_same = |a: &(Move, Value), b: &(Move, Value)| {
-            is_won_or_lost(a.1) && a.1.result() == b.1.result()
+            is_won_or_lost(a.1) && a.1.chances() == b.1.chances()
         };
         for same in moves.get_mut(1..).unwrap_or_default().chunk_by_mut(is_same) {
             same.sort_by_key(|(_, value)| Reverse(value.hundredths()));
@@ -173,11 +173,11 @@ impl Book {
         known: &mut FxHashMap<Position, i32>,
     ) -> Value {
         let next = position.play(chosen).ok().filter(|_| is_won_or_lost(value));
-        let next = next.and_then(|at| self.entry(at)).filter(|it| is_won_or_lost(it.value()));
+        let next = next.and_then(|at| self.entry(at)).filter(|it| it.value().result().is_some());
         let Some(next) = next else { return value };
-        if !known.contains_key(&next.position) {
+        if let hash_map::Entry::Vacant(place) = known.entry(next.position) {
             // A line that comes back here ends with the stored lead.
-            known.insert(next.position, -value.hundredths());
+            place.insert(-value.hundredths());
             let lead = |(reply, value)| self.with_best_lead(next.position, reply, value, known);
             let most = next.valued_moves().map(lead).map(Value::hundredths).max();
             known.extend(most.map(|most| (next.position, most)));
@@ -215,8 +215,9 @@ impl Book {
     }
 }
 
-fn is_won_or_lost(value: Value) -> bool {
-    matches!(value.result(), Some(GameResult::Win | GameResult::Loss))
+/// By a proof, or by one that the game's history has put in doubt.
+const fn is_won_or_lost(value: Value) -> bool {
+    value.chances().tilt() >= 499
 }
 
 /// Counts the positions behind several moves. Those share many, and each is looked up only once.
