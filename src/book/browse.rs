@@ -1,6 +1,6 @@
 //! Questions to a book: its moves in a position, which one to play, and a suite of level openings.
 
-use std::{cmp::Reverse, collections::hash_map};
+use std::{cell::LazyCell, cmp::Reverse, collections::hash_map};
 
 use rand::{Rng, seq::IndexedRandom};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Book, Entry};
 use crate::{
     endgame::Root,
-    game::{Ending, Game, GameResult, Move, PitSet, Position, Rules, Value, ValuedMove},
+    game::{Ending, Game, GameResult, Move, Position, Rules, Value, ValuedMove},
     notation::as_text,
 };
 
@@ -63,9 +63,10 @@ impl BookMove {
 impl Book {
     /// The book's moves in the game's last position.
     pub fn look_up(&self, game: &Game) -> BookPage {
-        let (position, mut census) = (game.position(), Census::new(self));
+        let (position, mut contains) = (game.position(), self.membership());
         let moves = self.moves(game).into_iter().map(|valued| {
-            let positions = position.play(valued.first()).map_or(0, |next| census.count_from(next));
+            let behind = |next| reachable(next, &mut contains).len();
+            let positions = position.play(valued.first()).map_or(0, behind);
             let points = self.entry(position).and_then(|it| it.practical_points(valued.first()));
             BookMove { valued, positions, practical: points.map(|it| f64::from(it) / 1000.0) }
         });
@@ -141,7 +142,8 @@ impl Book {
     fn entry_for(&self, game: &Game) -> Option<Entry> {
         let entry = self.entry(game.position()).filter(|_| game.outcome().is_none())?;
         let root = Root::of(game);
-        let may_repeat = |it: Move| !root.earlier.is_empty() && root.may_repeat_after(it.pit());
+        let repeating = LazyCell::new(|| root.moves_that_may_repeat());
+        let may_repeat = |it: Move| !root.earlier.is_empty() && repeating.contains(it.pit());
         Some(entry.without_proofs(may_repeat))
     }
 
@@ -220,41 +222,14 @@ const fn is_won_or_lost(value: Value) -> bool {
     value.chances().tilt() >= 499
 }
 
-/// Counts the positions behind several moves. Those share many, and each is looked up only once.
-struct Census<'a> {
-    book: &'a Book,
-    /// The moves that have a value, which are none outside the book, and the last count that came by.
-    met: FxHashMap<Position, (PitSet, u8)>,
-    counts: u8,
-}
-
-impl<'a> Census<'a> {
-    fn new(book: &'a Book) -> Self {
-        Self { book, met: FxHashMap::default(), counts: 0 }
-    }
-
-    /// The book's positions that its moves lead to from `start`, itself included.
-    fn count_from(&mut self, start: Position) -> usize {
-        self.counts += 1;
-        let (mut open, mut found) = (vec![start], 0);
-        while let Some(position) = open.pop() {
-            let look_up =
-                || (self.book.entry(position).map_or(PitSet::EMPTY, Entry::valued_pits), 0);
-            let (pits, last_count) = self.met.entry(position).or_insert_with(look_up);
-            if !pits.is_empty() && *last_count != self.counts {
-                (*last_count, found) = (self.counts, found + 1);
-                open.extend(pits.map(|pit| Position::from_board(position.board().play(pit))));
-            }
-        }
-        found
-    }
-}
-
 /// The positions that moves lead to from `start`, itself included, by way of those that a book
 /// `contains`. The nearest come first.
 ///
 /// petgraph's search needs four traits for a graph that is not stored, which take more code than this.
-pub(crate) fn reachable(start: Position, contains: impl Fn(Position) -> bool) -> Vec<Position> {
+pub(crate) fn reachable(
+    start: Position,
+    mut contains: impl FnMut(Position) -> bool,
+) -> Vec<Position> {
     let mut found = Vec::from_iter(contains(start).then_some(start));
     let (mut seen, mut expanded) = (FxHashSet::from_iter([start]), 0);
     while let Some(&position) = found.get(expanded) {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::record::{Effort, PackedScore, PackedValue, Record};
-use crate::game::{GameResult, Move, PitSet, Position, ROW_PITS, Rules, Span, Value, Wdl};
+use crate::game::{GameResult, Move, Position, ROW_PITS, Rules, Span, Value, Wdl};
 
 // These are in thousandths of a point.
 /// A move within this of the best is its equal in value.
@@ -27,7 +27,8 @@ impl Entry {
     /// `None` unless the record is of a position where the game goes on, with a move to play.
     pub(super) fn decode(record: Record, rules: Rules) -> Option<Self> {
         let entry = Self { position: record.key.position(rules)?, record };
-        (!entry.valued_pits().is_empty() && !entry.position.board().is_decided()).then_some(entry)
+        let is_playable = entry.valued_moves().next().is_some();
+        (is_playable && !entry.position.board().is_decided()).then_some(entry)
     }
 
     pub fn value_of(&self, chosen: Move) -> Option<Value> {
@@ -88,11 +89,6 @@ impl Entry {
     /// In the order of the pits.
     pub fn valued_moves(self) -> impl Iterator<Item = (Move, Value)> {
         self.position.legal_moves().filter_map(move |it| Some((it, self.value_of(it)?)))
-    }
-
-    /// The pits of those moves.
-    pub(super) fn valued_pits(self) -> PitSet {
-        self.position.legal_moves().filter(|&it| self.has_value(it)).map(Move::pit).collect()
     }
 
     /// The moves that have a value, best first.

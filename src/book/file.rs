@@ -1,6 +1,6 @@
 //! A book file: its rules, its records in a group for each length, and the tallies of its sparring.
 
-use std::{cmp::Ordering, ops::Range};
+use std::{cell::LazyCell, cmp::Ordering, ops::Range};
 
 use super::{
     entry::Entry,
@@ -157,6 +157,30 @@ impl Book {
     pub(crate) fn entry(&self, position: Position) -> Option<Entry> {
         let record = self.find(Key::of(position).number())?;
         self.entry_of(record).filter(|entry| entry.position == position)
+    }
+
+    /// Says whether it has a position under its rules, for a caller that asks of very many. Most are
+    /// missing, so a bit for each hash of a key soon takes the place of most searches.
+    pub(super) fn membership(&self) -> impl FnMut(Position) -> bool {
+        let bits = (8 * self.len()).next_power_of_two().max(64);
+        let place = move |key: u64| {
+            let bit = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - bits.ilog2())) as usize;
+            (bit / 64, 1 << (bit % 64))
+        };
+        let filter = LazyCell::new(move || {
+            let mut words = vec![0_u64; bits / 64];
+            let records = self.groups.iter().flat_map(|group| self.records(group));
+            records.map(key_of).map(place).for_each(|(word, bit)| words[word] |= bit);
+            words
+        });
+        // So many searches take about as long as setting the bits.
+        let mut searches_first = self.len() / 64;
+        move |position| {
+            let key = Key::of(position).number();
+            let (word, bit) = place(key);
+            searches_first = searches_first.saturating_sub(1);
+            (searches_first > 0 || filter[word] & bit != 0) && self.find(key).is_some()
+        }
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {

@@ -503,6 +503,21 @@ fn show_takes_a_position_moves_or_both() {
 }
 
 #[test]
+fn a_position_that_two_moves_lead_to_counts_for_both() {
+    let (book, start) = (Book::built_in(), Game::read("FfBb", ReadOptions::default()).unwrap());
+    for known in book.look_up(&start).moves() {
+        let mut open = vec![start.position().play(known.valued().first()).unwrap()];
+        let mut found = BTreeSet::new();
+        while let Some(at) = open.pop() {
+            if !book.moves(&Game::new(at)).is_empty() && found.insert(at.to_string()) {
+                open.extend(at.legal_moves().map(|it| at.play(it).unwrap()));
+            }
+        }
+        assert_eq!(known.positions(), found.len());
+    }
+}
+
+#[test]
 fn a_proven_loss_has_the_lead_of_the_replies_that_take_most() {
     let (book, start) = (Book::built_in(), Game::new(Position::start(Rules::Abapa)));
     let lost = book.moves(&start).split_off(1);

@@ -44,9 +44,18 @@ impl Root {
     /// Whether play after a move may come to the root or an earlier board. If not, what holds of the
     /// next board with no history holds here too. In doubt it says yes.
     pub fn may_repeat_after(&self, pit: Pit) -> bool {
-        let next = self.board.play(pit);
-        next.captured_since(self.board) == 0
-            && ancestors(self, FEW_ANCESTORS, |_| true).is_none_or(|found| found.contains(&next))
+        self.board.play(pit).captured_since(self.board) == 0
+            && self.moves_that_may_repeat().contains(pit)
+    }
+
+    /// All the moves of which that holds.
+    pub fn moves_that_may_repeat(&self) -> PitSet {
+        let found = ancestors(self, FEW_ANCESTORS, |_| true);
+        let may_repeat = |next: Board| {
+            next.captured_since(self.board) == 0
+                && found.as_ref().is_none_or(|found| found.contains(&next))
+        };
+        self.board.moves().filter(|&pit| may_repeat(self.board.play(pit))).collect()
     }
 }
 
