@@ -159,7 +159,7 @@ impl Tables {
         self.ensure_sound_for(positions).map(|()| leads)
     }
 
-    #[inline]
+    #[inline(always)]
     fn final_lead_by(&self, position: Position, read: impl Read) -> Option<i32> {
         let board = Some(position.board()).filter(|board| board.rules() == self.rules)?;
         Some((self.probe_by(board, read)? + Lead::in_stores(board)).0.into())
@@ -173,7 +173,7 @@ impl Tables {
         self.probe_by(board, Layer::lead)
     }
 
-    #[inline]
+    #[inline(always)]
     fn probe_by(&self, board: Board, read: impl Read) -> Option<Lead> {
         debug_assert_eq!(board.rules(), self.rules);
         let layer = self.layer_of(board.seeds())?;
