@@ -144,12 +144,13 @@ impl Board {
 
     #[inline]
     pub const fn key(self) -> Key {
-        const fn fold(a: u64, b: u64) -> u64 {
-            let product = a as u128 * b as u128;
-            product as u64 ^ (product >> 64) as u64
+        // WebAssembly has no product of 128 bits, which would mix in fewer steps.
+        const fn mix(word: u64, factor: u64) -> u64 {
+            let product = word.wrapping_mul(factor);
+            product ^ product >> 32
         }
-        let rows = fold(self.own.0 ^ 0x243F_6A88_85A3_08D3, self.other.0 ^ 0x1319_8A2E_0370_7344);
-        Key(fold(rows, 0x9E37_79B9_7F4A_7C15))
+        let own = mix(self.own.0, 0x243F_6A88_85A3_08D3);
+        Key(mix(mix(own ^ self.other.0, 0xA409_3822_299F_31D1), 0x9E37_79B9_7F4A_7C15))
     }
 }
 

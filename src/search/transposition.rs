@@ -182,7 +182,13 @@ impl Slot {
 impl SharedTable<'_> {
     /// The key's high bits pick the bucket, and its low bits are kept in the word.
     fn index(&self, key: Key) -> usize {
-        ((u128::from(key.0) * self.buckets.len() as u128) >> 64) as usize
+        let buckets = self.buckets.len();
+        // A product of 128 bits is slow where a word has 32.
+        if cfg!(target_pointer_width = "32") {
+            (((key.0 >> 32) * buckets as u64) >> 32) as usize
+        } else {
+            ((u128::from(key.0) * buckets as u128) >> 64) as usize
+        }
     }
 
     /// Starts to fetch a bucket, so that a probe soon after need not wait for memory.

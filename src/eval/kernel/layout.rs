@@ -27,9 +27,9 @@ pub(in crate::eval) const OUTPUTS: usize = 8;
 pub(in crate::eval) struct Expert {
     /// For each block, for each four of its products, for each unit.
     pub second: Vec<Aligned<[[[i8; 4]; HIDDEN]; BLOCK / 2 / 4]>>,
-    /// The same as words: for each two products, for each unit.
+    /// The same as words: for each two blocks, for each two of their products, for each unit.
     #[cfg(target_feature = "simd128")]
-    pub second_words: Vec<Aligned<[[i16; 2]; HIDDEN]>>,
+    pub second_words: Vec<Aligned<[[[i16; 2]; HIDDEN]; BLOCK / 2]>>,
     pub second_bias: [i32; HIDDEN],
     /// For each two inputs, for each unit.
     pub third: Aligned<[[[i16; 2]; HIDDEN]; HIDDEN / 2]>,
@@ -53,10 +53,14 @@ impl Expert {
         Self {
             second: (0..parameters.shape.blocks()).map(block).collect(),
             #[cfg(target_feature = "simd128")]
-            second_words: (0..products / 2)
-                .map(|two| {
-                    let weight = |unit, i| second[unit * products + 2 * two + i] as i16;
-                    Aligned(array::from_fn(|unit| [weight(unit, 0), weight(unit, 1)]))
+            second_words: (0..products)
+                .step_by(BLOCK)
+                .map(|first| {
+                    // An odd block is paired with zeros, whose weights are never read.
+                    let weight = |unit, at| second[unit * products + (first + at) % products];
+                    Aligned(array::from_fn(|two| {
+                        array::from_fn(|unit| [0, 1].map(|i| weight(unit, 2 * two + i) as i16))
+                    }))
                 })
                 .collect(),
             second_bias: array::from_fn(|unit| part(Part::SecondBias)[unit]),

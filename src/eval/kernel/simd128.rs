@@ -6,7 +6,7 @@ use std::arch::wasm32::{
     i16x8_add as add_words, i32x4_add as add_sums, u8x16_narrow_i16x8 as pack_bytes, *,
 };
 
-use bytemuck::{cast, cast_ref, cast_slice};
+use bytemuck::{Zeroable, cast, cast_ref};
 
 use super::{layout::Expert, simd::define_layers};
 use crate::eval::shape::{HIDDEN, HIDDEN_CAP, INPUT_ONE, PRODUCT_SHIFT};
@@ -36,16 +36,17 @@ fn pack_units(a: Vector, b: Vector, shift: u32) -> Vector {
 fn second_sums(expert: &Expert, blocks: &[[Vector; 4]]) -> Sums {
     let mut sums: Sums = cast(expert.second_bias);
     // Two blocks fill a mask. The end of each mask's loop is mispredicted, so fewer are better.
-    for (blocks, weights) in blocks.chunks(2).zip(expert.second_words.chunks(64)) {
-        let twos: &[u16] = cast_slice(blocks);
-        let mut nonzero = blocks.as_flattened().iter().rev().fold(0, |mask, &twos| {
+    for (blocks, weights) in blocks.chunks(2).zip(&expert.second_words) {
+        let vectors = [blocks[0], blocks.get(1).copied().unwrap_or_else(Zeroable::zeroed)];
+        let twos: &[u16; 64] = cast_ref(&vectors);
+        let mut nonzero = vectors.as_flattened().iter().rev().fold(0, |mask, &twos| {
             mask << 8 | u64::from(i16x8_bitmask(i16x8_ne(twos, i16x8_splat(0))))
         });
         while nonzero != 0 {
             let at = nonzero.trailing_zeros() as usize;
             nonzero &= nonzero - 1;
             let two = u16x8_extend_low_u8x16(u16x8_splat(twos[at]));
-            for (sum, &w) in sums.iter_mut().zip(cast_ref::<_, Sums>(&weights[at].0)) {
+            for (sum, w) in sums.iter_mut().zip(cast::<_, Sums>(weights.0[at])) {
                 *sum = add_word_products(*sum, two, w);
             }
         }
