@@ -87,7 +87,7 @@ impl Search<'_> {
             control,
             network,
             endgames,
-            tt: tt.share(),
+            tt: tt.share(timer.likely_nodes().saturating_mul(options.threads as u64)),
             abdada: Abdada::new(options.threads),
             timer,
             node_limit: limits.nodes.unwrap_or(u64::MAX),

@@ -15,6 +15,8 @@ const OVERRUN: u32 = 4;
 const RESERVE: u32 = 8;
 /// A clock with this many times its increment is played as sudden death.
 const NEGLIGIBLE_INCREMENT: u32 = 200;
+/// The speed of one thread on a fast machine.
+const NODES_A_SECOND: f64 = 6e6;
 
 /// The percentage of its usual time that a move on a clock deserves.
 #[derive(Clone, Copy, Debug)]
@@ -126,6 +128,12 @@ impl<'a> Timer<'a> {
     /// Whether the search will be over before anyone could read its progress.
     pub fn is_brief(&self) -> bool {
         self.pondering.is_none() && self.budget.hard < Duration::from_millis(20)
+    }
+
+    /// Roughly the most nodes that a thread will search on a usual move.
+    pub fn likely_nodes(&self) -> u64 {
+        let Budget { soft, hard } = self.pondering.map_or(self.budget, |_| Budget::UNLIMITED);
+        (hard.min(soft.saturating_mul(2)).as_secs_f64() * NODES_A_SECOND) as u64
     }
 
     pub fn is_out_of_time(&self) -> bool {

@@ -68,6 +68,9 @@ impl Entry {
 }
 
 const SLOTS: usize = 5;
+/// A table this large for its searches keeps what the next few moves can use.
+const NODES_PER_BUCKET: u64 = 2;
+const LEAST_BUCKETS: u64 = 1 << 8;
 
 /// One cache line.
 #[derive(Default)]
@@ -88,6 +91,8 @@ pub(crate) struct TranspositionTable {
     /// From the heap, or straight from the system.
     memory: Box<dyn DerefMut<Target = [u8]> + Send + Sync>,
     megabytes: usize,
+    /// How many buckets, from the first on, the searches since the last clearing have asked for.
+    in_use: usize,
     age: u8,
     dirty: DirtyList,
 }
@@ -102,7 +107,8 @@ impl TranspositionTable {
         // A bucket to spare, since the memory need not start on a cache line.
         let bytes = megabytes.checked_mul(1 << 20).map(|bytes| bytes + size_of::<Bucket>());
         let memory = Box::new(bytes.and_then(allocate).ok_or(OutOfMemory(megabytes))?);
-        Ok(Self { memory, megabytes, age: 0, dirty: DirtyList::new(bucket_count(megabytes)) })
+        let dirty = DirtyList::new(bucket_count(megabytes));
+        Ok(Self { memory, megabytes, in_use: 0, age: 0, dirty })
     }
 
     pub fn on_heap(megabytes: usize) -> Result<Self, OutOfMemory> {
@@ -120,13 +126,15 @@ impl TranspositionTable {
             Some(written) => written.for_each(|index| buckets[index] = Bucket::default()),
             None => buckets.fill_with(Bucket::default),
         }
-        self.age = 0;
+        (self.in_use, self.age) = (0, 0);
     }
 
-    /// Ages the entries and lends the table to one search's threads.
-    pub(super) fn share(&mut self) -> SharedTable<'_> {
+    /// Ages the entries and lends the table to the threads of a search of about so many `nodes`. A
+    /// short search gets only a part, which stays in the processor's cache. That part never shrinks,
+    /// since a change of its size loses the entries.
+    pub(super) fn share(&mut self, nodes: u64) -> SharedTable<'_> {
         self.grow_older();
-        self.share_unaged()
+        self.lend((nodes / NODES_PER_BUCKET).next_power_of_two())
     }
 
     /// Makes the present entries the first to be replaced.
@@ -135,8 +143,13 @@ impl TranspositionTable {
     }
 
     pub(super) fn share_unaged(&mut self) -> SharedTable<'_> {
-        let buckets = as_buckets(&mut self.memory, self.megabytes);
-        SharedTable { buckets, dirty: &self.dirty, age: self.age }
+        self.lend(u64::MAX)
+    }
+
+    fn lend(&mut self, wanted: u64) -> SharedTable<'_> {
+        let all = as_buckets(&mut self.memory, self.megabytes);
+        self.in_use = self.in_use.max(wanted.max(LEAST_BUCKETS).min(all.len() as u64) as usize);
+        SharedTable { buckets: &all[..self.in_use], dirty: &self.dirty, age: self.age }
     }
 }
 
@@ -369,6 +382,15 @@ mod tests {
         }
     }
 
+    #[test]
+    fn the_part_in_use_grows_with_the_searches_until_it_is_cleared() {
+        let mut table = TranspositionTable::on_heap(1).unwrap();
+        let sizes = [2000, 10, u64::MAX, 2000].map(|nodes| table.share(nodes).buckets.len());
+        assert_eq!(sizes, [1024, 1024, 16_384, 16_384]);
+        table.clear();
+        assert_eq!(table.share(0).buckets.len(), 256);
+    }
+
     fn entry(depth: i32) -> Entry {
         let best = Pit::new(depth as usize % 7);
         let (score, eval) = (Score::estimate(-7 * depth), Score::estimate(100 - 10 * depth));
@@ -385,18 +407,18 @@ mod tests {
     #[test]
     fn an_entry_comes_back_under_its_own_key_until_cleared() {
         let mut table = TranspositionTable::on_heap(1).unwrap();
-        let shared = table.share();
+        let shared = table.share(u64::MAX);
         shared.store(Key(5), Ply::ROOT, entry(200));
         assert_eq!(shared.probe(Key(5), Ply::ROOT), Some(entry(200)));
         assert_eq!(shared.probe(Key(0), Ply::ROOT), None);
         table.clear();
-        assert_eq!(table.share().probe(Key(5), Ply::ROOT), None);
+        assert_eq!(table.share(u64::MAX).probe(Key(5), Ply::ROOT), None);
     }
 
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
         let mut table = TranspositionTable::on_heap(1).unwrap();
-        let shared = table.share();
+        let shared = table.share(u64::MAX);
         for depth in [9, 2, 8, 3, 7, 5] {
             shared.store(Key(depth as u64), Ply::ROOT, entry(depth));
         }
@@ -408,7 +430,7 @@ mod tests {
     #[test]
     fn threads_that_fight_over_a_bucket_never_read_a_torn_entry() {
         let mut table = TranspositionTable::on_heap(1).unwrap();
-        let shared = table.share();
+        let shared = table.share(u64::MAX);
         std::thread::scope(|scope| {
             for _ in 0..2 {
                 scope.spawn(|| {
@@ -430,11 +452,11 @@ mod tests {
         table.clear();
         for count in [3, 2048, 2049, 100_000, 3] {
             let keys = || (1..=count).map(|n: u64| Key(n.wrapping_mul(0x9E37_79B9_7F4A_7C15)));
-            let shared = table.share();
+            let shared = table.share(u64::MAX);
             keys().for_each(|key| shared.store(key, Ply::ROOT, entry(1)));
             assert!(keys().any(|key| shared.probe(key, Ply::ROOT).is_some()));
             table.clear();
-            let shared = table.share();
+            let shared = table.share(u64::MAX);
             assert!(keys().all(|key| shared.probe(key, Ply::ROOT).is_none()), "{count}");
         }
     }
