@@ -79,7 +79,7 @@ impl TableFlags {
 
     /// An engine with the `tables` that these flags have opened.
     pub fn engine(&self, tables: &Tables) -> Result<Engine, OptionError> {
-        let mut engine = Engine::new()?;
+        let mut engine = Engine::cold()?;
         engine.set_table_path(self.path());
         engine.set_tables(tables.clone());
         engine.on_bad_table(name_bad_file);

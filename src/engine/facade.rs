@@ -54,23 +54,21 @@ impl Engine {
     /// An engine with default options. It fails only if there is no memory for the default `Hash`.
     #[cfg(not(feature = "system"))]
     pub fn new() -> Result<Self, OptionError> {
-        Self::on(Host::WITHOUT_FILES)
+        Self::on(Host::WITHOUT_FILES).map(Self::warmed_up)
     }
 
     /// An engine with no book, tables to only eight seeds, and no use of files. A program that has to
     /// be downloaded is megabytes smaller with it, and can fetch the rest later: see
     /// [`set_book`](Self::set_book) and [`Tables::add_layer`].
     pub fn light() -> Result<Self, OptionError> {
-        Self::on(Host::LIGHT)
+        Self::on(Host::LIGHT).map(Self::warmed_up)
     }
 
     pub(crate) fn on(host: Host) -> Result<Self, OptionError> {
-        let mut tt = (host.transposition_table)(DEFAULT_HASH)?;
-        tt.clear();
         Ok(Self {
             host,
             options: SearchOptions::DEFAULT,
-            tt,
+            tt: (host.transposition_table)(DEFAULT_HASH)?,
             network: Network::built_in(),
             table_path: TablePath::DataDirectory,
             endgames: Default::default(),
@@ -80,6 +78,12 @@ impl Engine {
             random: generator(0),
             protocol: ProtocolOptions::default(),
         })
+    }
+
+    /// Has the system hand over the transposition table's pages now, and not during a timed search.
+    pub(crate) fn warmed_up(mut self) -> Self {
+        self.tt.clear();
+        self
     }
 
     /// A copy with one thread and an empty transposition table, for work that is shared out.

@@ -14,6 +14,11 @@ impl Engine {
     /// An engine with default options, which finds the user's tables by itself. It fails only if
     /// there is no memory for the default `Hash`.
     pub fn new() -> Result<Self, OptionError> {
+        Self::cold().map(Self::warmed_up)
+    }
+
+    /// The same, for work that may never search: its memory is taken only as it is used.
+    pub(crate) fn cold() -> Result<Self, OptionError> {
         let built_in_book = || Some(Book::built_in());
         Self::on(Host { read: map, built_in_book, open_tables, transposition_table })
     }
