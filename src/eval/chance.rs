@@ -72,6 +72,15 @@ pub(super) fn advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
     (log(gained) - log(dropped)) / (1 << 16)
 }
 
+/// The slope of the [`advantage`], in 64ths, as both log-odds rise together.
+#[inline]
+pub(super) fn sharpness(win: LogOdds, at_least_draw: LogOdds) -> u16 {
+    let slope = |odds: LogOdds| odds.chance() * odds.chance_against();
+    let gained = win.chance() + at_least_draw.chance();
+    let dropped = win.chance_against() + at_least_draw.chance_against();
+    (128.0 * (slope(win) + slope(at_least_draw)) / (gained * dropped)) as u16
+}
+
 /// Very long odds are poorly known and don't tell a rout from a safe win, so from some 100 to 1
 /// on, the mover's likely `lead` in seeds takes over from them.
 #[inline]
@@ -130,6 +139,12 @@ mod tests {
         for share in 0..=48 {
             assert_eq!(median(48, 100 * share + 50), share as f32);
         }
+    }
+
+    #[test]
+    fn a_board_is_the_less_sharp_the_wider_its_draw() {
+        let around_even = |gap: i32| sharpness(LogOdds(-gap), LogOdds(gap));
+        assert_eq!([0, 128, MAX_STEPS].map(around_even), [64, 26, 0]);
     }
 
     #[test]

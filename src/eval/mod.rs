@@ -14,5 +14,5 @@ pub(crate) use features::Features;
 pub(crate) use format::Parameters;
 pub use network::Network;
 pub use outputs::Evaluation;
-pub(crate) use outputs::{Forecast, Penalty, Policy};
+pub(crate) use outputs::{Advice, Forecast, Penalty, Policy};
 pub(crate) use shape::{BLOCK, HIDDEN, MAX_ACTIVATION, Part, Shape, output_rows, share_row};

@@ -13,7 +13,7 @@ use super::{
     format::{Parameters, VERSION_1},
     kernel::{Hidden, Kernel},
     network::Network,
-    outputs::{Forecast, Policy, lead_with},
+    outputs::{Advice, Forecast, Policy, lead_with},
     shape::{
         BLOCK, HIDDEN, HIDDEN_CAP, INPUT_ONE, OUTPUT_SHIFT, PRODUCT_SHIFT, Part, SECOND_SHIFT,
         Shape, THIRD_SHIFT, output_rows, share_row,
@@ -66,7 +66,7 @@ impl Network {
 
 impl Answers {
     fn by(network: &Network, board: Board) -> Self {
-        let (score, policy) = network.evaluate_result(board, true);
+        let (score, Advice { policy, .. }) = network.evaluate_result(board, true);
         let forecast = network.forecast(board, InverseTemperature::ONE);
         Self { hidden: network.hidden(board).0, score, policy, forecast }
     }

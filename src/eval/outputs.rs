@@ -1,8 +1,8 @@
 //! What the network says of a board: how its seeds will be shared, and which move is likely best.
 
-use std::array;
+use bytemuck::{Pod, Zeroable};
 
-use super::chance::LogOdds;
+use super::chance::{LogOdds, sharpness};
 use crate::game::{ALL_SEEDS, Board, HALF_SEEDS, Lead, Pit, ROW_PITS, Wdl};
 
 /// What a network makes of a position with no search, from the mover's side.
@@ -29,11 +29,11 @@ pub(crate) struct Forecast {
 impl Forecast {
     /// `chance` is asked about each target from 1 to `seeds`.
     pub fn new(seeds: u8, mut chance: impl FnMut(u8) -> f32) -> Self {
-        let at_least = array::from_fn(|target| match target as u8 {
-            0 => 1.0,
-            target if target <= seeds => chance(target),
-            _ => 0.0,
-        });
+        let mut at_least = [0.0; TARGETS];
+        at_least[0] = 1.0;
+        for (target, slot) in (1..).zip(&mut at_least[1..=seeds.into()]) {
+            *slot = chance(target);
+        }
         Self { seeds, at_least }
     }
 
@@ -67,7 +67,7 @@ impl Forecast {
 
     /// The seeds that the mover can expect to take.
     pub fn expected_share(&self) -> f32 {
-        self.at_least[1..].iter().sum()
+        self.chances().iter().sum()
     }
 
     /// The mover's expected final lead with `board`'s stores, in seeds.
@@ -107,7 +107,8 @@ impl Penalty {
 }
 
 /// A penalty for each of the mover's pits. Any bits are valid, and the default favours no move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Policy(pub u32);
 
 impl Policy {
@@ -127,6 +128,35 @@ impl Policy {
     #[inline]
     pub const fn of(self, pit: Pit) -> Penalty {
         Penalty((self.0 >> (PENALTY_BITS * pit.index())).cast_signed() & Penalty::MAX.0)
+    }
+}
+
+/// What the network tells the search beside a score: where more search would pay. Any bits are valid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Advice {
+    pub policy: Policy,
+    /// How far a seed more or less would move the score: from 0 in a safe draw, to 64 where no draw
+    /// lies between a win and a loss.
+    pub sharpness: u16,
+    /// How sure the network is of the final lead: by how much one seed changes its log-odds, in
+    /// eighths, up to 63.
+    pub certainty: u16,
+}
+
+impl Advice {
+    pub const USUAL_SHARPNESS: u16 = 48;
+    pub const USUAL_CERTAINTY: u16 = 20;
+
+    #[inline]
+    pub(super) fn new(policy: Policy, win: LogOdds, at_least_draw: LogOdds) -> Self {
+        let certainty = ((at_least_draw.0 - win.0) / 8).clamp(0, 63) as u16;
+        Self { policy, sharpness: sharpness(win, at_least_draw), certainty }
+    }
+
+    /// For a search that has no draw to play for.
+    pub const fn usual(policy: Policy) -> Self {
+        Self { policy, sharpness: Self::USUAL_SHARPNESS, certainty: Self::USUAL_CERTAINTY }
     }
 }
 

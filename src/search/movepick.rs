@@ -13,7 +13,7 @@ use super::{
     worker::{Aborted, Objective, Worker, movers_target},
 };
 use crate::{
-    eval::{Penalty, Policy},
+    eval::{Advice, Penalty},
     game::{Board, Ending, Key, Lead, Outcome, Pit, ROW_PITS, Span},
 };
 
@@ -76,7 +76,8 @@ impl MovePicker {
         let (legal, tt_move) = (node.board.moves(), entry.and_then(|entry| entry.best));
         let mut keys = [VISITED; ROW_PITS];
         for pit in Pit::ALL {
-            let penalty = select_unpredictable(tt_move == Some(pit), TT_MOVE, node.policy.of(pit));
+            let penalty =
+                select_unpredictable(tt_move == Some(pit), TT_MOVE, node.advice.policy.of(pit));
             let key = penalty.0 << PIT_BITS | pit.index() as i32;
             keys[pit.index()] = select_unpredictable(legal.contains(pit), key, VISITED);
         }
@@ -176,7 +177,7 @@ pub(super) struct Node {
     pub slot: Slot,
     /// The network's score.
     pub eval: Score,
-    pub policy: Policy,
+    pub advice: Advice,
     /// The best guess at the score: `eval`, corrected by any earlier search.
     pub guess: Score,
     /// Whether the game is over or the endgame tables know its result. Then `guess` is exact.
@@ -204,41 +205,41 @@ impl Worker<'_> {
             known = self.table_result(board, ply);
         }
         if let Some(score) = known {
-            let (slot, policy) = (Slot::default(), Policy::default());
+            let (slot, advice) = (Slot::default(), Advice::default());
             let (eval, guess) = (score, score);
-            return Ok(Node { board, key, slot, eval, policy, guess, is_terminal: true });
+            return Ok(Node { board, key, slot, eval, advice, guess, is_terminal: true });
         }
         let early = looks_new.then(|| self.evaluate(board));
         let tt = &self.shared.tt;
         let slot = tt.slot(key);
-        let (eval, policy, guess) = if let Some(entry) = tt.read(slot, key, ply) {
-            (entry.eval, entry.policy, entry.guess())
+        let (eval, advice, guess) = if let Some(entry) = tt.read(slot, key, ply) {
+            (entry.eval, entry.advice, entry.guess())
         } else {
-            let (eval, policy) = early.unwrap_or_else(|| self.evaluate(board));
+            let (eval, advice) = early.unwrap_or_else(|| self.evaluate(board));
             let (bound, depth) = (Bound::Exact, Depth::ZERO);
-            tt.write(slot, key, ply, Entry { score: eval, eval, policy, bound, depth, best: None });
-            (eval, policy, eval)
+            tt.write(slot, key, ply, Entry { score: eval, eval, advice, bound, depth, best: None });
+            (eval, advice, eval)
         };
-        Ok(Node { board, key, slot, eval, policy, guess, is_terminal: false })
+        Ok(Node { board, key, slot, eval, advice, guess, is_terminal: false })
     }
 
     #[inline]
-    fn evaluate(&self, board: Board) -> (Score, Policy) {
+    fn evaluate(&self, board: Board) -> (Score, Advice) {
         match self.objective {
             Objective::Result => {
-                let (advantage, policy) =
+                let (advantage, advice) =
                     self.shared.network.evaluate_result(board, self.counts_seeds);
-                (Score::estimate(advantage), policy)
+                (Score::estimate(advantage), advice)
             }
             Objective::Lead => {
                 let (lead, policy) = self.shared.network.evaluate_lead(board);
-                (Score::of_lead(lead), policy)
+                (Score::of_lead(lead), Advice::usual(policy))
             }
             Objective::Target(lead) => {
                 let from_pits = movers_target(board, lead) - Lead::in_stores(board);
                 let needed = from_pits.halves_taken(board.seeds()).div_ceil(2);
                 let (odds, policy) = self.shared.network.evaluate_share(board, needed);
-                (Score::of_odds(odds), policy)
+                (Score::of_odds(odds), Advice::usual(policy))
             }
         }
     }

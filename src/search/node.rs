@@ -13,7 +13,7 @@ use super::{
     transposition::{Bound, Entry},
     worker::{Aborted, Worker},
 };
-use crate::eval::Penalty;
+use crate::eval::{Advice, Penalty};
 
 impl Worker<'_> {
     /// The score of `node` for its mover. Outside `window` it is only a bound.
@@ -52,7 +52,7 @@ impl Worker<'_> {
         let tt_move = entry.and_then(|entry| entry.best);
         let depth = if PV || tt_move.is_some() { depth } else { depth - internal_reduction(depth) };
 
-        let eager_score = eager_score(window.beta, depth);
+        let eager_score = eager_score(node, window.beta, depth);
         let mut picker = MovePicker::new(self, node, entry);
         let (mut score, mut best, mut open, mut tried) = (-Score::INFINITE, None, window, 0);
         let abdada = &self.shared.abdada;
@@ -75,7 +75,7 @@ impl Worker<'_> {
                 smooth(&mut candidate.child, node);
             }
             // Step 5: search it, with its extension or reduction.
-            let below = depth - move_cost(node, candidate, tried);
+            let below = depth - move_cost(node, candidate, open.alpha, tried);
             let _mark = may_defer.then(|| abdada.enter(candidate.child.key, depth));
             let found = self.search_move::<PV>(candidate, open, below, ply, tried)?;
             (score, tried) = (score.max(found), tried + 1);
@@ -100,7 +100,7 @@ impl Worker<'_> {
             node.slot,
             node.key,
             ply,
-            Entry { score, eval: node.eval, policy: node.policy, bound, depth, best },
+            Entry { score, eval: node.eval, advice: node.advice, bound, depth, best },
         );
         Ok(score)
     }
@@ -140,8 +140,10 @@ fn internal_reduction(depth: Depth) -> Depth {
 
 /// Lazy ordering: a move that looks this good is tried before its siblings are evaluated.
 #[inline]
-fn eager_score(beta: Score, depth: Depth) -> Score {
-    beta + if depth > Depth::PLY { params::eager_margin() } else { params::leaf_eager_margin() }
+fn eager_score(node: &Node, beta: Score, depth: Depth) -> Score {
+    let margin =
+        if depth > Depth::PLY { params::eager_margin() } else { params::leaf_eager_margin() };
+    beta + margin * swing(node.advice) / usual_swing()
 }
 
 /// Forward pruning: the greatest policy penalty with which a move of `node` is still searched. `best`
@@ -162,28 +164,62 @@ fn pruning_threshold(node: &Node, alpha: Score, best: Option<Score>, depth: Dept
 /// Extensions: the depth that a move uses, when it is tried after `tried` others. Captures usually use
 /// none, which takes the place of a quiescence search.
 #[inline]
-fn move_cost(node: &Node, candidate: &Candidate, tried: usize) -> Depth {
+fn move_cost(node: &Node, candidate: &Candidate, alpha: Score, tried: usize) -> Depth {
     let Candidate { pit, child, .. } = candidate;
     if child.board.captured_since(node.board) > 0 {
         return params::capture_cost();
     }
+    let cost = Depth::PLY - doubt_extension(child, alpha, tried);
     if tried > 0 {
-        return Depth::PLY;
+        return cost.max(params::least_cost());
     }
     let rivals = node.board.moves().filter(|other| other != pit);
-    let Some(nearest) = rivals.map(|rival| node.policy.of(rival)).min() else {
+    let Some(nearest) = rivals.map(|rival| node.advice.policy.of(rival)).min() else {
         return params::least_cost();
     };
     // The best move should leave the score as it was. If not, the network misjudges one of the boards.
-    let surprise = (-child.eval).margin_over(node.eval).abs() / params::surprise();
-    (Depth::PLY - Depth(surprise + nearest.0 / params::obvious())).max(params::least_cost())
+    let change = (-child.eval).margin_over(node.eval).abs() * usual_swing();
+    let surprise = change / (swing(node.advice).max(swing(child.advice)) * params::surprise());
+    let extension = Depth(surprise).min(Depth::PLY) + Depth(nearest.0 / params::obvious());
+    (cost - extension).max(params::least_cost())
+}
+
+/// Extends a board whose score is likely to be wrong in a way that matters, and reduces the others.
+#[inline]
+fn doubt_extension(child: &Node, alpha: Score, tried: usize) -> Depth {
+    /// The terms count in so many parts of a quarter of a ply.
+    const PARTS: i32 = 64;
+    let vagueness = i32::from(Advice::USUAL_CERTAINTY) - i32::from(child.advice.certainty);
+    let sharpness = i32::from(child.advice.sharpness) - i32::from(Advice::USUAL_SHARPNESS);
+    let by_advice = if tried == 0 {
+        params::first_extension() + params::first_vagueness() * vagueness / 8
+    } else {
+        params::late_extension()
+            + (params::late_vagueness() * vagueness + params::late_sharpness() * sharpness) / 8
+    };
+    let closeness = (params::close_margin() - (-child.guess).margin_over(alpha).abs()).max(0);
+    // Bits of the key that the table doesn't use decide the rounding, so a fraction counts on average.
+    let rounding = ((child.key.0 >> 20) as i32).rem_euclid(PARTS);
+    Depth((by_advice + closeness + rounding).div_euclid(PARTS))
+}
+
+/// Scores move less around a safe draw, so margins there shrink in proportion to this.
+#[inline]
+fn swing(advice: Advice) -> i32 {
+    params::least_swing() + i32::from(advice.sharpness)
+}
+
+#[inline]
+fn usual_swing() -> i32 {
+    params::least_swing() + i32::from(Advice::USUAL_SHARPNESS)
 }
 
 /// The late move reduction: by the policy penalty, and by how far below alpha the move looks.
 #[inline]
 fn reduction(alpha: Score, candidate: &Candidate, depth: Depth, tried: usize) -> Depth {
-    let shortfall = (alpha.margin_over(-candidate.child.guess) - params::shortfall_grace())
-        .clamp(0, params::max_shortfall());
+    let child = &candidate.child;
+    let below_alpha = alpha.margin_over(-child.guess) * usual_swing() / swing(child.advice);
+    let shortfall = (below_alpha - params::shortfall_grace()).clamp(0, params::max_shortfall());
     let penalty = if tried > 0 { candidate.penalty } else { Penalty::NONE };
     let rate = 16 * params::shortfall_reduction() + params::shortfall_share() * depth.0.max(0);
     Depth((256 * params::penalty_reduction() * penalty.0 + shortfall * rate) / 16384)

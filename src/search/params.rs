@@ -42,7 +42,7 @@ macro_rules! tunables {
 
 tunables! {
     /// The first window of an iteration reaches this far on each side of the last score.
-    aspiration: i32 = 76, 1..=2000;
+    aspiration: i32 = 66, 1..=2000;
     /// A window that has had to double beyond this is opened fully.
     max_aspiration: i32 = 1000, 0..=2000;
 
@@ -57,16 +57,16 @@ tunables! {
     /// In move ordering, a unit of policy penalty counts as so many points of score.
     order_penalty: i32 = 5, 0..=100;
     /// A move that looks this much better than beta is tried before its siblings are evaluated.
-    eager_margin: i32 = 84, -500..=5000;
+    eager_margin: i32 = 90, -500..=5000;
     /// The same in the last ply, where trying a move costs nothing more.
-    leaf_eager_margin: i32 = 45, -500..=5000;
+    leaf_eager_margin: i32 = 62, -500..=5000;
     /// Both margins shrink by this for each unit of policy penalty of the next sibling.
     eager_penalty: i32 = 37, 0..=200;
 
     /// Forward pruning skips moves whose policy penalty is over a threshold. Its base, in 16ths.
-    pruning_base: i32 = 120, 0..=2000;
+    pruning_base: i32 = 132, 0..=2000;
     /// Added to that threshold for each quarter of a ply left.
-    pruning_depth: i32 = 22, 0..=200;
+    pruning_depth: i32 = 21, 0..=200;
     /// Added to that threshold for each 64 points by which the node looks better than alpha.
     pruning_slack: i32 = 25, 0..=200;
 
@@ -78,16 +78,31 @@ tunables! {
     /// The depth that a forced move uses, and the least for any other quiet move.
     least_cost: Depth = 1, 1..=4;
     /// The first move is extended by a quarter for each so many points that it changes the score.
-    surprise: i32 = 7, 1..=5000;
+    surprise: i32 = 4, 1..=5000;
     /// It is also extended by a quarter for each so many units of penalty of the next likeliest.
     obvious: i32 = 6, 1..=32;
 
+    /// The extension of a first move to a usual board, in 64ths of a quarter.
+    first_extension: i32 = 81, -500..=500;
+    /// Added to that, in eighths, for each unit by which the network is less certain than usual.
+    first_vagueness: i32 = 35, 0..=200;
+    /// The extension of a later move to a usual board, in 64ths of a quarter.
+    late_extension: i32 = 41, -500..=500;
+    /// Added to that, in eighths, for each unit by which the network is less certain than usual.
+    late_vagueness: i32 = 21, 0..=200;
+    /// Added to that, in eighths, for each unit by which the board is sharper than usual.
+    late_sharpness: i32 = 26, 0..=200;
+    /// Each point by which a move looks nearer to alpha than this adds one to either extension.
+    close_margin: i32 = 71, 0..=500;
+    /// Margins grow with a board's sharpness plus this.
+    least_swing: i32 = 32, 1..=2000;
+
     /// The late move reduction, in 64ths, for each unit of policy penalty.
-    penalty_reduction: i32 = 17, 0..=256;
+    penalty_reduction: i32 = 18, 0..=256;
     /// A move's *shortfall* is how far it looks below alpha, less this.
-    shortfall_grace: i32 = 96, -500..=2000;
+    shortfall_grace: i32 = 81, -500..=2000;
     /// The late move reduction, in 1024ths, for each point of shortfall.
-    shortfall_reduction: i32 = 19, 0..=256;
+    shortfall_reduction: i32 = 17, 0..=256;
     /// A further reduction for each point of shortfall, in 16384ths of the depth.
     shortfall_share: i32 = 11, 0..=200;
     /// The cap on the shortfall, so that a deep enough search reaches every move.

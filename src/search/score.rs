@@ -168,14 +168,23 @@ impl Depth {
     pub const PLY: Self = Self(4);
     pub const MAX_PLIES: u32 = 200;
 
+    /// What takes a usual line so many plies deep. With its extension, a usual move uses three quarters.
     pub const fn from_plies(plies: u32) -> Self {
-        Self(plies as i32 * Self::PLY.0)
+        Self(plies as i32 * 3)
     }
 }
 
 impl From<i32> for Depth {
     fn from(quarters: i32) -> Self {
         Self(quarters)
+    }
+}
+
+impl Add for Depth {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
     }
 }
 

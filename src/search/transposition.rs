@@ -1,21 +1,23 @@
 //! The transposition table, which also caches the network's answers.
 //!
-//! An entry is one atomic word, so threads share it with no lock and can't read half of one. Its policy
-//! is a second word, and a race may pair it with another entry. That only affects move ordering and
-//! pruning.
+//! An entry is one atomic word, so threads share it with no lock and can't read half of one. Its advice
+//! is a second word, and a race may pair it with another entry. That only affects which moves are
+//! searched, and how deeply.
 
 use std::{
     hint::select_unpredictable,
     ops::DerefMut,
-    sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed},
+    sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
+
+use bytemuck::cast;
 
 use super::{
     params,
     score::{Depth, Ply, Score, Window},
 };
 use crate::{
-    eval::Policy,
+    eval::Advice,
     game::{Key, Pit},
     prefetch::prefetch,
 };
@@ -46,7 +48,7 @@ pub(super) struct Entry {
     pub score: Score,
     /// The network's score, kept so that it is worked out only once.
     pub eval: Score,
-    pub policy: Policy,
+    pub advice: Advice,
     pub bound: Bound,
     pub depth: Depth,
     pub best: Option<Pit>,
@@ -67,7 +69,7 @@ impl Entry {
     }
 }
 
-const SLOTS: usize = 5;
+const SLOTS: usize = 4;
 /// A table this large for its searches keeps what the next few moves can use.
 const NODES_PER_BUCKET: u64 = 2;
 const LEAST_BUCKETS: u64 = 1 << 8;
@@ -77,8 +79,7 @@ const LEAST_BUCKETS: u64 = 1 << 8;
 #[repr(align(64))]
 struct Bucket {
     words: [AtomicU64; SLOTS],
-    policies: [AtomicU32; SLOTS],
-    _spare: u32,
+    advice: [AtomicU64; SLOTS],
 }
 
 /// A table size that the machine can't give.
@@ -149,7 +150,12 @@ impl TranspositionTable {
     fn lend(&mut self, wanted: u64) -> SharedTable<'_> {
         let all = as_buckets(&mut self.memory, self.megabytes);
         self.in_use = self.in_use.max(wanted.max(LEAST_BUCKETS).min(all.len() as u64) as usize);
-        SharedTable { buckets: &all[..self.in_use], dirty: &self.dirty, age: self.age }
+        SharedTable {
+            buckets: &all[..self.in_use],
+            all_buckets: all.len(),
+            dirty: &self.dirty,
+            age: self.age,
+        }
     }
 }
 
@@ -167,7 +173,9 @@ fn as_buckets(memory: &mut [u8], megabytes: usize) -> &mut [Bucket] {
 /// The table as the threads of one search see it.
 #[derive(Clone, Copy)]
 pub(super) struct SharedTable<'a> {
+    /// The part in use.
     buckets: &'a [Bucket],
+    all_buckets: usize,
     dirty: &'a DirtyList,
     age: u8,
 }
@@ -177,7 +185,7 @@ pub(super) struct SharedTable<'a> {
 pub(super) struct Slot(usize);
 
 impl Slot {
-    const BITS: u32 = 3;
+    const BITS: u32 = SLOTS.ilog2();
 
     const fn new(bucket: usize, place: usize) -> Self {
         Self(bucket << Self::BITS | place)
@@ -236,19 +244,19 @@ impl SharedTable<'_> {
     /// The entry in a slot, unless that is empty or another key has taken it.
     #[inline(always)]
     pub fn read(&self, slot: Slot, key: Key, ply: Ply) -> Option<Entry> {
-        let Bucket { words, policies, .. } = &self.buckets[slot.bucket()];
+        let Bucket { words, advice } = &self.buckets[slot.bucket()];
         let word = PackedEntry(words[slot.place()].load(Relaxed));
-        word.is_for(key).then(|| word.entry(Policy(policies[slot.place()].load(Relaxed)), ply))
+        word.is_for(key).then(|| word.entry(cast(advice[slot.place()].load(Relaxed)), ply))
     }
 
     #[inline(always)]
     pub fn write(&self, slot: Slot, key: Key, ply: Ply, entry: Entry) {
-        let Bucket { words, policies, .. } = &self.buckets[slot.bucket()];
+        let Bucket { words, advice } = &self.buckets[slot.bucket()];
         // A bucket becomes dirty with its first entry.
         if self.dirty.has_room() && PackedEntry(words[0].load(Relaxed)).is_empty() {
             self.dirty.add(slot.bucket());
         }
-        policies[slot.place()].store(entry.policy.0, Relaxed);
+        advice[slot.place()].store(cast(entry.advice), Relaxed);
         words[slot.place()].store(PackedEntry::new(key, entry, ply, self.age).0, Relaxed);
     }
 
@@ -256,7 +264,8 @@ impl SharedTable<'_> {
     pub fn fullness(&self) -> u32 {
         let sample = self.buckets.iter().flat_map(|bucket| &bucket.words).take(1000);
         let sample = sample.map(|word| PackedEntry(word.load(Relaxed)));
-        sample.filter(|word| !word.is_empty() && word.staleness(self.age) == 0).count() as u32
+        let written = sample.filter(|word| !word.is_empty() && word.staleness(self.age) == 0);
+        (written.count() as u64 * self.buckets.len() as u64 / self.all_buckets as u64) as u32
     }
 }
 
@@ -287,7 +296,7 @@ impl PackedEntry {
         )
     }
 
-    fn entry(self, policy: Policy, ply: Ply) -> Entry {
+    fn entry(self, advice: Advice, ply: Ply) -> Entry {
         let bound = match self.0 >> Self::BOUND_SHIFT & 3 {
             1 => Bound::Upper,
             2 => Bound::Lower,
@@ -296,7 +305,7 @@ impl PackedEntry {
         let score = Score::from_stored(self.0 as i16, ply);
         // Shifted up and back down, to extend the sign of its 12 bits.
         let eval = Score::estimate((self.0 as i32) << 4 >> (4 + Self::EVAL_SHIFT));
-        Entry { score, eval, policy, bound, depth: self.depth(), best: self.best() }
+        Entry { score, eval, advice, bound, depth: self.depth(), best: self.best() }
     }
 
     fn depth(self) -> Depth {
@@ -397,7 +406,7 @@ mod tests {
         Entry {
             score,
             eval,
-            policy: Policy(depth as u32),
+            advice: cast(depth as u64),
             bound: Bound::Lower,
             depth: Depth(depth),
             best,
@@ -424,7 +433,7 @@ mod tests {
         }
         let kept: Vec<u64> =
             (0..10).filter(|&n| shared.probe(Key(n), Ply::ROOT).is_some()).collect();
-        assert_eq!(kept, [3, 5, 7, 8, 9]);
+        assert_eq!(kept, [5, 7, 8, 9]);
     }
 
     #[test]
@@ -438,8 +447,8 @@ mod tests {
                         shared.store(Key(depth as u64), Ply::ROOT, entry(depth));
                         let found = shared.probe(Key(8 - depth as u64), Ply::ROOT);
                         let stored = entry(8 - depth);
-                        let policy = stored.policy;
-                        assert!(found.is_none_or(|found| Entry { policy, ..found } == stored));
+                        let advice = stored.advice;
+                        assert!(found.is_none_or(|found| Entry { advice, ..found } == stored));
                     }
                 });
             }

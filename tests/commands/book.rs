@@ -191,7 +191,8 @@ fn longer_searches_take_the_place_of_shorter_ones_below_them() {
         let reply = &home.json(&format!("book show --book book {}", row["move"].as_str().unwrap()));
         assert!((score(row) + score(&reply["moves"][0]) - 1.0).abs() < 0.011, "{row} {reply}");
     }
-    assert_ne!(after[0]["lead"], before[0]["lead"]);
+    let rows = after.as_array().unwrap().iter().zip(before.as_array().unwrap());
+    assert!(rows.filter(|(after, before)| after["lead"] != before["lead"]).count() > 3);
 }
 
 #[test]
@@ -360,9 +361,10 @@ fn sparring_goes_on_and_depends_only_on_its_seed() {
 fn sparring_changes_the_choice_among_equal_moves_and_no_value() {
     let home = Home::new();
     let contents = || contents(&Book::open(&home.path("book")).unwrap());
-    home.run(&format!("{GROW} --book book --positions 400 --from F"));
+    // Searches long enough to see the opening as level, so that some moves are equal.
+    home.run("book grow --nodes 1500 --book book --positions 400 --from F");
     let before = contents();
-    spar(&home, "book", "--games 200");
+    spar(&home, "book", "--games 400");
     let mut changed = 0;
     for (position, moves) in contents() {
         let old = &before[&position];

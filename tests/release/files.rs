@@ -118,12 +118,12 @@ fn a_new_review_replaces_the_releases_remarks_and_keeps_the_users() {
 }
 
 #[test]
-fn the_second_releases_training_data_is_what_its_command_still_makes() {
-    let (home, name) = (home_with_files(), "seed-1-000000000-000000001.data");
-    home.run("train play --games 1 --nodes 20 --seed 1 --out again");
-    assert!(home.bytes(&format!("again/{name}")) == home.bytes(&format!("e7291fa/data/{name}")));
+fn the_second_releases_training_data_is_trained_on_and_added_to() {
+    let home = home_with_files();
     let fit = home.feed("train fit e7291fa/data --network network --out n --samples 1", "");
     assert_has(&fit.err, "82 samples");
+    let more = home.run("train play --games 2 --nodes 20 --seed 1 --out e7291fa/data");
+    assert_has(&more, "1 games were there");
 }
 
 #[test]
