@@ -217,7 +217,7 @@ impl Book {
     }
 }
 
-/// By a proof, or by one that the game's history has put in doubt.
+/// For certain, or all but: as by a proof that the game's history has put in doubt.
 const fn is_won_or_lost(value: Value) -> bool {
     value.chances().tilt() >= 499
 }

@@ -37,8 +37,9 @@ impl Fingerprints {
         let checked = |line: usize| {
             // A copy, so that the bytes that are hashed are the ones that are used.
             let (copy, block) = (black_box(*lines.get(line)?), line - line % BLOCK_LINES);
-            let is_known = hash(&copy) == known[line].load(Relaxed);
-            (is_known || learn(&lines[block..], &known[block..], &is_sound)).then_some(copy)
+            let is_known = || hash(&copy) == known[line].load(Relaxed);
+            (is_known() || learn(&lines[block..], &known[block..], &is_sound) && is_known())
+                .then_some(copy)
         };
         match checked(at / LINE_BYTES)?[at % LINE_BYTES..] {
             [first, second, ..] => Some([first, second]),

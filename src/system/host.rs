@@ -17,7 +17,8 @@ impl Engine {
         Self::cold().map(Self::warmed_up)
     }
 
-    /// The same, for work that may never search: its memory is taken only as it is used.
+    /// The same, for work that may never search: until a new game wipes it, its
+    /// memory is taken only as it is used.
     pub(crate) fn cold() -> Result<Self, OptionError> {
         let built_in_book = || Some(Book::built_in());
         Self::on(Host { read: map, built_in_book, open_tables, transposition_table })

@@ -43,7 +43,7 @@ impl Solution {
         &self.moves
     }
 
-    /// Best play, as far as it is known.
+    /// A line that keeps the value by the tables, as far as it is known. Not every move of it is proven.
     pub fn pv(&self) -> &[Move] {
         self.moves.first().map_or(&[], ValuedMove::pv)
     }
