@@ -170,20 +170,6 @@ impl Output {
         self.write(|file| file.write_all(text.as_bytes()))
     }
 
-    /// For a small file that can be made again at any time. Waiting for the disk would be most of
-    /// the work, so that is done only where there is an older version to lose.
-    pub fn write_expendable(&self, bytes: &[u8]) -> Result<(), FileError> {
-        let path = &self.path;
-        match File::create_new(path) {
-            Ok(mut file) => file.write_all(bytes).map_err(|error| {
-                let _ = fs::remove_file(path);
-                FileError::new(path, error)
-            }),
-            Err(_) if path.is_file() && fs::read(path).is_ok_and(|old| old == bytes) => Ok(()),
-            Err(_) => self.write(|file| file.write_all(bytes)),
-        }
-    }
-
     /// A file is replaced atomically, and a pipe or a device is written to as it is.
     pub fn write(
         &self,
