@@ -62,13 +62,18 @@ impl InverseTemperature {
     pub const SEARCHED: Self = Self(16);
 }
 
+/// The half points that the mover can expect to gain, and to drop.
+#[inline]
+fn half_points(win: LogOdds, at_least_draw: LogOdds) -> (f32, f32) {
+    (win.chance() + at_least_draw.chance(), win.chance_against() + at_least_draw.chance_against())
+}
+
 /// The log-odds of the mover's expected score, at 128 for each doubling of the odds. A float's bits,
 /// read as an integer, rise almost as its logarithm does, and are the same on every machine.
 #[inline]
 pub(super) fn advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
     let log = |points: f32| points.to_bits().cast_signed();
-    let gained = win.chance() + at_least_draw.chance();
-    let dropped = win.chance_against() + at_least_draw.chance_against();
+    let (gained, dropped) = half_points(win, at_least_draw);
     (log(gained) - log(dropped)) / (1 << 16)
 }
 
@@ -76,8 +81,7 @@ pub(super) fn advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
 #[inline]
 pub(super) fn sharpness(win: LogOdds, at_least_draw: LogOdds) -> u16 {
     let slope = |odds: LogOdds| odds.chance() * odds.chance_against();
-    let gained = win.chance() + at_least_draw.chance();
-    let dropped = win.chance_against() + at_least_draw.chance_against();
+    let (gained, dropped) = half_points(win, at_least_draw);
     (128.0 * (slope(win) + slope(at_least_draw)) / (gained * dropped)) as u16
 }
 
