@@ -136,12 +136,14 @@ async function loadTheRest(workers, extras, onSettled) {
 
 /** Installs the service worker, and says whether that has just made the site work offline. */
 async function keepOffline() {
-  // A browser that forbids it, as on plain HTTP or in some private windows, still plays online.
-  const registration = await navigator.serviceWorker
-    ?.register("service-worker.js")
-    .catch((error) => {
-      if (error instanceof TypeError && !navigator.serviceWorker.controller) throw notKept();
-    });
+  const registering = navigator.serviceWorker?.register("service-worker.js");
+  // WebKit never answers, if the page before this one was left while it registered.
+  /** @type {Promise<never>} */
+  const stalled = new Promise((_, fail) => setTimeout(fail, STALL_MILLISECONDS, new TypeError()));
+  const registration = await Promise.race([registering, stalled]).catch((error) => {
+    // A browser that forbids it, as on plain HTTP or in some private windows, still plays online.
+    if (error instanceof TypeError && !navigator.serviceWorker.controller) throw notKept();
+  });
   const worker = registration?.installing;
   if (!worker || registration.active) return false;
   while (worker.state !== "activated") {

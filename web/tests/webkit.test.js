@@ -43,6 +43,8 @@ after(async () => {
 
 it("webkit plays, and keeps the game", async () => {
   await open(host.address);
+  // A reload while the service worker registers would leave WebKit without one.
+  await until(async () => assert.ok(await run("return !!navigator.serviceWorker.controller")));
   await sow("F");
   await sees("Bonduc played");
   await command("refresh");
@@ -80,7 +82,6 @@ it("webkit sets a puzzle and a lesson", async () => {
 });
 
 it("webkit works offline", async () => {
-  await until(async () => assert.ok(await run("return !!navigator.serviceWorker.controller")));
   host.stop();
   await command("refresh");
   await sees("1. The goal", "h3");

@@ -149,6 +149,20 @@ export function tests(test) {
     await user.sees("exact endgames up to 13 seeds", "dialog");
   });
 
+  testSite("says so if the browser never starts its service worker", async (arrive, host) => {
+    host.intercept = isExtra;
+    const user = await arrive();
+    await user.page.clock.install();
+    await user.page.addInitScript(() => {
+      navigator.serviceWorker.register = () => new Promise(() => (window.isRegistering = true));
+    });
+    host.intercept = () => false;
+    await user.page.reload();
+    await user.page.waitForFunction(() => window.isRegistering);
+    await user.page.clock.fastForward("01:00");
+    await user.sees("could not be kept for use offline", ".download p");
+  });
+
   testSite("says so if the browser is too old, or can't run the engine", async (arrive, host) => {
     host.intercept = isExtra;
     const user = await arrive();
