@@ -8,23 +8,14 @@ mod meter;
 mod region;
 mod root;
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, VecDeque, hash_map::Entry},
-    iter,
-};
+use std::{cmp::Reverse, collections::BTreeMap};
 
 pub(crate) use meter::Meter;
 use region::{Finding, Region, RegionLimits};
 pub(crate) use root::Root;
-use rustc_hash::FxHashMap;
 
 use super::{Tables, loops::Player};
-use crate::game::{Board, Game, Lead, Move, Pit, PitSet, Source, Span, Value, ValuedMove};
-
-/// The nodes that a line spends on proving a move before it tries a shortcut.
-const NODES_BEFORE_SHORTCUT: u64 = 256;
-const SHORTCUT_BOARDS: usize = 1 << 17;
+use crate::game::{Game, Lead, Move, Pit, PitSet, Source, Span, Value, ValuedMove};
 
 /// What to find out about a root.
 #[derive(Clone, Copy, Debug)]
@@ -204,30 +195,20 @@ impl<'a> RootSolver<'a> {
     /// Best play from a move that is worth exactly `lead`, until the game ends or `meter` stops it.
     ///
     /// Each side has a proof that it keeps the value, and follows it from move to move. It needs a new
-    /// one only after a capture, or where the old one took the tables' word. Where that would take long,
-    /// the line may go on by a [`shortcut`].
+    /// one only after a capture, or where the old one took the tables' word.
     pub fn line(&self, first: Pit, lead: Lead, meter: &mut Meter) -> Vec<Move> {
-        let (mut root, mut line, mut next) = (self.root.clone(), Vec::new(), vec![first]);
+        let (mut root, mut line, mut next) = (self.root.clone(), Vec::new(), Some(first));
         let mut strategies = [lead, lead + self.step()]
             .map(|target| Strategy { inherited: self.regions.get(&target), own: None });
-        while !next.is_empty() {
-            for pit in next {
-                line.push(Move::new(root.board.mover(), pit));
-                root.play(pit);
-            }
+        while let Some(pit) = next {
+            line.push(Move::new(root.board.mover(), pit));
+            root.play(pit);
             if meter.spend(1) {
                 break;
             }
             strategies.iter_mut().for_each(|strategy| strategy.follow(&root));
             let turn = line.len() % 2;
-            let (strategy, lead) = (&mut strategies[turn], [lead, -lead][turn]);
-            next = match strategy.keeping_move(&root, lead, NODES_BEFORE_SHORTCUT, meter) {
-                Some(pit) => vec![pit],
-                None if root.moves().is_empty() => Vec::new(),
-                None => shortcut(&root, lead, meter).unwrap_or_else(|| {
-                    Vec::from_iter(strategy.keeping_move(&root, lead, u64::MAX, meter))
-                }),
-            };
+            next = strategies[turn].keeping_move(&root, [lead, -lead][turn], meter);
         }
         line
     }
@@ -298,13 +279,7 @@ impl Strategy<'_> {
         self.own.take_if(|region| !region.move_to(root.board));
     }
 
-    fn keeping_move(
-        &mut self,
-        root: &Root,
-        lead: Lead,
-        most_nodes: u64,
-        meter: &mut Meter,
-    ) -> Option<Pit> {
+    fn keeping_move(&mut self, root: &Root, lead: Lead, meter: &mut Meter) -> Option<Pit> {
         let mut moves = root.moves();
         if moves.len() <= 1 {
             return moves.next();
@@ -317,43 +292,7 @@ impl Strategy<'_> {
             let open = candidates.iter().filter(|candidate| !candidate.proven.is_exact());
             let open: Vec<_> = open.map(|candidate| candidate.pit).collect();
             let region = self.own.get_or_insert_with(|| Region::new(root, lead, meter));
-            region.find_winning_move(root, &open, most_nodes, meter)
+            region.find_winning_move(root, &open, meter)
         })
     }
-}
-
-/// The way on for a line whose proof would take long: the fewest moves to a capture or a board with
-/// no move, of which each keeps the mover's `lead` by the tables. They repeat no board, but that is no
-/// proof. There is none if they pass a board whose value depends on the history, since a detour round
-/// it would often lose.
-fn shortcut(root: &Root, lead: Lead, meter: &mut Meter) -> Option<Vec<Pit>> {
-    let history = root.earlier.iter().chain([&root.board]);
-    let mut came_by: FxHashMap<Board, Option<(Board, Pit)>> =
-        history.map(|&it| (it, None)).collect();
-    let mut pending = VecDeque::from([(root.board, lead)]);
-    while let Some((board, lead)) = pending.pop_front() {
-        if meter.spend(1) || came_by.len() > SHORTCUT_BOARDS {
-            break;
-        }
-        for pit in board.moves() {
-            let next = board.play(pit);
-            if meter.probe(next) != Some(-lead) {
-                continue;
-            }
-            if next.captured_since(board) > 0 || next.moves().is_empty() {
-                let steps = iter::successors(Some((board, pit)), |(board, _)| came_by[board]);
-                if steps.clone().any(|(board, _)| meter.tables.tangle(board).is_some()) {
-                    return None;
-                }
-                let mut pits: Vec<_> = steps.map(|(_, pit)| pit).collect();
-                pits.reverse();
-                return Some(pits);
-            }
-            if let Entry::Vacant(place) = came_by.entry(next) {
-                place.insert(Some((board, pit)));
-                pending.push_back((next, -lead));
-            }
-        }
-    }
-    None
 }

@@ -162,17 +162,14 @@ impl Region {
         }
     }
 
-    /// One of the attacker's `moves` is known to reach the target. Works until it is proven which, or
-    /// this root has had `most_nodes`.
+    /// One of the attacker's `moves` is known to reach the target. Works until it is proven which.
     pub fn find_winning_move(
         &mut self,
         root: &Root,
         moves: &[Pit],
-        most_nodes: u64,
         meter: &mut Meter,
     ) -> Option<Pit> {
-        let limits = RegionLimits::USUAL;
-        while self.work < most_nodes && !self.has_reached(limits) && !meter.is_stopped() {
+        while !self.has_reached(RegionLimits::USUAL) && !meter.is_stopped() {
             let mut left = moves.iter().filter(|&&pit| {
                 let start = self.node_after(root.board, pit, meter);
                 self.winner(start) != Some(Player::Defender)
@@ -412,7 +409,8 @@ impl Region {
         let node = self.graph.add(self.mover(board), Player::winner(on_repeat >= self.target));
         let tangle = value.and_then(|_| tables.tangle(board));
         let tangle = tangle.map(|span| self.mover(board).orient(span + Lead::in_stores(board)));
-        let (value, cost) = (value.unwrap_or(self.target), board.moves().len() as f32);
+        let value = value.unwrap_or(self.target);
+        let cost = first_cost(board, Player::winner(value >= self.target) == self.mover(board));
         self.places.push(Place { board, value, tangle, cost });
         self.nodes.insert(board, node);
         node
@@ -534,4 +532,11 @@ impl Region {
         self.graph.undo(mark);
         winners
     }
+}
+
+/// The cost of an unexpanded board that its mover has won or lost. Each pit in which the loser has seeds
+/// is one more way to wait, and about doubles the proof.
+fn first_cost(board: Board, is_won: bool) -> f32 {
+    let losers = if is_won { board.other() } else { board.own() };
+    (board.moves().len() << losers.occupied().len()) as f32
 }
