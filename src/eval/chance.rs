@@ -71,10 +71,18 @@ fn half_points(win: LogOdds, at_least_draw: LogOdds) -> (f32, f32) {
 /// The log-odds of the mover's expected score, at 128 for each doubling of the odds. A float's bits,
 /// read as an integer, rise almost as its logarithm does, and are the same on every machine.
 #[inline]
-pub(super) fn advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
+fn advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
     let log = |points: f32| points.to_bits().cast_signed();
     let (gained, dropped) = half_points(win, at_least_draw);
     (log(gained) - log(dropped)) / (1 << 16)
+}
+
+/// The [`advantage`] by which a search compares boards. Searching removes much of the network's doubt,
+/// so the odds are sharpened first. That changes how a draw ranks beside a gamble, but hardly the scale.
+#[inline]
+pub(super) fn searched_advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
+    const SHARPENING: InverseTemperature = InverseTemperature(14);
+    advantage(win.scaled(SHARPENING), at_least_draw.scaled(SHARPENING)) * 4 / 5
 }
 
 /// The slope of the [`advantage`], in 64ths, as both log-odds rise together.
@@ -85,7 +93,7 @@ pub(super) fn sharpness(win: LogOdds, at_least_draw: LogOdds) -> u16 {
     (128.0 * (slope(win) + slope(at_least_draw)) / (gained * dropped)) as u16
 }
 
-/// Very long odds are poorly known and don't tell a rout from a safe win, so from some 100 to 1
+/// Very long odds are poorly known and don't tell a rout from a safe win, so from some 60 to 1
 /// on, the mover's likely `lead` in seeds takes over from them.
 #[inline]
 pub(super) fn with_margin(advantage: i32, lead: Option<impl FnOnce() -> f32>) -> i32 {

@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     Advice, Features, Forecast, HIDDEN, InverseTemperature, Parameters, Part, Policy,
-    chance::{LogOdds, advantage, median_share, with_margin},
+    chance::{LogOdds, median_share, searched_advantage, with_margin},
     features::Plan,
     kernel::{Aligned, Expert, Hidden, Kernel, OUTPUTS, OutputRow, Pairs, first_layer},
     output_rows,
@@ -83,7 +83,7 @@ impl Network {
         }
     }
 
-    /// The search's score, and advice. The score is the [`advantage`]. If it `counts_seeds`, the
+    /// The search's score, and advice. The score is the [`searched_advantage`]. If it `counts_seeds`, the
     /// likely lead is added once the result is hardly in doubt. It is within 2047 of zero.
     #[inline]
     pub(crate) fn evaluate_result(&self, board: Board, counts_seeds: bool) -> (i32, Advice) {
@@ -91,7 +91,7 @@ impl Network {
         let targets = [HALF_SEEDS + 1, HALF_SEEDS].map(|it| it.saturating_sub(board.own().store()));
         let (logits, [win, at_least_draw]) = self.moves_and_shares(hidden, board, targets);
         let lead = || lead_with(board, median_share(seeds, |it| self.shares(hidden, seeds, it)));
-        let odds = advantage(win, at_least_draw);
+        let odds = searched_advantage(win, at_least_draw);
         let advice = Advice::new(Policy::new(logits), win, at_least_draw);
         (with_margin(odds, counts_seeds.then_some(lead)), advice)
     }

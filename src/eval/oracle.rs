@@ -8,7 +8,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{
-    chance::{InverseTemperature, LogOdds, advantage, median_share, with_margin},
+    chance::{InverseTemperature, LogOdds, median_share, searched_advantage, with_margin},
     features::{Features, PLAN, Plan},
     format::{Parameters, VERSION_1},
     kernel::{Hidden, Kernel},
@@ -110,7 +110,7 @@ impl Answers {
         };
         let reaching = |total: u8| share(total.saturating_sub(board.own().store()));
         let forecast = Forecast::new(seeds, |target| share(target).chance());
-        let odds = advantage(reaching(HALF_SEEDS + 1), reaching(HALF_SEEDS));
+        let odds = searched_advantage(reaching(HALF_SEEDS + 1), reaching(HALF_SEEDS));
         let lead = || lead_with(board, median_share(seeds, |targets| targets.map(share)));
         let mut logits = [LogOdds(i16::MIN.into()); ROW_PITS];
         for pit in board.moves() {

@@ -129,6 +129,20 @@ impl Policy {
     pub const fn of(self, pit: Pit) -> Penalty {
         Penalty((self.0 >> (PENALTY_BITS * pit.index())).cast_signed() & Penalty::MAX.0)
     }
+
+    /// The least penalty of any other move. It is the greatest there is if `pit` is the only one.
+    #[inline]
+    pub fn least_but(self, pit: Pit) -> Penalty {
+        let others = Self(self.0 | Penalty::MAX.0.cast_unsigned() << (PENALTY_BITS * pit.index()));
+        Pit::ALL.map(|other| others.of(other)).into_iter().fold(Penalty::MAX, Penalty::min)
+    }
+
+    /// How many moves have a penalty under 8, and so over a seventh of the likeliest's chance.
+    #[inline]
+    pub const fn likely_moves(self) -> i32 {
+        const EIGHTS: u32 = 0b01000_01000_01000_01000_01000_01000;
+        (!(self.0 | self.0 >> 1) & EIGHTS).count_ones().cast_signed()
+    }
 }
 
 /// What the network tells the search beside a score: where more search would pay. Any bits are valid.
@@ -183,5 +197,8 @@ mod tests {
         let policy = Policy::new([-20, 44, 30, -9999, 44, -84].map(LogOdds));
         let found: Vec<i32> = (0..).map_while(Pit::new).map(|pit| policy.of(pit).0).collect();
         assert_eq!(found, [4, 0, 1, 31, 0, 8]);
+        assert_eq!(policy.likely_moves(), 4);
+        let lone = Policy::new([-20, 44, -9999, -84, -9999, -9999].map(LogOdds));
+        assert_eq!([0, 1].map(|pit| lone.least_but(Pit::ALL[pit])), [Penalty(0), Penalty(4)]);
     }
 }

@@ -15,6 +15,9 @@ use super::{
 };
 use crate::eval::{Advice, Penalty};
 
+/// Extensions count in so many parts of a quarter of a ply.
+const PARTS: i32 = 64;
+
 impl Worker<'_> {
     /// The score of `node` for its mover. Outside `window` it is only a bound.
     #[inline(always)]
@@ -75,7 +78,7 @@ impl Worker<'_> {
                 smooth(&mut candidate.child, node);
             }
             // Step 5: search it, with its extension or reduction.
-            let below = depth - move_cost(node, candidate, open.alpha, tried);
+            let below = depth - move_cost::<PV>(node, candidate, open.alpha, tried);
             let _mark = may_defer.then(|| abdada.enter(candidate.child.key, depth));
             let found = self.search_move::<PV>(candidate, open, below, ply, tried)?;
             (score, tried) = (score.max(found), tried + 1);
@@ -155,52 +158,107 @@ fn pruning_threshold(node: &Node, alpha: Score, best: Option<Score>, depth: Dept
     }
     let slack =
         node.guess.margin_over(alpha).clamp(-params::max_shortfall(), params::max_shortfall());
+    let Outlook { correction, vagueness, .. } = Outlook::of(node);
     let sixteenths = params::pruning_base()
         + params::pruning_depth() * depth.0
-        + params::pruning_slack() * slack / 64;
+        + (params::pruning_slack() * slack + params::pruning_correction() * correction) / 64
+        + params::pruning_vagueness() * vagueness / 8;
     Penalty(sixteenths.max(0) / 16)
 }
 
-/// Extensions: the depth that a move uses, when it is tried after `tried` others. Captures usually use
-/// none, which takes the place of a quiescence search.
-#[inline]
-fn move_cost(node: &Node, candidate: &Candidate, alpha: Score, tried: usize) -> Depth {
-    let Candidate { pit, child, .. } = candidate;
-    if child.board.captured_since(node.board) > 0 {
-        return params::capture_cost();
-    }
-    let cost = Depth::PLY - doubt_extension(child, alpha, tried);
-    if tried > 0 {
-        return cost.max(params::least_cost());
-    }
-    let rivals = node.board.moves().filter(|other| other != pit);
-    let Some(nearest) = rivals.map(|rival| node.advice.policy.of(rival)).min() else {
-        return params::least_cost();
-    };
-    // The best move should leave the score as it was. If not, the network misjudges one of the boards.
-    let change = (-child.eval).margin_over(node.eval).abs() * usual_swing();
-    let surprise = change / (swing(node.advice).max(swing(child.advice)) * params::surprise());
-    let extension = Depth(surprise).min(Depth::PLY) + Depth(nearest.0 / params::obvious());
-    (cost - extension).max(params::least_cost())
+/// What makes a board worth more search, or cheaper to search. Each trait counts from that of a usual
+/// board, whose score has had no correction.
+struct Outlook {
+    /// How few moves it has.
+    narrowness: i32,
+    /// How few of those the policy finds likely.
+    plainness: i32,
+    /// How unsure the network is of the final lead.
+    vagueness: i32,
+    /// How far a seed would move the score.
+    sharpness: i32,
+    /// How few seeds it has.
+    emptiness: i32,
+    /// By how much earlier searches have found the network's score wrong, up to a limit.
+    correction: i32,
+    /// How far the score is from even, until the game is one-sided.
+    advantage: i32,
 }
 
-/// Extends a board whose score is likely to be wrong in a way that matters, and reduces the others.
-#[inline]
-fn doubt_extension(child: &Node, alpha: Score, tried: usize) -> Depth {
-    /// The terms count in so many parts of a quarter of a ply.
-    const PARTS: i32 = 64;
-    let vagueness = i32::from(Advice::USUAL_CERTAINTY) - i32::from(child.advice.certainty);
-    let sharpness = i32::from(child.advice.sharpness) - i32::from(Advice::USUAL_SHARPNESS);
-    let by_advice = if tried == 0 {
-        params::first_extension() + params::first_vagueness() * vagueness / 8
-    } else {
-        params::late_extension()
-            + (params::late_vagueness() * vagueness + params::late_sharpness() * sharpness) / 8
-    };
+impl Outlook {
+    const USUAL_MOVES: i32 = 4;
+    const USUAL_LIKELY_MOVES: i32 = 2;
+    const USUAL_SEEDS: i32 = 32;
+    const USUAL_ADVANTAGE: i32 = 128;
+
+    #[inline(always)]
+    fn of(node: &Node) -> Self {
+        let Advice { policy, sharpness, certainty } = node.advice;
+        Self {
+            narrowness: Self::USUAL_MOVES - node.board.moves().len() as i32,
+            plainness: Self::USUAL_LIKELY_MOVES - policy.likely_moves(),
+            vagueness: i32::from(Advice::USUAL_CERTAINTY) - i32::from(certainty),
+            sharpness: i32::from(sharpness) - i32::from(Advice::USUAL_SHARPNESS),
+            emptiness: Self::USUAL_SEEDS - i32::from(node.board.seeds()),
+            correction: node.guess.margin_over(node.eval).abs().min(params::max_correction()),
+            advantage: node.guess.margin_over(Score::DRAW).abs().min(params::max_advantage())
+                - Self::USUAL_ADVANTAGE,
+        }
+    }
+}
+
+/// Extensions: the depth that a move uses, when it is tried after `tried` others. Only a capture may use
+/// none, which takes the place of a quiescence search.
+#[inline(always)]
+fn move_cost<const PV: bool>(
+    node: &Node,
+    candidate: &Candidate,
+    alpha: Score,
+    tried: usize,
+) -> Depth {
+    let child = &candidate.child;
+    let is_capture = i32::from(child.board.captured_since(node.board) > 0);
     let closeness = (params::close_margin() - (-child.guess).margin_over(alpha).abs()).max(0);
+    let by_order =
+        if tried == 0 { first_extension(node, candidate) } else { late_extension(child, tried) };
+    let parts = by_order + closeness + params::capture_extension() * is_capture
+        - params::pv_discount() * i32::from(PV);
     // Bits of the key that the table doesn't use decide the rounding, so a fraction counts on average.
     let rounding = ((child.key.0 >> 20) as i32).rem_euclid(PARTS);
-    Depth((by_advice + closeness + rounding).div_euclid(PARTS))
+    (Depth::PLY - Depth((parts + rounding).div_euclid(PARTS))).max(Depth(1 - is_capture))
+}
+
+/// For the move that is tried first, in [`PARTS`].
+#[inline(always)]
+fn first_extension(node: &Node, Candidate { pit, child, .. }: &Candidate) -> i32 {
+    // The best move should leave the score as it was. If not, the network misjudges one of the boards.
+    let change = (-child.eval).margin_over(node.eval).abs() * usual_swing()
+        / swing(node.advice).max(swing(child.advice));
+    let outlook = Outlook::of(child);
+    params::first_extension()
+        + (params::surprise() * change / 4).min(PARTS * Depth::PLY.0)
+        + params::obvious() * node.advice.policy.least_but(*pit).0
+        + params::first_narrowness() * outlook.narrowness
+        + params::first_plainness() * outlook.plainness
+        + (params::first_vagueness() * outlook.vagueness
+            + params::first_emptiness() * outlook.emptiness)
+            / 8
+        + params::first_correction() * outlook.correction / 64
+}
+
+/// For a move to `child` that is tried after `tried` others, in [`PARTS`].
+#[inline(always)]
+fn late_extension(child: &Node, tried: usize) -> i32 {
+    let outlook = Outlook::of(child);
+    let eighths = params::late_vagueness() * outlook.vagueness
+        + params::late_sharpness() * outlook.sharpness
+        + params::late_emptiness() * outlook.emptiness;
+    params::late_extension() - params::late_discount() * (tried as i32 - 1)
+        + params::late_narrowness() * outlook.narrowness
+        + params::late_plainness() * outlook.plainness
+        + eighths / 8
+        + params::late_correction() * outlook.correction / 64
+        - params::late_advantage() * outlook.advantage / 128
 }
 
 /// Scores move less around a safe draw, so margins there shrink in proportion to this.
@@ -221,15 +279,19 @@ fn reduction(alpha: Score, candidate: &Candidate, depth: Depth, tried: usize) ->
     let below_alpha = alpha.margin_over(-child.guess) * usual_swing() / swing(child.advice);
     let shortfall = (below_alpha - params::shortfall_grace()).clamp(0, params::max_shortfall());
     let penalty = if tried > 0 { candidate.penalty } else { Penalty::NONE };
-    let rate = 16 * params::shortfall_reduction() + params::shortfall_share() * depth.0.max(0);
-    Depth((256 * params::penalty_reduction() * penalty.0 + shortfall * rate) / 16384)
+    let per_penalty = 256 * params::penalty_reduction()
+        + 4 * params::penalty_share() * depth.0.clamp(0, Depth::from_plies(12).0);
+    let per_point = 16 * params::shortfall_reduction() + params::shortfall_share() * depth.0.max(0);
+    Depth((per_penalty * penalty.0 + per_point * shortfall) / 16384)
 }
 
 /// Smoothing: a node and its best child estimate the same value, so a blend errs less than either.
 #[inline]
 fn smooth(child: &mut Node, node: &Node) {
     if !child.is_terminal && child.guess == child.eval {
-        child.guess =
-            child.guess + (-node.eval).margin_over(child.guess) * params::smoothing() / 16;
+        let correction =
+            node.guess.margin_over(node.eval).clamp(-params::max_carry(), params::max_carry());
+        let expected = -(node.eval + correction * params::smoothing_carry() / 16);
+        child.guess = child.guess + expected.margin_over(child.guess) * params::smoothing() / 16;
     }
 }

@@ -6,7 +6,7 @@ use crate::game::{GameResult, Lead};
 
 /// What a node is worth to its mover. There are three kinds, each larger than the one before:
 ///
-/// 1. The network's estimates: the log-odds of the expected points, where 128 doubles the odds.
+/// 1. The network's estimates: the log-odds of the expected points, where about 128 doubles the odds.
 /// 2. Wins that the endgame tables promise. A larger lead ranks higher, and then a nearer one.
 /// 3. Wins played out to the game's end. A nearer one ranks higher, as a mate does in chess.
 ///
@@ -19,7 +19,7 @@ impl Score {
     pub const INFINITE: Self = Self(32_001);
     const WIN: i32 = 32_000;
     const MAX_ESTIMATE: i32 = 2047;
-    /// From here on, about 16 to 1, the losing side gambles, and its line misstates the final lead.
+    /// From here on, about 12 to 1, the losing side gambles, and its line misstates the final lead.
     const ONE_SIDED: i32 = 512;
     const TABLE_WIN: i32 = 4096;
     /// A seed of lead in a table win. It exceeds any distance, so that a larger lead comes first.
@@ -168,9 +168,8 @@ impl Depth {
     pub const PLY: Self = Self(4);
     pub const MAX_PLIES: u32 = 200;
 
-    /// What takes a usual line so many plies deep. With its extension, a usual move uses three quarters.
     pub const fn from_plies(plies: u32) -> Self {
-        Self(plies as i32 * 3)
+        Self(plies as i32 * Self::PLY.0)
     }
 }
 

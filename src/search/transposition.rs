@@ -12,10 +12,7 @@ use std::{
 
 use bytemuck::cast;
 
-use super::{
-    params,
-    score::{Depth, Ply, Score, Window},
-};
+use super::score::{Depth, Ply, Score, Window};
 use crate::{
     eval::Advice,
     game::{Key, Pit},
@@ -64,8 +61,7 @@ impl Entry {
     /// Whether this answers a search of `depth` in a null window.
     pub fn cuts_off(self, depth: Depth, window: Window) -> bool {
         let needed = Bound::of(self.score, window);
-        let is_deep_enough = self.depth > Depth::ZERO && self.depth >= depth - params::tt_slack();
-        is_deep_enough && (self.bound == needed || self.bound == Bound::Exact)
+        self.depth >= depth && (self.bound == needed || self.bound == Bound::Exact)
     }
 }
 
