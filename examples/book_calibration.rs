@@ -85,11 +85,11 @@ fn add_games(arguments: &Arguments, reader: &mut Engine) {
     }
 }
 
-/// Those that are not proven, best first.
+/// Best first.
 fn book_moves(reader: &mut Engine, game: &Game) -> Vec<ValuedMove> {
     let analysis = reader.analyse(game, &Limits::nodes(1), &Control::new(), |_| {});
     let mut moves = analysis.moves().to_vec();
-    moves.retain(|it| it.value().source() == Source::Book && it.value().result().is_none());
+    moves.retain(|it| it.value().source() == Source::Book);
     moves
 }
 
@@ -99,17 +99,21 @@ fn said(reader: &mut Engine, moves: &str) -> ValuedMove {
     book_moves(reader, &game).into_iter().find(|it| it.first() == last).unwrap()
 }
 
-/// A line such as someone who studies the book might follow.
+/// A line such as someone who studies the book might follow. Its last move is not proven.
 fn walk(reader: &mut Engine, random: &mut impl Rng) -> Game {
-    let mut game = Game::new(Position::start(Rules::Abapa));
+    let (mut game, mut is_estimate) = (Game::new(Position::start(Rules::Abapa)), false);
     loop {
         let mut moves = book_moves(reader, &game);
-        let Some(best) = moves.first().map(|it| it.value().score()) else { return game };
+        let Some(best) = moves.first().map(|it| it.value().score()) else {
+            return if is_estimate { game } else { walk(reader, random) };
+        };
         if !random.random_bool(STRAY) {
             moves.retain(|it| it.value().score() == best);
         }
-        game.play(moves.choose(random).unwrap().first()).unwrap();
-        if random.random_bool(STOP) {
+        let chosen = moves.choose(random).unwrap();
+        game.play(chosen.first()).unwrap();
+        is_estimate = chosen.value().result().is_none();
+        if is_estimate && random.random_bool(STOP) {
             return game;
         }
     }

@@ -135,11 +135,12 @@ impl Value {
             ((score / (1.0 - score)).ln(), (f64::from(depth.clamp(4, 32)) / 8.0).log2());
 
         // An edge is converted more often than the network says, and more so if it was seen from afar.
-        let weaker_points = 1000.0 * logistic(-edge * (1.25 + 0.37 * log_depth));
+        let weaker_points = 1000.0 * logistic(-edge * (1.2 + 0.37 * log_depth));
         // The weaker side gets its points by draws, unless the game is level and has far to go.
+        // Past 14 plies more depth adds no draws: the book's would be far too many.
         let by_draws = logistic(
-            2.1 - 0.098 * f64::from(seeds_to_tables)
-                + 0.67 * log_depth
+            0.65 - 0.037 * f64::from(seeds_to_tables)
+                + 1.68 * log_depth.min(0.8)
                 + 1.4 * edge.min(3.0)
                 + 1.22 * f64::from(draw) / 1000.0,
         );
