@@ -82,8 +82,8 @@ onRoute(store, async (route, params) => {
     run: () => settings.openDialog(app),
   };
   patch(navigation, [Object.keys(SECTIONS).map(link), button(openSettings)]);
-  await shell.enter(/** @type {Activity} */ (screens.get(name)), params);
-  document.body.dataset.screen = name;
+  const isShown = await shell.enter(/** @type {Activity} */ (screens.get(name)), params);
+  if (isShown) document.body.dataset.screen = name;
 });
 
 const open = (/** @type {Blob} */ file) =>

@@ -63,7 +63,9 @@ it("webkit analyses from the book, and takes a pasted game", async () => {
 it("webkit reviews a game, and retries its mistake", async () => {
   await open(`${host.address}#/review`);
   await click("//a[@aria-current and .='Review']");
-  await paste(`${THROWN_WIN} E`);
+  await paste(`[South "Ama"]\n[FEN "${THROWN_WIN}"]\nE`);
+  // The game of the last test has mistakes to retry too.
+  await sees("Ama", ".seat");
   await click(`//button[@aria-label="Retry South's mistakes"]`);
   await sees("was played here");
   await sow("F");

@@ -57,7 +57,7 @@ function addressOf(/** @type {string} */ route, /** @type {object} */ params) {
 /** Calls `show` now, and whenever the address changes. */
 export function onRoute(
   /** @type {typeof tab} */ store,
-  /** @type {(route: string, params: URLSearchParams) => Promise<void>} */ show,
+  /** @type {(route: string, params: URLSearchParams) => Promise<unknown>} */ show,
 ) {
   tab = store;
   const [arrival] = performance.getEntriesByType("navigation");

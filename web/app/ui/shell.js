@@ -61,15 +61,17 @@ export class Shell {
     });
   }
 
+  /** Shows a screen, and says whether it did: another may be entered before this one is ready. */
   async enter(/** @type {Activity} */ activity, params = new URLSearchParams()) {
     const entry = ++this.#entries;
     this.#activity?.leave?.();
     this.#activity = undefined;
     this.closeDialog();
     await this.hold(activity.enter(params));
-    if (entry !== this.#entries) return;
+    if (entry !== this.#entries) return false;
     this.#activity = activity;
     this.redraw();
+    return true;
   }
 
   /**

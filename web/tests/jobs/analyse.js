@@ -1,11 +1,30 @@
 import assert from "node:assert/strict";
-import {
-  ABOVE_THE_TABLES,
-  FLEETING_PROOF,
-  SLOW_PROOF,
-  START,
-  THROWN_WIN,
-} from "../support/games.js";
+import { ABOVE_THE_TABLES, START, THROWN_WIN, WIN_IN_ONE } from "../support/games.js";
+
+/**
+ * What a slice of thought proves depends on the machine and on the search. So with this script a test
+ * decides: unless `mayProve(request)`, an analysis has only the proofs that the board handed back.
+ */
+function provesOnlyIf(mayProve) {
+  const withhold = (mayProve) => {
+    const { parse, stringify } = JSON;
+    let asked;
+    JSON.stringify = (value, ...rest) => {
+      if (value?.request === "analyse") asked = value;
+      return stringify(value, ...rest);
+    };
+    JSON.parse = (...words) => {
+      const value = parse(...words);
+      if (value?.answer?.settled === undefined || mayProve(asked)) return value;
+      value.answer.settled = false;
+      for (const valued of value.answer.moves) {
+        if (!asked.proven.some(({ move }) => move === valued.move)) valued.proven_result = null;
+      }
+      return value;
+    };
+  };
+  return `(${withhold})(${mayProve})`;
+}
 
 export function tests(test) {
   test("values every pit, and says how sure each value is", async (arrive) => {
@@ -39,8 +58,11 @@ export function tests(test) {
   test(
     "finishes a proof that outlasts a slice of thought",
     async (arrive) => {
-      const user = await arrive(`#/analyse?position=${SLOW_PROOF}`);
+      const script = provesOnlyIf(({ milliseconds }) => milliseconds >= localStorage.proofTakes);
+      const user = await arrive(`#/analyse?position=${THROWN_WIN}`, { script });
       await user.sees("Not all proven yet", user.card("Lines"));
+      await user.page.evaluate(() => (localStorage.proofTakes = 2000));
+      await user.reload();
       await user.sees("All proven", user.card("Lines"));
     },
     ["chromium"],
@@ -49,25 +71,25 @@ export function tests(test) {
   test(
     "keeps a proof through deeper searches and a reload",
     async (arrive) => {
-      const user = await arrive(`#/analyse?position=${FLEETING_PROOF}`);
+      const script = provesOnlyIf(() => !localStorage.hasProved && (localStorage.hasProved = true));
+      const user = await arrive(`#/analyse?position=${WIN_IN_ONE}`, { script });
       const proven = user.page.locator(".value", { hasText: "Proven" });
       await proven.first().waitFor();
-      let most = 0;
+      const count = await proven.count();
       for (let slice = 0; slice < 4; slice++) {
         await user.page.waitForResponse(/api\/deep/);
-        const count = await proven.count();
-        assert.ok(count >= most);
-        most = count;
+        assert.equal(await proven.count(), count);
       }
       await user.reload();
       await user.page.locator(".badge").first().waitFor();
-      assert.ok((await proven.count()) >= most);
+      assert.equal(await proven.count(), count);
     },
     ["chromium", "native"],
   );
 
   test("proves a result on request, and stops a proof that is out of reach", async (arrive) => {
-    const user = await arrive(`#/analyse?position=${ABOVE_THE_TABLES}`);
+    const script = provesOnlyIf(() => false);
+    const user = await arrive(`#/analyse?position=${ABOVE_THE_TABLES}`, { script });
     await user.press("Prove it");
     await user.sees("Proven: a draw", user.card("Lines"));
     await user.page.locator(".pit[aria-label*='a proven draw']").first().waitFor();

@@ -73,6 +73,7 @@ export function tests(test) {
     ]) {
       await give();
       await user.sees(message, ".notice");
+      await user.press("Dismiss");
       await hasTheGame(user);
     }
   });
@@ -259,7 +260,7 @@ export function tests(test) {
       await user.lists("FfB");
 
       const refused = await arrive("#/play?level=0", { script: refuseStorage });
-      await refused.sow("F");
+      await refused.pit("F").click();
       await refused.sees("Bonduc played");
       await refused.sees("not being kept", ".notice");
     },

@@ -9,6 +9,7 @@ export function tests(test) {
     const other = await user.openTab("#/learn");
     await other.press("Capturing");
     await other.sow("E");
+    await user.page.waitForFunction(() => localStorage["bonduc:lesson"]?.includes('"done":[1]'));
     await other.page.close();
     await user.sees("1. The goal", "h3");
     await user.sow("F");

@@ -183,11 +183,14 @@ export function tests(test) {
   });
 
   test("resigns in the last position when the engine has replied meanwhile", async (arrive) => {
-    const user = await arrive("#/play?level=0&seed=1", { settings: { pace: 150 } });
+    const user = await arrive("#/play?level=0&seed=1");
+    // The engine replies after a timer, so not while the page's time stands still.
+    await user.page.clock.pauseAt(Date.now() + 3_600_000);
     await user.sow("F");
     await user.press("Resign");
-    await user.sees(/Bonduc played/);
-    await user.page.locator('.board[aria-busy="false"]').waitFor();
+    await user.sees("Bonduc is thinking");
+    await user.page.clock.resume();
+    await user.sees("Bonduc played");
     const counts = await user.counts();
     await user.press("Resign");
     await user.sees("South resigned");

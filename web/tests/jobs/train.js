@@ -85,6 +85,7 @@ export function tests(test) {
       ({ grade, theme }) => grade === "hard" && theme === "tempo",
     ).length;
     await user.sees(`0 of ${count} puzzle`, user.card("Puzzle"));
+    await user.isReady();
     const puzzle = await shown(user);
     assert.deepEqual([puzzle.grade, puzzle.theme], ["hard", "tempo"]);
     await user.pit(puzzle.wrong[0].move).click();

@@ -14,6 +14,8 @@ export const UPRIGHT = { width: 360, height: 640 };
 export const TABLET = { width: 768, height: 1024 };
 export const SIDEWAYS = { width: 640, height: 360 };
 const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
+/** Milliseconds. `LAG=100 npm test` fails the tests that pass only because the core is quick. */
+const LAG = Number(process.env.LAG ?? 0);
 
 function onPath(name) {
   return execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
@@ -37,6 +39,32 @@ function logFaults() {
     setTimeout(() => event.defaultPrevented || console.log(`fault: ${cause} ${cause?.stack}`));
   };
   for (const type of ["error", "unhandledrejection"]) addEventListener(type, log);
+}
+
+/** Runs in the page: no notice fades and no download gives up, however slow the machine is. */
+function dropLongTimers() {
+  const { setTimeout } = window;
+  window.setTimeout = (run, wait, ...rest) => (wait >= 5000 ? 0 : setTimeout(run, wait, ...rest));
+}
+
+/** Runs in the page: each request reaches the core late, and the book and the tables later still. */
+function lag(milliseconds) {
+  const { fetch, setTimeout } = window;
+  const { postMessage } = Worker.prototype;
+  const wait = () => new Promise((resume) => setTimeout(resume, milliseconds));
+  window.fetch = async (...words) => {
+    for (let turns = /\.(book|tb)$/.test(words[0]) ? 5 : 1; turns > 0; turns--) await wait();
+    return fetch(...words);
+  };
+  Worker.prototype.postMessage = function (...words) {
+    wait().then(() => postMessage.apply(this, words));
+  };
+}
+
+/** Playwright ignores the case of a string, and so finds "All proven" in "Not all proven yet". */
+function withItsCase(text) {
+  if (text instanceof RegExp) return text;
+  return new RegExp(text.replace(/[^\w\s]/g, "\\$&").replace(/\s+/g, "\\s+"));
 }
 
 export class User {
@@ -65,6 +93,8 @@ export class User {
       });
     }
     await user.context.addInitScript(logFaults);
+    await user.context.addInitScript(dropLongTimers);
+    if (LAG) await user.context.addInitScript(lag, LAG);
     if (script) await user.context.addInitScript(script);
     return user.#open(address);
   }
@@ -142,7 +172,9 @@ export class User {
   }
 
   async visit(section) {
-    await this.page.getByRole("link", { name: this.reads(section) }).click();
+    const link = this.page.getByRole("link", { name: this.reads(section) });
+    await link.click();
+    await link.and(this.page.locator("[aria-current]")).waitFor();
     await this.isOn(section.toLowerCase());
     await this.#takesInput();
   }
@@ -160,13 +192,16 @@ export class User {
   async sees(text, selector = ".caption") {
     const place = typeof selector === "string" ? this.page.locator(selector) : selector;
     try {
-      await place.filter({ hasText: text }).first().waitFor();
+      await place
+        .filter({ hasText: withItsCase(text) })
+        .first()
+        .waitFor();
     } catch {
       assert.fail(`no ${text} in ${JSON.stringify(await place.allInnerTexts())}`);
     }
   }
 
-  /** Plays moves for both sides. */
+  /** Plays moves for both sides. Not for a move that gets a reply, which takes its ring away. */
   async sow(letters) {
     for (const letter of letters) {
       await this.page.locator('.board[aria-busy="false"]').waitFor();
