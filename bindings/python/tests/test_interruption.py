@@ -14,8 +14,8 @@ from bonduc import *
 signal.signal(signal.SIGINT, signal.default_int_handler)
 engine, forever = Engine(book=False), Limit(time=10**6)
 array = np.tile(batch.encode([Position()]), (1 << 22, 1))
-threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
 try:
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
     {call}
 except KeyboardInterrupt:
     print(engine.play(Game(), Limit(depth=4)).depth)
