@@ -66,7 +66,7 @@ export function tests(test) {
     const link = (game) => `${user.page.url()}?game=${game}`;
     for (const [give, message] of [
       [() => user.paste("1. F f 2. F"), "the pit is empty"],
-      [() => user.drop([0, 159, 146, 150, 0, 1]), /line 1/i],
+      [() => user.drop([0, 159, 146, 150, 0, 1]), "It is not text"],
       [() => user.paste(link("eJzz")), "damaged"],
       [() => user.paste(link(bomb)), "more than 2 MiB"],
       [() => user.page.evaluate(dropZeros, 40 << 20), "too large"],
