@@ -9,6 +9,6 @@ pub(crate) mod packed;
 mod solver;
 mod tables;
 
-pub(crate) use solver::{Meter, Question, Root, RootSolver, solve, solve_game};
+pub(crate) use solver::{LineLength, Meter, Question, Root, RootSolver, solve, solve_game};
 pub use tables::Tables;
 pub(crate) use tables::UNREACHED_SEEDS;

@@ -39,6 +39,17 @@ fn the_history_decides_what_the_engine_reports() {
 }
 
 #[test]
+fn a_search_gives_a_brief_line_and_past_its_limit_only_the_reply() {
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("TablePath", "none").unwrap();
+    let game = Game::new("0-0-1-0-2-1-1-1-0-2-1-0-20-19-S".parse().unwrap());
+    let mut plies = |nodes| {
+        engine.search(&game, &Limits::nodes(nodes), &Control::new(), |_| {}).lines[0].line.len()
+    };
+    assert_eq!([plies(1), plies(1_000_000)], [2, 20]);
+}
+
+#[test]
 fn a_search_above_the_tables_probes_them_and_gives_their_score() {
     let home = Home::new();
     let position = "0-0-0-0-0-1-1-2-3-4-3-0-17-17-S";

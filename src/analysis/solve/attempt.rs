@@ -12,7 +12,7 @@ use super::{Problem, Solution};
 use crate::{
     analysis::search_every_move,
     control::Control,
-    endgame::{self, Meter, Question, Root, RootSolver, Tables},
+    endgame::{self, LineLength, Meter, Question, Root, RootSolver, Tables},
     engine::Engine,
     eval::Network,
     game::{Certainty, Lead, Move, Pit, Rules, Source, Span, Value, ValuedMove},
@@ -339,7 +339,8 @@ impl<'a> Attempt<'a> {
     fn line(&mut self, first: Pit, mut lead: Lead) -> Vec<Move> {
         // The prover could search for ever for what the root solver has found.
         if self.task.is_inside_tables() || self.solver_nodes > 0 {
-            return self.with_solver(|solver, meter| solver.line(first, lead, meter));
+            return self
+                .with_solver(|solver, meter| solver.line(first, lead, LineLength::Whole, meter));
         }
         let should_stop = &mut |nodes| self.budget.is_spent(nodes);
         let (mut root, mut line, mut next) = (self.task.root.clone(), Vec::new(), Some(first));

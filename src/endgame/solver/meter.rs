@@ -69,6 +69,11 @@ impl<'a> Meter<'a> {
         self.is_stopped
     }
 
+    /// Whether it would stop, but for the nodes that it is always granted.
+    pub(super) fn is_past_limit(&mut self) -> bool {
+        (self.should_stop)(self.nodes)
+    }
+
     pub(super) fn is_stopped(&self) -> bool {
         self.is_stopped
     }

@@ -17,6 +17,9 @@ pub(crate) use root::Root;
 use super::{Tables, loops::Player};
 use crate::game::{Game, Lead, Move, Pit, PitSet, Source, Span, Value, ValuedMove};
 
+/// Few players follow a line further, and each ply needs a proof.
+const BRIEF_PLIES: usize = 20;
+
 /// What to find out about a root.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Question {
@@ -24,6 +27,21 @@ pub(crate) struct Question {
     pub moves: PitSet,
     /// How many of the best moves to prove exact and give a principal variation. The rest are only ranked.
     pub multi_pv: usize,
+}
+
+/// How far a line goes, if the game doesn't end first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LineLength {
+    /// Until the meter stops it.
+    Whole,
+    /// For a caller that waits for the move. Past the reply, it takes no node beyond the limit.
+    Brief,
+}
+
+impl LineLength {
+    fn is_reached(self, plies: usize, meter: &mut Meter) -> bool {
+        self == Self::Brief && (plies >= BRIEF_PLIES || plies >= 2 && meter.is_past_limit())
+    }
 }
 
 /// What was found out, and the work that it took.
@@ -43,6 +61,16 @@ pub(crate) fn solve(
     tables: &Tables,
     root: &Root,
     question: Question,
+    should_stop: impl FnMut(u64) -> bool,
+) -> Option<SolvedRoot> {
+    solve_with_lines(LineLength::Whole, tables, root, question, should_stop)
+}
+
+fn solve_with_lines(
+    length: LineLength,
+    tables: &Tables,
+    root: &Root,
+    question: Question,
     mut should_stop: impl FnMut(u64) -> bool,
 ) -> Option<SolvedRoot> {
     let meter = &mut Meter::new(tables, &mut should_stop);
@@ -55,7 +83,7 @@ pub(crate) fn solve(
         solver.choose(place, u64::MAX, meter);
         let best = solver.moves[place];
         if place < question.multi_pv && best.proven.is_exact() {
-            pvs.push(solver.line(best.pit, best.likely, meter));
+            pvs.push(solver.line(best.pit, best.likely, length, meter));
         }
     }
     let mut moves = solver.valued_moves();
@@ -67,14 +95,15 @@ pub(crate) fn solve(
     (!meter.has_failed).then_some(SolvedRoot { moves, nodes: meter.nodes, probes: meter.probes })
 }
 
-/// [`solve`] for the last position of a game, with variations that end where the game would.
+/// [`solve`] for the last position of a game, with brief variations that end where the game would.
 pub(crate) fn solve_game(
     tables: &Tables,
     game: &Game,
     question: Question,
     should_stop: impl FnMut(u64) -> bool,
 ) -> Option<SolvedRoot> {
-    let mut solution = solve(tables, &Root::of(game), question, should_stop)?;
+    let mut solution =
+        solve_with_lines(LineLength::Brief, tables, &Root::of(game), question, should_stop)?;
     solution.moves.retain_mut(|ValuedMove { pv, depth, .. }| {
         let mut game = game.clone();
         pv.truncate(pv.iter().take_while(|&&chosen| game.play(chosen).is_ok()).count());
@@ -192,18 +221,18 @@ impl<'a> RootSolver<'a> {
         Lead::step(self.root.board.rules())
     }
 
-    /// Best play from a move that is worth exactly `lead`, until the game ends or `meter` stops it.
+    /// Best play from a move that is worth exactly `lead`.
     ///
     /// Each side has a proof that it keeps the value, and follows it from move to move. It needs a new
     /// one only after a capture, or where the old one took the tables' word.
-    pub fn line(&self, first: Pit, lead: Lead, meter: &mut Meter) -> Vec<Move> {
+    pub fn line(&self, first: Pit, lead: Lead, length: LineLength, meter: &mut Meter) -> Vec<Move> {
         let (mut root, mut line, mut next) = (self.root.clone(), Vec::new(), Some(first));
         let mut strategies = [lead, lead + self.step()]
             .map(|target| Strategy { inherited: self.regions.get(&target), own: None });
         while let Some(pit) = next {
             line.push(Move::new(root.board.mover(), pit));
             root.play(pit);
-            if meter.spend(1) {
+            if meter.spend(1) || length.is_reached(line.len(), meter) {
                 break;
             }
             strategies.iter_mut().for_each(|strategy| strategy.follow(&root));
