@@ -211,10 +211,20 @@ impl<'a> RootSolver<'a> {
 
     /// Once memory is short, drops the regions that are not in use together with that of `target`.
     fn make_room(&mut self, target: Lead) {
-        if self.regions.values().map(Region::boards).sum::<usize>() > 2 * self.limits.boards {
+        if self.boards() > 2 * self.limits.boards {
             let near = target - self.step()..=target + self.step();
             self.regions.retain(|other, _| near.contains(other));
         }
+    }
+
+    /// The two sides of a line share the memory that the root's regions leave.
+    fn limits_for_line(&self) -> RegionLimits {
+        let boards = self.limits.boards.saturating_sub(self.boards() / 2);
+        RegionLimits { boards: boards.max(RegionLimits::USUAL.boards), ..self.limits }
+    }
+
+    fn boards(&self) -> usize {
+        self.regions.values().map(Region::boards).sum()
     }
 
     fn step(&self) -> Lead {
@@ -227,8 +237,12 @@ impl<'a> RootSolver<'a> {
     /// one only after a capture, or where the old one took the tables' word.
     pub fn line(&self, first: Pit, lead: Lead, length: LineLength, meter: &mut Meter) -> Vec<Move> {
         let (mut root, mut line, mut next) = (self.root.clone(), Vec::new(), Some(first));
-        let mut strategies = [lead, lead + self.step()]
-            .map(|target| Strategy { inherited: self.regions.get(&target), own: None });
+        let limits = self.limits_for_line();
+        let mut strategies = [lead, lead + self.step()].map(|target| Strategy {
+            inherited: self.regions.get(&target),
+            own: None,
+            limits,
+        });
         while let Some(pit) = next {
             line.push(Move::new(root.board.mover(), pit));
             root.play(pit);
@@ -300,6 +314,7 @@ struct Strategy<'a> {
     /// A region that proved the value at the root, for as long as play stays within that proof.
     inherited: Option<&'a Region>,
     own: Option<Region>,
+    limits: RegionLimits,
 }
 
 impl Strategy<'_> {
@@ -321,7 +336,33 @@ impl Strategy<'_> {
             let open = candidates.iter().filter(|candidate| !candidate.proven.is_exact());
             let open: Vec<_> = open.map(|candidate| candidate.pit).collect();
             let region = self.own.get_or_insert_with(|| Region::new(root, lead, meter));
-            region.find_winning_move(root, &open, meter)
+            region.find_winning_move(root, &open, self.limits, meter)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Rules;
+
+    #[test]
+    fn a_line_that_outgrows_the_limits_goes_on_once_they_are_lifted() {
+        let root = Root::of(&Game::new("1-1-1-1-0-1-0-2-1-4-1-0-17-18-S".parse().unwrap()));
+        let (tables, never) = (Tables::built_in(Rules::Abapa), &mut |_| false);
+        let meter = &mut Meter::new(&tables, never);
+        let mut solver = RootSolver::new(&root, root.moves(), meter);
+        solver.work(u64::MAX, meter);
+        let mut is_whole = |solver: &RootSolver| {
+            let (Candidate { pit, likely, .. }, mut end) = (solver.moves[0], root.clone());
+            let line = solver.line(pit, likely, LineLength::Whole, meter);
+            line.iter().for_each(|chosen| end.play(chosen.pit()));
+            end.ending().is_some()
+        };
+        solver.limits.nodes = 0;
+        assert!(!is_whole(&solver));
+        solver.lift_limits(1000);
+        assert!(is_whole(&solver));
+        assert!(solver.limits_for_line().boards > 4 * RegionLimits::USUAL.boards);
     }
 }

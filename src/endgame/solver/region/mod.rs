@@ -167,9 +167,10 @@ impl Region {
         &mut self,
         root: &Root,
         moves: &[Pit],
+        limits: RegionLimits,
         meter: &mut Meter,
     ) -> Option<Pit> {
-        while !self.has_reached(RegionLimits::USUAL) && !meter.is_stopped() {
+        while !self.has_reached(limits) && !meter.is_stopped() {
             let mut left = moves.iter().filter(|&&pit| {
                 let start = self.node_after(root.board, pit, meter);
                 self.winner(start) != Some(Player::Defender)
