@@ -25,6 +25,8 @@ use crate::{
 
 const MOVE_TIME: Duration = Duration::from_millis(700);
 const OPPONENT_HASH_MEGABYTES: usize = 16;
+/// A weakened level searches a few thousand nodes, in less time than a large table takes to clear.
+const WEAKENED_HASH_MEGABYTES: usize = 1;
 /// A quarter of the usual, since the search for puzzles follows every review unasked.
 const PUZZLE_PROOF_NODES: u64 = 50_000;
 const OVER: &str = "the game is over";
@@ -161,13 +163,14 @@ fn career(player: Option<String>, games: &[Fields]) -> Json {
 
 /// It has an engine of its own, so that no analysis makes a weak level stronger.
 fn opponent(engine: &Engine, level: u8, seed: u32) -> Result<Opponent, OptionError> {
-    let mut own = engine.fork()?;
-    own.apply(Setting::Hash(OPPONENT_HASH_MEGABYTES))?;
     let level = SkillLevel(level.min(SkillLevel::FULL.0));
     // The other levels keep to one thread, so that their seed decides their moves.
-    if level == SkillLevel::FULL {
-        own.apply(Setting::Threads(engine.options().threads))?;
-    }
+    let (megabytes, threads) = match level {
+        SkillLevel::FULL => (OPPONENT_HASH_MEGABYTES, engine.options().threads),
+        _ => (WEAKENED_HASH_MEGABYTES, 1),
+    };
+    let mut own = engine.fork_with_hash(megabytes)?;
+    own.apply(Setting::Threads(threads))?;
     Opponent::new(own, level, MOVE_TIME, seed.into())
 }
 

@@ -88,10 +88,15 @@ impl Engine {
 
     /// A copy with one thread and an empty transposition table, for work that is shared out.
     pub(crate) fn fork(&self) -> Result<Self, OutOfMemory> {
+        self.fork_with_hash(self.tt.megabytes())
+    }
+
+    /// The same with a table of another size, whose memory is taken only as it is used.
+    pub(crate) fn fork_with_hash(&self, megabytes: usize) -> Result<Self, OutOfMemory> {
         Ok(Self {
             host: self.host,
             options: SearchOptions { threads: 1, ..self.options },
-            tt: (self.host.transposition_table)(self.tt.megabytes())?,
+            tt: (self.host.transposition_table)(megabytes)?,
             network: Arc::clone(&self.network),
             table_path: self.table_path.clone(),
             endgames: self.endgames.clone(),
