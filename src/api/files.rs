@@ -1,5 +1,6 @@
 //! The games of a file, for the user to choose from.
 
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::tree::{Refusal, Tree};
@@ -46,10 +47,15 @@ pub(super) fn import(file: &[u8], options: ReadOptions, skip: usize) -> Vec<Tree
 }
 
 /// One game, and the reader's notes on it.
-pub(super) fn read(file: &[u8], options: ReadOptions, index: usize) -> Result<Json, Refusal> {
+#[derive(Serialize)]
+pub(super) struct Opened {
+    tree: Tree,
+    notes: Vec<String>,
+}
+
+pub(super) fn read(file: &[u8], options: ReadOptions, index: usize) -> Result<Opened, Refusal> {
     let game = read_games(file, options).nth(index).ok_or("the file has no such game")??;
     let tree = Tree::of(&game.record);
     Tree::check_size(tree.moves())?;
-    let notes: Vec<_> = game.notes.iter().map(ToString::to_string).collect();
-    Ok(json!({ "tree": tree, "notes": notes }))
+    Ok(Opened { tree, notes: game.notes.iter().map(ToString::to_string).collect() })
 }
