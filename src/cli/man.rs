@@ -32,7 +32,7 @@ pub(super) fn run(
 fn write_pages(command: &clap::Command, directory: &Path) -> anyhow::Result<()> {
     let (page, kind) = (Man::new(command.clone()), Kind::marked("Bonduc manual", ".TH bonduc"));
     let output = Outputs::default().claim(&directory.join(page.get_filename()), kind)?;
-    output.write(|file| page.render(file))?;
+    output.write_expendable(|file| page.render(file))?;
     let mut shown = command.get_subcommands().filter(|it| !it.is_hide_set());
     shown.try_for_each(|subcommand| write_pages(subcommand, directory))
 }

@@ -102,6 +102,23 @@ fn a_dangling_link_gets_an_ordinary_file_at_its_target() {
     assert_eq!(mode("sub/target"), mode("mine"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_man_page_is_replaced_whole_through_a_link_and_keeps_its_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+    const OLD: &str = ".TH bonduc 1 old";
+    let home = home_with(OLD);
+    link(&home, "sub/bonduc.1", "../mine");
+    fs::hard_link(home.path("mine"), home.path("old")).unwrap();
+    fs::set_permissions(home.path("mine"), fs::Permissions::from_mode(0o640)).unwrap();
+    home.run("man sub");
+    assert_has(&home.read("mine"), ".SH SYNOPSIS");
+    assert_eq!(home.read("old"), OLD, "no page is written in place");
+    assert_eq!(fs::metadata(home.path("mine")).unwrap().permissions().mode() & 0o777, 0o640);
+    let mut files = fs::read_dir(home.path("sub")).unwrap();
+    assert!(files.all(|file| file.unwrap().path().extension().unwrap() == "1"));
+}
+
 const ENDING: &str = "0-0-1-0-2-1-1-1-0-2-1-0-20-19-S";
 
 #[test]
