@@ -58,8 +58,8 @@ impl Build {
                 Box::new(move || self.empty_folder("out").and_then(|()| self.run(timed)))
             }
             Work::Ask(fields, file) => {
-                let (board, request) = (Board::start(self)?, self.request(fields, file)?);
-                Box::new(move || board.ask(&request))
+                let (board, requests) = (Board::start(self)?, self.requests(fields, file)?);
+                Box::new(move || requests.iter().map(|request| board.ask(request)).sum())
             }
             Work::Python(statement) => Box::new(move || self.call(statement)),
         })
@@ -108,14 +108,17 @@ impl Build {
         Ok(Duration::from_secs_f64(output_of(&mut python)?.trim().parse()?))
     }
 
-    /// A line of JSON, in which a word in capitals stands for the input of that name, and then a file.
-    fn request(&self, fields: &str, file: Option<&str>) -> anyhow::Result<String> {
+    /// Each is a line of JSON and then a file. A last word in capitals names an input, and each line
+    /// of that takes its place in one request.
+    fn requests(&self, fields: &str, file: Option<&str>) -> anyhow::Result<Vec<String>> {
         let input = |name: &str| fs::read_to_string(self.home.path().join(name));
-        let mut line = fields.to_owned();
-        for name in ["GAME", "PLAYED", "ENDGAME", "TREE", "LARGE_TREE"] {
-            line = line.replace(&format!(" {name}"), &input(name)?);
-        }
-        Ok(format!("{{{line}}}\n{}", file.map(input).transpose()?.unwrap_or_default()))
+        let file = file.map(input).transpose()?.unwrap_or_default();
+        let request = |fields: &str| format!("{{{fields}}}\n{file}");
+        let start = fields.trim_end_matches(|it: char| it.is_ascii_uppercase() || it == '_');
+        Ok(match &fields[start.len()..] {
+            "" => vec![request(fields)],
+            name => input(name)?.lines().map(|line| request(&format!("{start}{line}"))).collect(),
+        })
     }
 }
 

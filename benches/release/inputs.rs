@@ -16,11 +16,14 @@ pub fn all() -> Vec<Input> {
     engine.set_option("TablePath", "none").unwrap();
     let played: Vec<_> = (0..200).map(|_| game(Some(&mut engine), random)).collect();
     let many: Vec<_> = (0..5_000).map(|_| game(None, random)).collect();
-    let from_play = |seeds| played.iter().filter_map(move |game| first_with(game, &seeds));
+    let from_play =
+        |seeds| played.iter().filter_map(move |game| Some(until(game, &seeds)?.position()));
     let middles: Vec<_> = from_play(26..=30).take(40).collect();
     let [small, plain, large] = [4..=13, 14..=24, 25..=32].map(|seeds| scattered(seeds, 200_000));
     let long = played.iter().find(|game| game.moves().len() >= 100).unwrap();
-    let (middle, endgame) = (opening(long, 30), Game::new(plain[0]));
+    let middle = opening(long, 30);
+    let endgames = played.iter().filter_map(|game| until(game, &(14..=24))).take(20);
+    let endgames = endgames.chain(plain[..20].iter().copied().map(Game::new));
     let texts = [
         ("game.ogn", ogn(std::slice::from_ref(long))),
         ("games.ogn", ogn(&played[..10])),
@@ -39,7 +42,7 @@ pub fn all() -> Vec<Input> {
         ("24-seeds.uci", searches(&plain[..150])),
         ("GAME", as_played(&middle).to_string()),
         ("PLAYED", as_played(long).to_string()),
-        ("ENDGAME", as_played(&endgame).to_string()),
+        ("ENDGAMES", endgames.map(|game| as_played(&game).to_string() + "\n").collect()),
         ("TREE", tree(std::slice::from_ref(long)).to_string()),
         ("LARGE_TREE", tree(&many[..150]).to_string()),
     ];
@@ -68,12 +71,10 @@ fn opening(game: &Game, plies: usize) -> Game {
     game
 }
 
-/// The game's first position with so many seeds in the pits, unless that is its last.
-fn first_with(game: &Game, seeds: &RangeInclusive<u8>) -> Option<Position> {
-    let mut before_each_move = game.moves().iter().scan(game.start(), |position, &chosen| {
-        Some(std::mem::replace(position, position.play(chosen).unwrap()))
-    });
-    before_each_move.find(|position| seeds.contains(&position.pits().iter().sum()))
+/// The game up to its first position with so many seeds in the pits, unless that is its last.
+fn until(game: &Game, seeds: &RangeInclusive<u8>) -> Option<Game> {
+    let mut openings = (0..game.moves().len()).map(|plies| opening(game, plies));
+    openings.find(|it| seeds.contains(&it.position().pits().iter().sum()))
 }
 
 /// Each number of seeds takes its turn.
