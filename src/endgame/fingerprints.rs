@@ -17,7 +17,7 @@ use std::{
 use arrayvec::ArrayVec;
 use rustc_hash::FxHasher;
 
-use crate::format::BLOCK_BYTES;
+use crate::{format::BLOCK_BYTES, prefetch::prefetch};
 
 type Line = [u8; LINE_BYTES];
 const LINE_BYTES: usize = 64;
@@ -28,6 +28,12 @@ const BLOCK_LINES: usize = BLOCK_BYTES / LINE_BYTES;
 pub(super) struct Fingerprints(OnceLock<Box<[AtomicU32]>>);
 
 impl Fingerprints {
+    /// Starts to fetch the hash that [`pair`](Self::pair) will need.
+    #[inline]
+    pub fn prefetch(&self, at: usize) {
+        self.0.get().inspect(|known| prefetch(known.as_ptr().wrapping_add(at / LINE_BYTES)));
+    }
+
     /// The two bytes at `at`. If their line is new or differs, `is_sound` must say that its block is
     /// right. There are none from the odd bytes after the last line.
     #[inline(always)]

@@ -246,6 +246,16 @@ impl Layer {
         by_fingerprints().or_else(|| self.lead(board).filter(|_| !self.notice_change()))
     }
 
+    /// Starts to fetch the bytes and the fingerprint that it will compare.
+    #[inline]
+    pub(super) fn prefetch_confirmed(&self, board: Board) {
+        if let Some(fields) = self.fingerprinted() {
+            let at = fields.place(self.layout.entry(board));
+            prefetch(&self.blocks.unchecked()[at]);
+            self.fingerprints.prefetch(at);
+        }
+    }
+
     /// Whether [`confirmed_lead`](Self::confirmed_lead) seldom asks the system.
     pub(super) fn confirms_quickly(&self) -> bool {
         self.origin.is_none() || self.fingerprinted().is_some()

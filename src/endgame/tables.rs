@@ -143,6 +143,9 @@ impl Tables {
         let layer = |position: &Position| self.layer_of(position.board().seeds());
         if positions.len() <= FEW && positions.iter().filter_map(layer).all(Layer::confirms_quickly)
         {
+            for board in positions.iter().map(|position| position.board()) {
+                self.layer_with_entry(board).inspect(|layer| layer.prefetch_confirmed(board));
+            }
             let leads = positions.iter().map(|&position| self.final_lead(position)).collect();
             if self.bad_file().is_none() {
                 return Ok(leads);
@@ -187,8 +190,7 @@ impl Tables {
     /// Starts to fetch what a probe of `board` will read.
     #[inline]
     pub(crate) fn prefetch(&self, board: Board) {
-        let layer = self.layer_of(board.seeds());
-        layer.filter(|_| has_matrix_row(board.other())).inspect(|layer| layer.prefetch(board));
+        self.layer_with_entry(board).inspect(|layer| layer.prefetch(board));
     }
 
     /// The same for a board of a packed layer, or for its moves if they answer for it. Plain layers
@@ -235,6 +237,12 @@ impl Tables {
             .get(usize::from(seeds))
             .map(|it| &**it)
             .filter(|it| it.layout().seeds() == seeds)
+    }
+
+    /// The layer of a board that has an entry of its own, and is not valued by its moves.
+    #[inline]
+    fn layer_with_entry(&self, board: Board) -> Option<&Layer> {
+        self.layer_of(board.seeds()).filter(|_| has_matrix_row(board.other()))
     }
 
     /// No layers yet, for a build from nothing.
