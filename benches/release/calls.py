@@ -22,6 +22,6 @@ rows_13, rows_24 = (
     np.fromfile(name, dtype=np.uint8).reshape(-1, 15) for name in ["13-seeds.rows", "24-seeds.rows"]
 )
 timer = timeit.Timer(sys.argv[2], globals=globals())
-# A first call pays for reading the tables, so it is made again: often if it is quick.
-first = timer.timeit(1)
-print(min([first, *timer.repeat(min(1 + int(0.1 / first), 20), 1)]))
+# A first call pays for reading the tables. The next is repeated if it is quick.
+_, second = timer.repeat(2, 1)
+print(min([second, *timer.repeat(min(int(0.1 / second), 20), 1)]))
