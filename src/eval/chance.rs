@@ -87,10 +87,10 @@ pub(super) fn searched_advantage(win: LogOdds, at_least_draw: LogOdds) -> i32 {
 
 /// The slope of the [`advantage`], in 64ths, as both log-odds rise together.
 #[inline]
-pub(super) fn sharpness(win: LogOdds, at_least_draw: LogOdds) -> u16 {
+pub(super) fn sharpness(win: LogOdds, at_least_draw: LogOdds) -> u8 {
     let slope = |odds: LogOdds| odds.chance() * odds.chance_against();
     let (gained, dropped) = half_points(win, at_least_draw);
-    (128.0 * (slope(win) + slope(at_least_draw)) / (gained * dropped)) as u16
+    (128.0 * (slope(win) + slope(at_least_draw)) / (gained * dropped)) as u8
 }
 
 /// Very long odds are poorly known and don't tell a rout from a safe win, so from some 60 to 1

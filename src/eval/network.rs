@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    Advice, Features, Forecast, HIDDEN, InverseTemperature, Parameters, Part, Policy,
+    Advice, Forecast, HIDDEN, InverseTemperature, Parameters, Part, Policy,
     chance::{LogOdds, median_share, searched_advantage, with_margin},
     features::Plan,
     kernel::{Aligned, Expert, Hidden, Kernel, OUTPUTS, OutputRow, Pairs, first_layer},
@@ -154,7 +154,7 @@ impl Network {
     #[inline(always)]
     pub(super) fn hidden(&self, board: Board) -> Aligned<Hidden> {
         let expert = &self.experts[self.plan.expert(board)];
-        self.kernel.hidden(&self.first, expert, &Features::of(board, self.plan))
+        self.kernel.hidden(&self.first, expert, self.plan, board)
     }
 
     /// Each move's logit, and the odds of two targets: all that the search asks of most boards.

@@ -1,7 +1,5 @@
 //! What the network says of a board: how its seeds will be shared, and which move is likely best.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::chance::{LogOdds, sharpness};
 use crate::game::{ALL_SEEDS, Board, HALF_SEEDS, Lead, Pit, ROW_PITS, Wdl};
 
@@ -107,8 +105,7 @@ impl Penalty {
 }
 
 /// A penalty for each of the mover's pits. Any bits are valid, and the default favours no move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(transparent)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Policy(pub u32);
 
 impl Policy {
@@ -146,25 +143,24 @@ impl Policy {
 }
 
 /// What the network tells the search beside a score: where more search would pay. Any bits are valid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Advice {
     pub policy: Policy,
     /// How far a seed more or less would move the score: from 0 in a safe draw, to 64 where no draw
     /// lies between a win and a loss.
-    pub sharpness: u16,
+    pub sharpness: u8,
     /// How sure the network is of the final lead: by how much one seed changes its log-odds, in
     /// eighths, up to 63.
-    pub certainty: u16,
+    pub certainty: u8,
 }
 
 impl Advice {
-    pub const USUAL_SHARPNESS: u16 = 48;
-    pub const USUAL_CERTAINTY: u16 = 20;
+    pub const USUAL_SHARPNESS: u8 = 48;
+    pub const USUAL_CERTAINTY: u8 = 20;
 
     #[inline]
     pub(super) fn new(policy: Policy, win: LogOdds, at_least_draw: LogOdds) -> Self {
-        let certainty = ((at_least_draw.0 - win.0) / 8).clamp(0, 63) as u16;
+        let certainty = ((at_least_draw.0 - win.0) / 8).clamp(0, 63) as u8;
         Self { policy, sharpness: sharpness(win, at_least_draw), certainty }
     }
 

@@ -1,20 +1,18 @@
 //! The transposition table, which also caches the network's answers.
 //!
 //! An entry is one atomic word, so threads share it with no lock and can't read half of one. Its advice
-//! is a second word, and a race may pair it with another entry. That only affects which moves are
+//! lies beside it, and a race may pair it with another entry. That only affects which moves are
 //! searched, and how deeply.
 
 use std::{
     hint::select_unpredictable,
     ops::DerefMut,
-    sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
+    sync::atomic::{AtomicU16, AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed},
 };
-
-use bytemuck::cast;
 
 use super::score::{Depth, Ply, Score, Window};
 use crate::{
-    eval::Advice,
+    eval::{Advice, Policy},
     game::{Key, Pit},
     prefetch::prefetch,
 };
@@ -75,7 +73,11 @@ const LEAST_BUCKETS: u64 = 1 << 8;
 #[repr(align(64))]
 struct Bucket {
     words: [AtomicU64; SLOTS],
-    advice: [AtomicU64; SLOTS],
+    policies: [AtomicU32; SLOTS],
+    /// The rest of the advice: a byte each for the sharpness and the certainty.
+    traits: [AtomicU16; SLOTS],
+    /// It is only ever written to, to fetch the bucket.
+    spare: AtomicU64,
 }
 
 /// A table size that the machine can't give.
@@ -211,7 +213,12 @@ impl SharedTable<'_> {
     /// Starts to fetch a bucket, so that a probe soon after need not wait for memory.
     #[inline]
     pub fn prefetch(&self, key: Key) {
-        prefetch(self.buckets.as_ptr().wrapping_add(self.index(key)));
+        if cfg!(target_family = "wasm") {
+            // It has no such instruction. A write also fetches the line, and holds up less than a read.
+            self.buckets[self.index(key)].spare.store(0, Relaxed);
+        } else {
+            prefetch(self.buckets.as_ptr().wrapping_add(self.index(key)));
+        }
     }
 
     /// The slot that has this key, or else the one that its entry should replace.
@@ -240,19 +247,25 @@ impl SharedTable<'_> {
     /// The entry in a slot, unless that is empty or another key has taken it.
     #[inline(always)]
     pub fn read(&self, slot: Slot, key: Key, ply: Ply) -> Option<Entry> {
-        let Bucket { words, advice } = &self.buckets[slot.bucket()];
+        let Bucket { words, policies, traits, .. } = &self.buckets[slot.bucket()];
         let word = PackedEntry(words[slot.place()].load(Relaxed));
-        word.is_for(key).then(|| word.entry(cast(advice[slot.place()].load(Relaxed)), ply))
+        word.is_for(key).then(|| {
+            let policy = Policy(policies[slot.place()].load(Relaxed));
+            let [sharpness, certainty] = traits[slot.place()].load(Relaxed).to_le_bytes();
+            word.entry(Advice { policy, sharpness, certainty }, ply)
+        })
     }
 
     #[inline(always)]
     pub fn write(&self, slot: Slot, key: Key, ply: Ply, entry: Entry) {
-        let Bucket { words, advice } = &self.buckets[slot.bucket()];
+        let Bucket { words, policies, traits, .. } = &self.buckets[slot.bucket()];
         // A bucket becomes dirty with its first entry.
         if self.dirty.has_room() && PackedEntry(words[0].load(Relaxed)).is_empty() {
             self.dirty.add(slot.bucket());
         }
-        advice[slot.place()].store(cast(entry.advice), Relaxed);
+        let Advice { policy, sharpness, certainty } = entry.advice;
+        policies[slot.place()].store(policy.0, Relaxed);
+        traits[slot.place()].store(u16::from_le_bytes([sharpness, certainty]), Relaxed);
         words[slot.place()].store(PackedEntry::new(key, entry, ply, self.age).0, Relaxed);
     }
 
@@ -402,7 +415,7 @@ mod tests {
         Entry {
             score,
             eval,
-            advice: cast(depth as u64),
+            advice: Advice { policy: Policy(depth as u32), sharpness: 64, certainty: 63 },
             bound: Bound::Lower,
             depth: Depth(depth),
             best,

@@ -3,10 +3,11 @@
 use std::array;
 
 use crate::eval::{
-    features::{ACTIVE_FEATURES, Features},
+    features::{ACTIVE_FEATURES, Features, Plan},
     format::Parameters,
     shape::{BLOCK, HIDDEN, Part},
 };
+use crate::game::Board;
 
 /// Keeps a vector load from straddling two cache lines.
 #[derive(Clone, Copy)]
@@ -103,10 +104,17 @@ pub(in crate::eval) fn first_layer(parameters: &Parameters) -> Vec<Aligned<Pairs
     (0..features).flat_map(blocks_of).collect()
 }
 
+/// The features are worked out here, since a copy of them would wait for every earlier write to
+/// reach the cache, and WebAssembly prefetches by writing.
 #[inline(always)]
-pub(super) fn rows<'a>(first: &'a FirstLayer, expert: &Expert, features: &Features) -> Rows<'a> {
+pub(super) fn rows<'a>(
+    first: &'a FirstLayer,
+    expert: &Expert,
+    plan: &Plan,
+    board: Board,
+) -> Rows<'a> {
     let (blocks, mut rows) = (expert.second.len(), [&first[..0]; ACTIVE_FEATURES]);
-    for (row, feature) in rows.iter_mut().zip(features.indices()) {
+    for (row, feature) in rows.iter_mut().zip(Features::of(board, plan).indices()) {
         *row = &first[feature * blocks..][..blocks];
     }
     rows

@@ -16,13 +16,14 @@ mod simd128;
 use layout::FirstLayer;
 pub(super) use layout::{Aligned, Expert, Hidden, OUTPUTS, OutputRow, Pairs, first_layer};
 
-use super::features::Features;
+use super::features::Plan;
+use crate::game::Board;
 
 /// A version of the code that this processor can run. All give the same bits.
 #[derive(Clone, Copy)]
 pub(super) struct Kernel {
     pub name: &'static str,
-    hidden: unsafe fn(&FirstLayer, &Expert, &Features) -> Aligned<Hidden>,
+    hidden: unsafe fn(&FirstLayer, &Expert, &Plan, Board) -> Aligned<Hidden>,
     outputs: unsafe fn(&Hidden, &[&OutputRow; OUTPUTS]) -> [i32; OUTPUTS],
 }
 
@@ -74,10 +75,11 @@ impl Kernel {
         self,
         first: &FirstLayer,
         expert: &Expert,
-        features: &Features,
+        plan: &Plan,
+        board: Board,
     ) -> Aligned<Hidden> {
         // SAFETY: the code is safe but for its instructions, and `available` has checked for those.
-        unsafe { (self.hidden)(first, expert, features) }
+        unsafe { (self.hidden)(first, expert, plan, board) }
     }
 
     /// The dot product of `hidden` with each of `rows`.

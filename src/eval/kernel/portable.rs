@@ -9,14 +9,21 @@ use super::layout::{
     Aligned, Expert, FirstLayer, Hidden, OUTPUTS, OutputRow, Pairs, Rows, WORDS_START, rows,
 };
 use crate::eval::{
-    BLOCK, Features, HIDDEN,
+    BLOCK, HIDDEN,
+    features::Plan,
     shape::{HIDDEN_CAP, INPUT_ONE, PRODUCT_SHIFT, SECOND_SHIFT, THIRD_SHIFT},
 };
+use crate::game::Board;
 
-pub(super) fn hidden(first: &FirstLayer, expert: &Expert, features: &Features) -> Aligned<Hidden> {
+pub(super) fn hidden(
+    first: &FirstLayer,
+    expert: &Expert,
+    plan: &Plan,
+    board: Board,
+) -> Aligned<Hidden> {
     // Two partial sums for each unit, since a multiplication adds up only pairs.
     let mut halves = [i32x4::ZERO; HIDDEN / 2];
-    let rows = rows(first, expert, features);
+    let rows = rows(first, expert, plan, board);
     for (block, weights) in expert.second.iter().enumerate() {
         let products = products(&rows, block);
         for (weights, &four) in weights.0.iter().zip(products.as_chunks::<4>().0) {

@@ -32,13 +32,16 @@ macro_rules! define_layers {
             use bytemuck::{Zeroable, cast, cast_ref};
 
             use super::*;
-            use crate::eval::{
-                features::Features,
-                kernel::layout::{
-                    Aligned, Expert, FirstLayer, Hidden, OUTPUTS, OutputRow, Pairs, Rows,
-                    WORDS_START, rows,
+            use crate::{
+                eval::{
+                    features::Plan,
+                    kernel::layout::{
+                        Aligned, Expert, FirstLayer, Hidden, OUTPUTS, OutputRow, Pairs, Rows,
+                        WORDS_START, rows,
+                    },
+                    shape::{BLOCK, HIDDEN, SECOND_SHIFT, Shape, THIRD_SHIFT},
                 },
-                shape::{BLOCK, HIDDEN, SECOND_SHIFT, Shape, THIRD_SHIFT},
+                game::Board,
             };
 
             const PAIR_VECTORS: usize = size_of::<Pairs>() / size_of::<Vector>();
@@ -51,9 +54,10 @@ macro_rules! define_layers {
             pub(in crate::eval::kernel) fn hidden(
                 first: &FirstLayer,
                 expert: &Expert,
-                features: &Features,
+                plan: &Plan,
+                board: Board,
             ) -> Aligned<Hidden> {
-                let rows = rows(first, expert, features);
+                let rows = rows(first, expert, plan, board);
                 let mut bytes = ArrayVec::<_, { Shape::MAX_WIDTH / BLOCK }>::new();
                 for block in 0..expert.second.len() {
                     bytes.push(products(&rows, block));
