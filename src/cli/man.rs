@@ -1,7 +1,7 @@
 //! `bonduc man`
 
 use std::{
-    fs,
+    fs, iter,
     path::{Path, PathBuf},
 };
 
@@ -26,13 +26,19 @@ pub(super) fn run(
     fs::create_dir_all(directory).with_context(|| directory.display().to_string())?;
     let mut command = command.disable_help_subcommand(true);
     command.build();
-    write_pages(&command, directory)
+    // Each page waits for the disk, and pages that wait together share one sync.
+    let commands = with_subcommands(&command);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(commands.len()).build()?;
+    pool.broadcast(|thread| write_page(commands[thread.index()], directory)).into_iter().collect()
 }
 
-fn write_pages(command: &clap::Command, directory: &Path) -> anyhow::Result<()> {
+fn with_subcommands(command: &clap::Command) -> Vec<&clap::Command> {
+    let shown = command.get_subcommands().filter(|it| !it.is_hide_set());
+    iter::once(command).chain(shown.flat_map(with_subcommands)).collect()
+}
+
+fn write_page(command: &clap::Command, directory: &Path) -> anyhow::Result<()> {
     let (page, kind) = (Man::new(command.clone()), Kind::marked("Bonduc manual", ".TH bonduc"));
     let output = Outputs::default().claim(&directory.join(page.get_filename()), kind)?;
-    output.write_expendable(|file| page.render(file))?;
-    let mut shown = command.get_subcommands().filter(|it| !it.is_hide_set());
-    shown.try_for_each(|subcommand| write_pages(subcommand, directory))
+    Ok(output.write(|file| page.render(file))?)
 }

@@ -10,7 +10,6 @@ use std::{
     fs::{self, File},
     io::{self, BufWriter, Read, Write},
     path::{Path, PathBuf},
-    process,
     rc::Rc,
 };
 
@@ -187,19 +186,6 @@ impl Output {
         kind.check(path)?;
         write_atomically(path, |file| fill(file))
     }
-
-    /// The same for a small file that can be made again at any time. It is atomic too, but need not
-    /// survive a power cut, since waiting for the disk would be most of the work.
-    pub fn write_expendable(
-        &self,
-        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), FileError> {
-        let Ok(target) = target(&self.path) else { return self.write(fill) };
-        self.kind.check(&self.path)?;
-        let mut bytes = Vec::new();
-        let written = fill(&mut bytes).and_then(|()| replace_unsynced(&target, &bytes));
-        written.map_err(|error| FileError::new(&self.path, error))
-    }
 }
 
 /// Writes games as one file, each as [`Record::to_ogn`](crate::Record::to_ogn) or
@@ -223,21 +209,6 @@ fn write_atomically(
         file.into_inner()?.commit()
     };
     write().map_err(|error| FileError::new(path, error))
-}
-
-/// `AtomicWriteFile` always waits for the disk.
-fn replace_unsynced(target: &Path, bytes: &[u8]) -> io::Result<()> {
-    let name = target.file_name().unwrap_or_default().display();
-    let unfinished = target.with_file_name(format!(".{name}.{}", process::id()));
-    let mut file = File::create_new(&unfinished)?;
-    let mut finish = || {
-        file.write_all(bytes)?;
-        if let Ok(old) = fs::metadata(target) {
-            file.set_permissions(old.permissions())?;
-        }
-        fs::rename(&unfinished, target)
-    };
-    finish().inspect_err(|_| _ = fs::remove_file(&unfinished))
 }
 
 /// The file that `path` stands for, since a rename would replace a link or a device itself.
