@@ -76,7 +76,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
             let mut engine = effort.engine(1, tables)?;
             Ok(one_by_one(move |problem: &Problem| {
                 let analysis = engine.analyse(problem.game(), limits, &Control::new(), |_| {});
-                output(&analysis, *json)
+                output(problem.game(), &analysis, *json)
             }))
         });
     }
@@ -92,10 +92,10 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut engine = effort.engine(threads.count_or(effort.is_counted().then_some(1)), tables)?;
     let control = catch_ctrl_c()?;
     let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
-    let show = |so_far: &PositionAnalysis| live.set_message(text(so_far));
+    let show = |so_far: &PositionAnalysis| live.set_message(text(problem.game(), so_far));
     let analysis = engine.analyse(problem.game(), &limits, &control, show);
     live.finish_and_clear();
-    Ok(io::stdout().write_all(output(&analysis, *json)?.as_bytes())?)
+    Ok(io::stdout().write_all(output(problem.game(), &analysis, *json)?.as_bytes())?)
 }
 
 /// Whether a file with something in it is redirected to stdin. A pipe may be idle, so it needs `-`.
@@ -112,18 +112,18 @@ fn up_to(game: &Game, plies: Option<usize>) -> anyhow::Result<String> {
     Ok(format!("{} {}", game.start(), joined(moves)))
 }
 
-fn output(analysis: &PositionAnalysis, is_json: bool) -> anyhow::Result<String> {
-    Ok(if is_json { serde_json::to_string(analysis)? } else { text(analysis) } + "\n")
+fn output(game: &Game, analysis: &PositionAnalysis, is_json: bool) -> anyhow::Result<String> {
+    Ok(if is_json { serde_json::to_string(analysis)? } else { text(game, analysis) } + "\n")
 }
 
-fn text(analysis: &PositionAnalysis) -> String {
+fn text(game: &Game, analysis: &PositionAnalysis) -> String {
     let position = analysis.position();
     let head = format!("{}\n\nPosition: {position}", Diagram(position));
     if let Some(outcome) = analysis.outcome() {
         return format!("{head}\n\nThe game is over: {outcome}");
     }
     let row = |valued: &ValuedMove| {
-        let more = if valued.pv().len() > SHOWN_PLIES { "..." } else { "" };
+        let more = if goes_on(game, valued) { "..." } else { "" };
         let line = format!("{:.SHOWN_PLIES$}{more}", joined(valued.pv()));
         (valued.first().to_string(), Some(valued.value()), [line])
     };
@@ -136,4 +136,13 @@ fn text(analysis: &PositionAnalysis) -> String {
         None => ". All are from the book; --no-book searches instead".to_owned(),
     };
     format!("{head}\n\n{table}\n\nValues are {}'s{work}.", position.mover())
+}
+
+/// Whether there is more to a line than its row shows. One from the tables leads to the game's end.
+fn goes_on(game: &Game, valued: &ValuedMove) -> bool {
+    let mut end = game.clone();
+    let is_cut = valued.value().source() == Source::Tables
+        && valued.pv().iter().all(|&chosen| end.play(chosen).is_ok())
+        && end.outcome().is_none();
+    is_cut || valued.pv().len() > SHOWN_PLIES
 }

@@ -34,6 +34,13 @@ fn the_table_shows_the_board_and_what_is_proven() {
 }
 
 #[test]
+fn a_line_from_the_tables_has_dots_unless_it_ends_the_game() {
+    let table = |position| Home::new().run(&format!("analyse {position} --nodes 500000"));
+    assert_eq!(table("0-0-4-0-1-1-0-2-0-1-1-1-19-18-N").matches("...\n").count(), 4);
+    assert_has(&table("0-0-0-0-1-1-1-0-0-0-0-1-22-22-S"), "tables  Ff\n");
+}
+
+#[test]
 fn stdin_is_answered_in_order_and_a_bad_line_gets_its_error() {
     let slow = "4-4-4-4-4-4-4-4-4-4-4-4-0-0-S";
     let input = format!("{slow}\n{ENDGAME}\nnonsense\n\n{ENDGAME}\n").repeat(3);

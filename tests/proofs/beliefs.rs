@@ -80,3 +80,16 @@ fn the_board_gets_a_proof_or_hears_that_there_is_none() {
     let open = ask("4-4-4-4-4-4-4-4-4-4-4-4-0-0-S", 1);
     assert!(open["nodes"].is_u64() && open["proof"].is_null());
 }
+
+#[test]
+fn the_board_holds_a_new_value_to_what_it_has_seen_proven() {
+    let proven = r#"[{"bounds":[-12,-2],"source":"proof","line":"Ab"}]"#;
+    let game = r#"{"rules":"abapa","start":"3-4-5-4-4-4-4-4-4-4-5-3-0-0-S","moves":""}"#;
+    let request =
+        format!(r#"{{"request":"analyse","game":{game},"milliseconds":1,"proven":{proven}}}"#);
+    let reply = answer_board(&mut Engine::new().unwrap(), request.as_bytes(), &Control::new());
+    let reply: Value = serde_json::from_str(&reply).unwrap();
+    for valued in reply["answer"]["moves"].as_array().unwrap() {
+        assert_eq!(valued["proven_result"] == "loss", valued["move"] == "A", "{valued}");
+    }
+}
