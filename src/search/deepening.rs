@@ -70,8 +70,11 @@ impl Deepening {
             let is_solved = self.root.is_solved(plies);
             let least = if is_solved { params::SOLVED_LEAD_NODES } else { 0 };
             self.deepen_leads(worker, self.lead_budget(result_nodes).max(least), max_plies)?;
-            if is_solved || plies == max_plies || worker.poll().is_err() || !carry_on(worker, self)
-            {
+            if is_solved || plies == max_plies {
+                break;
+            }
+            worker.poll()?;
+            if !carry_on(worker, self) {
                 break;
             }
         }
@@ -238,27 +241,34 @@ impl Worker<'_> {
         let is_deep = plies >= MIN_ASPIRATION_PLIES;
         let mut window =
             if is_deep { aspiration_window(moves[0].score, margin) } else { Window::FULL };
+        let whole_depth = Depth::from_plies(plies - 1);
+        let mut below = whole_depth;
         loop {
-            let score = self.search_root(moves, window, plies)?;
+            let score = self.search_root(moves, window, plies, below)?;
             margin *= 2;
             match Bound::of(score, window) {
                 Bound::Upper => window.alpha = aspiration_window(score, margin).alpha,
-                Bound::Lower => window.beta = aspiration_window(score, margin).beta,
+                Bound::Lower => {
+                    window.beta = aspiration_window(score, margin).beta;
+                    // A move that fails high has already taken the lead, and its exact score matters less.
+                    below = (below - params::fail_high_reduction()).max(Depth(whole_depth.0 / 2));
+                }
                 Bound::Exact => return Ok(()),
             }
         }
     }
 
-    /// Searches each of `moves`. One goes to the front as soon as it proves better,
-    /// so an aborted iteration still counts.
+    /// Searches each of `moves`, with the depth `below` left after it. One goes to the front as soon
+    /// as it proves better, so an aborted iteration still counts.
     fn search_root(
         &mut self,
         moves: &mut [RootMove],
         mut window: Window,
         plies: u32,
+        below: Depth,
     ) -> Result<Score, Aborted> {
         let board = self.shared.game.position().board();
-        let (below, mut best) = (Depth::from_plies(plies - 1), -Score::INFINITE);
+        let mut best = -Score::INFINITE;
         let abdada = &self.shared.abdada;
         for index in 0..moves.len() {
             // Every thread needs the first move's score. They share out the rest.

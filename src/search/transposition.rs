@@ -76,7 +76,7 @@ struct Bucket {
     policies: [AtomicU32; SLOTS],
     /// The rest of the advice: a byte each for the sharpness and the certainty.
     traits: [AtomicU16; SLOTS],
-    /// It is only ever written to, to fetch the bucket.
+    /// WebAssembly writes to it to fetch the bucket. It also fills what would be padding.
     spare: AtomicU64,
 }
 

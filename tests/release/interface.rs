@@ -70,5 +70,5 @@ fn every_command_keeps_its_flags() {
 /// Only a change that is meant to alter play may alter this count.
 #[test]
 fn bench_visits_the_same_nodes() {
-    assert_has(&format!(" {}", Home::new().run("bench")), " 364419 nodes ");
+    assert_has(&format!(" {}", Home::new().run("bench")), " 290865 nodes ");
 }
