@@ -2,7 +2,8 @@
 
 import { bonduc } from "../tests/support/hosts.js";
 
-const DEPTH = 14;
+/** Deep enough to hide the clearing of the hash table, which only the native time leaves out. */
+const DEPTH = 18;
 const ROUNDS = 7;
 
 /** Runs in the page. */
