@@ -56,9 +56,13 @@ impl ThreadsFlag {
     }
 
     pub fn pool(&self) -> anyhow::Result<rayon::ThreadPool> {
-        let builder = rayon::ThreadPoolBuilder::new();
-        builder.num_threads(self.threads.map_or(0, usize::from)).build().context("starting threads")
+        pool_of(self.threads.map_or(0, usize::from))
     }
+}
+
+/// With 0 `threads`, it has one for each core.
+pub(super) fn pool_of(threads: usize) -> anyhow::Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().context("starting threads")
 }
 
 /// Which tables a command works on.

@@ -8,6 +8,7 @@ use std::{
 use anyhow::Context;
 use clap_mangen::Man;
 
+use super::flags::pool_of;
 use crate::system::{Kind, Outputs};
 
 /// Write a man page for each of Bonduc's commands
@@ -28,7 +29,7 @@ pub(super) fn run(
     command.build();
     // Each page waits for the disk, and pages that wait together share one sync.
     let commands = with_subcommands(&command);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(commands.len()).build()?;
+    let pool = pool_of(commands.len())?;
     pool.broadcast(|thread| write_page(commands[thread.index()], directory)).into_iter().collect()
 }
 

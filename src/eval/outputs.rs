@@ -104,7 +104,7 @@ impl Penalty {
     pub const MAX: Self = Self((1 << PENALTY_BITS) - 1);
 }
 
-/// A penalty for each of the mover's pits. Any bits are valid, and the default favours no move.
+/// A penalty for each of the mover's pits. The default favours no move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Policy(pub u32);
 
@@ -142,7 +142,7 @@ impl Policy {
     }
 }
 
-/// What the network tells the search beside a score: where more search would pay. Any bits are valid.
+/// What the network tells the search beside a score: where more search would pay.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Advice {
     pub policy: Policy,
